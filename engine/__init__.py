@@ -1,0 +1,1 @@
+"""The game, its players, the solver, the batch runner and the results format."""

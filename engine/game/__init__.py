@@ -1,0 +1,1 @@
+"""The game: cards, rules, deals, positions, plain moves and their notation."""

@@ -1,0 +1,190 @@
+"""The plain rules: which moves are legal, what they do, and what they score.
+
+Every line that solistats reports is played, checked and scored here. A move is `8 * card + pile`,
+where the pile is a column or HOME, or else it is DRAW or RECYCLE.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from solistats.engine.compiled import Record, helper, record_type
+from solistats.engine.game.cards import NO_CARD, Card, rank_of, suit_of
+from solistats.engine.game.position import (
+    COLUMNS,
+    HOME,
+    TALON,
+    Position,
+    foundation_card,
+    stack_on,
+    top_card,
+    waste_card,
+)
+from solistats.engine.game.rulebook import fills_gap, follows
+
+Move: TypeAlias = int
+Line: TypeAlias = Record
+
+DRAW = 8 * 52
+RECYCLE = DRAW + 1
+
+LONGEST_LINE = 10_000
+LINE = record_type(length=np.int64, moves=(np.int16, LONGEST_LINE))
+
+
+@helper
+def move_to(card: Card, pile: int) -> Move:
+    return 8 * card + pile
+
+
+@helper
+def moved_card(move: Move) -> Card:
+    return move >> 3
+
+
+@helper
+def target_pile(move: Move) -> int:
+    return move & 7
+
+
+@helper
+def append(line: Line, move: Move) -> None:
+    if line.length == LONGEST_LINE:
+        raise OverflowError("the line is too long")
+    line.moves[line.length] = move
+    line.length += 1
+
+
+@helper
+def can_lift(position: Position, card: Card) -> bool:
+    """Whether a card may be picked up, with whatever lies on it."""
+    pile = position.pile[card]
+    if pile == TALON:
+        return card == waste_card(position)
+    if pile == HOME:
+        return position.rules.worry_back and card == foundation_card(position, suit_of(card))
+    if pile >= COLUMNS or position.row[card] < position.face_down[pile]:
+        return False
+    for row in range(position.row[card] + 1, position.heights[pile]):
+        if not follows(position.columns[pile, row], position.columns[pile, row - 1], position.rules.unit):
+            return False
+    return True
+
+
+@helper
+def can_land(position: Position, card: Card, pile: int) -> bool:
+    """Whether a card that may be lifted may be put on a pile."""
+    source = position.pile[card]
+    if source == pile:
+        return False
+    if pile == HOME:
+        alone = source >= COLUMNS or position.row[card] == position.heights[source] - 1
+        return alone and position.foundations[suit_of(card)] == rank_of(card)
+    if position.heights[pile] == 0:
+        return fills_gap(position.rules, card)
+    return follows(card, top_card(position, pile), position.rules.build)
+
+
+@helper
+def can_recycle(position: Position) -> bool:
+    return 0 < position.waste == position.talon_size and position.recycles < position.rules.max_recycles
+
+
+@helper
+def is_legal(position: Position, move: Move) -> bool:
+    if move == DRAW:
+        return position.waste < position.talon_size
+    if move == RECYCLE:
+        return can_recycle(position)
+    if not 0 <= move < DRAW:
+        return False
+    card = moved_card(move)
+    return can_lift(position, card) and can_land(position, card, target_pile(move))
+
+
+@helper
+def list_legal_moves(position: Position, moves: Line) -> None:
+    """Column cards from the left, the waste, the foundations, then the draw or the recycle."""
+    moves.length = 0
+    for column in range(COLUMNS):
+        for row in range(position.face_down[column], position.heights[column]):
+            _list_moves_of(position, position.columns[column, row] + 0, moves)
+    _list_moves_of(position, waste_card(position), moves)
+    for suit in range(4):
+        _list_moves_of(position, foundation_card(position, suit), moves)
+    if position.waste < position.talon_size:
+        append(moves, DRAW)
+    elif can_recycle(position):
+        append(moves, RECYCLE)
+
+
+@helper
+def _list_moves_of(position: Position, card: Card, moves: Line) -> None:
+    if card != NO_CARD and can_lift(position, card):
+        if can_land(position, card, HOME):
+            append(moves, move_to(card, HOME))
+        for column in range(COLUMNS):
+            if can_land(position, card, column):
+                append(moves, move_to(card, column))
+
+
+@helper
+def play(position: Position, move: Move) -> None:
+    """Make a legal move, and score it."""
+    if move == DRAW:
+        position.waste = min(position.waste + position.rules.draw, position.talon_size)
+        position.talon_seen = max(position.talon_seen, position.waste)
+    elif move == RECYCLE:
+        position.waste = 0
+        position.recycles += 1
+        position.score += position.rules.recycle_points
+    else:
+        position.score += _move_card(position, moved_card(move), target_pile(move))
+    if position.rules.floor_at_zero and position.score < 0:
+        position.score = 0
+    position.moves += 1
+
+
+@helper
+def _move_card(position: Position, card: Card, target: int) -> int:
+    """Returns the points earned."""
+    rules = position.rules
+    source, row = position.pile[card], position.row[card]
+    points = 0
+    if target == HOME:
+        position.foundations[suit_of(card)] += 1
+        position.pile[card] = HOME
+        points += rules.home_points
+    else:
+        stack_on(position, target, card)
+
+    if source == TALON:
+        for index in range(position.waste, position.talon_size):
+            position.talon[index - 1] = position.talon[index]
+        position.waste -= 1
+        position.talon_size -= 1
+        position.talon_seen -= 1
+        if target != HOME:
+            points += rules.waste_to_column_points
+    elif source == HOME:
+        position.foundations[suit_of(card)] -= 1
+        points += rules.worry_back_points
+    else:
+        for above in range(row + 1, position.heights[source]):
+            stack_on(position, target, position.columns[source, above] + 0)
+        position.heights[source] = row
+        if 0 < row == position.face_down[source]:
+            position.face_down[source] -= 1
+            points += rules.turn_over_points
+    return points
+
+
+@helper
+def play_line(position: Position, line: Line) -> int:
+    """Play up to the first illegal move, and return how many moves were made."""
+    for index in range(line.length):
+        move = line.moves[index] + 0
+        if not is_legal(position, move):
+            return index
+        play(position, move)
+    return line.length

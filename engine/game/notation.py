@@ -1,0 +1,61 @@
+"""Moves as text: the short notation (`draw`, `recycle`, `7H-3`, `7H-F`), and words for people."""
+
+from solistats.engine.errors import InputError
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, Card, rank_of, suit_of
+from solistats.engine.game.game import Board, Game
+from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card, target_pile
+from solistats.engine.game.position import HOME
+
+SUIT_SYMBOLS = "♣♠♦♥"
+
+_PILE_NAMES = "1234567F"
+_MOVE_NAMED = {"draw": DRAW, "recycle": RECYCLE} | {
+    f"{name}-{_PILE_NAMES[pile]}".lower(): move_to(card, pile)
+    for name, card in CARD_NAMED.items()
+    for pile in range(HOME + 1)
+}
+
+
+def move_text(move: Move) -> str:
+    if move >= DRAW:
+        return "draw" if move == DRAW else "recycle"
+    return f"{CARD_NAMES[moved_card(move)]}-{_PILE_NAMES[target_pile(move)]}"
+
+
+def parse_move(text: str) -> Move:
+    if text.lower() not in _MOVE_NAMED:
+        raise InputError(f"{text!r} is not a move; moves look like draw, recycle, 7H-3 or 7H-F")
+    return _MOVE_NAMED[text.lower()]
+
+
+def card_label(card: Card) -> str:
+    """A card as it is printed on its corner: 10♥."""
+    rank = rank_of(card)
+    return f"{'10' if rank == 9 else CARD_NAMES[card][0]}{SUIT_SYMBOLS[suit_of(card)]}"
+
+
+def move_in_words(game: Game, move: Move) -> str:
+    """What a legal move does: what moves, from where, onto what, and what turns over."""
+    board = game.board
+    if move == DRAW:
+        return f"Draw {', '.join(map(card_label, board.stock[: game.rules.draw]))}"
+    if move == RECYCLE:
+        return "Turn the waste over to make the stock again"
+    card, target = moved_card(move), target_pile(move)
+    what, source, turned = card_label(card), "the waste" if card in board.waste else "its foundation", ""
+    for index, column in enumerate(board.columns):
+        if card in column:
+            row, source = column.index(card), f"column {index + 1}"
+            if carried := column[row + 1 :]:
+                what += f" (with {' '.join(map(card_label, carried))})"
+            if 0 < row == board.face_down[index]:
+                turned = f", turning over {card_label(column[row - 1])}"
+    return f"Move {what} from {source} {_target_in_words(board, target)}{turned}"
+
+
+def _target_in_words(board: Board, pile: int) -> str:
+    if pile == HOME:
+        return "to its foundation"
+    if not board.columns[pile]:
+        return f"to empty column {pile + 1}"
+    return f"onto {card_label(board.columns[pile][-1])} in column {pile + 1}"

@@ -1,0 +1,83 @@
+"""Rules as data. A variant is a named set of them."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, Self
+
+from solistats.engine.errors import InputError, unknown_name
+from solistats.engine.limits import MAX_DRAW, MAX_PASSES
+
+# Each choice, and what it means in words.
+BUILDS = {
+    "opposite-colour": "one rank higher, of the opposite colour",
+    "same-colour": "one rank higher, of the same colour",
+    "same-suit": "one rank higher, of the same suit",
+    "other-suit": "one rank higher, of any other suit",
+    "any-suit": "one rank higher, of any suit",
+}
+UNITS = {
+    "run": "any built run",
+    "same-suit": "a built run of one suit",
+    "single": "one card at a time",
+}
+GAPS = {"king": "a king, alone or heading its run", "any": "any card or run", "nothing": "nothing"}
+DEALS = {"face-down": "the top card of each column", "open": "all 28 cards"}
+SCORINGS = {"standard": "standard, never below 0"}
+
+
+@dataclass(frozen=True)
+class Rules:
+    variant: str
+    build: str
+    unit: str
+    gap: str
+    deal: str
+    draw: int
+    passes: int | None  # None is unlimited
+    worry_back: bool
+    scoring: str
+
+    def __post_init__(self) -> None:
+        named = {"build": BUILDS, "unit": UNITS, "gap": GAPS, "deal": DEALS, "scoring": SCORINGS}
+        for key, choices in named.items():
+            value = getattr(self, key)
+            if not isinstance(value, str) or value not in choices:
+                raise unknown_name(key, value, choices)
+        if type(self.draw) is not int or not 1 <= self.draw <= MAX_DRAW:
+            raise InputError(f"draw must be a whole number from 1 to {MAX_DRAW}, not {self.draw!r}")
+        if self.passes is not None and (type(self.passes) is not int or not 1 <= self.passes <= MAX_PASSES):
+            raise InputError(f"passes must be 'unlimited' or from 1 to {MAX_PASSES:,}, not {self.passes!r}")
+        if not isinstance(self.worry_back, bool):
+            raise InputError(f"worry_back must be true or false, not {self.worry_back!r}")
+
+    def adjusted(
+        self,
+        draw: int | None = None,
+        passes: int | Literal["unlimited"] | None = None,
+        worry_back: bool | None = None,
+    ) -> Self:
+        """These rules with a user's options applied; None keeps the variant's own."""
+        return replace(
+            self,
+            draw=self.draw if draw is None else draw,
+            passes=self.passes if passes is None else None if passes == "unlimited" else passes,
+            worry_back=self.worry_back if worry_back is None else worry_back,
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def in_words(self) -> dict[str, str]:
+        return {
+            "Dealt face up": DEALS[self.deal],
+            "A card goes on": BUILDS[self.build],
+            "Moves as a unit": UNITS[self.unit],
+            "An empty column takes": GAPS[self.gap],
+            "Cards turned a draw": str(self.draw),
+            "Passes through the stock": str(self.passes or "unlimited"),
+            "Foundation back to a column": "allowed" if self.worry_back else "not allowed",
+            "Scoring": SCORINGS[self.scoring],
+        }
+
+    def __str__(self) -> str:
+        passes = {None: "unlimited passes", 1: "1 pass"}.get(self.passes, f"{self.passes} passes")
+        return f"{self.variant}, draw {self.draw}, {passes}{'' if self.worry_back else ', no worry-back'}"

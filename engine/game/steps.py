@@ -1,0 +1,118 @@
+"""Steps: card moves with the draws and the column numbers left out.
+
+A step is `64 * card + onto`, where `onto` is the parent card, GAP or FOUNDATION. Plans are made of
+steps because a step keeps its meaning when the steps before it are dropped or reordered.
+"""
+
+from typing import TypeAlias
+
+from solistats.engine.compiled import helper
+from solistats.engine.game.cards import Card
+from solistats.engine.game.moves import (
+    DRAW,
+    RECYCLE,
+    Line,
+    Move,
+    append,
+    can_land,
+    can_lift,
+    can_recycle,
+    move_to,
+    play,
+)
+from solistats.engine.game.position import COLUMNS, HOME, TALON, Position, first_gap, top_card, waste_card
+
+Step: TypeAlias = int
+
+GAP, FOUNDATION, STOCK = 52, 53, 54  # what a card can lie on, besides another card
+
+
+@helper
+def step_onto(card: Card, onto: int) -> Step:
+    return 64 * card + onto
+
+
+@helper
+def stepping_card(step: Step) -> Card:
+    return step >> 6
+
+
+@helper
+def destination(step: Step) -> int:
+    return step & 63
+
+
+@helper
+def beneath(position: Position, card: Card) -> int:
+    """What a card lies on now."""
+    pile, row = position.pile[card], position.row[card]
+    if pile >= COLUMNS:
+        return FOUNDATION if pile == HOME else STOCK
+    return position.columns[pile, row - 1] if row else GAP
+
+
+@helper
+def is_idle(position: Position, step: Step) -> bool:
+    """Whether the card is there already. Lying by chance on a face-down parent does not count."""
+    card = stepping_card(step)
+    if beneath(position, card) != destination(step):
+        return False
+    return destination(step) >= GAP or position.row[card] > position.face_down[position.pile[card]]
+
+
+@helper
+def seat_on(position: Position, column: int) -> int:
+    """What a card put on a column would lie on."""
+    return top_card(position, column) if position.heights[column] else GAP
+
+
+@helper
+def landing_pile(position: Position, step: Step) -> int:
+    """The pile that a step would put its card on, or -1 if the card would not be taken."""
+    onto = destination(step)
+    if onto == FOUNDATION:
+        pile = HOME
+    elif onto == GAP:
+        pile = first_gap(position)
+    else:
+        pile = position.pile[onto]
+        if pile >= COLUMNS or top_card(position, pile) != onto:
+            return -1
+    return pile if pile >= 0 and can_land(position, stepping_card(step), pile) else -1
+
+
+@helper
+def record(position: Position, move: Move, line: Line) -> None:
+    play(position, move)
+    append(line, move)
+
+
+@helper
+def turn_stock(position: Position, line: Line) -> bool:
+    """Draw, or else recycle. False if neither is legal."""
+    can_draw = position.waste < position.talon_size
+    if not can_draw and not can_recycle(position):
+        return False
+    record(position, DRAW if can_draw else RECYCLE, line)
+    return True
+
+
+@helper
+def take_step(position: Position, step: Step, line: Line) -> bool:
+    """Play a step and any draws that it needs, adding the moves to a line. False if it cannot be played.
+
+    A step that fails changes nothing, unless it is the stock's order that puts the card out of reach.
+    """
+    card = stepping_card(step)
+    pile = landing_pile(position, step)
+    if pile < 0:
+        return False
+    if position.pile[card] == TALON:
+        recycles = position.recycles
+        while waste_card(position) != card:
+            if not turn_stock(position, line) or position.recycles > recycles + 1:
+                return False
+    elif not can_lift(position, card):
+        return False
+    record(position, move_to(card, pile), line)
+    return True

@@ -1,0 +1,69 @@
+"""The few machine operations that compiled code needs and Numba does not offer."""
+
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+@intrinsic
+def count(_: Any, bits: Any) -> Any:
+    """count(bits): how many bits are set."""
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def lowest(_: Any, bits: Any) -> Any:
+    """lowest(bits): the index of the lowest bit that is set."""
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.cttz(
+        args[0], cgutils.false_bit
+    )
+
+
+@intrinsic
+def highest(_: Any, bits: Any) -> Any:
+    """highest(bits): the index of the highest bit that is set."""
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.sub(
+        args[0].type(63), builder.ctlz(args[0], cgutils.false_bit)
+    )
+
+
+def _allocate(context: Any, builder: Any, record: Any) -> Any:
+    with builder.goto_entry_block():  # not cgutils.alloca_once, whose zero fill takes LLVM minutes
+        memory = builder.alloca(context.get_data_type(record))
+    memory.align = 16
+    return memory
+
+
+def _copy(context: Any, builder: Any, record: Any, target: Any, source: Any) -> None:
+    cgutils.raw_memcpy(builder, target, source, context.get_constant(types.intp, record.size), 1)
+
+
+@intrinsic
+def scratch(_: Any, dtype: Any) -> Any:
+    """scratch(dtype): a record with undefined contents, on the stack. The caller must not return it."""
+    return dtype.dtype(dtype), lambda context, builder, *_: _allocate(context, builder, dtype.dtype)
+
+
+@intrinsic
+def copy_of(_: Any, record: Any) -> Any:
+    """copy_of(record): a copy on the stack. The caller must not return it."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target = _allocate(context, builder, record)
+        _copy(context, builder, record, target, args[0])
+        return target
+
+    return record(record), generate
+
+
+@intrinsic
+def overwrite(_: Any, target: Any, source: Any) -> Any:
+    """overwrite(target, source): make one record equal another of its type."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        _copy(context, builder, target, *args)
+        return context.get_dummy_value()
+
+    return types.none(target, target), generate

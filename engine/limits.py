@@ -1,0 +1,7 @@
+"""Limits on input. This module imports nothing, so that `--help` can quote it."""
+
+MAX_SEED = 2**63 - 1
+MAX_DRAW = 13
+MAX_PASSES = 1_000_000
+DEFAULT_NODE_LIMIT = 20_000_000
+MAX_NODE_LIMIT = 2_000_000_000  # nodes are numbered with 32 bits
