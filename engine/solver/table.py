@@ -1,0 +1,95 @@
+"""The states met so far. Keys are compared whole, and nothing is ever evicted.
+
+A slot of the hash table is 0, or holds part of a state's hash and its first node:
+
+    bits  32-63  0-31
+          hash   node + 1
+"""
+
+from solistats.engine.compiled import Record, helper
+from solistats.engine.intrinsics import count
+from solistats.engine.solver.frontier import enqueue, join_cell, scrambled
+from solistats.engine.solver.memory import FEWEST_SLOTS, MOST_CELLS, Search, grown, is_crowded
+from solistats.engine.solver.state import State, home_cards
+from solistats.engine.solver.stock import FIRST_VISIT, ONE_RECYCLE, Reach, recycles_in
+
+_NODE_BITS = 0xFFFFFFFF
+
+
+@helper
+def state_of(node: Record) -> State:
+    return State(node.linked, node.high, node.low)
+
+
+@helper
+def _hash(state: State) -> int:
+    return scrambled(scrambled(scrambled(state.low) + state.high) + state.linked)
+
+
+@helper
+def visit(search: Search, state: State, reach: Reach) -> None:
+    """Queue a state, unless earlier visits with no more recycles had all its talon cards in reach."""
+    tally, nodes, slots = search.tally, search.nodes, search.slots
+    recycles = recycles_in(reach)
+    fresh = reach % ONE_RECYCLE | FIRST_VISIT
+    hashed = _hash(state)
+    slot = hashed & tally.slots - 1
+    first = -1
+    while slots[slot]:
+        if (slots[slot] ^ hashed) & ~_NODE_BITS == 0:
+            index = (slots[slot] & _NODE_BITS) - 1
+            earlier = nodes[index]
+            if state_of(earlier) == state and recycles_in(earlier.reach) <= recycles:
+                fresh &= ~earlier.covered
+                if not fresh:
+                    return
+                if recycles_in(earlier.reach) == recycles:
+                    first = index
+        slot = slot + 1 & tally.slots - 1
+
+    index = tally.nodes
+    if index >= tally.room:
+        tally.overflowed = True
+        return
+    tally.nodes += 1
+    node = nodes[index]
+    node.linked, node.high, node.low = state
+    node.reach = fresh | recycles * ONE_RECYCLE
+    node.parent = tally.expanding
+    node.covered = 0
+    if first < 0:
+        first = index
+        slots[slot] = hashed & ~_NODE_BITS | index + 1
+    nodes[first].covered |= fresh
+    enqueue(search, index, state, reach)
+    if count(home_cards(state)) > tally.best_home:
+        tally.best, tally.best_home = index, count(home_cards(state))
+    if is_crowded(tally.nodes, tally.slots):
+        _resize(search, grown(tally.slots))
+
+
+@helper
+def clear_table(search: Search) -> None:
+    search.tally.nodes = 0
+    search.tally.best_home = -1
+    search.tally.overflowed = False
+    _resize(search, FEWEST_SLOTS)
+
+
+@helper
+def _resize(search: Search, size: int) -> None:
+    slots = search.slots
+    search.tally.slots = size
+    for slot in range(size):
+        slots[slot] = 0
+    for cell in range(min(size, MOST_CELLS)):
+        search.cells[cell] = 0
+    for index in range(search.tally.nodes):
+        node = search.nodes[index]
+        join_cell(search, state_of(node))
+        if node.covered:
+            hashed = _hash(state_of(node))
+            slot = hashed & size - 1
+            while slots[slot]:
+                slot = slot + 1 & size - 1
+            slots[slot] = hashed & ~_NODE_BITS | index + 1

@@ -1,0 +1,84 @@
+"""Turning the search's steps into a line that a person would play."""
+
+from solistats.engine.compiled import helper
+from solistats.engine.game.moves import LINE, Line
+from solistats.engine.game.position import TALON, Position
+from solistats.engine.game.steps import Step, is_idle, stepping_card, take_step
+from solistats.engine.intrinsics import copy_of, scratch
+from solistats.engine.solver.layout import talon_is_free
+from solistats.engine.solver.memory import Search
+from solistats.engine.solver.schedule import schedule
+from solistats.engine.solver.trace import trace
+
+_DROPPED = -1
+
+
+@helper
+def write_line(search: Search, node: int, start: Position, line: Line) -> None:
+    """Add to a line the plain moves that lead to a node of an exact search, which is then over."""
+    steps = scratch(LINE)
+    trace(search, node, start, steps)
+    _drop_detours(start, steps)
+    position = copy_of(start)
+    if talon_is_free(position):
+        schedule(position, steps, line)
+        return
+    for index in range(steps.length):
+        if not take_step(position, steps.moves[index] + 0, line):
+            raise RuntimeError("a step of the plan cannot be played")
+
+
+@helper
+def _drop_detours(start: Position, steps: Line) -> None:
+    """Wherever a card moves twice and once would do, or it returns to where it was, save the moves."""
+    length = -1
+    while steps.length != length:
+        length, steps.length = steps.length, 0
+        position = copy_of(start)
+        for index in range(length):
+            step = steps.moves[index] + 0
+            if not _is_needless(position, step):
+                step = _shortcut(position, steps, index, length)
+            if not _is_needless(position, step):
+                _rehearse(position, step)
+                steps.moves[steps.length] = step
+                steps.length += 1
+
+
+@helper
+def _shortcut(position: Position, steps: Line, index: int, length: int) -> Step:
+    """The step to take in place of one: none, the same card's next step, or else itself."""
+    step = steps.moves[index] + 0
+    card = stepping_card(step)
+    for later in range(index + 1, length):
+        if stepping_card(steps.moves[later] + 0) == card:
+            # A talon card has to be played at its own time, or the draws would come out otherwise.
+            if position.pile[card] != TALON and _leads_on(position, _DROPPED, steps, index + 1, later):
+                return _DROPPED
+            if _leads_on(position, steps.moves[later] + 0, steps, index + 1, later):
+                return steps.moves[later] + 0
+            break
+    return step
+
+
+@helper
+def _leads_on(start: Position, step: Step, steps: Line, first: int, last: int) -> bool:
+    position = copy_of(start)
+    if not _rehearse(position, step):
+        return False
+    for index in range(first, last + 1):
+        if not _rehearse(position, steps.moves[index] + 0):
+            return False
+    return True
+
+
+@helper
+def _is_needless(position: Position, step: Step) -> bool:
+    return step == _DROPPED or is_idle(position, step)
+
+
+@helper
+def _rehearse(position: Position, step: Step) -> bool:
+    unwanted = scratch(LINE)
+    unwanted.length = 0
+    return _is_needless(position, step) or take_step(position, step, unwanted)
