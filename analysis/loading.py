@@ -1,0 +1,100 @@
+"""Reading stored results as DataFrames."""
+
+import os
+import warnings
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from solistats.engine.errors import InputError
+from solistats.engine.results.parquet import ROW_GROUP, in_groups
+from solistats.engine.results.provenance import Combination
+from solistats.engine.results.rows import SCHEMA
+from solistats.engine.results.store import Results, find_results
+
+Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+
+# Rows that differ in any of these are never pooled. The last two come from a file's metadata.
+IDENTITY = ["variant", "draw", "passes", "worry_back", "player", "rules", "player_version"]
+COLUMNS = [*SCHEMA.names, "rules", "player_version"]
+
+
+class PartialRunWarning(UserWarning):
+    """Some of the rows come from a run that has not finished."""
+
+
+def load(paths: Paths = "results", columns: Sequence[str] | None = None) -> pd.DataFrame:
+    """The rows of some results files and folders. A deal that a combination played twice appears once."""
+    return pd.concat(read_pieces(paths, columns), ignore_index=True)
+
+
+def open_all(paths: Paths) -> list[Results]:
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    if not listed:
+        raise InputError("no results file or folder was named")
+    return find_results(Path(path).expanduser() for path in listed)
+
+
+def check_columns(wanted: Iterable[str], available: Iterable[str]) -> None:
+    available = list(available)
+    for column in wanted:
+        if column not in available:
+            raise InputError(f"unknown column {column!r}; choose from {', '.join(available)}")
+
+
+def read_pieces(paths: Paths, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
+    """What `load` returns, in pieces that are small beside memory."""
+    columns = list(dict.fromkeys(columns or COLUMNS))
+    check_columns(columns, COLUMNS)
+    holders: defaultdict[Combination, list[Results]] = defaultdict(list)
+    for results in open_all(paths):
+        if results.partial:
+            warnings.warn(
+                f"{results.path} is a partial run; using the first {results.deals:,} deals, which are all finished",
+                PartialRunWarning,
+                stacklevel=3,
+            )
+        if results.deals:
+            for combination in results.provenance.combinations:
+                holders[combination].append(results)
+    if not holders:
+        yield _frame(SCHEMA.empty_table()).assign(rules="", player_version="")[columns]
+    for combination, files in holders.items():
+        rules = combination.rules
+        described = f"{rules.build}/{rules.unit}/{rules.gap}/{rules.deal}/{rules.scoring}"
+        for rows in _each_deal_once(combination, files, [name for name in columns if name in SCHEMA.names]):
+            yield rows.assign(rules=described, player_version=combination.player.version)[columns]
+
+
+def _frame(rows: pa.Table) -> pd.DataFrame:
+    frame = rows.to_pandas()
+    for name in {"seed", "passes"} & set(rows.column_names):  # these may be null, and must not become floats
+        frame[name] = rows[name].cast(pa.int64()).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    return frame
+
+
+def _each_deal_once(
+    combination: Combination, files: list[Results], columns: list[str]
+) -> Iterator[pd.DataFrame]:
+    """Where files overlap, the one with the larger node limit speaks, as it may have settled more."""
+    key = "seed" if len(files) == 1 or all(each.provenance.source == "seeds" for each in files) else "deck"
+    seen = np.empty(0, np.int64)
+    for results in sorted(files, key=lambda each: -each.provenance.node_limit):
+        index = results.provenance.combinations.index(combination)
+        fresh = []
+        for table in in_groups(results.read(index, list(dict.fromkeys([*columns, key]))), ROW_GROUP):
+            rows = _frame(table)
+            if len(files) > 1:
+                keys = rows[key] if key == "seed" else pd.util.hash_pandas_object(rows[key], index=False)
+                deals = keys.to_numpy().astype(np.int64)
+                is_new = np.searchsorted(seen, deals, "left") == np.searchsorted(seen, deals, "right")
+                fresh.append(deals[is_new])
+                rows = rows[is_new]
+            yield rows
+        seen = np.concatenate([seen, *fresh])
+        seen.sort()

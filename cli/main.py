@@ -1,0 +1,68 @@
+"""The `solistats` command, and how it ends.
+
+Commands import the engine and the analysis only when they run, which keeps `--help` quick.
+"""
+
+import os
+import signal
+import sys
+import warnings
+from typing import NoReturn
+
+import click
+
+from solistats.cli.listings import players, variants
+from solistats.cli.replay import replay
+from solistats.cli.simulate import simulate
+from solistats.cli.summarize import summarize
+from solistats.engine.errors import InputError, RunError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="solistats", message="solistats %(version)s")
+def solistats() -> None:
+    """Batch analysis of solitaire deals.
+
+    \b
+    Examples:
+      solistats simulate --variant whitehead --deals 100000
+      solistats summarize
+      solistats replay --variant klondike --seed 3 --player exhaustive
+    """
+
+
+for _command in (simulate, summarize, replay, variants, players):
+    solistats.add_command(_command)
+
+
+def _fail(error: BaseException, message: str, status: int) -> NoReturn:
+    notes = getattr(error, "__notes__", [])
+    click.echo("\n".join([message, *notes]), err=True)
+    sys.exit(status)
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise KeyboardInterrupt(signal.SIGTERM)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
+    warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        sys.exit(solistats.main(prog_name="solistats", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        _fail(error, error.format_message(), 2)
+    except click.ClickException as error:
+        _fail(error, f"Error: {' '.join(error.format_message().split())}", 2)
+    except InputError as error:
+        _fail(error, f"Error: {' '.join(str(error).splitlines())}", 2)
+    except RunError as error:
+        _fail(error, f"Error: {error}", 1)
+    except (click.Abort, KeyboardInterrupt) as error:
+        cause = error.__cause__ or error
+        _fail(cause, "Stopped.", 128 + (signal.SIGTERM if signal.SIGTERM in cause.args else signal.SIGINT))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,99 @@
+"""Options that several commands share, so that they are spelled and explained alike."""
+
+import re
+from collections.abc import Callable
+from typing import Any, Literal, TypeAlias, TypeVar
+
+import click
+
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import find_variant
+from solistats.engine.limits import DEFAULT_NODE_LIMIT, MAX_DRAW, MAX_NODE_LIMIT, MAX_PASSES, MAX_SEED
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Passes: TypeAlias = int | Literal["unlimited"] | None
+
+DEFAULT_VARIANT = "klondike"
+DEFAULT_PLAYER = "heuristic"
+
+
+class WholeNumber(click.ParamType):
+    """Takes 100000, 100,000 or 100_000."""
+
+    name = "n"
+
+    def __init__(self, least: int, most: int = MAX_SEED, word: str | None = None) -> None:
+        self.least, self.most, self.word = least, most, word
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
+        text = str(value).strip().lower()
+        if text == self.word:
+            return text
+        if re.fullmatch(r"\d{1,100}|\d{1,3}([,_]\d{3}){1,30}", text):
+            number = int(re.sub("[,_]", "", text))
+            if self.least <= number <= self.most:
+                return number
+        alternative = f" or {self.word!r}" if self.word else ""
+        self.fail(f"{value} is not a whole number from {self.least} to {self.most}{alternative}", param, ctx)
+
+
+def rule_options(*, repeatable: bool = False) -> Callable[[Command], Command]:
+    again = " Repeat it for a grid." if repeatable else ""
+    options = [
+        click.option(
+            "--variant",
+            metavar="NAME",
+            multiple=repeatable,
+            help=f"A name from `solistats variants`; {DEFAULT_VARIANT} by default.{again}",
+        ),
+        click.option(
+            "--draw",
+            type=WholeNumber(1, MAX_DRAW),
+            multiple=repeatable,
+            help=f"Cards turned a draw, 1 to {MAX_DRAW}; by default the variant's own.{again}",
+        ),
+        click.option(
+            "--passes",
+            type=WholeNumber(1, MAX_PASSES, "unlimited"),
+            metavar="N|unlimited",
+            help="Passes through the stock; 1 means no recycle.",
+        ),
+        click.option(
+            "--worry-back/--no-worry-back",
+            default=None,
+            help="Whether a card may go from its foundation back to a column.",
+        ),
+    ]
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def chosen_rules(variant: str | None, draw: int | None, passes: Passes, worry_back: bool | None) -> Rules:
+    return find_variant(DEFAULT_VARIANT if variant is None else variant).adjusted(draw, passes, worry_back)
+
+
+def player_option(*, repeatable: bool = False) -> Callable[[Command], Command]:
+    again = " Repeat it for a grid." if repeatable else ""
+    return click.option(
+        "--player",
+        metavar="PLAYER",
+        multiple=repeatable,
+        help=f"A name from `solistats players`; {DEFAULT_PLAYER} by default.{again}",
+    )
+
+
+node_limit_option = click.option(
+    "--node-limit",
+    type=WholeNumber(1, MAX_NODE_LIMIT),
+    help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default.",
+)
+
+
+def format_option(*formats: str) -> Callable[[Command], Command]:
+    choice = click.Choice(formats, case_sensitive=False)
+    return click.option("--format", "output_format", type=choice, default=formats[0], show_default=True)

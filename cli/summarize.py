@@ -1,0 +1,26 @@
+"""`solistats summarize`."""
+
+from pathlib import Path
+
+import click
+
+from solistats.cli.options import format_option
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
+@click.option("--by", multiple=True, metavar="COLUMN", help="Split further by a column. Repeat it for more.")
+@format_option("table", "csv", "json", "markdown")
+def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str) -> None:
+    """Win rates by variant, draw count and player.
+
+    Takes results files and folders; results/ by default. Different rules or players are never pooled.
+
+    \b
+    Examples:
+      solistats summarize
+      solistats summarize results/klondike-draw3-heuristic.parquet --by outcome --format csv
+    """
+    from solistats.cli.tables import print_summary
+
+    print_summary(paths or [Path("results")], by, output_format)

@@ -1,0 +1,45 @@
+"""Printing DataFrames as aligned text, Markdown, CSV or JSON."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def print_summary(paths: Sequence[Path], by: Sequence[str] = (), output_format: str = "table") -> None:
+    from solistats.analysis import summarize
+    from solistats.analysis.text import csv_text, records
+    from solistats.analysis.wording import readable_summary
+
+    summary = summarize(paths, by)
+    if output_format == "json":
+        click.echo(json.dumps(records(summary), indent=2))
+    elif output_format == "csv":
+        click.echo(csv_text(summary), nl=False)
+    else:
+        click.echo(aligned(readable_summary(summary), markdown=output_format == "markdown"))
+
+
+def aligned(table: pd.DataFrame, *, markdown: bool = False) -> str:
+    """A table of text, with numbers to the right."""
+    columns = []
+    for heading, values in table.items():
+        cells = [str(heading), *values]
+        if markdown:
+            cells = [re.sub(r"([|<>*\[\]`\\&])", r"\\\1", cell) for cell in cells]
+        width = max(3, *map(len, cells))
+        is_number = all(re.match(r"[-+]?\d|$", cell) for cell in cells[1:])
+        cells = [cell.rjust(width) if is_number else cell.ljust(width) for cell in cells]
+        if markdown:
+            cells.insert(1, "-" * (width - 1) + (":" if is_number else "-"))
+        columns.append(cells)
+    rows = zip(*columns, strict=True)
+    return "\n".join(f"| {' | '.join(row)} |" if markdown else "  ".join(row).rstrip() for row in rows)

@@ -1,0 +1,1 @@
+"""The batch runner: many deals, in worker processes, into a results file."""

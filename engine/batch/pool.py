@@ -1,0 +1,135 @@
+"""Where batches are played: worker processes on this machine."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from multiprocessing.context import SpawnContext, SpawnProcess
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Protocol
+
+import psutil
+
+from solistats.engine.batch.worker import Batch, Played, play_batch
+
+_PROCESS_BYTES = 300 * 2**20  # Python, Numba and the compiled code
+_CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
+
+
+class WorkerDied(Exception):
+    pass
+
+
+class Pool(Protocol):
+    @property
+    def size(self) -> int:
+        """How many batches to keep in play."""
+
+    def submit(self, batch: Batch) -> Future[Played]: ...
+
+    def collect(self, future: Future[Played]) -> Played:
+        """A finished batch's rows, or WorkerDied."""
+
+    def close(self) -> None:
+        """Stop at once, even in the middle of a deal."""
+
+
+def default_workers(bytes_a_search: int) -> int:
+    """All usable cores, or as many as fit in memory."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    memory = psutil.virtual_memory().available
+    if _CONTAINER_MEMORY.exists() and (limit := _CONTAINER_MEMORY.read_text().strip()).isdigit():
+        memory = min(memory, int(limit))
+    return max(1, min(cores, memory // (bytes_a_search + _PROCESS_BYTES)))
+
+
+class LocalPool:
+    """Each worker has an executor to itself, so a death is traced to one batch and spoils no other."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._context = _Context()
+        self._idle: list[ProcessPoolExecutor] = []
+        self._busy: dict[Future[Played], ProcessPoolExecutor] = {}
+
+    def submit(self, batch: Batch) -> Future[Played]:
+        executor = self._idle.pop() if self._idle else ProcessPoolExecutor(1, self._context, _watch_parent)
+        try:
+            future = executor.submit(play_batch, batch)
+        except BrokenProcessPool:  # it died while idle
+            return self.submit(batch)
+        self._busy[future] = executor
+        return future
+
+    def collect(self, future: Future[Played]) -> Played:
+        executor = self._busy.pop(future)
+        if isinstance(future.exception(), BrokenProcessPool):
+            executor.shutdown()
+            raise WorkerDied
+        self._idle.append(executor)
+        return future.result()
+
+    def close(self) -> None:
+        for process in self._context.processes:
+            if process.pid is not None:
+                process.kill()
+        for executor in [*self._idle, *self._busy.values()]:
+            executor.shutdown()
+
+
+class _Process(SpawnProcess):
+    def start(self) -> None:
+        with _without_main_module(), _interrupts_held():
+            super().start()
+
+
+class _Context(SpawnContext):
+    """Remembers its processes, since an executor has no way to kill them before Python 3.14."""
+
+    def __init__(self) -> None:
+        self.processes: list[_Process] = []
+
+    def Process(self, *args: Any, **kwargs: Any) -> _Process:  # type: ignore[override]
+        self.processes.append(_Process(*args, **kwargs))
+        return self.processes[-1]
+
+
+@contextmanager
+def _without_main_module() -> Iterator[None]:
+    """A worker needs nothing from the user's script, and must not run it again."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits the mask, so Ctrl-C reaches the parent alone even while the worker starts."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _watch_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)

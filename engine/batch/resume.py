@@ -1,0 +1,143 @@
+"""Squaring a study with what its results file already holds: begin, resume, extend, or refuse."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from solistats.engine.batch.backlog import CHECKPOINT
+from solistats.engine.errors import InputError
+from solistats.engine.results.journal import Journal, journal_path, reading_journal
+from solistats.engine.results.parquet import ResultsFile, in_groups
+from solistats.engine.results.provenance import Provenance
+from solistats.engine.results.rows import count_outcome
+from solistats.engine.results.store import has_journal
+
+_WAY_OUT = "choose another --out, or replace it with --overwrite"
+
+
+@contextmanager
+def sole_writer(out: Path) -> Iterator[None]:
+    """Claim a results file. This is also the test that its folder can be written to."""
+    lock_path = out.with_name(f".{out.name}.lock")
+    lock = FileLock(lock_path, blocking=False)
+    try:
+        if out.exists() and not out.is_file():
+            raise InputError(
+                f"cannot write {out}: it is {'a folder' if out.is_dir() else 'not a plain file'}"
+            )
+        out.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"another run is writing {out}") from None
+    except OSError as error:
+        cause = "a file is in the way of its folder" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"cannot write {out}: {cause}") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            lock_path.unlink()
+        lock.release()
+
+
+def take_up(out: Path, wanted: Provenance, overwrite: bool) -> Journal | None:
+    """The journal to play into, holding every row that can be kept; None if there is nothing to play."""
+    if overwrite and not _is_same_overwrite(out, wanted):
+        journal_path(out).unlink(missing_ok=True)
+    if has_journal(out):
+        with reading_journal(journal_path(out)) as unfinished:
+            stored = unfinished.provenance
+            played = [
+                segment for each in range(len(stored.combinations)) for segment in unfinished.segments(each)
+            ]
+            reached = max([unfinished.published, *(segment.start + segment.deals for segment in played)])
+        _check_same_study(f"the unfinished run for {out}", stored, wanted)
+        journal = Journal(journal_path(out))
+        with journal.transaction():
+            _extend(journal, replace(wanted, deals=max(wanted.deals, reached)))
+        return journal
+
+    finished = _open_finished(out) if out.exists() and not overwrite else None
+    if finished:
+        stored = finished.provenance
+        if wanted.deals <= stored.deals and not _has_retries(finished, wanted):
+            _check_same_study(str(out), stored, replace(wanted, node_limit=stored.node_limit))
+            return None
+        _check_same_study(str(out), stored, wanted)
+    journal = Journal(journal_path(out), create=True)
+    with journal.transaction():
+        journal.begin(
+            finished.provenance if finished else wanted, finished.deals if finished else 0, overwrite
+        )
+        if finished:
+            for combination in range(len(stored.combinations)):
+                for index, rows in enumerate(in_groups(finished.read(combination), CHECKPOINT)):
+                    journal.add(combination, index * CHECKPOINT, rows)
+            _extend(journal, replace(wanted, deals=max(wanted.deals, stored.deals)))
+    return journal
+
+
+def _open_finished(out: Path) -> ResultsFile:
+    try:
+        return ResultsFile(out)
+    except InputError as error:
+        raise InputError(f"{out} exists and cannot be extended ({error}); {_WAY_OUT}") from None
+
+
+def _is_same_overwrite(out: Path, wanted: Provenance) -> bool:
+    """A command with --overwrite resumes its own unfinished run, like any other."""
+    try:
+        with reading_journal(journal_path(out)) as journal:
+            return journal.overwrites and replace(journal.provenance, command=wanted.command) == wanted
+    except InputError:
+        return False
+
+
+def _has_retries(finished: ResultsFile, wanted: Provenance) -> bool:
+    return wanted.node_limit > finished.provenance.node_limit and any(
+        count_outcome(rows, "unknown")
+        for combination in range(len(finished.provenance.combinations))
+        for rows in finished.read(combination, ["outcome"])
+    )
+
+
+def _extend(journal: Journal, wanted: Provenance) -> None:
+    stored = journal.provenance
+    if wanted.node_limit > stored.node_limit:
+        for combination in range(len(stored.combinations)):
+            journal.forget_unknown(combination)
+    journal.provenance = replace(wanted, combinations=stored.combinations)
+
+
+def _check_same_study(name: str, stored: Provenance, wanted: Provenance) -> None:
+    if difference := _difference(stored, wanted):
+        raise InputError(f"{name} has {difference}; {_WAY_OUT}")
+
+
+def _difference(stored: Provenance, wanted: Provenance) -> str | None:
+    if stored.source != wanted.source:
+        return f"deals from {stored.source}, not from {wanted.source}"
+    if stored.first != wanted.first:
+        return f"first seed {stored.first}, not {wanted.first}"
+    lacking = [each for each in wanted.combinations if each not in stored.combinations]
+    extra = [each for each in stored.combinations if each not in wanted.combinations]
+    if lacking and extra:
+        old, new = extra[0], lacking[0]
+        fields = [(key, value, getattr(new.rules, key)) for key, value in old.rules.as_dict().items()]
+        fields.append(("player", old.player.name, new.player.name))
+        fields.append((f"{old.player.name} version", old.player.version, new.player.version))
+        fields.append((f"{old.player.name} settings", old.player, new.player))
+        key, was, now = next(field for field in fields if field[1] != field[2])
+        return f"{key} {_plainly(was)}, not {_plainly(now)}"
+    if lacking or extra:
+        return f"no rows of {lacking[0]}" if lacking else f"rows of {extra[0]} as well"
+    if wanted.node_limit < stored.node_limit and any(each.player.sees_hidden for each in stored.combinations):
+        return f"node limit {stored.node_limit}, above this command's {wanted.node_limit}"
+    return None
+
+
+def _plainly(value: object) -> str:
+    return "unlimited" if value is None else str(value)

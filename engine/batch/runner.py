@@ -1,0 +1,120 @@
+"""Running a study: keep the workers busy, keep every finished row, and publish the file at the end."""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from solistats.engine.batch.backlog import Backlog, Span
+from solistats.engine.batch.pool import LocalPool, Pool, WorkerDied, default_workers
+from solistats.engine.batch.progress import Checkpoints, IsEnough, ProgressBar
+from solistats.engine.batch.resume import sole_writer, take_up
+from solistats.engine.batch.study import Study
+from solistats.engine.batch.worker import Batch, Played
+from solistats.engine.errors import InputError, RunError
+from solistats.engine.results.journal import Journal, Segment
+from solistats.engine.results.parquet import write_results
+from solistats.engine.results.rows import table_of
+
+
+def run_study(
+    study: Study,
+    out: Path,
+    *,
+    workers: int | None = None,
+    overwrite: bool = False,
+    is_enough: IsEnough | None = None,
+    progress: bool = True,
+) -> bool:
+    """Play what `out` lacks of a study. False if it lacked nothing."""
+    if workers is not None and workers < 1:
+        raise InputError(f"there must be at least one worker, not {workers}")
+    out = out.resolve() if out.is_symlink() else out
+    with sole_writer(out), closing(LocalPool(workers or default_workers(study.memory_needed()))) as pool:
+        try:
+            journal = take_up(out, study.provenance(), overwrite)
+            if journal is None:
+                return False
+            with closing(journal):
+                run = _Run(study, journal, pool, is_enough)
+                run.play(progress)
+                pool.close()
+                changed = run.publish(out)
+            journal.path.unlink()
+        except (OSError, sqlite3.Error) as error:
+            raise RunError(f"cannot write {out}: {getattr(error, 'strerror', None) or error}") from None
+    return changed
+
+
+class _Run:
+    def __init__(self, study: Study, journal: Journal, pool: Pool, is_enough: IsEnough | None) -> None:
+        self.journal, self.pool = journal, pool
+        self.provenance = journal.provenance
+        self.deals = study.deals.part(0, self.provenance.deals)
+        self.open_ended = is_enough is not None
+        done = [journal.segments(each) for each in range(len(self.provenance.combinations))]
+        self.done = [segment for segments in done for segment in segments]
+        self.backlog = Backlog(done, self.provenance.deals)
+        self.checkpoints = Checkpoints(len(done), is_enough, at_least=journal.published)
+        for segment in self.done:
+            self.checkpoints.count(segment)
+        self.in_play: dict[Future[Played], Span] = {}
+
+    def play(self, progress: bool) -> None:
+        rows = None if self.open_ended else self.provenance.deals * len(self.provenance.combinations)
+        with closing(ProgressBar(rows, self.done, progress)) as bar:
+            while (self.backlog or self.in_play) and self.checkpoints.stop_at is None:
+                self._hand_out()
+                ready, _ = wait(self.in_play, timeout=0.5, return_when=FIRST_COMPLETED)
+                finished = [self._collect(future) for future in ready]
+                failures = [played.failure for _, played in finished if played.failure]
+                if not failures:
+                    self._hand_out()  # before the disk is waited for
+                self._keep(finished, (bar.count, self.checkpoints.count))
+                if failures:
+                    raise RunError(failures[0])
+
+    def _hand_out(self) -> None:
+        while self.backlog and len(self.in_play) < self.pool.size:
+            span = self.backlog.take(self.pool.size)
+            combination = self.provenance.combinations[span.combination]
+            batch = Batch(combination, self.deals.part(span.start, span.deals), self.provenance.node_limit)
+            self.in_play[self.pool.submit(batch)] = span
+
+    def _collect(self, future: Future[Played]) -> tuple[Span, Played]:
+        span = self.in_play.pop(future)
+        try:
+            played = self.pool.collect(future)
+        except WorkerDied:
+            failure = None
+            if not self.backlog.retry(span):
+                deal = next(iter(self.deals.part(span.start, 1)))
+                failure = f"{deal} keeps killing workers ({self.provenance.combinations[span.combination]})"
+            return span, Played(0, {}, 0, failure)
+        self.backlog.played(span, played.deals, played.seconds)
+        return span, played
+
+    def _keep(
+        self, finished: list[tuple[Span, Played]], counters: Sequence[Callable[[Segment], None]]
+    ) -> None:
+        with self.journal.transaction():
+            for span, played in finished:
+                if played.deals:
+                    rows = table_of(self.provenance.combinations[span.combination], played.columns)
+                    segment = self.journal.add(span.combination, span.start, rows)
+                    for count in counters:
+                        count(segment)
+
+    def publish(self, out: Path) -> bool:
+        """Write the results file. False if it has the same deals and verdicts as before."""
+        deals = self.checkpoints.stop_at or self.provenance.deals
+        combinations = range(len(self.provenance.combinations))
+        kept = sum(segment.deals for segment in self.done if segment.start < deals)
+        write_results(
+            out,
+            replace(self.provenance, deals=deals),
+            (self.journal.read(each, 0, deals) for each in combinations),
+        )
+        return deals > self.journal.published or kept < deals * len(combinations)

@@ -1,0 +1,56 @@
+"""A study: a grid of rule sets and players, all on the same deals."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from solistats.engine.batch.deals import Deals
+from solistats.engine.game.rules import Rules
+from solistats.engine.players.player import Player
+from solistats.engine.results.provenance import Combination, Provenance
+
+_LONGEST_NAME = 150
+
+
+@dataclass(frozen=True)
+class Study:
+    rule_sets: Sequence[Rules]
+    players: Sequence[Player]
+    deals: Deals
+    command: str
+
+    def provenance(self) -> Provenance:
+        grid = (Combination(rules, player.record) for rules in self.rule_sets for player in self.players)
+        return Provenance(
+            combinations=tuple(dict.fromkeys(grid)),
+            source=self.deals.source,
+            first=self.deals.first,
+            deals=self.deals.count,
+            node_limit=self.players[0].node_limit,
+            command=self.command,
+        )
+
+    def memory_needed(self) -> int:
+        return max(player.memory_needed() for player in self.players)
+
+    def default_path(self) -> Path:
+        """Named after all that a later run must repeat to extend it, so not after its size."""
+        rules = self.rule_sets
+        parts = [
+            _each(each.variant for each in rules),
+            "draw" + _each(each.draw for each in rules),
+            "passes" + _each(each.passes or "any" for each in rules)
+            if any(each.passes for each in rules)
+            else "",
+            "" if all(each.worry_back for each in rules) else "no-worry-back",
+            _each(player.record.name for player in self.players),
+            "" if self.deals.source == "seeds" else self.deals.source,
+            f"from{self.deals.first}" if self.deals.first else "",
+        ]
+        name = re.sub(r"[^\w+-]+", "_", "-".join(filter(None, parts))).strip("_")
+        return Path("results", f"{name[:_LONGEST_NAME]}.parquet")
+
+
+def _each(values: Iterable[object]) -> str:
+    return "+".join(dict.fromkeys(map(str, values)))

@@ -1,0 +1,64 @@
+"""What a worker does: play a batch of deals. It imports neither pandas nor pyarrow."""
+
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from solistats.engine.batch.deals import Deals
+from solistats.engine.errors import RunError
+from solistats.engine.game.decks import deck_text
+from solistats.engine.game.game import Game
+from solistats.engine.players.player import Player
+from solistats.engine.players.referee import Result, referee
+from solistats.engine.players.registry import find_player
+from solistats.engine.results.provenance import Combination, PlayerRecord
+
+LONGEST_BATCH = 1.0  # seconds; a batch that has run so long hands back the deals it has not begun
+
+_COLUMNS = ("seed", "source", "deck", *Result._fields[1:])
+_thread = threading.local()  # a player owns its search memory, so threads must not share one
+
+
+@dataclass(frozen=True)
+class Batch:
+    combination: Combination
+    deals: Deals
+    node_limit: int
+
+
+class Played(NamedTuple):
+    """The first deals of a batch. If the next one raised an error, `failure` reports it."""
+
+    deals: int
+    columns: dict[str, tuple[Any, ...]]
+    seconds: float
+    failure: str | None
+
+
+def play_batch(batch: Batch) -> Played:
+    player = _ready_player(batch.combination.player, batch.node_limit)
+    rows, failure = [], None
+    started = time.perf_counter()
+    for deal in batch.deals:
+        try:
+            result = referee(player, Game.dealt(batch.combination.rules, deal.deck))
+        except RunError as error:
+            failure = f"{deal} ({batch.combination.rules}): {error}"
+            break
+        rows.append((deal.seed, deal.source, deck_text(deal.deck), *result[1:]))
+        if time.perf_counter() - started > LONGEST_BATCH:
+            break
+    columns = dict(zip(_COLUMNS, zip(*rows, strict=True), strict=False))
+    return Played(len(rows), columns, time.perf_counter() - started, failure)
+
+
+def _ready_player(record: PlayerRecord, node_limit: int) -> Player:
+    players = vars(_thread).setdefault("players", {})
+    if (record, node_limit) not in players:
+        player = find_player(record.name, node_limit)
+        if player.record != record:
+            raise RunError(f"a worker has version {player.version} of {record.name}, not {record.version}")
+        player.warm_up()
+        players[record, node_limit] = player
+    return players[record, node_limit]

@@ -1,0 +1,1 @@
+"""Players: whatever turns a position into a line of moves."""

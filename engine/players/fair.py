@@ -1,0 +1,62 @@
+"""How a compiled fair player is kept fair: it plans on a copy of the position with the unseen cards erased.
+
+A *planner* is a helper `plan(view, tools, line) -> bool`. It adds some moves to the line, and says whether
+it wants another look after them.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from solistats.engine.compiled import helper, record_type
+from solistats.engine.game.cards import NO_CARD, Cards, only
+from solistats.engine.game.moves import LINE, Line, append, play_line
+from solistats.engine.game.position import COLUMNS, TALON, UNSEEN, Position, cards_home, hide_unseen
+from solistats.engine.intrinsics import copy_of, scratch
+
+UNSEEN_CARDS = record_type(length=np.int64, cards=(np.int8, 52))
+
+
+@helper
+def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Line) -> None:
+    position, planned = copy_of(start), scratch(LINE)
+    going_on = True
+    while going_on and cards_home(position) < 52:
+        view = copy_of(position)
+        hide_unseen(view)
+        planned.length = 0
+        going_on = plan(view, tools, planned)
+        if play_line(position, planned) < planned.length:
+            raise RuntimeError("a built-in player planned an illegal move")
+        for index in range(planned.length):
+            append(line, planned.moves[index] + 0)
+
+
+@helper
+def list_unseen(view: Position, unseen: Any) -> Cards:
+    """Fill an UNSEEN_CARDS record, lowest card first, and return the same cards as a set."""
+    cards = unseen.length = 0
+    for card in range(52):
+        if view.pile[card] == UNSEEN:
+            unseen.cards[unseen.length] = card
+            unseen.length += 1
+            cards |= only(card)
+    return cards
+
+
+@helper
+def imagine(view: Position, unseen: Any) -> None:
+    """Put the unseen cards, in the order given, into the view's blank places."""
+    used = 0
+    for column in range(COLUMNS):
+        for row in range(view.heights[column]):
+            if view.columns[column, row] == NO_CARD:
+                card = view.columns[column, row] = unseen.cards[used]
+                view.pile[card], view.row[card] = column, row
+                used += 1
+    for index in range(view.talon_size):
+        if view.talon[index] == NO_CARD:
+            card = view.talon[index] = unseen.cards[used]
+            view.pile[card] = TALON
+            used += 1

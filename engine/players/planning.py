@@ -1,0 +1,142 @@
+"""Planning on what is known: search the seen cards for the ways to turn a new one, and weigh them.
+
+A *plan* is a node of that search. It ends where a face-down card turns over, since nothing beyond is known.
+"""
+
+from typing import NamedTuple
+
+from solistats.engine.compiled import Record, helper
+from solistats.engine.game.cards import KINGS, Cards
+from solistats.engine.game.moves import DRAW, Line, append, play
+from solistats.engine.game.position import COLUMNS, Position, cards_face_down
+from solistats.engine.game.rulebook import NO_LIMIT
+from solistats.engine.intrinsics import copy_of, count, scratch
+from solistats.engine.players.fair import UNSEEN_CARDS, imagine, list_unseen
+from solistats.engine.solver.layout import Layout, dealt_tops, recycles_left
+from solistats.engine.solver.linked_moves import exposed_cards, seatable_links
+from solistats.engine.solver.memory import Search
+from solistats.engine.solver.safe import safe_cards
+from solistats.engine.solver.search import UNKNOWN, advance
+from solistats.engine.solver.solve import begin_exactly
+from solistats.engine.solver.state import base_cards, home_cards, next_home_via, unmoved_cards
+from solistats.engine.solver.stock import PLACES, cards_at, recycles_in
+from solistats.engine.solver.table import state_of
+from solistats.engine.solver.tidy import write_line
+from solistats.engine.solver.twin_moves import seatable_twins
+
+MOST_PLAN_NODES = 3000
+
+
+class Weights(NamedTuple):
+    """What each of these is worth in the position that a plan leads to."""
+
+    face_down_in_turned_column: int = 30
+    last_face_down_turned: int = 0
+    unbuilt_card: int = -10
+    gap: int = 10
+    king_at_base: int = 0
+    safe_card_home: int = 10
+    other_card_home: int = -10
+    reserve_card: int = 20
+    stock_card: int = -10
+    stock_card_in_reach: int = 5
+    playable_stock_card: int = 5
+    playable_top: int = 20
+    playable_unseen_card: int = 5
+    recycle: int = -50
+
+
+@helper
+def look_through_stock(view: Position, line: Line) -> bool:
+    """Draw every card not yet seen, where that costs nothing but time. False if there is no call to."""
+    if view.talon_seen == view.talon_size or recycles_left(view) != NO_LIMIT:
+        return False
+    for _ in range(view.waste, view.talon_size, view.rules.draw):
+        append(line, DRAW)
+    return True
+
+
+@helper
+def search_plans(search: Search, view: Position, nodes: int) -> bool:
+    """Search about `nodes` plans, or on until one turns a card. Returns whether the stock holds unseen cards.
+
+    The view is made fit to trace plans on: stand-ins fill its blanks, and an unseen stock is cut off.
+    """
+    stand_ins = scratch(UNSEEN_CARDS)
+    unseen = list_unseen(view, stand_ins)
+    imagine(view, stand_ins)
+    stock_unseen = view.talon_seen < view.talon_size
+    if stock_unseen:
+        view.talon_size, view.rules.max_recycles = view.talon_seen, view.recycles
+    begin_exactly(search, view, unseen)
+    looked_at = 0
+    while advance(search, nodes) == UNKNOWN and not stock_unseen and not search.tally.overflowed:
+        for index in range(looked_at, search.tally.nodes if unseen else 0):
+            if turned_card(search.layout, search.nodes[index]):
+                return False
+        looked_at, nodes = search.tally.nodes, 2 * search.tally.nodes
+    return stock_unseen
+
+
+@helper
+def turned_card(layout: Layout, plan: Record) -> Cards:
+    return dealt_tops(layout, state_of(plan)) & layout.unseen
+
+
+@helper
+def worth(weights: Weights, layout: Layout, plan: Record) -> int:
+    state = state_of(plan)
+    unmoved, home, tops = unmoved_cards(state), home_cards(state), dealt_tops(layout, state)
+    seen_tops, safe = tops & ~layout.unseen, safe_cards(layout.rules, home)
+    if layout.twin_search:
+        playable, bases = seatable_twins(layout, state, seen_tops), base_cards(state) & KINGS
+    else:
+        playable = seatable_links(layout, state, exposed_cards(layout, state, seen_tops))
+        bases = base_cards(state)
+    playable |= next_home_via(home, unmoved & layout.reserve)
+    in_reach = cards_at(layout, plan.reach & PLACES)
+    face_down = 0
+    for column in range(COLUMNS):
+        if layout.columns[column] & tops & layout.unseen:
+            face_down = count(layout.columns[column] & unmoved)
+    return (
+        weights.face_down_in_turned_column * face_down
+        + weights.last_face_down_turned * (face_down == 1)
+        + weights.unbuilt_card * count(unmoved & layout.dealt)
+        + weights.gap * (COLUMNS - count(unmoved & layout.bottoms | bases))
+        + weights.king_at_base * count(bases & KINGS)
+        + weights.safe_card_home * count(home & safe)
+        + weights.other_card_home * count(home & ~safe)
+        + weights.reserve_card * count(unmoved & layout.reserve)
+        + weights.stock_card * count(unmoved & layout.ordered)
+        + weights.stock_card_in_reach * count(in_reach)
+        + weights.playable_stock_card * count(in_reach & playable)
+        + weights.playable_top * count(seen_tops & playable)
+        + weights.playable_unseen_card * count(unmoved & layout.unseen & playable)
+        + weights.recycle * recycles_in(plan.reach + 0)
+    )
+
+
+@helper
+def best_plan(search: Search, weights: Weights, turning: bool) -> int:
+    """The plan worth most among those that do, or do not, turn a card; -1 if there is none."""
+    best, most = -1, 0
+    for index in range(search.tally.nodes):
+        plan = search.nodes[index]
+        if (turned_card(search.layout, plan) != 0) == turning:
+            value = worth(weights, search.layout, plan)
+            if best < 0 or value > most:
+                best, most = index, value
+    return best
+
+
+@helper
+def write_plan(search: Search, plan: int, view: Position, line: Line) -> None:
+    """Fill an empty line with a plan's moves, up to the one that turns a card: the rest saw a stand-in."""
+    write_line(search, plan, view, line)
+    position = copy_of(view)
+    for index in range(line.length):
+        play(position, line.moves[index] + 0)
+        if cards_face_down(position) < cards_face_down(view):
+            line.length = index + 1
+            return

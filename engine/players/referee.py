@@ -1,0 +1,44 @@
+"""Has a player play a deal, and replays its line through the plain rules before believing it."""
+
+import time
+from typing import NamedTuple
+
+import numpy as np
+
+from solistats.engine.errors import RunError
+from solistats.engine.game.game import Game, IllegalMove
+from solistats.engine.game.notation import move_text
+from solistats.engine.players.player import Player
+
+
+class Result(NamedTuple):
+    line: np.ndarray
+    outcome: str
+    score: int
+    moves: int
+    foundation_cards: int
+    recycles: int
+    nodes: int
+    seconds: float
+    looped: bool
+
+
+def referee(player: Player, game: Game) -> Result:
+    started = time.perf_counter()
+    attempt = player.play(game)
+    try:
+        end = game.after(attempt.line)
+    except IllegalMove as illegal:
+        raise RunError(f"{player.name} made the illegal move {move_text(illegal.move)}") from None
+    home = end.cards_home
+    return Result(
+        line=attempt.line,
+        outcome="won" if home == 52 else attempt.ending,
+        score=end.score,
+        moves=len(attempt.line),
+        foundation_cards=home,
+        recycles=end.recycles,
+        nodes=attempt.nodes,
+        seconds=time.perf_counter() - started,
+        looped=attempt.looped,
+    )

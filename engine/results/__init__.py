@@ -1,0 +1,1 @@
+"""The results format: rows, provenance, and the files that hold them."""

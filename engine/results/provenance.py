@@ -1,0 +1,74 @@
+"""What a results file says about how it was made."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from importlib.metadata import version
+from typing import Any, Self
+
+from solistats.engine.errors import InputError
+from solistats.engine.game.rules import Rules
+
+FORMAT_VERSION = 1
+
+
+def product_version() -> str:
+    return version("solistats")
+
+
+@dataclass(frozen=True)
+class PlayerRecord:
+    name: str  # as `--player` takes it, with any settings that are not the defaults
+    version: str
+    settings: dict[str, Any] = field(hash=False)
+    sees_hidden: bool
+
+
+@dataclass(frozen=True)
+class Combination:
+    rules: Rules
+    player: PlayerRecord
+
+    def __str__(self) -> str:
+        return f"{self.player.name} at {self.rules}"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """Each combination plays the same `deals` deals, from `first` on in the numbering that `source` names."""
+
+    combinations: tuple[Combination, ...]
+    source: str
+    first: int
+    deals: int
+    node_limit: int
+    command: str
+    product_version: str = field(default_factory=product_version)
+
+    def to_json(self) -> str:
+        return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
+
+    @classmethod
+    def from_json(cls, text: str | bytes, origin: object) -> Self:
+        try:
+            stored = json.loads(text)
+            if stored["format_version"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{origin} is in results format version {stored['format_version']}, and this solistats "
+                    f"reads up to version {FORMAT_VERSION}; upgrade solistats"
+                )
+            return cls(
+                combinations=tuple(
+                    Combination(Rules(**each["rules"]), PlayerRecord(**each["player"]))
+                    for each in stored["combinations"]
+                ),
+                source=stored["source"],
+                first=int(stored["first"]),
+                deals=int(stored["deals"]),
+                node_limit=int(stored["node_limit"]),
+                command=stored["command"],
+                product_version=stored["product_version"],
+            )
+        except InputError:
+            raise
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{origin} has damaged solistats metadata ({error!r})") from None

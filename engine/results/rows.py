@@ -1,0 +1,62 @@
+"""The columns of a results file. docs/results-format.md says what each means."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from solistats.engine.results.provenance import Combination
+
+SCHEMA = pa.schema(
+    [
+        ("variant", pa.string()),
+        ("draw", pa.int32()),
+        ("passes", pa.int32()),
+        ("worry_back", pa.bool_()),
+        ("player", pa.string()),
+        ("sees_hidden", pa.bool_()),
+        ("seed", pa.int64()),
+        ("deck", pa.string()),
+        ("outcome", pa.string()),
+        ("won", pa.bool_()),
+        ("score", pa.int32()),
+        ("moves", pa.int32()),
+        ("foundation_cards", pa.int32()),
+        ("recycles", pa.int32()),
+        ("nodes", pa.int64()),
+        ("seconds", pa.float64()),
+        ("looped", pa.bool_()),
+        ("source", pa.string()),
+    ]
+)
+
+
+def settings_of(combination: Combination) -> dict[str, Any]:
+    """The columns that are the same in all rows of a combination."""
+    rules, player = combination.rules, combination.player
+    return {
+        "variant": rules.variant,
+        "draw": rules.draw,
+        "passes": rules.passes,
+        "worry_back": rules.worry_back,
+        "player": player.name,
+        "sees_hidden": player.sees_hidden,
+    }
+
+
+def table_of(combination: Combination, played: Mapping[str, Any]) -> pa.Table:
+    """Rows, from the columns that differ by deal."""
+    columns = {name: pa.array(values, SCHEMA.field(name).type) for name, values in played.items()}
+    columns["won"] = pc.equal(columns["outcome"], "won")
+    for name, value in settings_of(combination).items():
+        columns[name] = pa.repeat(pa.scalar(value, SCHEMA.field(name).type), len(columns["won"]))
+    return pa.table(columns, SCHEMA)
+
+
+def has_outcome(rows: pa.Table, outcome: str) -> pa.ChunkedArray:
+    return pc.equal(rows["outcome"], outcome)
+
+
+def count_outcome(rows: pa.Table, outcome: str) -> int:
+    return pc.sum(has_outcome(rows, outcome)).as_py() or 0

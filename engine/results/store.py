@@ -1,0 +1,47 @@
+"""Finding results, finished or not, from the paths that people give."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TypeAlias
+
+from solistats.engine.errors import InputError
+from solistats.engine.results.journal import SUFFIX, PartialResults, journal_path, reading_journal
+from solistats.engine.results.parquet import ResultsFile
+
+Results: TypeAlias = ResultsFile | PartialResults
+
+
+def has_journal(path: Path) -> bool:
+    """Whether a run aimed at this results file has begun and not finished."""
+    if not journal_path(path).is_file():
+        return False
+    with reading_journal(journal_path(path)) as journal:
+        return not journal.is_blank()
+
+
+def open_results(path: Path) -> Results:
+    """An unfinished run is read in place of its file, unless it only extends it and has not got further."""
+    if path.suffix == SUFFIX:
+        path = path.with_suffix("")
+    if not has_journal(path):
+        return ResultsFile(path)
+    unfinished = PartialResults(journal_path(path))
+    with reading_journal(journal_path(path)) as journal:
+        is_behind = unfinished.deals < journal.published
+    return ResultsFile(path) if is_behind and path.exists() else unfinished
+
+
+def find_results(paths: Iterable[Path]) -> list[Results]:
+    """Each file named, and every results file in or below each folder named, once."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        files = [path]
+        if path.is_dir():
+            files = sorted([*path.rglob("*.parquet"), *path.rglob(f"*{SUFFIX}")])
+            files = [file for file in files if file.is_file() and not file.name.startswith(".")]
+            if not files:
+                raise InputError(f"there are no results in {path}; make some with `solistats simulate`")
+        for file in files:
+            file = file.with_suffix("") if file.suffix == SUFFIX else file
+            found.setdefault(file.resolve(), file)
+    return [open_results(file) for file in found.values()]
