@@ -54,11 +54,8 @@ def read_pieces(paths: Paths, columns: Sequence[str] | None = None) -> Iterator[
     holders: defaultdict[Combination, list[Results]] = defaultdict(list)
     for results in open_all(paths):
         if results.partial:
-            warnings.warn(
-                f"{results.path} is a partial run; using the first {results.deals:,} deals, which are all finished",
-                PartialRunWarning,
-                stacklevel=3,
-            )
+            message = f"{results.path} is a partial run; using its first {results.deals:,} deals"
+            warnings.warn(message, PartialRunWarning, stacklevel=3)
         if results.deals:
             for combination in results.provenance.combinations:
                 holders[combination].append(results)

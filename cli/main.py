@@ -3,6 +3,8 @@
 Commands import the engine and the analysis only when they run, which keeps `--help` quick.
 """
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -15,6 +17,7 @@ from solistats.cli.listings import players, variants
 from solistats.cli.replay import replay
 from solistats.cli.simulate import simulate
 from solistats.cli.summarize import summarize
+from solistats.engine.batch.lifeline import RARE_COLLECTIONS
 from solistats.engine.errors import InputError, RunError
 
 
@@ -46,6 +49,8 @@ def _terminate(*_: object) -> NoReturn:
 
 
 def main() -> None:
+    gc.set_threshold(RARE_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares the interpreter a slow last collection
     signal.signal(signal.SIGTERM, _terminate)
     warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     for stream in (sys.stdout, sys.stderr):

@@ -1,6 +1,5 @@
 """`solistats replay`."""
 
-import json
 from pathlib import Path
 
 import click
@@ -47,44 +46,36 @@ def replay(
       solistats replay --variant whitehead --seed 7
       solistats replay results/whitehead-draw1-heuristic.parquet --seed 7 --boards
     """
-    from solistats.cli.board import board_text, print_line
+    from solistats.cli.showing import Showing, play_watched
     from solistats.engine.batch.stored import find_row
     from solistats.engine.game.decks import deck_text, seeded_deck
     from solistats.engine.game.game import Game
-    from solistats.engine.game.notation import move_text
-    from solistats.engine.players.referee import referee
     from solistats.engine.players.registry import find_player
 
     stored = None
     if file:
-        options = {
+        given = {
             "variant": variant,
             "draw": draw,
             "passes": passes,
             "worry_back": worry_back,
             "player": player,
         }
-        wanted = {
-            key: None if value == "unlimited" else value
-            for key, value in options.items()
-            if value is not None
-        }
-        stored = find_row(file, seed, wanted)
+        stored = find_row(file, seed, {key: value for key, value in given.items() if value is not None})
         rules = stored.combination.rules
         chosen = find_player(stored.combination.player.name, node_limit or stored.node_limit)
     else:
         rules = chosen_rules(variant, draw, passes, worry_back)
         chosen = find_player(player or DEFAULT_PLAYER, node_limit or DEFAULT_NODE_LIMIT)
-    chosen.warm_up()
     deck = seeded_deck(seed)
     game = Game.dealt(rules, deck)
-    result = referee(chosen, game)
-    if output_format == "json":
-        click.echo(
-            json.dumps(
-                {"deck": deck_text(deck), **result._asdict(), "line": list(map(move_text, result.line))}
-            )
-        )
-    else:
-        click.echo(board_text(game))
-        print_line(game, result.line.tolist(), boards=boards)
+    result = play_watched(chosen, game)
+    facts: dict[str, object] = {"seed": seed, "deck": deck_text(deck)}
+    differences = stored.differences(chosen, result) if stored else []
+    if stored:
+        facts["matches_stored"] = not differences
+    Showing(f"Seed {seed}", game, chosen, result, facts).print(output_format, boards=boards)
+    if differences:
+        click.echo(f"This differs from the stored row: {', '.join(differences)}.", err=True)
+    elif stored:
+        click.echo("This matches the stored row.", err=True)

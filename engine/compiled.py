@@ -23,8 +23,9 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
+Box: TypeAlias = np.ndarray  # of one record; Python hands it to a kernel ten times faster than the record
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _COMPILED_SOURCES = ("compiled.py", "intrinsics.py", "game/*.py", "solver/*.py", "players/*.py")
 
 
@@ -32,17 +33,23 @@ def record_type(**fields: Any) -> np.dtype:
     return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
 
 
-def new_record(dtype: np.dtype) -> Record:
-    return np.zeros(1, dtype)[0]
+def new_box(dtype: np.dtype) -> Box:
+    return np.ndarray(1, dtype, bytearray(dtype.itemsize))  # np.zeros is slow on structs
 
 
 def helper(function: Function) -> Function:
-    return register_jitable(**_OPTIONS)(function)
+    # Unless it is set, `forceinline` is inherited from each caller, and the helper is compiled twice.
+    return register_jitable(forceinline=False, **_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
     """A helper on the hottest path, too large for the compiler to inline unasked."""
     return register_jitable(forceinline=True, **_OPTIONS)(function)
+
+
+def pasted(function: Function) -> Function:
+    """A helper that Numba pastes into its caller, so it may return records and adds no round of optimising."""
+    return register_jitable(inline="always", **_OPTIONS)(function)
 
 
 def kernel(function: Function) -> Function:

@@ -1,10 +1,8 @@
 """Where batches are played: worker processes on this machine."""
 
-import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections.abc import Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -16,6 +14,7 @@ from typing import Any, Protocol
 
 import psutil
 
+from solistats.engine.batch.lifeline import watch_parent
 from solistats.engine.batch.worker import Batch, Played, play_batch
 
 _PROCESS_BYTES = 300 * 2**20  # Python, Numba and the compiled code
@@ -59,7 +58,7 @@ class LocalPool:
         self._busy: dict[Future[Played], ProcessPoolExecutor] = {}
 
     def submit(self, batch: Batch) -> Future[Played]:
-        executor = self._idle.pop() if self._idle else ProcessPoolExecutor(1, self._context, _watch_parent)
+        executor = self._idle.pop() if self._idle else ProcessPoolExecutor(1, self._context, watch_parent)
         try:
             future = executor.submit(play_batch, batch)
         except BrokenProcessPool:  # it died while idle
@@ -121,15 +120,3 @@ def _interrupts_held() -> Iterator[None]:
         yield
     finally:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _watch_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)

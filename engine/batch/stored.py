@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from solistats.engine.errors import InputError
+from solistats.engine.players.player import Player
 from solistats.engine.players.referee import Result
 from solistats.engine.results.provenance import Combination
-from solistats.engine.results.rows import settings_of
 from solistats.engine.results.store import Results, open_results
 
 _REPEATABLE = ("outcome", "score", "moves", "foundation_cards", "recycles")
@@ -19,12 +19,15 @@ class StoredRow:
     node_limit: int
     row: dict[str, Any]
 
-    def differences(self, result: Result) -> list[str]:
-        return [
+    def differences(self, player: Player, result: Result) -> list[str]:
+        found = [
             f"{column} {getattr(result, column)} (stored: {self.row[column]})"
             for column in _REPEATABLE
             if getattr(result, column) != self.row[column]
         ]
+        if player.version != self.combination.player.version:
+            found.append(f"player version {player.version} (stored: {self.combination.player.version})")
+        return found
 
 
 def find_row(path: Path, seed: int, wanted: dict[str, Any]) -> StoredRow:
@@ -43,9 +46,10 @@ def find_row(path: Path, seed: int, wanted: dict[str, Any]) -> StoredRow:
 
 def _choose_combination(results: Results, wanted: dict[str, Any]) -> int:
     combinations = results.provenance.combinations
-    matching = [
-        index for index, each in enumerate(combinations) if wanted.items() <= settings_of(each).items()
-    ]
+    wanted = {
+        key: None if (key, value) == ("passes", "unlimited") else value for key, value in wanted.items()
+    }
+    matching = [index for index, each in enumerate(combinations) if wanted.items() <= each.columns.items()]
     if len(matching) == 1:
         return matching[0]
     held = "; ".join(str(combinations[index]) for index in matching or range(len(combinations)))

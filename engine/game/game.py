@@ -1,24 +1,42 @@
 """A game as Python code sees it: a readable face on a compiled position."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from solistats.engine.compiled import kernel, new_record
-from solistats.engine.game import moves, position
+from solistats.engine.compiled import Box, kernel, new_box
 from solistats.engine.game.cards import NO_CARD, Card
 from solistats.engine.game.decks import Deck
-from solistats.engine.game.moves import LINE, Move
-from solistats.engine.game.position import HOME, POSITION, TALON, UNSEEN
+from solistats.engine.game.moves import LINE, Move, list_legal_moves, play_moves
+from solistats.engine.game.position import HOME, POSITION, TALON, UNSEEN, Position, deal, hide_unseen
 from solistats.engine.game.rulebook import rulebook
 from solistats.engine.game.rules import Rules
+from solistats.engine.intrinsics import overwrite
 
-_deal = kernel(position.deal)
-_hide_unseen = kernel(position.hide_unseen)
-_list_legal_moves = kernel(moves.list_legal_moves)
-_play_line = kernel(moves.play_line)
+
+@kernel
+def _deal(game: Box, rules: Box, deck: Deck) -> None:
+    overwrite(game[0].rules, rules[0])
+    deal(game[0], deck)
+
+
+@kernel
+def _hide_unseen(game: Box, seen: Box) -> None:
+    overwrite(seen[0], game[0])
+    hide_unseen(seen[0])
+
+
+@kernel
+def _list_legal_moves(game: Box, found: Box) -> None:
+    list_legal_moves(game[0], found[0])
+
+
+@kernel
+def _play_moves(game: Box, moves: np.ndarray, after: Box) -> int:
+    overwrite(after[0], game[0])
+    return play_moves(after[0], moves)
 
 
 @dataclass(frozen=True)
@@ -52,20 +70,20 @@ class Game:
     """One moment of a game. Playing gives a new Game."""
 
     rules: Rules
-    position: position.Position
+    box: Box
 
     @classmethod
     def dealt(cls, rules: Rules, deck: Deck) -> Self:
-        state = new_record(POSITION)
-        state["rules"] = rulebook(rules)
-        _deal(state, deck)
-        return cls(rules, state)
+        box = new_box(POSITION)
+        _deal(box, rulebook(rules), deck)
+        return cls(rules, box)
 
     @classmethod
     def from_board(cls, rules: Rules, board: Board) -> Self:
         """The board must be one that play could reach. A stock counts as seen once it has been recycled."""
-        state = new_record(POSITION)
-        state["rules"] = rulebook(rules)
+        box = new_box(POSITION)
+        state = box[0]
+        state["rules"] = rulebook(rules)[0]
         state.score = state.rules.opening_score
         state.pile[:] = UNSEEN
         for index, column in enumerate(board.columns):
@@ -81,7 +99,11 @@ class Game:
         state.face_down, state.foundations = board.face_down, board.foundations
         state.talon_size, state.waste, state.recycles = len(talon), len(board.waste), board.recycles
         state.talon_seen = len(talon if board.recycles else board.waste)
-        return cls(rules, state)
+        return cls(rules, box)
+
+    @property
+    def position(self) -> Position:
+        return self.box[0]
 
     @property
     def board(self) -> Board:
@@ -99,15 +121,15 @@ class Game:
 
     @property
     def score(self) -> int:
-        return int(self.position["score"])
+        return self.box["score"].item()
 
     @property
     def recycles(self) -> int:
-        return int(self.position["recycles"])
+        return self.box["recycles"].item()
 
     @property
     def cards_home(self) -> int:
-        return sum(self.position["foundations"].tolist())
+        return sum(self.box["foundations"].tobytes())
 
     @property
     def won(self) -> bool:
@@ -115,34 +137,27 @@ class Game:
 
     def legal_moves(self) -> list[Move]:
         found = empty_line()
-        _list_legal_moves(self.position, found)
+        _list_legal_moves(self.box, found)
         return moves_of(found).tolist()
 
     def after(self, line: Sequence[Move] | np.ndarray) -> Self:
         """The game after some moves, each checked by the plain rules."""
-        game, packed = self._copy(), empty_line()
-        packed["length"] = len(line)
-        packed["moves"][: len(line)] = line
-        played = _play_line(game.position, packed)
+        box = new_box(POSITION)
+        played = _play_moves(self.box, np.asarray(line, np.int16), box)
         if played < len(line):
             raise IllegalMove(int(line[played]))
-        return game
+        return type(self)(self.rules, box)
 
     def as_seen(self) -> Self:
         """The game as a fair player knows it."""
-        game = self._copy()
-        _hide_unseen(game.position)
-        return game
-
-    def _copy(self) -> Self:
-        return replace(self, position=np.frombuffer(bytearray(self.position.data), POSITION)[0])
+        box = new_box(POSITION)
+        _hide_unseen(self.box, box)
+        return type(self)(self.rules, box)
 
 
-def empty_line() -> moves.Line:
-    line = np.empty(1, LINE)[0]
-    line["length"] = 0
-    return line
+def empty_line() -> Box:
+    return new_box(LINE)
 
 
-def moves_of(line: moves.Line) -> np.ndarray:
-    return line["moves"][: line["length"]]
+def moves_of(line: Box) -> np.ndarray:
+    return line["moves"][0, : line["length"][0]]

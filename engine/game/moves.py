@@ -180,11 +180,11 @@ def _move_card(position: Position, card: Card, target: int) -> int:
 
 
 @helper
-def play_line(position: Position, line: Line) -> int:
+def play_moves(position: Position, moves: np.ndarray) -> int:
     """Play up to the first illegal move, and return how many moves were made."""
-    for index in range(line.length):
-        move = line.moves[index] + 0
+    for index in range(len(moves)):
+        move = moves[index] + 0
         if not is_legal(position, move):
             return index
         play(position, move)
-    return line.length
+    return len(moves)

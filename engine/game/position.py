@@ -14,7 +14,7 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.game.cards import NO_CARD, Card
-from solistats.engine.game.rulebook import RULEBOOK
+from solistats.engine.game.rulebook import NO_LIMIT, RULEBOOK
 
 Position: TypeAlias = Record
 
@@ -111,6 +111,19 @@ def cards_face_down(position: Position) -> int:
     for column in range(COLUMNS):
         total += position.face_down[column]
     return total
+
+
+@helper
+def recycles_left(position: Position) -> int:
+    """NO_LIMIT if there are enough for one before every talon card."""
+    left = position.rules.max_recycles - position.recycles
+    return NO_LIMIT if left >= position.talon_size else left
+
+
+@helper
+def talon_is_free(position: Position) -> bool:
+    """Whether any talon card can be had at any time."""
+    return position.rules.draw == 1 and recycles_left(position) == NO_LIMIT
 
 
 @helper

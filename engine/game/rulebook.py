@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from solistats.engine.compiled import Record, helper, new_record, record_type
+from solistats.engine.compiled import Box, Record, helper, new_box, record_type
 from solistats.engine.game.cards import ALL_CARDS, KINGS, Card, only, rank_of, suit_of
 from solistats.engine.game.rules import Rules
 
@@ -41,8 +41,9 @@ _GAPS = {"king": KINGS, "any": ALL_CARDS, "nothing": 0}
 
 
 @cache
-def rulebook(rules: Rules) -> Record:
-    book = new_record(RULEBOOK)
+def rulebook(rules: Rules) -> Box:
+    box = new_box(RULEBOOK)
+    book = box[0]
     book.gap_takes = _GAPS[rules.gap]
     book.max_recycles = NO_LIMIT if rules.passes is None else rules.passes - 1
     book.build = _BUILDS[rules.build]
@@ -56,7 +57,7 @@ def rulebook(rules: Rules) -> Record:
     book.worry_back_points = -15
     book.recycle_points = -100 if rules.draw == 1 else 0
     book.floor_at_zero = True
-    return book
+    return box
 
 
 @helper

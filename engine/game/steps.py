@@ -6,10 +6,11 @@ steps because a step keeps its meaning when the steps before it are dropped or r
 
 from typing import TypeAlias
 
-from solistats.engine.compiled import helper
+from solistats.engine.compiled import helper, inlined
 from solistats.engine.game.cards import Card
 from solistats.engine.game.moves import (
     DRAW,
+    LINE,
     RECYCLE,
     Line,
     Move,
@@ -20,7 +21,17 @@ from solistats.engine.game.moves import (
     move_to,
     play,
 )
-from solistats.engine.game.position import COLUMNS, HOME, TALON, Position, first_gap, top_card, waste_card
+from solistats.engine.game.position import (
+    COLUMNS,
+    HOME,
+    TALON,
+    Position,
+    first_gap,
+    talon_is_free,
+    top_card,
+    waste_card,
+)
+from solistats.engine.intrinsics import scratch
 
 Step: TypeAlias = int
 
@@ -66,7 +77,7 @@ def seat_on(position: Position, column: int) -> int:
     return top_card(position, column) if position.heights[column] else GAP
 
 
-@helper
+@inlined
 def landing_pile(position: Position, step: Step) -> int:
     """The pile that a step would put its card on, or -1 if the card would not be taken."""
     onto = destination(step)
@@ -97,7 +108,7 @@ def turn_stock(position: Position, line: Line) -> bool:
     return True
 
 
-@helper
+@inlined
 def take_step(position: Position, step: Step, line: Line) -> bool:
     """Play a step and any draws that it needs, adding the moves to a line. False if it cannot be played.
 
@@ -116,3 +127,15 @@ def take_step(position: Position, step: Step, line: Line) -> bool:
         return False
     record(position, move_to(card, pile), line)
     return True
+
+
+@helper
+def rehearse(position: Position, step: Step) -> bool:
+    """`take_step` for a trial, where the moves and the score do not matter and free draws are skipped."""
+    if position.pile[stepping_card(step)] == TALON and talon_is_free(position):
+        position.waste = 1
+        while waste_card(position) != stepping_card(step):
+            position.waste += 1
+    unwanted = scratch(LINE)
+    unwanted.length = 0
+    return take_step(position, step, unwanted)

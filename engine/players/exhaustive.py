@@ -1,15 +1,13 @@
-"""The player that knows every card, and searches until it has a win or a proof that there is none."""
+"""The player that knows every card, and memory until it has a win or a proof that there is none."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
-from solistats.engine.compiled import kernel
+from solistats.engine.compiled import Box, kernel
 from solistats.engine.errors import InputError
 from solistats.engine.game.game import Game, empty_line, moves_of
-from solistats.engine.game.moves import Line
-from solistats.engine.game.position import Position
 from solistats.engine.players.player import Attempt, Player
-from solistats.engine.solver.memory import Search, bytes_for, new_search
+from solistats.engine.solver.memory import Memory, bytes_for, reserve_memory, search_in
 from solistats.engine.solver.search import UNWINNABLE
 from solistats.engine.solver.solve import most_relaxed_nodes, solve
 from solistats.engine.solver.tidy import write_line
@@ -18,11 +16,10 @@ _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the sy
 
 
 @kernel
-def _solve_for_line(
-    exact: Search, relaxed: Search, position: Position, node_limit: int, line: Line
-) -> tuple[int, int]:
-    verdict, nodes = solve(exact, relaxed, position, node_limit)
-    write_line(exact, exact.tally.best, position, line)
+def _solve_for_line(exact: Memory, relaxed: Memory, game: Box, node_limit: int, line: Box) -> tuple[int, int]:
+    search = search_in(exact)
+    verdict, nodes = solve(search, search_in(relaxed), game[0], node_limit)
+    write_line(search, search.tally.best, game[0], line[0])
     return verdict, nodes
 
 
@@ -33,9 +30,9 @@ class Exhaustive(Player):
     sees_hidden = True
 
     @cached_property
-    def searches(self) -> tuple[Search, Search]:
+    def memory(self) -> tuple[Memory, Memory]:
         try:
-            return new_search(self.node_limit), new_search(most_relaxed_nodes(self.node_limit))
+            return reserve_memory(self.node_limit), reserve_memory(most_relaxed_nodes(self.node_limit))
         except MemoryError:
             raise InputError(
                 f"a node limit of {self.node_limit:,} needs {self.memory_needed() / 2**30:.0f} GiB of memory"
@@ -43,10 +40,13 @@ class Exhaustive(Player):
 
     def play(self, game: Game) -> Attempt:
         line = empty_line()
-        verdict, nodes = _solve_for_line(*self.searches, game.position, self.node_limit, line)
+        verdict, nodes = _solve_for_line(*self.memory, game.box, self.node_limit, line)
         if nodes > _LARGE_SEARCH:
-            del self.searches
+            del self.memory
         return Attempt(moves_of(line), "unwinnable" if verdict == UNWINNABLE else "unknown", nodes)
+
+    def nodes_so_far(self) -> int:
+        return sum(tally["nodes"].item() for _, tally, *_ in vars(self).get("memory", ()))
 
     def memory_needed(self) -> int:
         relaxed = most_relaxed_nodes(self.node_limit)

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from solistats.engine.compiled import helper, record_type
+from solistats.engine.compiled import helper, pasted, record_type
 from solistats.engine.game.cards import NO_CARD, Cards, only
-from solistats.engine.game.moves import LINE, Line, append, play_line
+from solistats.engine.game.moves import LINE, Line, append, play_moves
 from solistats.engine.game.position import COLUMNS, TALON, UNSEEN, Position, cards_home, hide_unseen
 from solistats.engine.intrinsics import copy_of, scratch
 
 UNSEEN_CARDS = record_type(length=np.int64, cards=(np.int8, 52))
 
 
-@helper
+@pasted
 def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Line) -> None:
     position, planned = copy_of(start), scratch(LINE)
     going_on = True
@@ -27,7 +27,7 @@ def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Li
         hide_unseen(view)
         planned.length = 0
         going_on = plan(view, tools, planned)
-        if play_line(position, planned) < planned.length:
+        if play_moves(position, planned.moves[: planned.length]) < planned.length:
             raise RuntimeError("a built-in player planned an illegal move")
         for index in range(planned.length):
             append(line, planned.moves[index] + 0)

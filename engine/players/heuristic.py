@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from solistats.engine.compiled import helper, kernel
+from solistats.engine.compiled import Box, helper, kernel
 from solistats.engine.game.game import Game, empty_line, moves_of
 from solistats.engine.game.moves import DRAW, Line, append
 from solistats.engine.game.position import Position
@@ -17,7 +17,7 @@ from solistats.engine.players.planning import (
     write_plan,
 )
 from solistats.engine.players.player import Attempt, Player
-from solistats.engine.solver.memory import Search, new_search
+from solistats.engine.solver.memory import Memory, Search, reserve_memory, search_in
 
 _USUAL_NODES = 200
 
@@ -39,8 +39,8 @@ def _plan(view: Position, tools: tuple[Search, Weights], line: Line) -> bool:
 
 
 @kernel
-def _play(search: Search, weights: Weights, position: Position, line: Line) -> None:
-    play_fairly(_plan, (search, weights), position, line)
+def _play(memory: Memory, weights: Weights, game: Box, line: Box) -> None:
+    play_fairly(_plan, (search_in(memory), weights), game[0], line[0])
 
 
 @dataclass
@@ -53,10 +53,10 @@ class Heuristic(Player):
         return Weights()
 
     @cached_property
-    def _search(self) -> Search:
-        return new_search(MOST_PLAN_NODES)
+    def _memory(self) -> Memory:
+        return reserve_memory(MOST_PLAN_NODES)
 
     def play(self, game: Game) -> Attempt:
         line = empty_line()
-        _play(self._search, self.weights, game.position, line)
+        _play(self._memory, self.weights, game.box, line)
         return Attempt(moves_of(line))

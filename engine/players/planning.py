@@ -5,14 +5,14 @@ A *plan* is a node of that search. It ends where a face-down card turns over, si
 
 from typing import NamedTuple
 
-from solistats.engine.compiled import Record, helper
+from solistats.engine.compiled import Record, helper, pasted
 from solistats.engine.game.cards import KINGS, Cards
 from solistats.engine.game.moves import DRAW, Line, append, play
-from solistats.engine.game.position import COLUMNS, Position, cards_face_down
+from solistats.engine.game.position import COLUMNS, Position, cards_face_down, recycles_left
 from solistats.engine.game.rulebook import NO_LIMIT
 from solistats.engine.intrinsics import copy_of, count, scratch
 from solistats.engine.players.fair import UNSEEN_CARDS, imagine, list_unseen
-from solistats.engine.solver.layout import Layout, dealt_tops, recycles_left
+from solistats.engine.solver.layout import Layout, dealt_tops
 from solistats.engine.solver.linked_moves import exposed_cards, seatable_links
 from solistats.engine.solver.memory import Search
 from solistats.engine.solver.safe import safe_cards
@@ -56,7 +56,7 @@ def look_through_stock(view: Position, line: Line) -> bool:
     return True
 
 
-@helper
+@pasted
 def search_plans(search: Search, view: Position, nodes: int) -> bool:
     """Search about `nodes` plans, or on until one turns a card. Returns whether the stock holds unseen cards.
 

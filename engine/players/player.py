@@ -45,6 +45,10 @@ class Player:
             game.after(replace(self, node_limit=1).play(game).line).as_seen().legal_moves()
             seeded_deck(0)
 
+    def nodes_so_far(self) -> int:
+        """How far the deal in hand has been searched. Another thread may ask."""
+        return 0
+
     def memory_needed(self) -> int:
         """The most bytes that one deal can take."""
         return 0

@@ -99,10 +99,10 @@ class Journal:
 
     def segments(self, combination: int) -> list[Segment]:
         found = self._database.execute(
-            "SELECT combination, start, deals, wins, unknown FROM segments WHERE combination = ? ORDER BY start",
+            "SELECT start, deals, wins, unknown FROM segments WHERE combination = ? ORDER BY start",
             (combination,),
         )
-        return [Segment(*fields) for fields in found]
+        return [Segment(combination, *fields) for fields in found]
 
     def rows(self, segment: Segment) -> pa.Table:
         (stored,) = self._database.execute(

@@ -28,6 +28,18 @@ class Combination:
     rules: Rules
     player: PlayerRecord
 
+    @property
+    def columns(self) -> dict[str, Any]:
+        """The columns that are the same in all its rows."""
+        return {
+            "variant": self.rules.variant,
+            "draw": self.rules.draw,
+            "passes": self.rules.passes,
+            "worry_back": self.rules.worry_back,
+            "player": self.player.name,
+            "sees_hidden": self.player.sees_hidden,
+        }
+
     def __str__(self) -> str:
         return f"{self.player.name} at {self.rules}"
 

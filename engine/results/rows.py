@@ -32,24 +32,11 @@ SCHEMA = pa.schema(
 )
 
 
-def settings_of(combination: Combination) -> dict[str, Any]:
-    """The columns that are the same in all rows of a combination."""
-    rules, player = combination.rules, combination.player
-    return {
-        "variant": rules.variant,
-        "draw": rules.draw,
-        "passes": rules.passes,
-        "worry_back": rules.worry_back,
-        "player": player.name,
-        "sees_hidden": player.sees_hidden,
-    }
-
-
 def table_of(combination: Combination, played: Mapping[str, Any]) -> pa.Table:
     """Rows, from the columns that differ by deal."""
     columns = {name: pa.array(values, SCHEMA.field(name).type) for name, values in played.items()}
     columns["won"] = pc.equal(columns["outcome"], "won")
-    for name, value in settings_of(combination).items():
+    for name, value in combination.columns.items():
         columns[name] = pa.repeat(pa.scalar(value, SCHEMA.field(name).type), len(columns["won"]))
     return pa.table(columns, SCHEMA)
 

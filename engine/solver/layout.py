@@ -11,8 +11,8 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.game.cards import ALL_CARDS, KING, Card, Cards, only, rank_of, suit_of
-from solistats.engine.game.position import COLUMNS, TALON_SIZE, Position
-from solistats.engine.game.rulebook import NO_LIMIT, OPPOSITE_COLOUR, RULEBOOK, follows
+from solistats.engine.game.position import COLUMNS, TALON_SIZE, Position, recycles_left
+from solistats.engine.game.rulebook import OPPOSITE_COLOUR, RULEBOOK, follows
 from solistats.engine.intrinsics import count, overwrite
 from solistats.engine.solver.state import State, unmoved_cards, with_base, with_home, with_link
 
@@ -42,18 +42,6 @@ LAYOUT = record_type(
 def twins_are_alike(rules: Record) -> bool:
     """Whether any run may hop between twin parents, and only kings ever stand in a gap."""
     return rules.build == OPPOSITE_COLOUR and rules.unit == OPPOSITE_COLOUR and rules.gap_takes != ALL_CARDS
-
-
-@helper
-def recycles_left(position: Position) -> int:
-    """NO_LIMIT if there are enough for one before every talon card."""
-    left = position.rules.max_recycles - position.recycles
-    return NO_LIMIT if left >= position.talon_size else left
-
-
-@helper
-def talon_is_free(position: Position) -> bool:
-    return position.rules.draw == 1 and recycles_left(position) == NO_LIMIT
 
 
 @helper

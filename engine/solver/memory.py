@@ -1,10 +1,10 @@
 """The memory that a search works in. It is reserved once, and touched only as the search grows."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from solistats.engine.compiled import Record, helper, new_record, record_type
+from solistats.engine.compiled import Box, Record, helper, new_box, pasted, record_type
 from solistats.engine.solver.layout import LAYOUT
 
 NODE = record_type(
@@ -20,7 +20,7 @@ NO_NODE = -1
 
 PRIORITIES = 1024
 MOST_CELLS = 1 << 19
-FEWEST_SLOTS = 1 << 9
+FEWEST_SLOTS = 1 << 11
 
 TALLY = record_type(
     nodes=np.int64,
@@ -65,10 +65,19 @@ def bytes_for(nodes: int) -> int:
     return nodes * NODE.itemsize + slots_for(nodes) * 8
 
 
-def new_search(nodes: int) -> Search:
-    return Search(
-        new_record(LAYOUT),
-        new_record(TALLY),
+Memory: TypeAlias = tuple[Box, Box, np.ndarray, np.ndarray, np.ndarray]  # a Search, as Python holds it
+
+
+@pasted
+def search_in(memory: Memory) -> Search:
+    layout, tally, nodes, slots, cells = memory
+    return Search(layout[0], tally[0], nodes, slots, cells)
+
+
+def reserve_memory(nodes: int) -> Memory:
+    return (
+        new_box(LAYOUT),
+        new_box(TALLY),
         np.empty(nodes, NODE),
         np.empty(slots_for(nodes), np.int64),
         np.empty(MOST_CELLS, np.int32),

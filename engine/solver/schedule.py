@@ -9,7 +9,7 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.game.cards import NO_CARD, Card, only
-from solistats.engine.game.moves import LINE, LONGEST_LINE, Line, can_land
+from solistats.engine.game.moves import LONGEST_LINE, Line, can_land
 from solistats.engine.game.position import COLUMNS, TALON, Position, waste_card
 from solistats.engine.game.steps import (
     FOUNDATION,
@@ -18,6 +18,7 @@ from solistats.engine.game.steps import (
     beneath,
     destination,
     is_idle,
+    rehearse,
     seat_on,
     step_onto,
     stepping_card,
@@ -65,39 +66,39 @@ def _park(position: Position, steps: Line, touches: Record, line: Line) -> bool:
     card = waste_card(position)
     if card == NO_CARD:
         return False
-    tried_gap = False
+    taken = _seats_wanted_before(steps, card)
     for column in range(COLUMNS):
-        if can_land(position, card, column) and _has_step(steps, card):
-            seat = seat_on(position, column)
-            if seat == GAP and tried_gap:
-                continue
-            tried_gap |= seat == GAP
-            trial, unwanted = copy_of(position), scratch(LINE)
-            unwanted.length = 0
-            take_step(trial, step_onto(card, seat), unwanted)
+        seat = seat_on(position, column)
+        if not taken & only(seat) and can_land(position, card, column):
+            taken |= only(seat)
+            trial = copy_of(position)
+            rehearse(trial, step_onto(card, seat))
             if _survey(trial, steps, touches):
                 return take_step(position, step_onto(card, seat), line)
     return False
 
 
 @helper
-def _has_step(steps: Line, card: Card) -> bool:
-    for index in range(steps.length):  # noqa: SIM110 (Numba has no generator expressions)
-        if stepping_card(steps.moves[index] + 0) == card:
-            return True
-    return False
+def _seats_wanted_before(steps: Line, card: Card) -> int:
+    """The cards that must be bare at some time before a card's first step; every seat, if it has none."""
+    wanted = 0
+    for index in range(steps.length):
+        step = steps.moves[index] + 0
+        if stepping_card(step) == card:
+            return wanted & ~only(GAP)
+        wanted |= only(stepping_card(step) if destination(step) == FOUNDATION else destination(step))
+    return -1
 
 
 @helper
 def _survey(position: Position, steps: Line, touches: Record) -> bool:
     """Play the steps in order, noting what each touches: nothing, if its card is there already."""
-    unwanted = scratch(LINE)
     for index in range(steps.length):
         step = steps.moves[index] + 0
-        unwanted.length = touches.by_step[index] = 0
+        touches.by_step[index] = 0
         if not is_idle(position, step):
             touches.by_step[index] = _touched_by(position, step)
-            if not take_step(position, step, unwanted):
+            if not rehearse(position, step):
                 return False
     return True
 

@@ -6,8 +6,7 @@ verdict reached under one limit is reached in the same way under any larger one.
 """
 
 from solistats.engine.compiled import helper
-from solistats.engine.game.position import Position
-from solistats.engine.solver.layout import talon_is_free
+from solistats.engine.game.position import Position, talon_is_free
 from solistats.engine.solver.memory import Search
 from solistats.engine.solver.search import UNKNOWN, UNWINNABLE, WON, advance, begin
 

@@ -1,11 +1,10 @@
 """Turning the search's steps into a line that a person would play."""
 
-from solistats.engine.compiled import helper
+from solistats.engine.compiled import helper, pasted
 from solistats.engine.game.moves import LINE, Line
-from solistats.engine.game.position import TALON, Position
-from solistats.engine.game.steps import Step, is_idle, stepping_card, take_step
+from solistats.engine.game.position import TALON, Position, talon_is_free
+from solistats.engine.game.steps import Step, is_idle, rehearse, stepping_card, take_step
 from solistats.engine.intrinsics import copy_of, scratch
-from solistats.engine.solver.layout import talon_is_free
 from solistats.engine.solver.memory import Search
 from solistats.engine.solver.schedule import schedule
 from solistats.engine.solver.trace import trace
@@ -13,7 +12,7 @@ from solistats.engine.solver.trace import trace
 _DROPPED = -1
 
 
-@helper
+@pasted
 def write_line(search: Search, node: int, start: Position, line: Line) -> None:
     """Add to a line the plain moves that lead to a node of an exact search, which is then over."""
     steps = scratch(LINE)
@@ -66,7 +65,7 @@ def _leads_on(start: Position, step: Step, steps: Line, first: int, last: int) -
     position = copy_of(start)
     if not _rehearse(position, step):
         return False
-    for index in range(first, last + 1):
+    for index in range(first, last + 1):  # noqa: SIM110 (Numba has no generator expressions)
         if not _rehearse(position, steps.moves[index] + 0):
             return False
     return True
@@ -79,6 +78,4 @@ def _is_needless(position: Position, step: Step) -> bool:
 
 @helper
 def _rehearse(position: Position, step: Step) -> bool:
-    unwanted = scratch(LINE)
-    unwanted.length = 0
-    return _is_needless(position, step) or take_step(position, step, unwanted)
+    return _is_needless(position, step) or rehearse(position, step)

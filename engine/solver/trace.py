@@ -2,10 +2,10 @@
 
 from solistats.engine.compiled import helper
 from solistats.engine.game.cards import KING, Card, Cards, only, rank_of
-from solistats.engine.game.moves import LINE, Line, append
+from solistats.engine.game.moves import Line, append
 from solistats.engine.game.position import COLUMNS, Position, top_card
-from solistats.engine.game.steps import FOUNDATION, GAP, Step, step_onto, take_step
-from solistats.engine.intrinsics import copy_of, highest, lowest, scratch
+from solistats.engine.game.steps import FOUNDATION, GAP, Step, rehearse, step_onto
+from solistats.engine.intrinsics import copy_of, highest, lowest
 from solistats.engine.solver.layout import Layout
 from solistats.engine.solver.memory import NO_NODE, Search
 from solistats.engine.solver.state import State, home_cards, unmoved_cards
@@ -61,9 +61,7 @@ def _settled_by(layout: Layout, cards: Cards) -> Cards:
 
 @helper
 def _try(position: Position, step: Step, steps: Line) -> bool:
-    unwanted = scratch(LINE)
-    unwanted.length = 0
-    if not take_step(position, step, unwanted):
+    if not rehearse(position, step):
         return False
     append(steps, step)
     return True
