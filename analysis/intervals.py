@@ -22,3 +22,14 @@ def interval_text(low: float, high: float, places: int = 2) -> str:
     scale = 10**places
     low, high = math.floor(round(low * 100 * scale, 6)), math.ceil(round(high * 100 * scale, 6))
     return f"{low / scale:.{places}f}% to {high / scale:.{places}f}%"
+
+
+def margin(deals: int, wins: int, unknown: int) -> float:
+    """Half the width of a win rate's interval."""
+    low, high = win_rate_interval(deals, wins, unknown)
+    return (high - low) / 2
+
+
+def is_settled(precision: float, deals: int, wins: int, unknown: int) -> bool:
+    """Whether the margin is within `precision`, or so many deals are unknown that it never will be."""
+    return margin(deals, wins, unknown) <= precision or wilson(unknown, deals)[0] / 2 > 0.9 * precision

@@ -37,6 +37,18 @@ class WholeNumber(click.ParamType):
         self.fail(f"{value} is not a whole number from {self.least} to {self.most}{alternative}", param, ctx)
 
 
+class Percentage(click.ParamType):
+    """The percent sign is required, since a bare 0.1 could mean either 10% or 0.1%."""
+
+    name = "percent"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        found = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*%\s*", value)
+        if not found or not 0 < float(found[1]) < 50:
+            self.fail(f"{value} is not a percentage above 0% and below 50%; write it like 0.1%", param, ctx)
+        return float(found[1]) / 100
+
+
 def rule_options(*, repeatable: bool = False) -> Callable[[Command], Command]:
     again = " Repeat it for a grid." if repeatable else ""
     options = [

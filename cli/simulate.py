@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,6 +10,7 @@ import click
 from solistats.cli.options import (
     DEFAULT_PLAYER,
     Passes,
+    Percentage,
     WholeNumber,
     chosen_rules,
     node_limit_option,
@@ -16,11 +18,18 @@ from solistats.cli.options import (
     rule_options,
 )
 from solistats.engine.errors import RunError
-from solistats.engine.limits import DEFAULT_NODE_LIMIT
+from solistats.engine.limits import DEFAULT_NODE_LIMIT, MAX_SEED
+
+_OPEN_ENDED = 10**12
 
 
 @click.command()
-@click.option("--deals", type=WholeNumber(1), required=True, help="How many deals to play.")
+@click.option("--deals", type=WholeNumber(1), help="How many deals to play.")
+@click.option(
+    "--precision",
+    type=Percentage(),
+    help="Stop once every win rate is known to plus or minus this, such as 0.1%.",
+)
 @click.option("--seed", type=WholeNumber(0), default=0, metavar="FIRST", help="The first seed; 0 by default.")
 @rule_options(repeatable=True)
 @player_option(repeatable=True)
@@ -28,6 +37,7 @@ from solistats.engine.limits import DEFAULT_NODE_LIMIT
 @click.option(
     "--workers", type=WholeNumber(1, 4096), help="Processes; by default all cores that fit in memory."
 )
+@click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
@@ -36,7 +46,8 @@ from solistats.engine.limits import DEFAULT_NODE_LIMIT
 )
 @click.option("--overwrite", is_flag=True, help="Replace the file instead of extending it.")
 def simulate(
-    deals: int,
+    deals: int | None,
+    precision: float | None,
     seed: int,
     variant: tuple[str, ...],
     draw: tuple[int, ...],
@@ -45,6 +56,7 @@ def simulate(
     player: tuple[str, ...],
     node_limit: int | None,
     workers: int | None,
+    scheduler: str | None,
     out: Path | None,
     overwrite: bool,
 ) -> None:
@@ -57,7 +69,13 @@ def simulate(
     Examples:
       solistats simulate --variant whitehead --deals 100000
       solistats simulate --draw 1 --draw 3 --player heuristic --player exhaustive --deals 1000
+      solistats simulate --player exhaustive --precision 0.5%
     """
+    if deals is None and precision is None:
+        raise click.UsageError("say how many deals to play with --deals, or how sure to be with --precision")
+
+    from solistats.analysis import summarize
+    from solistats.analysis.intervals import is_settled
     from solistats.cli.tables import print_summary
     from solistats.engine.batch.deals import Seeds
     from solistats.engine.batch.runner import run_study
@@ -72,19 +90,28 @@ def simulate(
             for cards in draw or [None]
         ],
         [find_player(name, node_limit or DEFAULT_NODE_LIMIT) for name in player or [DEFAULT_PLAYER]],
-        Seeds(seed, deals),
+        Seeds(seed, deals or min(_OPEN_ENDED, MAX_SEED - seed + 1)),
         shlex.join(["solistats", *sys.argv[1:]]),
     )
     out = out or study.default_path()
+    is_enough = partial(is_settled, precision) if precision else None
     try:
-        played = run_study(study, out, workers=workers, overwrite=overwrite)
+        played = run_study(
+            study, out, workers=workers, scheduler=scheduler, overwrite=overwrite, is_enough=is_enough
+        )
     except (KeyboardInterrupt, RunError) as error:
         if journal_path(out).exists():
             error.add_note(
                 f"Finished deals are kept in {journal_path(out)}. Run the same command again to go on."
             )
+        elif isinstance(error, KeyboardInterrupt):
+            error.add_note("Run the same command again to go on.")
         raise
     if not played:
         click.echo(f"Nothing new to play: {out} already has these deals.", err=True)
-    print_summary([out])
+    summary = summarize(out)
+    if precision and (short := summary[summary.ci_high - summary.ci_low > 2 * precision]).size:
+        remedy = "--node-limit, as unknown deals widen the interval" if short.unknown.any() else "--deals"
+        click.echo(f"The precision was not reached; raise {remedy}.", err=True)
+    print_summary(summary)
     click.echo(f"\nResults: {out}")

@@ -21,6 +21,7 @@ def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str) 
       solistats summarize
       solistats summarize results/klondike-draw3-heuristic.parquet --by outcome --format csv
     """
+    from solistats import analysis
     from solistats.cli.tables import print_summary
 
-    print_summary(paths or [Path("results")], by, output_format)
+    print_summary(analysis.summarize(paths or "results", by), output_format)

@@ -1,25 +1,16 @@
 """Printing DataFrames as aligned text, Markdown, CSV or JSON."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+import pandas as pd
 
-if TYPE_CHECKING:
-    import pandas as pd
+from solistats.analysis.text import csv_text, records
+from solistats.analysis.wording import readable_summary
 
 
-def print_summary(paths: Sequence[Path], by: Sequence[str] = (), output_format: str = "table") -> None:
-    from solistats.analysis import summarize
-    from solistats.analysis.text import csv_text, records
-    from solistats.analysis.wording import readable_summary
-
-    summary = summarize(paths, by)
+def print_summary(summary: pd.DataFrame, output_format: str = "table") -> None:
     if output_format == "json":
         click.echo(json.dumps(records(summary), indent=2))
     elif output_format == "csv":

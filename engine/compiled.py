@@ -48,7 +48,7 @@ def inlined(function: Function) -> Function:
 
 
 def pasted(function: Function) -> Function:
-    """A helper that Numba pastes into its caller, so it may return records and adds no round of optimising."""
+    """A helper that Numba pastes into its caller: it may return records, and is not optimised twice."""
     return register_jitable(inline="always", **_OPTIONS)(function)
 
 

@@ -21,7 +21,7 @@ _WAY_OUT = "choose another --out, or replace it with --overwrite"
 @contextmanager
 def sole_writer(out: Path) -> Iterator[None]:
     """Claim a results file. This is also the test that its folder can be written to."""
-    lock_path = out.with_name(f".{out.name}.lock")
+    lock_path = out.parent / f".{out.name}.lock"
     lock = FileLock(lock_path, blocking=False)
     try:
         if out.exists() and not out.is_file():
@@ -78,6 +78,15 @@ def take_up(out: Path, wanted: Provenance, overwrite: bool) -> Journal | None:
                     journal.add(combination, index * CHECKPOINT, rows)
             _extend(journal, replace(wanted, deals=max(wanted.deals, stored.deals)))
     return journal
+
+
+def discard_if_empty(out: Path) -> None:
+    """A run that failed before its first row leaves nothing to stand in the next one's way."""
+    with suppress(InputError):
+        with reading_journal(journal_path(out)) as journal:
+            is_empty = journal.is_blank() or not (journal.published or journal.has_rows())
+        if is_empty:
+            journal_path(out).unlink()
 
 
 def _open_finished(out: Path) -> ResultsFile:

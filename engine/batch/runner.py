@@ -10,12 +10,12 @@ from pathlib import Path
 from solistats.engine.batch.backlog import Backlog, Span
 from solistats.engine.batch.pool import LocalPool, Pool, WorkerDied, default_workers
 from solistats.engine.batch.progress import Checkpoints, IsEnough, ProgressBar
-from solistats.engine.batch.resume import sole_writer, take_up
+from solistats.engine.batch.resume import discard_if_empty, sole_writer, take_up
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch, Played
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.results.journal import Journal, Segment
-from solistats.engine.results.parquet import write_results
+from solistats.engine.results.parquet import ResultsFile, write_results
 from solistats.engine.results.rows import table_of
 
 
@@ -24,28 +24,43 @@ def run_study(
     out: Path,
     *,
     workers: int | None = None,
+    scheduler: str | None = None,
     overwrite: bool = False,
     is_enough: IsEnough | None = None,
     progress: bool = True,
 ) -> bool:
     """Play what `out` lacks of a study. False if it lacked nothing."""
-    if workers is not None and workers < 1:
-        raise InputError(f"there must be at least one worker, not {workers}")
     out = out.resolve() if out.is_symlink() else out
-    with sole_writer(out), closing(LocalPool(workers or default_workers(study.memory_needed()))) as pool:
+    with sole_writer(out), closing(_open_pool(study, workers, scheduler)) as pool:
         try:
             journal = take_up(out, study.provenance(), overwrite)
             if journal is None:
                 return False
             with closing(journal):
                 run = _Run(study, journal, pool, is_enough)
-                run.play(progress)
-                pool.close()
+                try:
+                    run.play(progress)
+                finally:
+                    pool.close()
                 changed = run.publish(out)
             journal.path.unlink()
         except (OSError, sqlite3.Error) as error:
             raise RunError(f"cannot write {out}: {getattr(error, 'strerror', None) or error}") from None
+        finally:
+            discard_if_empty(out)
     return changed
+
+
+def _open_pool(study: Study, workers: int | None, scheduler: str | None) -> Pool:
+    if scheduler is not None:
+        if workers is not None:
+            raise InputError("a scheduler has its own workers; give --scheduler or --workers, not both")
+        from solistats.engine.batch.cluster import ClusterPool
+
+        return ClusterPool(scheduler)
+    if workers is not None and workers < 1:
+        raise InputError(f"there must be at least one worker, not {workers}")
+    return LocalPool(workers or default_workers(study.memory_needed()))
 
 
 class _Run:
@@ -53,6 +68,7 @@ class _Run:
         self.journal, self.pool = journal, pool
         self.provenance = journal.provenance
         self.deals = study.deals.part(0, self.provenance.deals)
+        self.players = {player.record: player for player in study.players}
         self.open_ended = is_enough is not None
         done = [journal.segments(each) for each in range(len(self.provenance.combinations))]
         self.done = [segment for segments in done for segment in segments]
@@ -80,7 +96,9 @@ class _Run:
         while self.backlog and len(self.in_play) < self.pool.size:
             span = self.backlog.take(self.pool.size)
             combination = self.provenance.combinations[span.combination]
-            batch = Batch(combination, self.deals.part(span.start, span.deals), self.provenance.node_limit)
+            batch = Batch(
+                combination.rules, self.players[combination.player], self.deals.part(span.start, span.deals)
+            )
             self.in_play[self.pool.submit(batch)] = span
 
     def _collect(self, future: Future[Played]) -> tuple[Span, Played]:
@@ -108,13 +126,12 @@ class _Run:
                         count(segment)
 
     def publish(self, out: Path) -> bool:
-        """Write the results file. False if it has the same deals and verdicts as before."""
-        deals = self.checkpoints.stop_at or self.provenance.deals
-        combinations = range(len(self.provenance.combinations))
-        kept = sum(segment.deals for segment in self.done if segment.start < deals)
+        """Write the results file. False if the one that is there already says the same."""
+        final = replace(self.provenance, deals=self.checkpoints.stop_at or self.provenance.deals)
+        extends_nothing = final.deals == self.journal.published and out.exists()
+        if extends_nothing and ResultsFile(out).provenance.node_limit == final.node_limit:
+            return False
         write_results(
-            out,
-            replace(self.provenance, deals=deals),
-            (self.journal.read(each, 0, deals) for each in combinations),
+            out, final, (self.journal.read(each, 0, final.deals) for each in range(len(final.combinations)))
         )
-        return deals > self.journal.published or kept < deals * len(combinations)
+        return True

@@ -9,10 +9,9 @@ from solistats.engine.batch.deals import Deals
 from solistats.engine.errors import RunError
 from solistats.engine.game.decks import deck_text
 from solistats.engine.game.game import Game
+from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
 from solistats.engine.players.referee import Result, referee
-from solistats.engine.players.registry import find_player
-from solistats.engine.results.provenance import Combination, PlayerRecord
 
 LONGEST_BATCH = 1.0  # seconds; a batch that has run so long hands back the deals it has not begun
 
@@ -22,9 +21,9 @@ _thread = threading.local()  # a player owns its search memory, so threads must 
 
 @dataclass(frozen=True)
 class Batch:
-    combination: Combination
+    rules: Rules
+    player: Player
     deals: Deals
-    node_limit: int
 
 
 class Played(NamedTuple):
@@ -37,14 +36,14 @@ class Played(NamedTuple):
 
 
 def play_batch(batch: Batch) -> Played:
-    player = _ready_player(batch.combination.player, batch.node_limit)
+    player = _ready(batch.player)
     rows, failure = [], None
     started = time.perf_counter()
     for deal in batch.deals:
         try:
-            result = referee(player, Game.dealt(batch.combination.rules, deal.deck))
+            result = referee(player, Game.dealt(batch.rules, deal.deck))
         except RunError as error:
-            failure = f"{deal} ({batch.combination.rules}): {error}"
+            failure = f"{deal} ({batch.rules}): {error}"
             break
         rows.append((deal.seed, deal.source, deck_text(deal.deck), *result[1:]))
         if time.perf_counter() - started > LONGEST_BATCH:
@@ -53,12 +52,11 @@ def play_batch(batch: Batch) -> Played:
     return Played(len(rows), columns, time.perf_counter() - started, failure)
 
 
-def _ready_player(record: PlayerRecord, node_limit: int) -> Player:
+def _ready(player: Player) -> Player:
+    """The copy of a player that this worker has warmed up, with its memory."""
     players = vars(_thread).setdefault("players", {})
-    if (record, node_limit) not in players:
-        player = find_player(record.name, node_limit)
-        if player.record != record:
-            raise RunError(f"a worker has version {player.version} of {record.name}, not {record.version}")
+    key = player.record, player.node_limit
+    if key not in players:
         player.warm_up()
-        players[record, node_limit] = player
-    return players[record, node_limit]
+        players[key] = player
+    return players[key]

@@ -1,7 +1,7 @@
 """What the runner asks of a player."""
 
-from dataclasses import dataclass, field, replace
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,10 @@ class Player:
     sees_hidden: ClassVar[bool] = False
 
     node_limit: int = field(default=DEFAULT_NODE_LIMIT, kw_only=True)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Workers are sent the settings, not the search memory."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def play(self, game: Game) -> Attempt:
         raise NotImplementedError

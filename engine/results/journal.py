@@ -57,6 +57,9 @@ class Journal:
         """Whether the run died before its first transaction."""
         return not self._database.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
 
+    def has_rows(self) -> bool:
+        return self._database.execute("SELECT 1 FROM segments LIMIT 1").fetchone() is not None
+
     def begin(self, provenance: Provenance, published: int, overwrites: bool) -> None:
         for table in _TABLES:
             self._database.execute(table)

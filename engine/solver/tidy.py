@@ -3,7 +3,15 @@
 from solistats.engine.compiled import helper, pasted
 from solistats.engine.game.moves import LINE, Line
 from solistats.engine.game.position import TALON, Position, talon_is_free
-from solistats.engine.game.steps import Step, is_idle, rehearse, stepping_card, take_step
+from solistats.engine.game.steps import (
+    Step,
+    beneath,
+    destination,
+    is_idle,
+    rehearse,
+    stepping_card,
+    take_step,
+)
 from solistats.engine.intrinsics import copy_of, scratch
 from solistats.engine.solver.memory import Search
 from solistats.engine.solver.schedule import schedule
@@ -54,6 +62,12 @@ def _shortcut(position: Position, steps: Line, index: int, length: int) -> Step:
             # A talon card has to be played at its own time, or the draws would come out otherwise.
             if position.pile[card] != TALON and _leads_on(position, _DROPPED, steps, index + 1, later):
                 return _DROPPED
+            # There and back, only to turn a card over: perhaps it can wait to be turned.
+            if beneath(position, card) == destination(steps.moves[later] + 0):
+                back, steps.moves[later] = steps.moves[later], _DROPPED
+                if _leads_on(position, _DROPPED, steps, index + 1, length - 1):
+                    return _DROPPED
+                steps.moves[later] = back
             if _leads_on(position, steps.moves[later] + 0, steps, index + 1, later):
                 return steps.moves[later] + 0
             break
