@@ -1,6 +1,22 @@
 """Statistics over stored results. The names below are the public ones; docs/python.md describes them."""
 
+from solistats.analysis.comparison import compare
+from solistats.analysis.grading import grade, winnable_deals
+from solistats.analysis.hardness import deal_features, win_rate_by_feature
 from solistats.analysis.loading import PartialRunWarning, load
+from solistats.analysis.published import with_published
+from solistats.analysis.reporting import report
 from solistats.analysis.summary import summarize
 
-__all__ = ["PartialRunWarning", "load", "summarize"]
+__all__ = [
+    "PartialRunWarning",
+    "compare",
+    "deal_features",
+    "grade",
+    "load",
+    "report",
+    "summarize",
+    "win_rate_by_feature",
+    "winnable_deals",
+    "with_published",
+]

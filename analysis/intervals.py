@@ -33,3 +33,10 @@ def margin(deals: int, wins: int, unknown: int) -> float:
 def is_settled(precision: float, deals: int, wins: int, unknown: int) -> bool:
     """Whether the margin is within `precision`, or so many deals are unknown that it never will be."""
     return margin(deals, wins, unknown) <= precision or wilson(unknown, deals)[0] / 2 > 0.9 * precision
+
+
+def paired_difference_interval(only_first: int, only_second: int, deals: int) -> tuple[float, float]:
+    """Bonett and Price's adjusted Wald interval for the difference of two win rates on the same deals."""
+    first, second = (only_first + 1) / (deals + 2), (only_second + 1) / (deals + 2)
+    half = Z * math.sqrt((first + second - (first - second) ** 2) / (deals + 2))
+    return max(-1.0, first - second - half), min(1.0, first - second + half)

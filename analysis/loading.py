@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from solistats.engine.errors import InputError
+from solistats.engine.game.rules import DESCRIBED, Rules
 from solistats.engine.results.parquet import ROW_GROUP, in_groups
 from solistats.engine.results.provenance import Combination
 from solistats.engine.results.rows import SCHEMA
@@ -19,9 +20,9 @@ from solistats.engine.results.store import Results, find_results
 
 Paths: TypeAlias = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
-# Rows that differ in any of these are never pooled. The last two come from a file's metadata.
+# Rows that differ in any of these are never pooled.
 IDENTITY = ["variant", "draw", "passes", "worry_back", "player", "rules", "player_version"]
-COLUMNS = [*SCHEMA.names, "rules", "player_version"]
+RULE_SET = [column for column in IDENTITY if not column.startswith("player")]
 
 
 class PartialRunWarning(UserWarning):
@@ -31,6 +32,16 @@ class PartialRunWarning(UserWarning):
 def load(paths: Paths = "results", columns: Sequence[str] | None = None) -> pd.DataFrame:
     """The rows of some results files and folders. A deal that a combination played twice appears once."""
     return pd.concat(read_pieces(paths, columns), ignore_index=True)
+
+
+def rules_of(row: pd.Series) -> Rules:
+    return Rules(
+        variant=row["variant"],
+        draw=int(row["draw"]),
+        passes=None if pd.isna(row["passes"]) else int(row["passes"]),
+        worry_back=bool(row["worry_back"]),
+        **dict(zip(DESCRIBED, row["rules"].split("/"), strict=True)),
+    )
 
 
 def open_all(paths: Paths) -> list[Results]:
@@ -49,8 +60,8 @@ def check_columns(wanted: Iterable[str], available: Iterable[str]) -> None:
 
 def read_pieces(paths: Paths, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
     """What `load` returns, in pieces that are small beside memory."""
-    columns = list(dict.fromkeys(columns or COLUMNS))
-    check_columns(columns, COLUMNS)
+    columns = list(dict.fromkeys(columns or SCHEMA.names))
+    check_columns(columns, SCHEMA.names)
     holders: defaultdict[Combination, list[Results]] = defaultdict(list)
     for results in open_all(paths):
         if results.partial:
@@ -60,12 +71,10 @@ def read_pieces(paths: Paths, columns: Sequence[str] | None = None) -> Iterator[
             for combination in results.provenance.combinations:
                 holders[combination].append(results)
     if not holders:
-        yield _frame(SCHEMA.empty_table()).assign(rules="", player_version="")[columns]
+        yield _frame(SCHEMA.empty_table())[columns]
     for combination, files in holders.items():
-        rules = combination.rules
-        described = f"{rules.build}/{rules.unit}/{rules.gap}/{rules.deal}/{rules.scoring}"
-        for rows in _each_deal_once(combination, files, [name for name in columns if name in SCHEMA.names]):
-            yield rows.assign(rules=described, player_version=combination.player.version)[columns]
+        for rows in _each_deal_once(combination, files, columns):
+            yield rows[columns]
 
 
 def _frame(rows: pa.Table) -> pd.DataFrame:

@@ -1,41 +1,106 @@
 """Results in the words and number formats that people read."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pandas as pd
 
 from solistats.analysis.intervals import interval_text
 from solistats.analysis.loading import IDENTITY
 
-_ALWAYS_SHOWN = ["variant", "draw", "player"]
+_LABELS: dict[str, Callable[[Any], str]] = {
+    "draw": "draw {}".format,
+    "passes": lambda passes: "" if pd.isna(passes) else "1 pass" if passes == 1 else f"{passes:.0f} passes",
+    "worry_back": lambda allowed: "" if allowed else "no worry-back",
+    "player_version": "version {}".format,
+}
 
 
-def telling_columns(summary: pd.DataFrame) -> list[str]:
-    """The identity columns that a reader needs to tell these rows apart, or to know their rules."""
+def telling_columns(rows: pd.DataFrame) -> list[str]:
+    """The identity columns that a reader needs, to know these rows' rules and to tell them apart."""
 
     def varies(column: str, within: str) -> bool:
-        return column in summary and (summary.groupby(within)[column].nunique() > 1).any()
+        return column in rows and (rows.groupby(within)[column].nunique() > 1).any()
 
     needed = {
-        "passes": summary["passes"].notna().any(),
-        "worry_back": not summary["worry_back"].all(),
+        "passes": rows["passes"].notna().any(),
+        "worry_back": not rows["worry_back"].all(),
         "rules": varies("rules", within="variant"),
         "player_version": varies("player_version", within="player"),
     }
-    return [column for column in IDENTITY if column in _ALWAYS_SHOWN or needed[column]]
+    return [column for column in IDENTITY if column in rows and needed.get(column, True)]
+
+
+def labels(rows: pd.DataFrame) -> list[str]:
+    """Such as "klondike, draw 3, heuristic", for each row."""
+    parts = [[_LABELS.get(column, str)(value) for value in rows[column]] for column in telling_columns(rows)]
+    return [", ".join(filter(None, row)) for row in zip(*parts, strict=True)]
 
 
 def readable_summary(summary: pd.DataFrame) -> pd.DataFrame:
     """A summary as text, without the columns that say nothing."""
-    groups = [
-        column for column in summary.columns[: summary.columns.get_loc("deals")] if column not in IDENTITY
-    ]
-    table = pd.DataFrame({column: _plain(summary[column]) for column in [*telling_columns(summary), *groups]})
+    table = _groups(summary)
     for count in ("deals", "wins", "unknown", "looped"):
         if count != "looped" or summary[count].any():
             table[count] = summary[count].map("{:,}".format)
-    table["win rate"] = summary["win_rate"].map("{:.2%}".format)
+    table["win rate"] = summary["win_rate"].map(percent)
     table["95% interval"] = list(map(interval_text, summary["ci_low"], summary["ci_high"]))
     table["mean score"] = summary["mean_score"].map("{:.1f}".format)
+    if "rules" in summary and (is_vegas := summary["rules"].str.endswith("/vegas")).any():
+        returns = table["mean score"] + " (" + _score_intervals(summary) + ")"
+        table["expected return"] = returns.where(is_vegas, "")
+    if "published" in summary and summary["published"].notna().any():
+        table["published"] = summary["published"].map(percent)
     return table
+
+
+def readable_scores(summary: pd.DataFrame) -> pd.DataFrame:
+    table = _groups(summary)
+    table["mean score"] = summary["mean_score"].map("{:.1f}".format)
+    table["95% interval"] = _score_intervals(summary)
+    for heading, column in {
+        "10%": "p10",
+        "25%": "p25",
+        "median": "median",
+        "75%": "p75",
+        "90%": "p90",
+    }.items():
+        table[heading] = summary[f"score_{column}"].map("{:.0f}".format)
+    table["cards home"] = summary["mean_foundation_cards"].map("{:.1f}".format)
+    table["moves"] = summary["mean_moves"].map("{:.0f}".format)
+    return table
+
+
+def readable_comparisons(comparisons: pd.DataFrame) -> pd.DataFrame:
+    table = comparisons[["first", "second"]].copy()
+    for count in ("deals", "unknown"):
+        table[count] = comparisons[count].map("{:,}".format)
+    table["difference"] = comparisons["difference"].map(percent)
+    table["95% interval"] = list(map(interval_text, comparisons["ci_low"], comparisons["ci_high"]))
+    table["p"] = comparisons["p_value"].map(p_value_text)
+    table["converts"] = comparisons["conversion"].map(percent)
+    return table
+
+
+def percent(share: float) -> str:
+    return "" if pd.isna(share) else f"{share:.2%}"
+
+
+def p_value_text(p_value: float) -> str:
+    return f"{p_value:.2g}" if p_value > 1e-300 else "< 1e-300"
+
+
+def _score_intervals(summary: pd.DataFrame) -> pd.Series:
+    ends = zip(summary["mean_score_low"], summary["mean_score_high"], strict=True)
+    return pd.Series(
+        ["-" if pd.isna(low) else f"{low:.1f} to {high:.1f}" for low, high in ends], summary.index, str
+    )
+
+
+def _groups(summary: pd.DataFrame) -> pd.DataFrame:
+    grouped_by = summary.columns[: summary.columns.get_loc("deals")]
+    shown = [*telling_columns(summary), *(column for column in grouped_by if column not in IDENTITY)]
+    return pd.DataFrame({column: _plain(summary[column]) for column in shown})
 
 
 def _plain(values: pd.Series) -> pd.Series:

@@ -22,7 +22,7 @@ def _styled(text: str, *, red: bool = False, dim: bool = False) -> str:
 
 
 def _card(card: Card, *, face_down: bool = False, width: int = 0) -> str:
-    label = "??" if card == NO_CARD else card_label(card)
+    label = card_label(card)
     text = f"[{label}]" if face_down else label
     return " " * (width - face_down - len(label)) + _styled(
         text, red=card != NO_CARD and suit_of(card) > 1, dim=face_down

@@ -13,9 +13,14 @@ from typing import NoReturn
 
 import click
 
+from solistats.cli.compare import compare
+from solistats.cli.export import export
 from solistats.cli.listings import players, variants
+from solistats.cli.play import play
+from solistats.cli.plot import hardness, plot, report
 from solistats.cli.replay import replay
 from solistats.cli.simulate import simulate
+from solistats.cli.solve import deal, solve
 from solistats.cli.summarize import summarize
 from solistats.engine.batch.lifeline import RARE_COLLECTIONS
 from solistats.engine.errors import InputError, RunError
@@ -31,10 +36,25 @@ def solistats() -> None:
       solistats simulate --variant whitehead --deals 100000
       solistats summarize
       solistats replay --variant klondike --seed 3 --player exhaustive
+      solistats solve greenfelt:283409412
     """
 
 
-for _command in (simulate, summarize, replay, variants, players):
+for _command in (
+    simulate,
+    summarize,
+    replay,
+    solve,
+    deal,
+    play,
+    compare,
+    plot,
+    hardness,
+    report,
+    export,
+    variants,
+    players,
+):
     solistats.add_command(_command)
 
 

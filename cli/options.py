@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import click
 
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import find_variant
+from solistats.engine.game.variants import VARIANTS, find_variant, is_rule_file
 from solistats.engine.limits import DEFAULT_NODE_LIMIT, MAX_DRAW, MAX_NODE_LIMIT, MAX_PASSES, MAX_SEED
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -49,34 +49,7 @@ class Percentage(click.ParamType):
         return float(found[1]) / 100
 
 
-def rule_options(*, repeatable: bool = False) -> Callable[[Command], Command]:
-    again = " Repeat it for a grid." if repeatable else ""
-    options = [
-        click.option(
-            "--variant",
-            metavar="NAME",
-            multiple=repeatable,
-            help=f"A name from `solistats variants`; {DEFAULT_VARIANT} by default.{again}",
-        ),
-        click.option(
-            "--draw",
-            type=WholeNumber(1, MAX_DRAW),
-            multiple=repeatable,
-            help=f"Cards turned a draw, 1 to {MAX_DRAW}; by default the variant's own.{again}",
-        ),
-        click.option(
-            "--passes",
-            type=WholeNumber(1, MAX_PASSES, "unlimited"),
-            metavar="N|unlimited",
-            help="Passes through the stock; 1 means no recycle.",
-        ),
-        click.option(
-            "--worry-back/--no-worry-back",
-            default=None,
-            help="Whether a card may go from its foundation back to a column.",
-        ),
-    ]
-
+def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -85,8 +58,41 @@ def rule_options(*, repeatable: bool = False) -> Callable[[Command], Command]:
     return decorate
 
 
+def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> Callable[[Command], Command]:
+    def explained(what: str, default: str, *, grid: bool = repeatable) -> dict[str, Any]:
+        if choosing_rows:
+            return {"multiple": True, "help": f"{what}: only such rows. Repeat it for more."}
+        return {"multiple": grid, "help": f"{what}; {default} by default.{' Repeat it for a grid.' * grid}"}
+
+    own = "the variant's own"
+    return stacked(
+        click.option(
+            "--variant",
+            metavar="NAME",
+            **explained("A name from `solistats variants`, or a rule file", DEFAULT_VARIANT),
+        ),
+        click.option("--draw", type=WholeNumber(1, MAX_DRAW), **explained("Cards turned a draw", own)),
+        click.option(
+            "--passes",
+            type=WholeNumber(1, MAX_PASSES, "unlimited"),
+            metavar="N|unlimited",
+            **explained("Passes through the stock (1 is no recycle)", own, grid=False),
+        ),
+        click.option(
+            "--worry-back/--no-worry-back",
+            default=None,
+            help="Whether a card may go from its foundation back to a column.",
+        ),
+    )
+
+
 def chosen_rules(variant: str | None, draw: int | None, passes: Passes, worry_back: bool | None) -> Rules:
     return find_variant(DEFAULT_VARIANT if variant is None else variant).adjusted(draw, passes, worry_back)
+
+
+def stored_name(variant: str) -> str:
+    """What rows call the variant that an option names."""
+    return find_variant(variant).variant if is_rule_file(variant) or variant.lower() in VARIANTS else variant
 
 
 def player_option(*, repeatable: bool = False) -> Callable[[Command], Command]:
@@ -95,7 +101,7 @@ def player_option(*, repeatable: bool = False) -> Callable[[Command], Command]:
         "--player",
         metavar="PLAYER",
         multiple=repeatable,
-        help=f"A name from `solistats players`; {DEFAULT_PLAYER} by default.{again}",
+        help=f"A name from `solistats players`, or file.py:Class; {DEFAULT_PLAYER} by default.{again}",
     )
 
 
@@ -103,6 +109,11 @@ node_limit_option = click.option(
     "--node-limit",
     type=WholeNumber(1, MAX_NODE_LIMIT),
     help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default.",
+)
+
+
+workers_option = click.option(
+    "--workers", type=WholeNumber(1, 4096), help="Processes; by default all cores that fit in memory."
 )
 
 

@@ -4,30 +4,33 @@ from pathlib import Path
 
 import click
 
+from solistats.cli.given import DEAL_HELP, read_with_rules
 from solistats.cli.options import (
     DEFAULT_PLAYER,
     Passes,
     WholeNumber,
-    chosen_rules,
     format_option,
     node_limit_option,
     player_option,
     rule_options,
+    stored_name,
 )
-from solistats.engine.limits import DEFAULT_NODE_LIMIT
+from solistats.engine.limits import DEFAULT_NODE_LIMIT, LARGEST_DEAL_NUMBER
 
 
-@click.command()
+@click.command(epilog=DEAL_HELP)
 @click.argument("file", required=False, type=click.Path(path_type=Path), metavar="[FILE.parquet]")
-@click.option("--seed", type=WholeNumber(0), required=True, help="The deal to play.")
+@click.option("--seed", type=WholeNumber(0, LARGEST_DEAL_NUMBER), help="The deal to play.")
+@click.option("--deal", metavar="DEAL", help="In place of --seed: any deal, or a stored row's source.")
 @rule_options()
 @player_option()
 @node_limit_option
 @click.option("--boards", is_flag=True, help="Show the board after every move.")
-@format_option("text", "json")
+@format_option("text", "json", "html")
 def replay(
     file: Path | None,
-    seed: int,
+    seed: int | None,
+    deal: str | None,
     variant: str | None,
     draw: int | None,
     passes: Passes,
@@ -46,36 +49,37 @@ def replay(
       solistats replay --variant whitehead --seed 7
       solistats replay results/whitehead-draw1-heuristic.parquet --seed 7 --boards
     """
-    from solistats.cli.showing import Showing, play_watched
-    from solistats.engine.batch.stored import find_row
-    from solistats.engine.game.decks import deck_text, seeded_deck
-    from solistats.engine.game.game import Game
-    from solistats.engine.players.registry import find_player
+    if (seed is None) == (deal is None):
+        raise click.UsageError("name one deal, with either --seed or --deal")
 
-    stored = None
-    if file:
-        given = {
-            "variant": variant,
-            "draw": draw,
-            "passes": passes,
-            "worry_back": worry_back,
-            "player": player,
-        }
-        stored = find_row(file, seed, {key: value for key, value in given.items() if value is not None})
-        rules = stored.combination.rules
-        chosen = find_player(stored.combination.player.name, node_limit or stored.node_limit)
-    else:
-        rules = chosen_rules(variant, draw, passes, worry_back)
+    from solistats.cli.showing import Showing
+    from solistats.engine.batch.stored import find_row
+    from solistats.engine.players.registry import find_player
+    from solistats.engine.players.watching import play_watched
+
+    deal = str(seed) if deal is None else deal
+    if file is None:
         chosen = find_player(player or DEFAULT_PLAYER, node_limit or DEFAULT_NODE_LIMIT)
-    deck = seeded_deck(seed)
-    game = Game.dealt(rules, deck)
+        given, game = read_with_rules(deal, variant, draw, passes, worry_back)
+        Showing(given, game, chosen, play_watched(chosen, game)).print(output_format, boards=boards)
+        return
+
+    wanted = {
+        "variant": variant and stored_name(variant),
+        "draw": draw,
+        "passes": passes,
+        "worry_back": worry_back,
+    }
+    wanted["player"] = player and find_player(player).record.name
+    stored = find_row(file, deal, {key: value for key, value in wanted.items() if value is not None})
+    chosen = find_player(stored.combination.player.name, node_limit or stored.node_limit)
+    game = stored.given.game(stored.combination.rules)
     result = play_watched(chosen, game)
-    facts: dict[str, object] = {"seed": seed, "deck": deck_text(deck)}
-    differences = stored.differences(chosen, result) if stored else []
-    if stored:
-        facts["matches_stored"] = not differences
-    Showing(f"Seed {seed}", game, chosen, result, facts).print(output_format, boards=boards)
-    if differences:
-        click.echo(f"This differs from the stored row: {', '.join(differences)}.", err=True)
-    elif stored:
-        click.echo("This matches the stored row.", err=True)
+    differences = stored.differences(chosen, result)
+    Showing(stored.given, game, chosen, result).print(
+        output_format, boards=boards, matches_stored=not differences
+    )
+    verdict = (
+        f"differs from the stored row: {', '.join(differences)}" if differences else "matches the stored row"
+    )
+    click.echo(f"This {verdict}.", err=True)

@@ -1,72 +1,75 @@
-"""Playing one deal in this process, and showing how it went."""
+"""Showing how one deal went: as text, as JSON or as a page."""
 
 import json
-import threading
-from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
 import click
-from tqdm import tqdm
 
 from solistats.cli.board import board_text, print_line
+from solistats.engine.drawing.page import line_page
+from solistats.engine.formats.reading import Given
+from solistats.engine.formats.typed import write_typed
+from solistats.engine.game.decks import deck_text
 from solistats.engine.game.game import Game
-from solistats.engine.game.notation import move_text
+from solistats.engine.game.notation import move_in_words, move_text
+from solistats.engine.players import advice
+from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.player import Player
-from solistats.engine.players.referee import Result, referee
+from solistats.engine.players.referee import Result
 from solistats.engine.results.provenance import Combination
-
-
-def play_watched(player: Player, game: Game) -> Result:
-    """Compiled code does not hear Ctrl-C, so it plays in a thread while this one shows its progress."""
-    outcome: Future[Result] = Future()
-
-    def play() -> None:
-        try:
-            player.warm_up()
-            outcome.set_result(referee(player, game))
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    thread = threading.Thread(target=play, daemon=True)
-    thread.start()
-    with tqdm(desc="Searching", unit=" states", unit_scale=True, delay=0.5, leave=False, disable=None) as bar:
-        while thread.is_alive():
-            thread.join(0.1)
-            if searched := player.nodes_so_far():
-                bar.update(searched - bar.n)
-    return outcome.result()
 
 
 @dataclass(frozen=True)
 class Showing:
-    title: str
+    given: Given
     game: Game
     player: Player
     result: Result
-    facts: dict[str, Any]  # about the deal, for JSON
 
-    def print(self, output_format: str, *, boards: bool) -> None:
+    def print(self, output_format: str, *, boards: bool, **more_facts: object) -> None:
+        result, line = self.result, self.result.line.tolist()
         if output_format == "json":
-            click.echo(json.dumps(self._as_json()))
-            return
-        click.echo(f"{self.title}: {self.game.rules}; played by {self.player.record.name}\n")
-        click.echo(board_text(self.game))
-        print_line(self.game, self.result.line.tolist(), boards=boards)
-        click.echo(f"\n{self._ending()}")
+            played = result._asdict() | {"won": result.outcome == "won", "line": list(map(move_text, line))}
+            click.echo(json.dumps(_facts(self.given, self.game, self.player) | played | more_facts))
+        elif output_format == "html":
+            click.echo(line_page(self.given.title, result.in_words(), self.game, line).encode())
+        else:
+            _print_board(self.given, self.game, self.player)
+            print_line(self.game, line, boards=boards)
+            click.echo(f"\n{result.in_words()}")
 
-    def _as_json(self) -> dict[str, Any]:
-        result = self.result._asdict() | {"line": list(map(move_text, self.result.line.tolist()))}
-        settings = Combination(self.game.rules, self.player.record).columns
-        return settings | self.facts | {"won": self.result.outcome == "won"} | result
 
-    def _ending(self) -> str:
-        result = self.result
-        if result.outcome == "won":
-            return f"Outcome: won in {result.moves} moves, with a score of {result.score}."
-        verdict = {
-            "lost": f"lost. The player {'was stopped for looping' if result.looped else 'stopped'} with",
-            "unwinnable": "unwinnable, proved by complete search. The best line that it met ends with",
-            "unknown": f"unknown at the node limit ({result.nodes:,}). The best line so far ends with",
-        }[result.outcome]
-        return f"Outcome: {verdict} {result.foundation_cards} of 52 cards home and a score of {result.score}."
+def print_advice(given: Given, game: Game, output_format: str) -> None:
+    from solistats.analysis.intervals import interval_text, wilson
+
+    moves, wins = advice.recommended_moves(game), advice.playouts_won(game)
+    low, high = wilson(wins, advice.PLAYOUTS)
+    if output_format == "json":
+        no_verdict = {"outcome": None, "score": None, "line": list(map(move_text, moves))}
+        estimate = {"chance": wins / advice.PLAYOUTS, "chance_low": low, "chance_high": high}
+        recommended = {"recommended_move": move_text(moves[0]) if moves else None}
+        click.echo(json.dumps(_facts(given, game, MonteCarlo()) | no_verdict | recommended | estimate))
+        return
+    _print_board(given, game, MonteCarlo())
+    click.echo("\nSome cards are not known, so there is no verdict.")
+    if moves:
+        click.echo(f"Recommended move: {move_text(moves[0])} ({move_in_words(game, moves[0])})")
+        click.echo(f"The plan, as far as the next new card: {' '.join(map(move_text, moves))}")
+    else:
+        click.echo("No move was found that would show a new card.")
+    interval = interval_text(low, high, places=0)
+    click.echo(f"Estimated chance of winning: {wins / advice.PLAYOUTS:.0%} (95% interval {interval})")
+
+
+def _facts(given: Given, game: Game, player: Player) -> dict[str, Any]:
+    return Combination(game.rules, player.record).columns | {
+        "seed": given.seed,
+        "source": given.number,
+        "deck": None if given.deck is None else deck_text(given.deck),
+        "board": write_typed(game.board),
+    }
+
+
+def _print_board(given: Given, game: Game, player: Player) -> None:
+    click.echo(f"{given.title}: {game.rules}; played by {player.record.name}\n\n{board_text(game)}")

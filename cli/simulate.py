@@ -16,11 +16,10 @@ from solistats.cli.options import (
     node_limit_option,
     player_option,
     rule_options,
+    workers_option,
 )
 from solistats.engine.errors import RunError
-from solistats.engine.limits import DEFAULT_NODE_LIMIT, MAX_SEED
-
-_OPEN_ENDED = 10**12
+from solistats.engine.limits import DEFAULT_NODE_LIMIT, LARGEST_DEAL_NUMBER
 
 
 @click.command()
@@ -30,13 +29,24 @@ _OPEN_ENDED = 10**12
     type=Percentage(),
     help="Stop once every win rate is known to plus or minus this, such as 0.1%.",
 )
-@click.option("--seed", type=WholeNumber(0), default=0, metavar="FIRST", help="The first seed; 0 by default.")
+@click.option(
+    "--seed", type=WholeNumber(0, LARGEST_DEAL_NUMBER), metavar="FIRST", help="The first seed; 0 by default."
+)
+@click.option(
+    "--numbering", metavar="NAME", help="Take seeds as another program's deal numbers, such as pysolfc."
+)
+@click.option(
+    "--from",
+    "file",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Play your own deals: one a line, or a column of a CSV or Parquet file.",
+)
+@click.option("--column", metavar="NAME", help="The column for --from; by default deck, deal or seed.")
 @rule_options(repeatable=True)
 @player_option(repeatable=True)
 @node_limit_option
-@click.option(
-    "--workers", type=WholeNumber(1, 4096), help="Processes; by default all cores that fit in memory."
-)
+@workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
 @click.option(
     "--out",
@@ -48,7 +58,10 @@ _OPEN_ENDED = 10**12
 def simulate(
     deals: int | None,
     precision: float | None,
-    seed: int,
+    seed: int | None,
+    numbering: str | None,
+    file: Path | None,
+    column: str | None,
     variant: tuple[str, ...],
     draw: tuple[int, ...],
     passes: Passes,
@@ -70,14 +83,16 @@ def simulate(
       solistats simulate --variant whitehead --deals 100000
       solistats simulate --draw 1 --draw 3 --player heuristic --player exhaustive --deals 1000
       solistats simulate --player exhaustive --precision 0.5%
+      solistats simulate --player exhaustive --from my-deals.csv
     """
-    if deals is None and precision is None:
+    if deals is None and precision is None and file is None:
         raise click.UsageError("say how many deals to play with --deals, or how sure to be with --precision")
 
     from solistats.analysis import summarize
     from solistats.analysis.intervals import is_settled
-    from solistats.cli.tables import print_summary
-    from solistats.engine.batch.deals import Seeds
+    from solistats.analysis.wording import readable_summary
+    from solistats.cli.tables import print_table
+    from solistats.engine.batch.deals import choose_deals
     from solistats.engine.batch.runner import run_study
     from solistats.engine.batch.study import Study
     from solistats.engine.players.registry import find_player
@@ -90,7 +105,7 @@ def simulate(
             for cards in draw or [None]
         ],
         [find_player(name, node_limit or DEFAULT_NODE_LIMIT) for name in player or [DEFAULT_PLAYER]],
-        Seeds(seed, deals or min(_OPEN_ENDED, MAX_SEED - seed + 1)),
+        choose_deals(seed, deals, numbering, file, column),
         shlex.join(["solistats", *sys.argv[1:]]),
     )
     out = out or study.default_path()
@@ -113,5 +128,5 @@ def simulate(
     if precision and (short := summary[summary.ci_high - summary.ci_low > 2 * precision]).size:
         remedy = "--node-limit, as unknown deals widen the interval" if short.unknown.any() else "--deals"
         click.echo(f"The precision was not reached; raise {remedy}.", err=True)
-    print_summary(summary)
+    print_table(summary, readable_summary, "table")
     click.echo(f"\nResults: {out}")

@@ -5,10 +5,11 @@ from pathlib import Path
 import click
 
 from solistats.cli.options import format_option
+from solistats.cli.selection import paths_argument
 
 
 @click.command()
-@click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
+@paths_argument
 @click.option("--by", multiple=True, metavar="COLUMN", help="Split further by a column. Repeat it for more.")
 @format_option("table", "csv", "json", "markdown")
 def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str) -> None:
@@ -22,6 +23,11 @@ def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str) 
       solistats summarize results/klondike-draw3-heuristic.parquet --by outcome --format csv
     """
     from solistats import analysis
-    from solistats.cli.tables import print_summary
+    from solistats.analysis.wording import readable_scores, readable_summary
+    from solistats.cli.tables import print_table
 
-    print_summary(analysis.summarize(paths or "results", by), output_format)
+    summary = analysis.summarize(paths or "results", by)
+    print_table(summary, readable_summary, output_format)
+    if output_format == "table":
+        click.echo()
+        print_table(summary, readable_scores, output_format)

@@ -2,21 +2,24 @@
 
 import json
 import re
+from collections.abc import Callable
 
 import click
 import pandas as pd
 
-from solistats.analysis.text import csv_text, records
-from solistats.analysis.wording import readable_summary
+from solistats.analysis.exporting import csv_text, records
 
 
-def print_summary(summary: pd.DataFrame, output_format: str = "table") -> None:
+def print_table(
+    frame: pd.DataFrame, readable: Callable[[pd.DataFrame], pd.DataFrame], output_format: str
+) -> None:
+    """Programs get the frame as it is; people get what `readable` makes of it."""
     if output_format == "json":
-        click.echo(json.dumps(records(summary), indent=2))
+        click.echo(json.dumps(records(frame), indent=2))
     elif output_format == "csv":
-        click.echo(csv_text(summary), nl=False)
+        click.echo(csv_text(frame), nl=False)
     else:
-        click.echo(aligned(readable_summary(summary), markdown=output_format == "markdown"))
+        click.echo(aligned(readable(frame), markdown=output_format == "markdown"))
 
 
 def aligned(table: pd.DataFrame, *, markdown: bool = False) -> str:

@@ -26,7 +26,7 @@ Record: TypeAlias = Any
 Box: TypeAlias = np.ndarray  # of one record; Python hands it to a kernel ten times faster than the record
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_COMPILED_SOURCES = ("compiled.py", "intrinsics.py", "game/*.py", "solver/*.py", "players/*.py")
+_READ_BY_KERNELS = ("intrinsics.py", "limits.py", "weights.py")  # besides every file that names this module
 
 
 def record_type(**fields: Any) -> np.dtype:
@@ -66,9 +66,10 @@ def kernel(function: Function) -> Function:
 def _cache_folder() -> Path | None:
     """A folder named after all compiled source, as Numba's own cache misses edits to another file."""
     digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
-    for pattern in _COMPILED_SOURCES:
-        for source in sorted(Path(__file__).parent.glob(pattern)):
-            digest.update(source.read_bytes())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source = path.read_bytes()
+        if b"engine.compiled" in source or path.name in _READ_BY_KERNELS:
+            digest.update(source)
     root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("solistats")
     folder = Path(root, digest.hexdigest()[:16])
     try:

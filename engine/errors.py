@@ -1,6 +1,7 @@
 """The two ways that solistats fails on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -13,3 +14,12 @@ class RunError(RuntimeError):
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> InputError:
     return InputError(f"unknown {kind} {name!r}; choose from {', '.join(valid)}")
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Say where in the input any InputError raised inside arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from None

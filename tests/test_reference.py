@@ -2,13 +2,17 @@
 
 import csv
 import os
+import re
 from pathlib import Path
 
 import pytest
 from positions import KLONDIKE, WHITEHEAD, dealt
 
+from solistats.engine.formats.reading import parse_deal
+from solistats.engine.formats.strings import write_digits
 from solistats.engine.game.decks import parse_deck
 from solistats.engine.game.game import Game
+from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.referee import referee
 
@@ -18,6 +22,7 @@ FILES = {
     "klondike-draw1": KLONDIKE.adjusted(draw=1),
     "klondike-draw3-no-worry-back": KLONDIKE.adjusted(worry_back=False),
     "klondike-draw1-one-pass": KLONDIKE.adjusted(draw=1, passes=1),
+    "trigon-no-worry-back": find_variant("trigon").adjusted(worry_back=False),
     "whitehead": WHITEHEAD,
     "whitehead-one-pass": WHITEHEAD.adjusted(passes=1),
 }
@@ -40,3 +45,19 @@ def test_deals_that_have_fooled_other_solvers():
     for row in rows_of("tricky-klondike"):
         game = Game.dealt(KLONDIKE.adjusted(draw=int(row["draw"])), parse_deck(row["deck"]))
         assert referee(Exhaustive(), game).outcome == row["verdict"], row["why"]
+
+
+def test_every_published_deal_number():
+    notes = Path(FOLDER).parent / "formats.md"
+    vectors = re.findall(r"(?m)^(.+) (\w+)\n(\d{156})$", notes.read_text(encoding="utf-8"))
+    assert len(vectors) == 13
+    names = {
+        "Green Felt": "greenfelt",
+        "old PySol": "pysol-old",
+        "Microsoft Solitaire Collection": "microsoft",
+    }
+    for program, number, digits in vectors:
+        assert write_digits(parse_deal(f"{names.get(program, program)}:{number}").deck) == digits, (
+            program,
+            number,
+        )

@@ -1,6 +1,7 @@
 """The solver against an unpruned search, against itself, and against its own past."""
 
 import random
+from dataclasses import replace
 
 import model
 import pytest
@@ -20,8 +21,10 @@ from solistats.engine.game.game import IllegalMove
 from solistats.engine.game.moves import DRAW, moved_card
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.referee import referee
+from solistats.engine.solver.loose import is_known_lost, try_to_refute
 from solistats.engine.solver.memory import reserve_memory, search_in
 from solistats.engine.solver.search import WON, advance, begin
+from solistats.engine.solver.table import forget_since, state_of
 
 SOLVER = Exhaustive(node_limit=200_000)
 FAMILIES = {
@@ -35,7 +38,39 @@ FAMILIES = {
 def relaxed_verdict(memory, game, ordered):
     search = search_in(memory)
     begin(search, game[0], ordered, 0)
-    return advance(search, len(search.nodes))
+    return advance(search, len(search.nodes), None)
+
+
+@kernel
+def loose_game_refutes_some_state(memory, loose_memory, game):
+    """Asks about every state on the way to a win, after asking about enough others to fill the table."""
+    search, loose = search_in(memory), search_in(loose_memory)
+    begin(search, game[0], game[0].talon_size + 0, 0)
+    if advance(search, 5000, None) != WON:
+        return False
+    begin(loose, game[0], 0, 0)
+    forget_since(loose, 0)
+    for index in range(0, search.tally.nodes, 50):
+        try_to_refute(loose, state_of(search.nodes[index]))
+    index = search.tally.best
+    while index >= 0:
+        try_to_refute(loose, state_of(search.nodes[index]))
+        if is_known_lost(loose, state_of(search.nodes[index])):
+            return True
+        index = search.nodes[index].parent
+    return False
+
+
+def test_the_loose_game_never_refutes_a_state_that_can_be_won():
+    rng, memories = random.Random(0), (reserve_memory(20_000), reserve_memory(200_000))
+    for seed in range(1500):
+        rules = replace(with_random_options(KLONDIKE, rng), deal=rng.choice(["face-down", "open"]))
+        game = (
+            dealt(rules, seed)
+            if seed % 2
+            else random_endgame(replace(rules, gap=rng.choice(["king", "nothing"])), rng, 24)
+        )
+        assert not loose_game_refutes_some_state(*memories, game.box), (game.rules, game.board)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -117,6 +152,10 @@ def test_the_node_limit_only_cuts_the_search_short(limit):
             assert (short.outcome, short.nodes) == ("unknown", limit)
 
 
+def turns_a_card(game, line, index):
+    return game.after(line[:index]).board.face_down != game.after(line[: index + 1]).board.face_down
+
+
 def wins_without(game, line, dropped):
     try:
         return game.after([move for index, move in enumerate(line) if index not in dropped]).won
@@ -135,7 +174,7 @@ def test_winning_lines_are_short_and_have_no_detours(rules):
         for index, move in enumerate(line):
             if move < DRAW:
                 card = moved_card(move)
-                if card in last_move_of:
+                if card in last_move_of and not turns_a_card(game, line, last_move_of[card]):
                     assert not wins_without(game, line, {last_move_of[card], index})
                 if (
                     card in last_move_of or card not in game.board.stock

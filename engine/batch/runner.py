@@ -67,7 +67,7 @@ class _Run:
     def __init__(self, study: Study, journal: Journal, pool: Pool, is_enough: IsEnough | None) -> None:
         self.journal, self.pool = journal, pool
         self.provenance = journal.provenance
-        self.deals = study.deals.part(0, self.provenance.deals)
+        self.deals = study.deals
         self.players = {player.record: player for player in study.players}
         self.open_ended = is_enough is not None
         done = [journal.segments(each) for each in range(len(self.provenance.combinations))]
@@ -132,6 +132,6 @@ class _Run:
         if extends_nothing and ResultsFile(out).provenance.node_limit == final.node_limit:
             return False
         write_results(
-            out, final, (self.journal.read(each, 0, final.deals) for each in range(len(final.combinations)))
+            out, final, (self.journal.read(each, final.deals) for each in range(len(final.combinations)))
         )
         return True

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from solistats.engine.batch.deals import Deals
+from solistats.engine.errors import InputError
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
 from solistats.engine.results.provenance import Combination, Provenance
@@ -19,6 +20,12 @@ class Study:
     players: Sequence[Player]
     deals: Deals
     command: str
+
+    def __post_init__(self) -> None:
+        named: dict[str, str] = {}
+        for rules in self.rule_sets:
+            if named.setdefault(rules.variant, rules.described) != rules.described:
+                raise InputError(f"two different rule sets are both named {rules.variant!r}; rename one")
 
     def provenance(self) -> Provenance:
         grid = (Combination(rules, player.record) for rules in self.rule_sets for player in self.players)

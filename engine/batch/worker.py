@@ -3,6 +3,7 @@
 import threading
 import time
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from solistats.engine.batch.deals import Deals
@@ -11,11 +12,13 @@ from solistats.engine.game.decks import deck_text
 from solistats.engine.game.game import Game
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
-from solistats.engine.players.referee import Result, referee
+from solistats.engine.players.referee import referee
 
 LONGEST_BATCH = 1.0  # seconds; a batch that has run so long hands back the deals it has not begun
 
-_COLUMNS = ("seed", "source", "deck", *Result._fields[1:])
+_STORED = ("outcome", "score", "moves", "foundation_cards", "recycles", "nodes", "seconds", "looped")
+_COLUMNS = ("seed", "source", "deck", *_STORED)
+_stored_part = attrgetter(*_STORED)
 _thread = threading.local()  # a player owns its search memory, so threads must not share one
 
 
@@ -45,7 +48,7 @@ def play_batch(batch: Batch) -> Played:
         except RunError as error:
             failure = f"{deal} ({batch.rules}): {error}"
             break
-        rows.append((deal.seed, deal.source, deck_text(deal.deck), *result[1:]))
+        rows.append((deal.seed, deal.source, deck_text(deal.deck), *_stored_part(result)))
         if time.perf_counter() - started > LONGEST_BATCH:
             break
     columns = dict(zip(_COLUMNS, zip(*rows, strict=True), strict=False))

@@ -55,6 +55,14 @@ class Board:
         return [4 * rank + suit for suit, height in enumerate(self.foundations) for rank in range(height)]
 
     @property
+    def foundation_tops(self) -> list[Card]:
+        return [4 * (height - 1) + suit for suit, height in enumerate(self.foundations) if height]
+
+    @property
+    def has_unknown_cards(self) -> bool:
+        return NO_CARD in self.cards
+
+    @property
     def cards(self) -> list[Card]:
         return [*(card for column in self.columns for card in column), *self.stock, *self.waste, *self.home]
 
@@ -80,7 +88,7 @@ class Game:
 
     @classmethod
     def from_board(cls, rules: Rules, board: Board) -> Self:
-        """The board must be one that play could reach. A stock counts as seen once it has been recycled."""
+        """The board must be one that play could reach. A recycled stock that is all named counts as seen."""
         box = new_box(POSITION)
         state = box[0]
         state["rules"] = rulebook(rules)[0]
@@ -98,7 +106,7 @@ class Game:
         state.pile[board.home] = HOME
         state.face_down, state.foundations = board.face_down, board.foundations
         state.talon_size, state.waste, state.recycles = len(talon), len(board.waste), board.recycles
-        state.talon_seen = len(talon if board.recycles else board.waste)
+        state.talon_seen = len(talon if board.recycles and NO_CARD not in talon else board.waste)
         return cls(rules, box)
 
     @property

@@ -1,7 +1,7 @@
 """Moves as text: the short notation (`draw`, `recycle`, `7H-3`, `7H-F`), and words for people."""
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, Card, rank_of, suit_of
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, Card, rank_of, suit_of
 from solistats.engine.game.game import Board, Game
 from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card, target_pile
 from solistats.engine.game.position import HOME
@@ -30,6 +30,8 @@ def parse_move(text: str) -> Move:
 
 def card_label(card: Card) -> str:
     """A card as it is printed on its corner: 10♥."""
+    if card == NO_CARD:
+        return "??"
     rank = rank_of(card)
     return f"{'10' if rank == 9 else CARD_NAMES[card][0]}{SUIT_SYMBOLS[suit_of(card)]}"
 
@@ -38,7 +40,8 @@ def move_in_words(game: Game, move: Move) -> str:
     """What a legal move does: what moves, from where, onto what, and what turns over."""
     board = game.board
     if move == DRAW:
-        return f"Draw {', '.join(map(card_label, board.stock[: game.rules.draw]))}"
+        drawn = board.stock[: game.rules.draw]
+        return "Draw from the stock" if NO_CARD in drawn else f"Draw {', '.join(map(card_label, drawn))}"
     if move == RECYCLE:
         return "Turn the waste over to make the stock again"
     card, target = moved_card(move), target_pile(move)
@@ -49,7 +52,7 @@ def move_in_words(game: Game, move: Move) -> str:
             if carried := column[row + 1 :]:
                 what += f" (with {' '.join(map(card_label, carried))})"
             if 0 < row == board.face_down[index]:
-                turned = f", turning over {card_label(column[row - 1])}"
+                turned = f", turning over {card_label(column[row - 1]).replace('??', 'a card')}"
     return f"Move {what} from {source} {_target_in_words(board, target)}{turned}"
 
 

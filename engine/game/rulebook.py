@@ -9,7 +9,7 @@ from solistats.engine.game.cards import ALL_CARDS, KINGS, Card, only, rank_of, s
 from solistats.engine.game.rules import Rules
 
 # Sets of kinships (see cards.py): bit k stands for two suits whose exclusive or is k.
-SAME_SUIT, SAME_COLOUR, OPPOSITE_COLOUR, OTHER_SUIT, ANY_SUIT = 0b0001, 0b0011, 0b1100, 0b1110, 0b1111
+SAME_SUIT, SAME_COLOUR, OPPOSITE_COLOUR, ANY_SUIT = 0b0001, 0b0011, 0b1100, 0b1111
 NO_LIMIT = 2**31 - 1
 
 RULEBOOK = record_type(
@@ -29,13 +29,6 @@ RULEBOOK = record_type(
     floor_at_zero=np.bool_,
 )
 
-_BUILDS = {
-    "opposite-colour": OPPOSITE_COLOUR,
-    "same-colour": SAME_COLOUR,
-    "same-suit": SAME_SUIT,
-    "other-suit": OTHER_SUIT,
-    "any-suit": ANY_SUIT,
-}
 _UNITS = {"run": ANY_SUIT, "same-suit": SAME_SUIT, "single": 0}
 _GAPS = {"king": KINGS, "any": ALL_CARDS, "nothing": 0}
 
@@ -46,17 +39,18 @@ def rulebook(rules: Rules) -> Box:
     book = box[0]
     book.gap_takes = _GAPS[rules.gap]
     book.max_recycles = NO_LIMIT if rules.passes is None else rules.passes - 1
-    book.build = _BUILDS[rules.build]
-    book.unit = _BUILDS[rules.build] & _UNITS[rules.unit]
+    book.build = sum(1 << kinship for kinship in rules.kinships)
+    book.unit = book.build & _UNITS[rules.unit]
     book.face_down = rules.deal == "face-down"
     book.draw = rules.draw
     book.worry_back = rules.worry_back
-    book.turn_over_points = 5
-    book.waste_to_column_points = 5
-    book.home_points = 10
-    book.worry_back_points = -15
-    book.recycle_points = -100 if rules.draw == 1 else 0
-    book.floor_at_zero = True
+    if rules.scoring == "vegas":
+        book.opening_score, book.home_points, book.worry_back_points = -52, 5, -5
+    else:
+        book.turn_over_points, book.waste_to_column_points = 5, 5
+        book.home_points, book.worry_back_points = 10, -15
+        book.recycle_points = -100 if rules.draw == 1 else 0
+        book.floor_at_zero = True
     return box
 
 

@@ -7,7 +7,7 @@ steps because a step keeps its meaning when the steps before it are dropped or r
 from typing import TypeAlias
 
 from solistats.engine.compiled import helper, inlined
-from solistats.engine.game.cards import Card
+from solistats.engine.game.cards import NO_CARD, Card, Cards, only
 from solistats.engine.game.moves import (
     DRAW,
     LINE,
@@ -31,7 +31,7 @@ from solistats.engine.game.position import (
     top_card,
     waste_card,
 )
-from solistats.engine.intrinsics import scratch
+from solistats.engine.intrinsics import copy_of, scratch
 
 Step: TypeAlias = int
 
@@ -139,3 +139,39 @@ def rehearse(position: Position, step: Step) -> bool:
     unwanted = scratch(LINE)
     unwanted.length = 0
     return take_step(position, step, unwanted)
+
+
+@helper
+def list_steps(position: Position, worry_back: bool, steps: Line) -> None:
+    """Every step, with one gap standing for all. Draws count as free once the whole talon is known."""
+    steps.length = 0
+    in_reach = _talon_in_reach(position)
+    for card in range(52):
+        if in_reach & only(card) or (
+            can_lift(position, card) and (worry_back or position.pile[card] != HOME)
+        ):
+            if can_land(position, card, HOME):
+                append(steps, step_onto(card, FOUNDATION))
+            tried_gap = False
+            for column in range(COLUMNS):
+                seat = seat_on(position, column)
+                if can_land(position, card, column) and not (seat == GAP and tried_gap):
+                    tried_gap |= seat == GAP
+                    append(steps, step_onto(card, seat))
+
+
+@helper
+def _talon_in_reach(start: Position) -> Cards:
+    position, unwanted = copy_of(start), scratch(LINE)
+    cards = unwanted.length = 0
+    while _is_talon_known(start) and turn_stock(position, unwanted):
+        if position.recycles > start.recycles + 1:
+            break
+        if waste_card(position) != NO_CARD:
+            cards |= only(waste_card(position))
+    return cards
+
+
+@helper
+def _is_talon_known(position: Position) -> bool:
+    return position.talon_size == 0 or position.talon[position.talon_size - 1] != NO_CARD

@@ -7,6 +7,7 @@ from solistats.engine.compiled import Box, kernel
 from solistats.engine.errors import InputError
 from solistats.engine.game.game import Game, empty_line, moves_of
 from solistats.engine.players.player import Attempt, Player
+from solistats.engine.solver.loose import LOOSE_NODES
 from solistats.engine.solver.memory import Memory, bytes_for, reserve_memory, search_in
 from solistats.engine.solver.search import UNWINNABLE
 from solistats.engine.solver.solve import most_relaxed_nodes, solve
@@ -16,9 +17,11 @@ _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the sy
 
 
 @kernel
-def _solve_for_line(exact: Memory, relaxed: Memory, game: Box, node_limit: int, line: Box) -> tuple[int, int]:
+def _solve_for_line(
+    exact: Memory, relaxed: Memory, loose: Memory, game: Box, node_limit: int, line: Box
+) -> tuple[int, int]:
     search = search_in(exact)
-    verdict, nodes = solve(search, search_in(relaxed), game[0], node_limit)
+    verdict, nodes = solve(search, search_in(relaxed), search_in(loose), game[0], node_limit)
     write_line(search, search.tally.best, game[0], line[0])
     return verdict, nodes
 
@@ -30,9 +33,11 @@ class Exhaustive(Player):
     sees_hidden = True
 
     @cached_property
-    def memory(self) -> tuple[Memory, Memory]:
+    def memory(self) -> tuple[Memory, ...]:
         try:
-            return reserve_memory(self.node_limit), reserve_memory(most_relaxed_nodes(self.node_limit))
+            return tuple(
+                map(reserve_memory, (self.node_limit, most_relaxed_nodes(self.node_limit), LOOSE_NODES))
+            )
         except MemoryError:
             raise InputError(
                 f"a node limit of {self.node_limit:,} needs {self.memory_needed() / 2**30:.0f} GiB of memory"
@@ -40,7 +45,8 @@ class Exhaustive(Player):
 
     def play(self, game: Game) -> Attempt:
         line = empty_line()
-        verdict, nodes = _solve_for_line(*self.memory, game.box, self.node_limit, line)
+        exact, relaxed, loose = self.memory
+        verdict, nodes = _solve_for_line(exact, relaxed, loose, game.box, self.node_limit, line)
         if nodes > _LARGE_SEARCH:
             del self.memory
         return Attempt(moves_of(line), "unwinnable" if verdict == UNWINNABLE else "unknown", nodes)
@@ -50,4 +56,5 @@ class Exhaustive(Player):
 
     def memory_needed(self) -> int:
         relaxed = most_relaxed_nodes(self.node_limit)
-        return max(bytes_for(self.node_limit), bytes_for(self.node_limit - relaxed) + bytes_for(relaxed))
+        shared = bytes_for(self.node_limit - relaxed) + bytes_for(relaxed)
+        return max(bytes_for(self.node_limit), shared) + bytes_for(LOOSE_NODES)

@@ -11,9 +11,12 @@ import numpy as np
 
 from solistats.engine.compiled import helper, pasted, record_type
 from solistats.engine.game.cards import NO_CARD, Cards, only
-from solistats.engine.game.moves import LINE, Line, append, play_moves
+from solistats.engine.game.chance import roll
+from solistats.engine.game.moves import DRAW, LINE, Line, append, play_moves
 from solistats.engine.game.position import COLUMNS, TALON, UNSEEN, Position, cards_home, hide_unseen
+from solistats.engine.game.rulebook import NO_LIMIT
 from solistats.engine.intrinsics import copy_of, scratch
+from solistats.engine.limits import MAX_SEED
 
 UNSEEN_CARDS = record_type(length=np.int64, cards=(np.int8, 52))
 
@@ -31,6 +34,26 @@ def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Li
             raise RuntimeError("a built-in player planned an illegal move")
         for index in range(planned.length):
             append(line, planned.moves[index] + 0)
+
+
+@helper
+def luck_from(view: Position, seed: int) -> int:
+    """A random state that repeats from run to run, and depends on nothing but what is in view."""
+    luck, _ = roll(seed, 1)
+    for card in range(52):
+        _, mixed = roll(luck, MAX_SEED)
+        luck = mixed ^ 32 * view.pile[card] + view.row[card]
+    return luck
+
+
+@helper
+def look_through_stock(view: Position, line: Line) -> bool:
+    """Draw every card not yet seen, where that costs nothing but time. False if there is no call to."""
+    if view.talon_seen == view.talon_size or view.rules.max_recycles != NO_LIMIT:
+        return False
+    for _ in range(view.waste, view.talon_size, view.rules.draw):
+        append(line, DRAW)
+    return True
 
 
 @helper

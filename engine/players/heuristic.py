@@ -1,46 +1,68 @@
-"""The fast fair player: it takes the best-looking way to turn the next card."""
+"""The fast fair players. They take the best-looking way to turn the next card."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 from solistats.engine.compiled import Box, helper, kernel
+from solistats.engine.game.chance import roll
 from solistats.engine.game.game import Game, empty_line, moves_of
-from solistats.engine.game.moves import DRAW, Line, append
-from solistats.engine.game.position import Position
-from solistats.engine.players.fair import play_fairly
-from solistats.engine.players.planning import (
-    MOST_PLAN_NODES,
-    Weights,
-    best_plan,
-    look_through_stock,
-    search_plans,
-    write_plan,
-)
+from solistats.engine.game.moves import Line
+from solistats.engine.game.position import COLUMNS, Position, hide_unseen
+from solistats.engine.game.rulebook import follows
+from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
+from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
 from solistats.engine.players.player import Attempt, Player
-from solistats.engine.solver.memory import Memory, Search, reserve_memory, search_in
+from solistats.engine.players.weights import Weights, weights_for
+from solistats.engine.solver.memory import NO_NODE, Memory, Search, reserve_memory, search_in
 
 _USUAL_NODES = 200
+_MOST_NODES = 3000
+_CASUAL_NOISE = 150
 
 
 @helper
-def _plan(view: Position, tools: tuple[Search, Weights], line: Line) -> bool:
-    search, weights = tools
+def _plan(view: Position, tools: tuple[Search, Weights, int, int], line: Line) -> bool:
+    search, weights, noise, seed = tools
     if look_through_stock(view, line):
         return True
+    if noise and not view.rules.face_down:
+        _overlook_buried_cards(view)
+    luck = luck_from(view, seed) if noise else 0
     stock_unseen = search_plans(search, view, _USUAL_NODES)
-    plan = best_plan(search, weights, True) if search.layout.unseen else -1
-    if plan >= 0:
-        write_plan(search, plan, view, line)
-        return True
-    write_plan(search, best_plan(search, weights, False) if stock_unseen else search.tally.best, view, line)
-    if stock_unseen:
-        append(line, DRAW)
-    return stock_unseen
+    plan = _best_plan(search, weights, True, noise, luck) if search.layout.unseen else NO_NODE
+    if plan == NO_NODE and stock_unseen:
+        plan = _best_plan(search, weights, False, noise, luck)
+    return write_plan(search, plan, view, stock_unseen, line)
+
+
+@helper
+def _best_plan(search: Search, weights: Weights, turning: bool, noise: int, luck: int) -> int:
+    """The plan worth most among those that do, or do not, turn a card."""
+    best, most = NO_NODE, 0
+    for index in range(search.tally.nodes):
+        plan = search.nodes[index]
+        if (turned_card(search.layout, plan) != 0) == turning:
+            luck, whim = roll(luck, noise + 1)
+            value = worth(weights, search.layout, plan) + whim
+            if best == NO_NODE or value > most:
+                best, most = index, value
+    return best
+
+
+@helper
+def _overlook_buried_cards(view: Position) -> None:
+    """Treat all that lies under each column's top run as face down."""
+    for column in range(COLUMNS):
+        cards, row = view.columns[column], max(0, view.heights[column] - 1)
+        while row and follows(cards[row], cards[row - 1], view.rules.build):
+            row -= 1
+        view.face_down[column] = row
+    hide_unseen(view)
 
 
 @kernel
-def _play(memory: Memory, weights: Weights, game: Box, line: Box) -> None:
-    play_fairly(_plan, (search_in(memory), weights), game[0], line[0])
+def _play(memory: Memory, weights: Weights, noise: int, seed: int, game: Box, line: Box) -> None:
+    play_fairly(_plan, (search_in(memory), weights, noise, seed), game[0], line[0])
 
 
 @dataclass
@@ -49,14 +71,26 @@ class Heuristic(Player):
     description = "Fair and fast. Plans over the cards it has seen, and takes the best way to turn a new one."
 
     @cached_property
-    def weights(self) -> Weights:
-        return Weights()
-
-    @cached_property
     def _memory(self) -> Memory:
-        return reserve_memory(MOST_PLAN_NODES)
+        return reserve_memory(_MOST_NODES)
 
     def play(self, game: Game) -> Attempt:
+        return self.play_with(weights_for(game.rules), game)
+
+    def play_with(self, weights: Weights, game: Game, noise: int = 0, seed: int = 0) -> Attempt:
         line = empty_line()
-        _play(self._memory, self.weights, game.box, line)
+        _play(self._memory, weights, noise, seed, game.box, line)
         return Attempt(moves_of(line))
+
+
+@dataclass
+class Casual(Heuristic):
+    name = "casual"
+    description = (
+        "Fair and fallible. Like heuristic, but it errs at random, and looks one card deep in open deals."
+    )
+
+    seed: int = 0
+
+    def play(self, game: Game) -> Attempt:
+        return self.play_with(weights_for(game.rules), game, _CASUAL_NOISE, self.seed)

@@ -3,18 +3,16 @@
 A *plan* is a node of that search. It ends where a face-down card turns over, since nothing beyond is known.
 """
 
-from typing import NamedTuple
-
 from solistats.engine.compiled import Record, helper, pasted
 from solistats.engine.game.cards import KINGS, Cards
 from solistats.engine.game.moves import DRAW, Line, append, play
-from solistats.engine.game.position import COLUMNS, Position, cards_face_down, recycles_left
-from solistats.engine.game.rulebook import NO_LIMIT
+from solistats.engine.game.position import COLUMNS, Position, cards_face_down
 from solistats.engine.intrinsics import copy_of, count, scratch
 from solistats.engine.players.fair import UNSEEN_CARDS, imagine, list_unseen
+from solistats.engine.players.weights import Weights
 from solistats.engine.solver.layout import Layout, dealt_tops
 from solistats.engine.solver.linked_moves import exposed_cards, seatable_links
-from solistats.engine.solver.memory import Search
+from solistats.engine.solver.memory import NO_NODE, Search
 from solistats.engine.solver.safe import safe_cards
 from solistats.engine.solver.search import UNKNOWN, advance
 from solistats.engine.solver.solve import begin_exactly
@@ -23,37 +21,6 @@ from solistats.engine.solver.stock import PLACES, cards_at, recycles_in
 from solistats.engine.solver.table import state_of
 from solistats.engine.solver.tidy import write_line
 from solistats.engine.solver.twin_moves import seatable_twins
-
-MOST_PLAN_NODES = 3000
-
-
-class Weights(NamedTuple):
-    """What each of these is worth in the position that a plan leads to."""
-
-    face_down_in_turned_column: int = 30
-    last_face_down_turned: int = 0
-    unbuilt_card: int = -10
-    gap: int = 10
-    king_at_base: int = 0
-    safe_card_home: int = 10
-    other_card_home: int = -10
-    reserve_card: int = 20
-    stock_card: int = -10
-    stock_card_in_reach: int = 5
-    playable_stock_card: int = 5
-    playable_top: int = 20
-    playable_unseen_card: int = 5
-    recycle: int = -50
-
-
-@helper
-def look_through_stock(view: Position, line: Line) -> bool:
-    """Draw every card not yet seen, where that costs nothing but time. False if there is no call to."""
-    if view.talon_seen == view.talon_size or recycles_left(view) != NO_LIMIT:
-        return False
-    for _ in range(view.waste, view.talon_size, view.rules.draw):
-        append(line, DRAW)
-    return True
 
 
 @pasted
@@ -70,7 +37,7 @@ def search_plans(search: Search, view: Position, nodes: int) -> bool:
         view.talon_size, view.rules.max_recycles = view.talon_seen, view.recycles
     begin_exactly(search, view, unseen)
     looked_at = 0
-    while advance(search, nodes) == UNKNOWN and not stock_unseen and not search.tally.overflowed:
+    while advance(search, nodes, None) == UNKNOWN and not stock_unseen and not search.tally.overflowed:
         for index in range(looked_at, search.tally.nodes if unseen else 0):
             if turned_card(search.layout, search.nodes[index]):
                 return False
@@ -118,25 +85,19 @@ def worth(weights: Weights, layout: Layout, plan: Record) -> int:
 
 
 @helper
-def best_plan(search: Search, weights: Weights, turning: bool) -> int:
-    """The plan worth most among those that do, or do not, turn a card; -1 if there is none."""
-    best, most = -1, 0
-    for index in range(search.tally.nodes):
-        plan = search.nodes[index]
-        if (turned_card(search.layout, plan) != 0) == turning:
-            value = worth(weights, search.layout, plan)
-            if best < 0 or value > most:
-                best, most = index, value
-    return best
+def write_plan(search: Search, plan: int, view: Position, stock_unseen: bool, line: Line) -> bool:
+    """Write a plan's moves, up to the first sight of a new card. False if there is none: the game is over.
 
-
-@helper
-def write_plan(search: Search, plan: int, view: Position, line: Line) -> None:
-    """Fill an empty line with a plan's moves, up to the one that turns a card: the rest saw a stand-in."""
-    write_line(search, plan, view, line)
+    With NO_NODE for a plan, the game ends with as many cards home as the search could find.
+    """
+    line.length = 0
+    write_line(search, search.tally.best if plan == NO_NODE else plan, view, line)
     position = copy_of(view)
     for index in range(line.length):
         play(position, line.moves[index] + 0)
         if cards_face_down(position) < cards_face_down(view):
-            line.length = index + 1
-            return
+            line.length = index + 1  # any later moves have seen a stand-in
+            return True
+    if stock_unseen:
+        append(line, DRAW)
+    return stock_unseen

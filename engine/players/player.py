@@ -1,6 +1,6 @@
 """What the runner asks of a player."""
 
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -10,6 +10,7 @@ from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.game import Game
 from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
+from solistats.engine.players.spec import spec_text
 from solistats.engine.results.provenance import PlayerRecord
 
 
@@ -18,6 +19,7 @@ class Attempt(NamedTuple):
     ending: str = "lost"  # the outcome, unless the line wins
     nodes: int = 0
     looped: bool = False  # the player was stopped for going round in circles
+    proved_best: bool | None = None  # of a line that has been optimised
 
 
 @dataclass
@@ -38,16 +40,21 @@ class Player:
     def play(self, game: Game) -> Attempt:
         raise NotImplementedError
 
+    @classmethod
+    def defaults(cls) -> dict[str, Any]:
+        return {each.name: each.default for each in fields(cls) if each.name != "node_limit"}
+
     @property
     def record(self) -> PlayerRecord:
-        return PlayerRecord(self.name, self.version, {}, self.sees_hidden)
+        settings = {name: getattr(self, name) for name in self.defaults()}
+        chosen = {name: value for name, value in settings.items() if value != self.defaults()[name]}
+        return PlayerRecord(spec_text(self.name, chosen), self.version, settings, self.sees_hidden)
 
     def warm_up(self) -> None:
         """Compile or load this player's kernels, so that the first deal's time is its own."""
         with first_use(f"the {self.name} player"):
-            game = Game.dealt(find_variant("klondike"), np.arange(52, dtype=np.int8))
-            game.after(replace(self, node_limit=1).play(game).line).as_seen().legal_moves()
-            seeded_deck(0)
+            game = Game.dealt(find_variant("klondike"), seeded_deck(2))  # a deal that is lost at once
+            game.after(self.play(game).line)
 
     def nodes_so_far(self) -> int:
         """How far the deal in hand has been searched. Another thread may ask."""

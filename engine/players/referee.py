@@ -21,6 +21,24 @@ class Result(NamedTuple):
     nodes: int
     seconds: float
     looped: bool
+    proved_best: bool | None
+
+    def in_words(self) -> str:
+        if self.outcome == "won":
+            proofs = {
+                None: "",
+                True: " This is proved best.",
+                False: " This is the best found, not proved best.",
+            }
+            return (
+                f"Outcome: won in {self.moves} moves, with a score of {self.score}.{proofs[self.proved_best]}"
+            )
+        verdict = {
+            "lost": f"lost. The player {'was stopped for looping' if self.looped else 'stopped'} with",
+            "unwinnable": "unwinnable, proved by complete search. The best line that it met ends with",
+            "unknown": f"unknown at the node limit ({self.nodes:,}). The best line so far ends with",
+        }[self.outcome]
+        return f"Outcome: {verdict} {self.foundation_cards} of 52 cards home and a score of {self.score}."
 
 
 def referee(player: Player, game: Game) -> Result:
@@ -29,7 +47,7 @@ def referee(player: Player, game: Game) -> Result:
     try:
         end = game.after(attempt.line)
     except IllegalMove as illegal:
-        raise RunError(f"{player.name} made the illegal move {move_text(illegal.move)}") from None
+        raise RunError(f"{player.record.name} made the illegal move {move_text(illegal.move)}") from None
     home = end.cards_home
     return Result(
         line=attempt.line,
@@ -41,4 +59,5 @@ def referee(player: Player, game: Game) -> Result:
         nodes=attempt.nodes,
         seconds=time.perf_counter() - started,
         looped=attempt.looped,
+        proved_best=attempt.proved_best,
     )

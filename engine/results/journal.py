@@ -113,10 +113,10 @@ class Journal:
         ).fetchone()
         return pa.ipc.open_stream(stored, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
 
-    def read(self, combination: int, start: int, stop: int) -> Iterator[pa.Table]:
+    def read(self, combination: int, stop: int) -> Iterator[pa.Table]:
         for segment in self.segments(combination):
-            if start < segment.start + segment.deals and segment.start < stop:
-                yield self.rows(segment).slice(0, stop - segment.start).slice(max(0, start - segment.start))
+            if segment.start < stop:
+                yield self.rows(segment).slice(0, stop - segment.start)
 
     def forget_unknown(self, combination: int) -> None:
         """Drop the rows without a verdict, so that their deals are played again."""
@@ -163,9 +163,7 @@ class PartialResults:
             self.provenance = journal.provenance
             self.deals = min(map(journal.unbroken_deals, range(len(self.provenance.combinations))))
 
-    def read(
-        self, combination: int, columns: Sequence[str] | None = None, start: int = 0
-    ) -> Iterator[pa.Table]:
+    def read(self, combination: int, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         with reading_journal(self.path) as journal:
-            for rows in journal.read(combination, start, self.deals):
+            for rows in journal.read(combination, self.deals):
                 yield rows.select(columns or SCHEMA.names)

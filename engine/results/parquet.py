@@ -42,11 +42,9 @@ class ResultsFile:
             cause = getattr(error, "strerror", None) or "it is truncated, damaged or not a Parquet file"
             raise InputError(f"cannot read {self.path}: {cause}") from None
 
-    def read(
-        self, combination: int, columns: Sequence[str] | None = None, start: int = 0
-    ) -> Iterator[pa.Table]:
-        """A combination's rows in order, a piece at a time, from its deal number `start`."""
-        wanted, stop = combination * self.deals + start, (combination + 1) * self.deals
+    def read(self, combination: int, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        """A combination's rows in order, a piece at a time."""
+        wanted, stop = combination * self.deals, (combination + 1) * self.deals
         with self._opened() as file:
             end = 0
             for group in range(file.num_row_groups):

@@ -38,6 +38,8 @@ class Combination:
             "worry_back": self.rules.worry_back,
             "player": self.player.name,
             "sees_hidden": self.player.sees_hidden,
+            "rules": self.rules.described,
+            "player_version": self.player.version,
         }
 
     def __str__(self) -> str:
@@ -57,7 +59,10 @@ class Provenance:
     product_version: str = field(default_factory=product_version)
 
     def to_json(self) -> str:
-        return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)})
+        combinations = [
+            {"rules": each.rules.as_dict(), "player": asdict(each.player)} for each in self.combinations
+        ]
+        return json.dumps({"format_version": FORMAT_VERSION, **vars(self), "combinations": combinations})
 
     @classmethod
     def from_json(cls, text: str | bytes, origin: object) -> Self:

@@ -28,6 +28,8 @@ SCHEMA = pa.schema(
         ("seconds", pa.float64()),
         ("looped", pa.bool_()),
         ("source", pa.string()),
+        ("rules", pa.string()),
+        ("player_version", pa.string()),
     ]
 )
 

@@ -8,11 +8,14 @@ from typing import NamedTuple
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.game.cards import ALL_CARDS
+from solistats.engine.game.rulebook import SAME_SUIT
 from solistats.engine.intrinsics import count, highest
 from solistats.engine.solver.layout import Layout
 from solistats.engine.solver.memory import MOST_CELLS, NO_NODE, PRIORITIES, Search
 from solistats.engine.solver.state import State, base_cards, home_cards, linked_by, unmoved_cards
 from solistats.engine.solver.stock import PLACES, Reach, recycles_in
+
+TRIED_LOOSE = 1 << 30  # a flag beside a cell's count: the loose game has been searched from it
 
 
 class Costs(NamedTuple):
@@ -42,16 +45,17 @@ TWIN_COSTS = Costs(
     crowding_squared=1,
 )
 LINKED_COSTS = Costs(
+    card_not_home=2,
     unmoved_column_card=10,
     blocker=3,
     suit_blocker=10,
-    link_to_another_suit=17,
     column_in_use=2,
     talon_card_out_of_reach=9,
-    recycle=4,
+    recycle=120,
     crowding=1,
     crowding_squared=1,
 )
+SAME_SUIT_RUN_COSTS = LINKED_COSTS._replace(card_not_home=0, link_to_another_suit=17)
 
 
 @helper
@@ -61,12 +65,18 @@ def scrambled(bits: int) -> int:
 
 
 @inlined
-def join_cell(search: Search, state: State) -> int:
-    """Count a state into its cell, and return the crowding. Cells that hash alike share a count."""
+def cell_of(search: Search, state: State) -> int:
+    """Cells that hash alike share a number, and so a count."""
     cell = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
-    cell = cell >> 16 & min(search.tally.slots, MOST_CELLS) - 1
+    return cell >> 16 & min(search.tally.slots, MOST_CELLS) - 1
+
+
+@inlined
+def join_cell(search: Search, state: State) -> int:
+    """Count a state into its cell, and return the crowding."""
+    cell = cell_of(search, state)
     search.cells[cell] += 1
-    return highest(search.cells[cell])
+    return highest(search.cells[cell] & ~TRIED_LOOSE)
 
 
 @inlined
@@ -88,13 +98,20 @@ def _priority(costs: Costs, layout: Layout, state: State, reach: Reach, crowding
 
 @inlined
 def enqueue(search: Search, index: int, state: State, reach: Reach) -> None:
-    layout, tally = search.layout, search.tally
+    layout = search.layout
     crowding = join_cell(search, state)
     if layout.twin_search:
         priority = _priority(TWIN_COSTS, layout, state, reach, crowding)
+    elif layout.rules.unit == SAME_SUIT:
+        priority = _priority(SAME_SUIT_RUN_COSTS, layout, state, reach, crowding)
     else:
         priority = _priority(LINKED_COSTS, layout, state, reach, crowding)
-    priority = min(priority, PRIORITIES - 1)
+    push(search, index, priority)
+
+
+@inlined
+def push(search: Search, index: int, priority: int) -> None:
+    tally, priority = search.tally, min(priority, PRIORITIES - 1)
     search.nodes[index].next = tally.buckets[priority]
     tally.buckets[priority] = index
     tally.first_priority = min(tally.first_priority, priority)

@@ -41,8 +41,8 @@ def schedule(position: Position, steps: Line, line: Line) -> None:
             continue
         if _park(position, steps, spare, line):
             touches, spare = spare, touches
-        else:
-            turn_stock(position, line)
+        elif not turn_stock(position, line):
+            raise RuntimeError("the plan needs a pass that the rules do not allow")
 
 
 @helper

@@ -4,9 +4,10 @@ from solistats.engine.compiled import helper, inlined
 from solistats.engine.game.cards import Cards, only
 from solistats.engine.game.position import Position
 from solistats.engine.intrinsics import lowest
-from solistats.engine.solver.frontier import clear_frontier, dequeue
+from solistats.engine.solver.frontier import TRIED_LOOSE, cell_of, clear_frontier, dequeue
 from solistats.engine.solver.layout import Layout, dealt_tops, lay_out, lifted
 from solistats.engine.solver.linked_moves import expand_links, exposed_cards
+from solistats.engine.solver.loose import is_known_lost, try_to_refute
 from solistats.engine.solver.memory import NO_NODE, Search
 from solistats.engine.solver.safe import safe_cards
 from solistats.engine.solver.state import State, built_cards, home_cards, unmoved_cards, with_home
@@ -15,6 +16,8 @@ from solistats.engine.solver.table import clear_table, state_of, visit
 from solistats.engine.solver.twin_moves import expand_twins, free_classes
 
 WON, UNWINNABLE, UNKNOWN = 0, 1, 2
+
+_WORTH_ASKING = 128
 
 
 @helper
@@ -29,8 +32,11 @@ def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> No
 
 
 @helper
-def advance(search: Search, pause: int) -> int:
-    """Search on until there is a verdict, or else `pause` nodes, or no room."""
+def advance(search: Search, pause: int, loose: Search | None) -> int:
+    """Search on until there is a verdict, or else `pause` nodes, or no room.
+
+    With a search of the loose game to consult, it skips the cells that are lost there.
+    """
     layout, tally = search.layout, search.tally
     while not tally.overflowed:
         if tally.best_home == 52:
@@ -44,6 +50,9 @@ def advance(search: Search, pause: int) -> int:
         state, reach = state_of(node), node.reach + 0
         if layout.unseen and dealt_tops(layout, state) & layout.unseen:
             continue
+        if loose is not None:  # noqa: SIM102 (Numba drops the branch only if it tests nothing else)
+            if layout.twin_search and _is_lost_loosely(search, loose, state):
+                continue
         forced = _after_safe_moves(layout, state)
         if forced != state:
             visit(search, forced, reach)
@@ -52,6 +61,25 @@ def advance(search: Search, pause: int) -> int:
         else:
             expand_links(search, state, reach)
     return UNKNOWN
+
+
+@inlined
+def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
+    """A cell is put to the loose game only once it holds enough states to repay the question."""
+    cell = cell_of(search, state)
+    if _WORTH_ASKING <= search.cells[cell] < TRIED_LOOSE:
+        search.cells[cell] |= TRIED_LOOSE
+        ask_loosely(search, loose, state)
+    return is_known_lost(loose, state)
+
+
+@helper
+def ask_loosely(search: Search, loose: Search, state: State) -> None:
+    """The nodes that it takes come out of the asking search's room."""
+    spent = try_to_refute(loose, state)
+    loose.tally.spent += spent
+    search.tally.room -= spent
+    search.tally.overflowed |= search.tally.nodes > search.tally.room
 
 
 @inlined

@@ -5,10 +5,11 @@ won, the next keeps more cards in order. Turns are measured in nodes and do not 
 verdict reached under one limit is reached in the same way under any larger one.
 """
 
-from solistats.engine.compiled import helper
+from solistats.engine.compiled import helper, pasted
 from solistats.engine.game.position import Position, talon_is_free
 from solistats.engine.solver.memory import Search
-from solistats.engine.solver.search import UNKNOWN, UNWINNABLE, WON, advance, begin
+from solistats.engine.solver.search import UNKNOWN, UNWINNABLE, WON, advance, ask_loosely, begin
+from solistats.engine.solver.table import forget_since, state_of
 
 _FIRST_TURN = 2000
 _MORE_IN_ORDER = 3
@@ -30,29 +31,34 @@ def _exactly_ordered(position: Position) -> int:
     return 0 if talon_is_free(position) else position.talon_size + 0
 
 
-@helper
-def solve(exact: Search, relaxed: Search, position: Position, node_limit: int) -> tuple[int, int]:
+@pasted
+def solve(exact: Search, relaxed: Search, loose: Search, position: Position, limit: int) -> tuple[int, int]:
     """The verdict, and the nodes that it took. The exact search is left holding its best node."""
     begin_exactly(exact, position, 0)
-    relaxed.tally.nodes = 0
-    ordered, spent = 0, 0  # of the easier game in hand, and on those before it
+    begin(loose, position, 0, 0)
+    forget_since(loose, 0)
+    loose.tally.spent = relaxed.tally.nodes = 0
+    ordered, earlier = 0, 0  # the easier game in hand, and the nodes of those before it
     turn = _FIRST_TURN
     while True:
-        exact.tally.room = node_limit - spent - relaxed.tally.nodes
-        verdict = advance(exact, turn)
-        if verdict != UNKNOWN or exact.tally.overflowed:
-            return verdict, exact.tally.nodes + spent + relaxed.tally.nodes
-        while ordered < _exactly_ordered(position) and spent + relaxed.tally.nodes < turn // _RELAXED_SHARE:
-            room = min(node_limit - exact.tally.nodes - spent, len(relaxed.nodes))
-            if room == 0:
-                return UNKNOWN, node_limit
-            if relaxed.tally.nodes == 0:
-                begin(relaxed, position, ordered, 0)
-            relaxed.tally.room = room
-            verdict = advance(relaxed, turn // _RELAXED_SHARE - spent)
-            if verdict == UNWINNABLE or relaxed.tally.overflowed:
-                return verdict, exact.tally.nodes + spent + relaxed.tally.nodes
-            if verdict == WON:
-                ordered, spent = ordered + _MORE_IN_ORDER, spent + relaxed.tally.nodes
-                relaxed.tally.nodes = 0
-        turn += turn // 2
+        share = turn // _RELAXED_SHARE - earlier
+        is_exact = exact.tally.nodes < turn
+        if not is_exact and (ordered >= _exactly_ordered(position) or relaxed.tally.nodes >= share):
+            if turn == _FIRST_TURN and exact.layout.twin_search:
+                ask_loosely(exact, loose, state_of(exact.nodes[0]))
+            turn += turn // 2
+            continue
+        search = exact if is_exact else relaxed
+        if search.tally.nodes == 0:
+            begin(relaxed, position, ordered, 0)
+        others = exact.tally.nodes + relaxed.tally.nodes + earlier + loose.tally.spent - search.tally.nodes
+        search.tally.room = min(limit - others, len(search.nodes))
+        verdict = advance(search, turn if is_exact else share, loose)
+        nodes = exact.tally.nodes + relaxed.tally.nodes + earlier + loose.tally.spent
+        if search.tally.overflowed or nodes > limit:
+            return UNKNOWN, limit
+        if verdict == UNWINNABLE or (verdict == WON and is_exact):
+            return verdict, nodes
+        if verdict == WON:
+            ordered, earlier = ordered + _MORE_IN_ORDER, earlier + relaxed.tally.nodes
+            relaxed.tally.nodes = 0

@@ -8,8 +8,8 @@ A slot of the hash table is 0, or holds part of a state's hash and its first nod
 
 from solistats.engine.compiled import Record, helper
 from solistats.engine.intrinsics import count
-from solistats.engine.solver.frontier import enqueue, join_cell, scrambled
-from solistats.engine.solver.memory import FEWEST_SLOTS, MOST_CELLS, Search, grown, is_crowded
+from solistats.engine.solver.frontier import cell_of, enqueue, join_cell, scrambled
+from solistats.engine.solver.memory import FEWEST_SLOTS, MOST_CELLS, NO_NODE, Search, grown, is_crowded
 from solistats.engine.solver.state import State, home_cards
 from solistats.engine.solver.stock import FIRST_VISIT, ONE_RECYCLE, Reach, recycles_in
 
@@ -66,6 +66,50 @@ def visit(search: Search, state: State, reach: Reach) -> None:
         tally.best, tally.best_home = index, count(home_cards(state))
     if is_crowded(tally.nodes, tally.slots):
         _resize(search, grown(tally.slots))
+
+
+@helper
+def node_of(search: Search, state: State) -> int:
+    """A state's node, or NO_NODE, in a search that keeps one node to a state."""
+    return (search.slots[_slot_of(search, state)] & _NODE_BITS) - 1
+
+
+@helper
+def replace_node(search: Search, state: State, covered: int) -> int:
+    """Give a state a new node, in place of any that it has. NO_NODE if there is no room."""
+    tally, index, earlier = search.tally, search.tally.nodes, node_of(search, state)
+    if index >= tally.room:
+        tally.overflowed = True
+        return NO_NODE
+    if earlier != NO_NODE:
+        search.nodes[earlier].covered = 0
+    node = search.nodes[index]
+    node.linked, node.high, node.low = state
+    node.covered = covered
+    search.slots[_slot_of(search, state)] = _hash(state) & ~_NODE_BITS | index + 1
+    tally.nodes += 1
+    if is_crowded(tally.nodes, tally.slots):
+        _resize(search, grown(tally.slots))
+    return index
+
+
+@helper
+def forget_since(search: Search, first: int) -> None:
+    """Undo the latest visits, in a search that has no stock order and so one node to a state."""
+    for index in range(search.tally.nodes - 1, first - 1, -1):  # last first, which breaks no run of slots
+        state = state_of(search.nodes[index])
+        search.slots[_slot_of(search, state)] = 0
+        search.cells[cell_of(search, state)] -= 1
+    search.tally.nodes, search.tally.overflowed = first, False
+
+
+@helper
+def _slot_of(search: Search, state: State) -> int:
+    """The slot that holds a state, or else the empty one where it would go."""
+    slots, slot = search.slots, _hash(state) & search.tally.slots - 1
+    while slots[slot] and state_of(search.nodes[(slots[slot] & _NODE_BITS) - 1]) != state:
+        slot = slot + 1 & search.tally.slots - 1
+    return slot
 
 
 @helper

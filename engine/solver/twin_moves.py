@@ -39,7 +39,7 @@ _GAPS = KINGS << 4
 
 
 @helper
-def _class_sizes(cards: Cards) -> int:
+def class_sizes(cards: Cards) -> int:
     return (cards & _ONE_A_CLASS) + (cards >> 1 & _ONE_A_CLASS)
 
 
@@ -61,7 +61,7 @@ def _children(classes: Cards) -> Cards:
 @inlined
 def free_classes(layout: Layout, state: State, tops: Cards) -> Cards:
     built = built_cards(state)
-    uncovered = _class_sizes(tops | built) - _class_sizes(one_higher(recoloured(built & ~KINGS)))
+    uncovered = class_sizes(tops | built) - class_sizes(one_higher(recoloured(built & ~KINGS)))
     in_use = count(unmoved_cards(state) & layout.bottoms | built & KINGS)
     return _classes_of(uncovered) | (_GAPS if layout.rules.gap_takes and in_use < COLUMNS else 0)
 

@@ -1,9 +1,11 @@
-"""DataFrames as CSV and JSON values."""
+"""DataFrames as CSV, JSON and Parquet."""
 
-from typing import Any
+import json
+from typing import Any, BinaryIO
 
 import pandas as pd
 
+_PIECE = 50_000
 _FORMULA = r"^(?=[=+\-@\t\r])"
 
 
@@ -20,3 +22,16 @@ def csv_text(frame: pd.DataFrame, *, header: bool = True) -> str:
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Plain Python values, with None for whatever is missing."""
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
+def write_rows(rows: pd.DataFrame, file: BinaryIO, output_format: str) -> None:
+    """As `csv`, `jsonl` or `parquet`."""
+    if output_format == "parquet":
+        rows.to_parquet(file, index=False)
+        return
+    for start in range(0, max(1, len(rows)), _PIECE):
+        piece = rows.iloc[start : start + _PIECE]
+        if output_format == "csv":
+            file.write(csv_text(piece, header=start == 0).encode())
+        else:
+            file.writelines(f"{json.dumps(record)}\n".encode() for record in records(piece))

@@ -1,0 +1,46 @@
+"""Published winnability, with all cards known and unlimited passes.
+
+From Blake and Gent, "The Winnability of Klondike Solitaire and Many Other Patience Games", JAIR 85 (2026).
+"""
+
+import pandas as pd
+
+_KLONDIKE = "opposite-colour/run/king/face-down"
+
+# (rules, draw, worry-back): percent, and the half-width of its 95% interval
+_FIGURES = {
+    (_KLONDIKE, 1, True): (90.480, 0.116),
+    (_KLONDIKE, 2, True): (88.620, 0.135),
+    (_KLONDIKE, 3, True): (81.945, 0.084),
+    (_KLONDIKE, 4, True): (69.337, 0.098),
+    (_KLONDIKE, 5, True): (53.434, 0.099),
+    (_KLONDIKE, 6, True): (35.854, 0.095),
+    (_KLONDIKE, 7, True): (23.779, 0.084),
+    (_KLONDIKE, 1, False): (90.204, 0.093),
+    (_KLONDIKE, 2, False): (88.289, 0.112),
+    (_KLONDIKE, 3, False): (81.524, 0.089),
+    (_KLONDIKE, 4, False): (68.723, 0.095),
+    (_KLONDIKE, 5, False): (52.638, 0.099),
+    (_KLONDIKE, 6, False): (34.982, 0.094),
+    (_KLONDIKE, 7, False): (22.952, 0.083),
+    ("any-suit/run/any/face-down", 3, True): (99.923, 0.006),
+    ("any-suit/run/king/face-down", 3, True): (99.855, 0.049),
+    ("opposite-colour/run/any/face-down", 3, True): (94.959, 0.045),
+    ("opposite-colour/run/nothing/face-down", 3, True): (2.168, 0.121),
+    ("same-suit/run/any/face-down", 3, True): (40.762, 0.097),
+    ("same-suit/run/king/face-down", 3, True): (6.895, 0.050),
+    ("same-suit/run/nothing/face-down", 3, True): (0.178, 0.009),
+    ("same-suit/run/king/face-down", 1, False): (15.996, 0.023),
+}
+
+
+def with_published(summary: pd.DataFrame) -> pd.DataFrame:
+    """Adds `published` and `published_margin`, as fractions, to the solver's rows whose rules match."""
+
+    def figure(row: pd.Series) -> tuple[float, float] | None:
+        if row["player"] != "exhaustive" or pd.notna(row["passes"]) or "rules" not in row:
+            return None
+        return _FIGURES.get((row["rules"].rpartition("/")[0], row["draw"], row["worry_back"]))
+
+    figures = [figure(row) or (None, None) for _, row in summary.iterrows()]
+    return summary.join(pd.DataFrame(figures, summary.index, ["published", "published_margin"], float) / 100)

@@ -1,0 +1,1 @@
+"""A table of cards as SVG, and a page that plays a line on it."""

@@ -1,0 +1,49 @@
+"""Cards and lines as people really type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from solistats.engine.errors import InputError
+from solistats.engine.game.cards import CARD_NAMED, NO_CARD, Card
+
+_PLAINER = str.maketrans("♣♦♥♠♧♢♡♤‘’“”–—−", "CDHSCDHS''\"\"---", "\ufeff\ufe0e\ufe0f\u200b\x1a")  # noqa: RUF001
+_TOKEN = re.compile(
+    r"(?P<open>[\[<(])|(?P<close>[\]>)])|(?P<unknown>\?\?(?:\s*\*\s*(?P<times>[0-9]{1,2})(?![0-9]))?)"
+    r"|(?P<cards>(?:(?:10|[2-9ATJQK])[CDHS])+(?![\w]))|(?P<other>[^\s,;\[\]<>()]+)",
+    re.IGNORECASE,
+)
+
+
+def plain(text: str) -> str:
+    """With suit symbols as letters, one kind of line ending, and nothing invisible."""
+    return re.sub(r"\r+\n?", "\n", unicodedata.normalize("NFKC", text).translate(_PLAINER))
+
+
+def content_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines, without blank ones and comments. In `pysolfc:#24`, the # starts no comment."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := re.split(r"(?<!:)(?<!: )#|#(?![0-9])", line, maxsplit=1)[0].strip():
+            yield number, line
+
+
+def scan_cards(text: str) -> list[tuple[Card, bool]]:
+    """Each card, and whether it is in brackets. `??` is a card not yet seen, and `??*5` is five."""
+    found, bracketed = [], False
+    for token in _TOKEN.finditer(text):
+        if token["open"] or token["close"]:
+            if bracketed == bool(token["open"]):
+                raise InputError(f"the bracket {token[0]} has no partner")
+            bracketed = not bracketed
+        elif token["unknown"]:
+            found += [(NO_CARD, True)] * int(token["times"] or 1)
+        else:
+            names = re.findall("..", token[0].upper().replace("10", "T"))
+            if token["other"] or not set(names) <= CARD_NAMED.keys():
+                raise InputError(f"{token[0][:20]!r} is not a card; cards look like AS, 10H or TD")
+            found += [(CARD_NAMED[name], bracketed) for name in names]
+        if len(found) > 2 * 52:
+            raise InputError("there are far more than 52 cards")
+    if bracketed:
+        raise InputError("a bracket is not closed")
+    return found

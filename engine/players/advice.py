@@ -1,0 +1,63 @@
+"""Answers for a person at the table: what to play, the chance of winning, and where a game was lost."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import replace
+
+from solistats.engine.game.cards import NO_CARD, Card
+from solistats.engine.game.game import Game
+from solistats.engine.game.moves import Move
+from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.montecarlo import MonteCarlo
+from solistats.engine.players.watching import play_watched, watched
+
+PLAYOUTS = 200
+_PLAYOUT_SAMPLES = 8
+
+
+def recommended_moves(view: Game) -> list[Move]:
+    """`montecarlo`'s moves up to its next sight of a new card. It uses no more than the view holds."""
+    player = MonteCarlo()
+    watched(player.warm_up)
+    return watched(lambda: player.next_moves(view))
+
+
+def playouts_won(view: Game) -> int:
+    """In how many of PLAYOUTS guesses at the unknown cards a hurried `montecarlo` wins from here."""
+    player, rng = MonteCarlo(samples=_PLAYOUT_SAMPLES), random.Random(0)
+    watched(player.warm_up)
+    worlds = (_guess(view, rng) for _ in range(PLAYOUTS))
+    return watched(lambda: sum(world.after(player.play(world).line).won for world in worlds))
+
+
+def _guess(view: Game, rng: random.Random) -> Game:
+    board = view.board
+    unknown = sorted(set(range(52)) - set(board.cards))
+    rng.shuffle(unknown)
+
+    def filled(cards: tuple[Card, ...]) -> tuple[Card, ...]:
+        return tuple(unknown.pop() if card == NO_CARD else card for card in cards)
+
+    return Game.from_board(
+        view.rules, replace(board, columns=tuple(map(filled, board.columns)), stock=filled(board.stock))
+    )
+
+
+def turning_point(solver: Exhaustive, start: Game, line: Sequence[Move]) -> tuple[int, int]:
+    """The most moves after which the game is proved winnable, and the fewest after which it is proved lost.
+
+    They are -1 and len(line) + 1 for want of a proof, and one apart unless a search ran out of nodes.
+    """
+    winnable, lost = -1, len(line) + 1
+    undecided = list(range(len(line) + 1))
+    unknowns = 0
+    while undecided and unknowns < 3:
+        moves = undecided.pop(len(undecided) // 2)
+        outcome = play_watched(solver, start.after(line[:moves])).outcome
+        winnable, lost = (
+            (moves if outcome == "won" else winnable),
+            (moves if outcome == "unwinnable" else lost),
+        )
+        unknowns += outcome == "unknown"
+        undecided = [each for each in undecided if winnable < each < lost]
+    return winnable, lost

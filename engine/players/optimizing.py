@@ -1,0 +1,31 @@
+"""The exhaustive player, spending what is left of its node limit on a better line."""
+
+from dataclasses import dataclass
+
+from solistats.engine.compiled import first_use
+from solistats.engine.game.game import Game, empty_line, moves_of
+from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.player import Attempt
+from solistats.engine.solver.optimize import optimize
+
+
+@dataclass
+class Optimizing(Exhaustive):
+    for_score: bool = True  # or else for fewest moves
+
+    @classmethod
+    def defaults(cls) -> dict[str, object]:
+        return {}  # its rows are never stored, and it goes by the solver's name
+
+    def play(self, game: Game) -> Attempt:
+        first = super().play(game)
+        if not game.after(first.line).won:
+            return first
+        best = empty_line()
+        best["length"] = len(first.line)
+        moves_of(best)[:] = first.line
+        with first_use("the line optimiser"):
+            proved, nodes = optimize(
+                self.memory[0], game.box, self.for_score, self.node_limit - first.nodes, best
+            )
+        return Attempt(moves_of(best), nodes=first.nodes + nodes, proved_best=proved)

@@ -1,0 +1,95 @@
+"""Someone else's player: a class whose `choose(view)` gives one move at a time."""
+
+import inspect
+import random
+import sys
+import traceback
+from collections import Counter
+from contextlib import redirect_stdout
+from typing import Any
+
+import numpy as np
+
+from solistats.engine.compiled import first_use
+from solistats.engine.errors import InputError, RunError
+from solistats.engine.game.decks import seeded_deck
+from solistats.engine.game.game import Game
+from solistats.engine.game.variants import find_variant
+from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.plugin_source import Source
+from solistats.engine.players.spec import spec_text
+from solistats.engine.players.view import Move, View
+from solistats.engine.results.provenance import PlayerRecord
+
+MOST_VISITS = 10  # to one position
+MOST_MOVES = 5000
+
+
+class PlugIn(Player):
+    def __init__(self, name: str, source: Source, settings: dict[str, Any], node_limit: int) -> None:
+        super().__init__(node_limit=node_limit)
+        strategy = source.load()
+        try:
+            inspect.signature(strategy).bind(**settings)
+        except TypeError as error:
+            raise InputError(f"cannot make {name} with those settings: {error}") from None
+        self.source = source
+        sees_hidden = bool(getattr(strategy, "sees_hidden", False))
+        self._record = PlayerRecord(spec_text(name, settings), source.digest(), settings, sees_hidden)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+    @property
+    def record(self) -> PlayerRecord:
+        return self._record
+
+    def warm_up(self) -> None:
+        try:
+            digest = self.source.digest()
+        except InputError as error:
+            raise RunError(f"in a worker: {error}") from None
+        if digest != self.record.version:
+            raise RunError(f"a worker has version {digest} of {self.record.name}, not {self.record.version}")
+        with first_use("the rules"):
+            Game.dealt(find_variant("klondike"), seeded_deck(0)).after([]).as_seen().legal_moves()
+
+    def play(self, game: Game) -> Attempt:
+        line: list[int] = []
+        visits: Counter[tuple[object, ...]] = Counter()
+        rng = random.Random(repr(game.as_seen().board))  # repeatable, and tells nothing that is not in view
+        strategy = self._call(self.source.load(), 1, **self.record.settings)
+        while not game.won:
+            view = View(game if self.record.sees_hidden else game.as_seen(), rng)
+            board = view._board
+            place = (
+                board.columns,
+                board.face_down,
+                board.stock,
+                board.waste,
+                game.rules.passes and board.recycles,
+            )
+            visits[place] += 1
+            if visits[place] > MOST_VISITS or len(line) == MOST_MOVES:
+                return Attempt(np.array(line, np.int16), looped=True)
+            legal = tuple(view.legal_moves)
+            move = self._call(strategy.choose, len(line) + 1, view) if legal else None
+            if move is None:
+                break
+            if not isinstance(move, Move) or move not in legal:
+                raise RunError(
+                    f"{self.record.name} chose {move!r} at move {len(line) + 1}, which is not one of "
+                    f"view.legal_moves: {list(legal)}"
+                )
+            line.append(move._code)
+            game = game.after(line[-1:])
+        return Attempt(np.array(line, np.int16))
+
+    def _call(self, function: Any, number: int, /, *args: object, **kwargs: object) -> Any:
+        try:
+            with redirect_stdout(sys.stderr):  # standard output is for data
+                return function(*args, **kwargs)
+        except (Exception, SystemExit) as error:
+            frames = error.__traceback__.tb_next if error.__traceback__ else None
+            own = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
+            raise RunError(f"{self.record.name} failed at move {number}:\n{own}") from None

@@ -1,0 +1,50 @@
+"""Playing one deal in this process while a person waits."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from solistats.engine.errors import InputError
+from solistats.engine.game.game import Game
+from solistats.engine.players.player import Player
+from solistats.engine.players.referee import Result, referee
+
+Answer = TypeVar("Answer")
+
+
+def watched(work: Callable[[], Answer], nodes_so_far: Callable[[], int] = lambda: 0) -> Answer:
+    """Compiled code does not hear Ctrl-C, so it works in a thread while this one shows its progress."""
+    answer: Future[Answer] = Future()
+
+    def find_answer() -> None:
+        try:
+            answer.set_result(work())
+        except BaseException as error:
+            answer.set_exception(error)
+
+    thread = threading.Thread(target=find_answer, daemon=True)
+    thread.start()
+    thread.join(0.5)
+    if thread.is_alive():
+        with tqdm(
+            desc="Searching", unit=" states", unit_scale=True, delay=0.1, leave=False, disable=None
+        ) as bar:
+            while thread.is_alive():
+                thread.join(0.1)
+                if searched := nodes_so_far():
+                    bar.update(searched - bar.n)
+    return answer.result()
+
+
+def play_watched(player: Player, game: Game) -> Result:
+    if game.board.has_unknown_cards:
+        raise InputError("a board with ?? cannot be played out; `solistats solve` recommends a move for it")
+
+    def play() -> Result:
+        player.warm_up()
+        return referee(player, game)
+
+    return watched(play, player.nodes_so_far)

@@ -1,0 +1,63 @@
+"""The planning players' tuned numbers. benchmarks/tune_weights.py tunes the weights."""
+
+from typing import NamedTuple
+
+from solistats.engine.game.rules import Rules
+
+
+class Weights(NamedTuple):
+    """Points for each of these in the position that a plan leads to."""
+
+    face_down_in_turned_column: int
+    last_face_down_turned: int
+    unbuilt_card: int
+    gap: int
+    king_at_base: int
+    safe_card_home: int
+    other_card_home: int
+    reserve_card: int  # a talon card, where every one can be had at any time
+    stock_card: int  # a talon card otherwise
+    stock_card_in_reach: int
+    playable_stock_card: int
+    playable_top: int
+    playable_unseen_card: int
+    recycle: int  # under a pass limit
+
+
+UNLIMITED_PASSES = Weights(
+    face_down_in_turned_column=60,
+    last_face_down_turned=-10,
+    unbuilt_card=36,
+    gap=-13,
+    king_at_base=0,
+    safe_card_home=37,
+    other_card_home=4,
+    reserve_card=68,
+    stock_card=84,
+    stock_card_in_reach=-3,
+    playable_stock_card=63,
+    playable_top=37,
+    playable_unseen_card=25,
+    recycle=-98,
+)
+LIMITED_PASSES = Weights(30, 0, -10, 10, 0, 10, -10, 20, -10, 5, 5, 20, 5, -50)
+
+
+def weights_for(rules: Rules) -> Weights:
+    return UNLIMITED_PASSES if rules.passes is None else LIMITED_PASSES
+
+
+class Knockout(NamedTuple):
+    """How `montecarlo` chooses among its plans."""
+
+    plan_nodes: int = 400
+    entrants: int = 8
+    entrants_alike: int = 4  # that turn the same card
+    world_nodes: int = 4000
+    points_a_worth: int = 15  # a plan starts with its worth, and each world adds one of the following
+    won: int = 1000
+    slowest_win_costs: int = 100  # a player who cannot see is less likely to find a win that is hard to find
+    unknown: int = 600
+
+
+KNOCKOUT = Knockout()
