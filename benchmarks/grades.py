@@ -21,7 +21,9 @@ def main() -> None:
         )
     grades = grade(solved, trials)[["seed", "grade"]].dropna()
     rates = others.merge(grades).pivot_table("won", "grade", "player", observed=True)[OTHERS]
-    print(pd.concat([grades["grade"].value_counts(sort=False), rates.map("{:.1%}".format)], axis=1).to_string())
+    print(
+        pd.concat([grades["grade"].value_counts(sort=False), rates.map("{:.1%}".format)], axis=1).to_string()
+    )
 
 
 if __name__ == "__main__":

@@ -93,7 +93,7 @@ def first_use(what: str) -> Iterator[None]:
         return
     compiled = folder / f"{what}.compiled"
     if not compiled.exists():
-        with FileLock(folder / "compiling.lock"):
+        with FileLock(folder / f"{what}.lock"):
             if not compiled.exists():
                 print(f"Compiling {what} (once only; it can take half a minute)...", file=sys.stderr)
                 yield

@@ -1,5 +1,6 @@
 import subprocess
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,18 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 COMMAND = str(Path(sysconfig.get_path("scripts"), "solistats"))
+
+
+def pytest_sessionstart(session):
+    """Compile before any test runs, two kernels at a time, so that no test waits or sees the notice."""
+    if hasattr(session.config, "workerinput"):
+        return
+    uses = [
+        "solve 3 --optimize moves --node-limit 5000",
+        *(f"replay --seed 2 --player {player}" for player in ("montecarlo", "heuristic", "random", "casual", "greedy")),
+    ]
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(CommandLine(None), uses))
 
 
 class CommandLine:

@@ -113,7 +113,7 @@ def test_features_agree_with_the_model(rules, tmp_path):
         analysis.load(simulate(deals=60, variant=rules.variant, out=tmp_path / "a.parquet"))
     )
     for row in featured.itertuples():
-        table = model.deal(rules, model.seeded_deck(row.seed))
+        table = model.deal(rules, model.seeded_deck(int(row.seed)))
         above = {card: column[depth + 1 :] for column in table.columns for depth, card in enumerate(column)}
         assert row.ace_depth == sum(len(cards) for card, cards in above.items() if card[0] == "A")
         assert row.buried_low_cards == sum(

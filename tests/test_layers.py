@@ -18,7 +18,10 @@ def imported_by(folder):
 def test_the_engine_imports_downwards():
     assert all(module.startswith("engine") for module in imported_by("engine"))
     for place, layer in enumerate(LAYERS):
-        assert not {module.split(".")[1] for module in imported_by(f"engine/{layer}")} & {*LAYERS[place + 1 :], "api"}
+        assert not {module.split(".")[1] for module in imported_by(f"engine/{layer}")} & {
+            *LAYERS[place + 1 :],
+            "api",
+        }
 
 
 def test_the_analysis_knows_only_the_results_format():

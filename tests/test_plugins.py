@@ -72,6 +72,7 @@ def test_trouble_stops_the_run_names_the_seed_and_keeps_the_rest(cli, how, words
 def test_the_manuals_player_beats_greedy(cli):
     page = (Path(__file__).parents[1] / "docs" / "writing-a-player.md").read_text(encoding="utf-8")
     (cli.folder / "mine.py").write_text("\n\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)))
-    cli("simulate --draw 1 --deals 400 --player greedy --player mine.py:Eager --player mine.py:Cautious")
+    assert "looped" in cli("simulate --draw 1 --deals 10 --player mine.py:Eager --out eager.parquet").stdout
+    cli("simulate --draw 1 --deals 400 --player greedy --player mine.py:Cautious")
     wins = {group["player"]: group["wins"] for group in json.loads(cli("summarize --format json").stdout)}
     assert wins["mine.py:Cautious"] > wins["greedy"] + 20

@@ -119,10 +119,10 @@ def test_a_win_under_harder_rules_is_a_win_under_easier_ones(variant, harder, ea
 @pytest.mark.parametrize(
     ("rules", "wins", "nodes"),
     [
-        (KLONDIKE, 42, 436_431),
-        (KLONDIKE.adjusted(draw=1), 47, 28_954),
-        (KLONDIKE.adjusted(passes=3), 35, 1_563_811),
-        (KLONDIKE.adjusted(worry_back=False), 42, 425_290),
+        (KLONDIKE, 42, 432_805),
+        (KLONDIKE.adjusted(draw=1), 47, 28_699),
+        (KLONDIKE.adjusted(passes=3), 35, 1_580_676),
+        (KLONDIKE.adjusted(worry_back=False), 42, 421_938),
         (WHITEHEAD, 48, 17_967),
         (WHITEHEAD.adjusted(passes=1), 44, 856_174),
     ],

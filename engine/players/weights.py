@@ -40,7 +40,22 @@ UNLIMITED_PASSES = Weights(
     playable_unseen_card=25,
     recycle=-98,
 )
-LIMITED_PASSES = Weights(30, 0, -10, 10, 0, 10, -10, 20, -10, 5, 5, 20, 5, -50)
+LIMITED_PASSES = Weights(
+    face_down_in_turned_column=59,
+    last_face_down_turned=3,
+    unbuilt_card=-31,
+    gap=7,
+    king_at_base=5,
+    safe_card_home=27,
+    other_card_home=-7,
+    reserve_card=12,
+    stock_card=-41,
+    stock_card_in_reach=2,
+    playable_stock_card=-14,
+    playable_top=61,
+    playable_unseen_card=27,
+    recycle=-148,
+)
 
 
 def weights_for(rules: Rules) -> Weights:

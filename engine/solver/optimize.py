@@ -40,6 +40,7 @@ _ROUNDS = (
     0,
 )  # the haste of each: how much nearness to a win counts beside the bound
 _RECYCLE_STEP = -1  # draw to the end of the stock, and recycle
+_LONGEST = 2000
 _COST_OFFSET = 1 << 20  # keeps a stored cost above 0
 
 
@@ -138,6 +139,9 @@ def _offer(
 ) -> int:
     """Queue a position, unless it has been reached as cheaply. Returns its node, if it is new."""
     state, cost = _exact_state(position), _cost(position, for_score) + _COST_OFFSET
+    if position.moves > _LONGEST:  # too long to keep, so the round can prove nothing
+        search.tally.overflowed = True
+        return NO_NODE
     earlier = node_of(search, state)
     if earlier != NO_NODE and search.nodes[earlier].covered <= cost:
         return NO_NODE
@@ -147,7 +151,9 @@ def _offer(
         unit = position.rules.home_points // 2 if for_score else 1
         distance = count(unmoved_cards(state) & search.layout.dealt) + (52 - cards_home(position)) // 4
         distance += position.talon_size // 2 + 2 * join_cell(search, state)
-        push(search, index, 4 * max(0, _bound(position, for_score) - floor) // unit + haste * distance // 2)
+        wandering = position.moves // 16 if for_score else 0  # most moves leave the score as it is
+        shortfall = 4 * max(0, _bound(position, for_score) - floor) // unit
+        push(search, index, shortfall + haste * distance // 2 + wandering)
     return index
 
 

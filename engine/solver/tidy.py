@@ -1,8 +1,8 @@
 """Turning the search's steps into a line that a person would play."""
 
 from solistats.engine.compiled import helper, pasted
-from solistats.engine.game.moves import LINE, Line
-from solistats.engine.game.position import TALON, Position, talon_is_free
+from solistats.engine.game.moves import DRAW, LINE, Line, append, move_to, moved_card, play
+from solistats.engine.game.position import TALON, Position, cards_face_down, talon_is_free
 from solistats.engine.game.steps import (
     Step,
     beneath,
@@ -22,17 +22,34 @@ _DROPPED = -1
 
 @pasted
 def write_line(search: Search, node: int, start: Position, line: Line) -> None:
-    """Add to a line the plain moves that lead to a node of an exact search, which is then over."""
+    """Fill an empty line with the plain moves that lead to a node of an exact search, which is then over."""
     steps = scratch(LINE)
     trace(search, node, start, steps)
     _drop_detours(start, steps)
     position = copy_of(start)
     if talon_is_free(position):
         schedule(position, steps, line)
+        _drop_undone_moves(start, line)
         return
     for index in range(steps.length):
         if not take_step(position, steps.moves[index] + 0, line):
             raise RuntimeError("a step of the plan cannot be played")
+
+
+@helper
+def _drop_undone_moves(start: Position, line: Line) -> None:
+    """Parking can take away a detour's purpose, leaving a move that the next one undoes."""
+    position = copy_of(start)
+    length, line.length, undoing = line.length, 0, -1
+    for move in line.moves[:length]:
+        card, face_down = moved_card(move + 0), cards_face_down(position)
+        source = position.pile[card] + 0 if move < DRAW else TALON
+        play(position, move + 0)
+        if move == undoing:
+            line.length, undoing = line.length - 1, -1
+        else:
+            append(line, move + 0)
+            undoing = move_to(card, source) if source != TALON and cards_face_down(position) == face_down else -1
 
 
 @helper
