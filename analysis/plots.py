@@ -52,7 +52,12 @@ def scores(results: pd.DataFrame) -> Figure:
 
 def cards_home(results: pd.DataFrame) -> Figure:
     """The distribution of cards on the foundations at the end."""
-    return _distribution(results, "foundation_cards", 1, "Cards home at the end", "Cards home (52 is a win)")
+    figure = _distribution(
+        results, "foundation_cards", 1, "Cards home at the end", "Cards home (52 is a win)"
+    )
+    figure.axes[0].set(yscale="log", ylabel="Deals (logarithmic scale)")  # or the wins would dwarf the rest
+    figure.axes[0].yaxis.set_major_formatter(_small_percent)
+    return figure
 
 
 def convergence(results: pd.DataFrame) -> Figure:
@@ -84,7 +89,7 @@ def effort(results: pd.DataFrame) -> Figure:
         nodes = np.sort(group["nodes"])
         marks = np.geomspace(1, nodes[-1], 300).clip(max=nodes[-1])
         axes.loglog(marks, 1 - np.searchsorted(nodes, marks) / len(nodes), label=label, **dashed(series))
-    axes.yaxis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
+    axes.yaxis.set_major_formatter(_small_percent)
     finish(axes, "The solver's effort", "States searched", "Deals that took at least this many")
     return add_legend(figure)
 
@@ -105,6 +110,10 @@ def hardness(results: pd.DataFrame) -> Figure:
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         finish(axes, "" if number else "What makes a deal hard", words, "" if number % 2 else "Deals won")
     return add_legend(figure)
+
+
+def _small_percent(share: float, _: object) -> str:
+    return f"{share * 100:g}%"
 
 
 def _whiskers(summary: pd.DataFrame) -> list[pd.Series]:

@@ -14,13 +14,16 @@ from typing import NoReturn
 import click
 
 from solistats.cli.compare import compare
+from solistats.cli.deal import deal
 from solistats.cli.export import export
+from solistats.cli.hardness import hardness
 from solistats.cli.listings import players, variants
 from solistats.cli.play import play
-from solistats.cli.plot import hardness, plot, report
+from solistats.cli.plot import plot
 from solistats.cli.replay import replay
+from solistats.cli.report import report
 from solistats.cli.simulate import simulate
-from solistats.cli.solve import deal, solve
+from solistats.cli.solve import solve
 from solistats.cli.summarize import summarize
 from solistats.engine.batch.lifeline import RARE_COLLECTIONS
 from solistats.engine.errors import InputError, RunError

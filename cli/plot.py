@@ -1,13 +1,12 @@
-"""`solistats plot`, `solistats hardness` and `solistats report`."""
+"""`solistats plot`."""
 
 from pathlib import Path
 from typing import Any
 
 import click
 
-from solistats.cli.options import format_option
 from solistats.cli.output import overwrite_option, writing
-from solistats.cli.selection import paths_argument, selected_rows, selection_options
+from solistats.cli.selection import selected_rows, selection_options
 from solistats.engine.errors import InputError
 
 _KINDS = ["win-rates", "scores", "cards-home", "convergence", "effort", "hardness"]
@@ -38,39 +37,3 @@ def plot(kind: str, out: Path | None, overwrite: bool, **selection: Any) -> None
     with writing(out, overwrite) as file:
         figure = getattr(plots, kind.replace("-", "_"))(selected_rows(**selection))
         file.write(image_of(figure, out.suffix[1:].lower()))
-
-
-@click.command()
-@selection_options
-@format_option("table", "csv", "json", "markdown")
-def hardness(output_format: str, **selection: Any) -> None:
-    """Win rates by features of the opening deal.
-
-    \b
-    Example:
-      solistats hardness --variant klondike --player exhaustive
-    """
-    from solistats.analysis import win_rate_by_feature
-    from solistats.analysis.wording import readable_summary
-    from solistats.cli.tables import print_table
-
-    print_table(win_rate_by_feature(selected_rows(**selection)), readable_summary, output_format)
-
-
-@click.command()
-@paths_argument
-@click.option(
-    "--out", type=click.Path(path_type=Path), default="report.html", metavar="FILE", show_default=True
-)
-@overwrite_option
-def report(paths: tuple[Path, ...], out: Path, overwrite: bool) -> None:
-    """Write one self-contained page of tables and plots.
-
-    \b
-    Example:
-      solistats report results --out report.html
-    """
-    from solistats import analysis
-
-    with writing(out, overwrite) as file:
-        file.write(analysis.report(paths or "results").encode())

@@ -1,4 +1,4 @@
-"""`solistats solve` and `solistats deal`."""
+"""`solistats solve`."""
 
 from typing import Any
 
@@ -46,23 +46,3 @@ def solve(
     limit = node_limit or DEFAULT_NODE_LIMIT
     solver = Optimizing(optimize == "score", node_limit=limit) if optimize else Exhaustive(node_limit=limit)
     Showing(given, game, solver, play_watched(solver, game)).print(output_format, boards=boards)
-
-
-@click.command(epilog=DEAL_HELP)
-@deal_argument
-@rule_options()
-@format_option("text", "deck", "digits", "solvitaire", "pysol", "minimal-klondike")
-def deal(deal: str, output_format: str, **rules: Any) -> None:
-    """Show a deal, or convert it to another format.
-
-    The text format is the layout for typing a board of your own.
-
-    \b
-    Examples:
-      solistats deal 0 > my-board.txt
-      solistats deal pysolfc:24 --format digits
-    """
-    from solistats.engine.formats.writing import write_deal
-
-    given, game = read_with_rules(deal, **rules)
-    click.echo(write_deal(given, game.rules, output_format))

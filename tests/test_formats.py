@@ -84,6 +84,7 @@ def test_every_position_that_play_reaches_reads_back(seed):
     "retype",
     [
         str.lower,
+        lambda text: f"```text\n\x1b[32m{text}\x1b[0m\n```",
         lambda text: re.sub(r"T(?=[CDHS])", "10", text),
         lambda text: text.translate(str.maketrans({"C": "♣\ufe0f", "D": "♢", "H": "♥", "S": "♠"})),
         lambda text: re.sub(r"(?<=[CDHS\]]) ", ", ", text),

@@ -1,7 +1,7 @@
 """Where each card lies on the drawn table, and the drawing itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
@@ -80,7 +80,7 @@ def table_svg(frames: Sequence[list[Spot]]) -> str:
 class Picture:
     """A position, as Jupyter shows it."""
 
-    _game: Game
+    _game: Game = field(repr=False)
 
     def _repr_svg_(self) -> str:
         return table_svg([spots(self._game.board)])

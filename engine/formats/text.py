@@ -8,6 +8,7 @@ from solistats.engine.errors import InputError
 from solistats.engine.game.cards import CARD_NAMED, NO_CARD, Card
 
 _PLAINER = str.maketrans("♣♦♥♠♧♢♡♤‘’“”–—−", "CDHSCDHS''\"\"---", "\ufeff\ufe0e\ufe0f\u200b\x1a")  # noqa: RUF001
+_PASTED = re.compile(r"\x1b\[[0-9;]*m|^(?:```\w*|//.*)$", re.MULTILINE)  # colours, code fences, // comments
 _TOKEN = re.compile(
     r"(?P<open>[\[<(])|(?P<close>[\]>)])|(?P<unknown>\?\?(?:\s*\*\s*(?P<times>[0-9]{1,2})(?![0-9]))?)"
     r"|(?P<cards>(?:(?:10|[2-9ATJQK])[CDHS])+(?![\w]))|(?P<other>[^\s,;\[\]<>()]+)",
@@ -17,7 +18,8 @@ _TOKEN = re.compile(
 
 def plain(text: str) -> str:
     """With suit symbols as letters, one kind of line ending, and nothing invisible."""
-    return re.sub(r"\r+\n?", "\n", unicodedata.normalize("NFKC", text).translate(_PLAINER))
+    text = re.sub(r"\r+\n?", "\n", unicodedata.normalize("NFKC", text).translate(_PLAINER))
+    return _PASTED.sub("", text)
 
 
 def content_lines(text: str) -> Iterator[tuple[int, str]]:

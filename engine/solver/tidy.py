@@ -49,7 +49,9 @@ def _drop_undone_moves(start: Position, line: Line) -> None:
             line.length, undoing = line.length - 1, -1
         else:
             append(line, move + 0)
-            undoing = move_to(card, source) if source != TALON and cards_face_down(position) == face_down else -1
+            undoing = (
+                move_to(card, source) if source != TALON and cards_face_down(position) == face_down else -1
+            )
 
 
 @helper
