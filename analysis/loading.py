@@ -60,7 +60,7 @@ def check_columns(wanted: Iterable[str], available: Iterable[str]) -> None:
 
 def read_pieces(paths: Paths, columns: Sequence[str] | None = None) -> Iterator[pd.DataFrame]:
     """What `load` returns, in pieces that are small beside memory."""
-    columns = list(dict.fromkeys(columns or SCHEMA.names))
+    columns = [columns] if isinstance(columns, str) else list(dict.fromkeys(columns or SCHEMA.names))
     check_columns(columns, SCHEMA.names)
     holders: defaultdict[Combination, list[Results]] = defaultdict(list)
     for results in open_all(paths):

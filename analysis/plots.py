@@ -24,10 +24,14 @@ def win_rates(results: pd.DataFrame) -> Figure:
     summary = with_published(summarize(results))
     figure = new_plot()
     axes = figure.subplots()
-    for series, label, group in each_series(summary, across="draw"):
-        axes.errorbar(
-            group["draw"], group["win_rate"], _whiskers(group), capsize=3, label=label, **marked(series)
-        )
+    lines = list(each_series(summary, across="draw"))
+    summary["x"] = 0.0
+    for series, label, group in lines:
+        x = group["draw"] + min(0.05, 0.5 / len(lines)) * (
+            series - (len(lines) - 1) / 2
+        )  # to keep whiskers apart
+        axes.errorbar(x, group["win_rate"], _whiskers(group), capsize=3, label=label, **marked(series))
+        summary.loc[group.index, "x"] = x
     if (known := summary.dropna(subset="published")).size:
         ring: dict[str, Any] = {
             "s": 130,
@@ -36,7 +40,7 @@ def win_rates(results: pd.DataFrame) -> Figure:
             "linewidths": 0.8,
             "zorder": 3,
         }
-        axes.scatter(known["draw"], known["published"], label="published (Blake and Gent)", **ring)
+        axes.scatter(known["x"], known["published"], label="published (Blake and Gent)", **ring)
     axes.set(xticks=sorted(set(summary["draw"])), ylim=(0, 1.03))
     axes.set_xlim(summary["draw"].min() - 0.5, summary["draw"].max() + 0.5)
     axes.yaxis.set_major_formatter(PercentFormatter(1))

@@ -27,7 +27,7 @@ def read_with_rules(
     from solistats.engine.formats.reading import read_deal
 
     given = read_deal(deal)
-    game = given.game(chosen_rules(variant, draw or (None if variant else given.draw), passes, worry_back))
+    game = given.game(chosen_rules(variant, draw or given.draw, passes, worry_back))
     if given.note:
         click.echo(f"Note: {given.note}.", err=True)
     return given, game

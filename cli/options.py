@@ -58,11 +58,22 @@ def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+def _repeatable(is_repeatable: bool) -> dict[str, Any]:
+    """Click would keep the last of several values in silence, where other commands make a grid of them."""
+
+    def only_one(ctx: click.Context, param: click.Parameter, values: tuple[object, ...]) -> object:
+        if len(set(values)) > 1:
+            raise click.BadParameter("this command takes only one")
+        return values[0] if values else None
+
+    return {"multiple": True, "callback": None if is_repeatable else only_one}
+
+
 def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> Callable[[Command], Command]:
     def explained(what: str, default: str, *, grid: bool = repeatable) -> dict[str, Any]:
         if choosing_rows:
             return {"multiple": True, "help": f"{what}: only such rows. Repeat it for more."}
-        return {"multiple": grid, "help": f"{what}; {default} by default.{' Repeat it for a grid.' * grid}"}
+        return _repeatable(grid) | {"help": f"{what}; {default} by default.{' Repeat it for a grid.' * grid}"}
 
     own = "the variant's own"
     return stacked(
@@ -90,9 +101,12 @@ def chosen_rules(variant: str | None, draw: int | None, passes: Passes, worry_ba
     return find_variant(DEFAULT_VARIANT if variant is None else variant).adjusted(draw, passes, worry_back)
 
 
-def stored_name(variant: str) -> str:
-    """What rows call the variant that an option names."""
-    return find_variant(variant).variant if is_rule_file(variant) or variant.lower() in VARIANTS else variant
+def variant_columns(variant: str) -> dict[str, str]:
+    """The columns that mark the rows of a variant. A rule file means its rules, not only its name."""
+    if is_rule_file(variant):
+        rules = find_variant(variant)
+        return {"variant": rules.variant, "rules": rules.described}
+    return {"variant": variant.lower() if variant.lower() in VARIANTS else variant}
 
 
 def player_option(*, repeatable: bool = False) -> Callable[[Command], Command]:
@@ -100,8 +114,8 @@ def player_option(*, repeatable: bool = False) -> Callable[[Command], Command]:
     return click.option(
         "--player",
         metavar="PLAYER",
-        multiple=repeatable,
         help=f"A name from `solistats players`, or file.py:Class; {DEFAULT_PLAYER} by default.{again}",
+        **_repeatable(repeatable),
     )
 
 

@@ -13,7 +13,7 @@ from solistats.cli.options import (
     node_limit_option,
     player_option,
     rule_options,
-    stored_name,
+    variant_columns,
 )
 from solistats.engine.limits import DEFAULT_NODE_LIMIT, LARGEST_DEAL_NUMBER
 
@@ -54,7 +54,7 @@ def replay(
 
     from solistats.cli.showing import Showing
     from solistats.engine.batch.stored import find_row
-    from solistats.engine.players.registry import find_player
+    from solistats.engine.players.registry import find_player, stored_name
     from solistats.engine.players.watching import play_watched
 
     deal = str(seed) if deal is None else deal
@@ -65,12 +65,12 @@ def replay(
         return
 
     wanted = {
-        "variant": variant and stored_name(variant),
         "draw": draw,
         "passes": passes,
         "worry_back": worry_back,
+        "player": player and stored_name(player),
     }
-    wanted["player"] = player and find_player(player).record.name
+    wanted |= variant_columns(variant) if variant else {}
     stored = find_row(file, deal, {key: value for key, value in wanted.items() if value is not None})
     chosen = find_player(stored.combination.player.name, node_limit or stored.node_limit)
     game = stored.given.game(stored.combination.rules)

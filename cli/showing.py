@@ -55,7 +55,7 @@ def print_advice(given: Given, game: Game, output_format: str) -> None:
     click.echo("\nSome cards are not known, so there is no verdict.")
     if moves:
         click.echo(f"Recommended move: {move_text(moves[0])} ({move_in_words(game, moves[0])})")
-        click.echo(f"The plan, as far as the next new card: {' '.join(map(move_text, moves))}")
+        click.echo(f"The whole plan: {' '.join(map(move_text, moves))}")
     else:
         click.echo("No move was found that would show a new card.")
     interval = interval_text(low, high, places=0)

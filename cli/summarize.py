@@ -1,18 +1,19 @@
 """`solistats summarize`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from solistats.cli.options import format_option
-from solistats.cli.selection import paths_argument
+from solistats.cli.selection import selected_rows, selection_options
 
 
 @click.command()
-@paths_argument
+@selection_options
 @click.option("--by", multiple=True, metavar="COLUMN", help="Split further by a column. Repeat it for more.")
 @format_option("table", "csv", "json", "markdown")
-def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str) -> None:
+def summarize(by: tuple[str, ...], output_format: str, paths: tuple[Path, ...], **filters: Any) -> None:
     """Win rates by variant, draw count and player.
 
     Takes results files and folders; results/ by default. Different rules or players are never pooled.
@@ -26,7 +27,8 @@ def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str) 
     from solistats.analysis.wording import readable_scores, readable_summary
     from solistats.cli.tables import print_table
 
-    summary = analysis.summarize(paths or "results", by)
+    is_filtered = any(value not in (None, ()) for value in filters.values())
+    summary = analysis.summarize(selected_rows(paths, **filters) if is_filtered else paths or "results", by)
     print_table(summary, readable_summary, output_format)
     if output_format == "table":
         click.echo()

@@ -18,6 +18,8 @@ def test_solve_shows_the_board_the_line_and_the_verdict(cli):
     shown = cli("solve 3").stdout
     assert shown.startswith("Seed 3: klondike, draw 3") and "Foundations" in shown and "Outcome: won" in shown
     assert "Outcome: unwinnable" in cli("solve https://greenfelt.net/klondike?game=4").stdout
+    assert "draw 1" in cli("solve greenfelt.net/klondike?game=4 --variant klondike").stdout
+    assert "only one" in cli.refusal("solve 3 --draw 1 --draw 3")
     assert "not proved best" in cli("solve 3 --optimize moves --node-limit 20000").stdout
     assert "missing: AD" in cli.refusal("solve -", typed=BOARD.removesuffix("AD"))
 

@@ -80,6 +80,8 @@ def test_results_carry_their_rules_and_namesakes_never_pool(cli):
     assert "both named" in cli.refusal("simulate --deals 5 --variant klondike --variant klondike.toml")
     cli("simulate --deals 30 --variant klondike.toml --out results/mine.parquet")
     cli("simulate --deals 30")
+    (chosen,) = json.loads(cli("summarize --variant klondike.toml --format json").stdout)
+    assert "/any/" in chosen["rules"]
     (cli.folder / "klondike.toml").unlink()
     assert "matches" in cli("replay results/mine.parquet --seed 3").stderr
     assert [group["deals"] for group in json.loads(cli("summarize --format json").stdout)] == [30, 30]

@@ -54,8 +54,9 @@ def find_row(path: Path, deal: str, wanted: dict[str, Any]) -> StoredRow:
     row = row or _first_row(results, combination, "deck", deck_text(read_deal(deal).whole_deck()))
     if row is None:
         held = f"{provenance.source} {provenance.first} to {provenance.first + results.deals - 1}"
-        listed = provenance.source not in ("seeds", *NUMBERINGS)
-        raise InputError(f"{path} has no row for {deal[:40]}; it has {'a list of deals' if listed else held}")
+        if provenance.source not in ("seeds", *NUMBERINGS) and results.deals:
+            held = f"a list of deals, such as {next(results.read(combination))['source'][0]}"
+        raise InputError(f"{path} has no row for {deal[:40]}; it has {held}")
     return StoredRow(provenance.combinations[combination], provenance.node_limit, row)
 
 

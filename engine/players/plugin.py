@@ -79,7 +79,7 @@ class PlugIn(Player):
             if not isinstance(move, Move) or move not in legal:
                 raise RunError(
                     f"{self.record.name} chose {move!r} at move {len(line) + 1}, which is not one of "
-                    f"view.legal_moves: {list(legal)}"
+                    f"the Move objects in view.legal_moves: {list(legal)}"
                 )
             line.append(move._code)
             game = game.after(line[-1:])

@@ -11,7 +11,7 @@ from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.player import Player
 from solistats.engine.players.plugin import PlugIn
 from solistats.engine.players.plugin_source import find_source, installed_players
-from solistats.engine.players.spec import parse_spec
+from solistats.engine.players.spec import parse_spec, spec_text
 
 BUILT_IN: dict[str, type[Player]] = {
     player.name: player for player in (Random, Greedy, Casual, Heuristic, MonteCarlo, Exhaustive)
@@ -46,3 +46,9 @@ def _check_settings(player: type[Player], settings: dict[str, Any]) -> None:
             raise InputError(
                 f"{player.name}'s {key} must be a whole number from {least} to {most}, not {value!r}"
             )
+
+
+def stored_name(spec: str) -> str:
+    """What rows call a player, found without loading any plug-in."""
+    name, settings = parse_spec(spec)
+    return find_player(spec).record.name if name in BUILT_IN else spec_text(name, settings)

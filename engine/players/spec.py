@@ -16,7 +16,9 @@ def spec_text(name: str, settings: dict[str, Any]) -> str:
     return f"{name}({listed})" if settings else name
 
 
-def parse_spec(text: str) -> tuple[str, dict[str, Any]]:
+def parse_spec(text: object) -> tuple[str, dict[str, Any]]:
+    if not isinstance(text, str):
+        raise InputError(f"a player is named by text, such as 'mine.py:Cautious', not by {text!r}")
     if len(text) > _LONGEST:
         raise InputError(f"a player and its settings may take at most {_LONGEST:,} characters")
     found = _SPEC.fullmatch(text.strip())

@@ -16,6 +16,10 @@ METADATA_KEY = b"solistats"
 ROW_GROUP = 50_000
 
 
+class ForeignFile(InputError):
+    pass
+
+
 class ResultsFile:
     partial = False
 
@@ -24,7 +28,7 @@ class ResultsFile:
         with self._opened() as file:
             metadata = file.schema_arrow.metadata or {}
             if METADATA_KEY not in metadata:
-                raise InputError(f"{path} is a Parquet file, but not one of solistats results")
+                raise ForeignFile(f"{path} is a Parquet file, but not one of solistats results")
             self.provenance = Provenance.from_json(metadata[METADATA_KEY], path)
             self.deals = self.provenance.deals
             expected = self.deals * len(self.provenance.combinations)

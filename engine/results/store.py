@@ -1,12 +1,13 @@
 """Finding results, finished or not, from the paths that people give."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError
 from solistats.engine.results.journal import SUFFIX, PartialResults, journal_path, reading_journal
-from solistats.engine.results.parquet import ResultsFile
+from solistats.engine.results.parquet import ForeignFile, ResultsFile
 
 Results: TypeAlias = ResultsFile | PartialResults
 
@@ -33,15 +34,20 @@ def open_results(path: Path) -> Results:
 
 def find_results(paths: Iterable[Path]) -> list[Results]:
     """Each file named, and every results file in or below each folder named, once."""
-    found: dict[Path, Path] = {}
-    for path in paths:
-        files = [path]
-        if path.is_dir():
-            files = sorted([*path.rglob("*.parquet"), *path.rglob(f"*{SUFFIX}")])
-            files = [file for file in files if file.is_file() and not file.name.startswith(".")]
-            if not files:
-                raise InputError(f"there are no results in {path}; make some with `solistats simulate`")
-        for file in files:
-            file = file.with_suffix("") if file.suffix == SUFFIX else file
-            found.setdefault(file.resolve(), file)
-    return [open_results(file) for file in found.values()]
+    found = [each for path in paths for each in (_in_folder(path) if path.is_dir() else [open_results(path)])]
+    return list({each.path.resolve(): each for each in found}.values())
+
+
+def _in_folder(folder: Path) -> list[Results]:
+    found, foreign = [], []
+    for file in sorted([*folder.rglob("*.parquet"), *folder.rglob(f"*{SUFFIX}")]):
+        if file.is_file() and not file.name.startswith("."):
+            try:
+                found.append(open_results(file))
+            except ForeignFile as error:
+                foreign.append(error)
+    if not found:
+        raise InputError(f"there are no results in {folder}; make some with `solistats simulate`")
+    for fault in foreign:
+        warnings.warn(f"{fault}, so it is passed over", stacklevel=2)
+    return found
