@@ -48,7 +48,7 @@ def open_all(paths: Paths) -> list[Results]:
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not listed:
         raise InputError("no results file or folder was named")
-    return find_results(Path(path).expanduser() for path in listed)
+    return find_results([Path(path).expanduser() for path in listed])
 
 
 def check_columns(wanted: Iterable[str], available: Iterable[str]) -> None:

@@ -181,4 +181,4 @@ def test_winning_lines_are_short_and_have_no_detours(rules):
                 ):  # a card from the waste earns its move
                     needless_hops += wins_without(game, line, {index})
                 last_move_of[card] = index
-    assert needless_hops <= len(lines) // 10
+    assert needless_hops == 0

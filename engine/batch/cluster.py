@@ -25,7 +25,7 @@ _RECOUNT_SECONDS = 2
 
 class ClusterPool:
     def __init__(self, address: str) -> None:
-        for logger in ("distributed", "distributed.client"):  # what matters is raised as well as logged
+        for logger in ("distributed", "distributed.client", "tornado"):  # what matters is raised too
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

@@ -93,7 +93,7 @@ class _Run:
                     raise RunError(failures[0])
 
     def _hand_out(self) -> None:
-        while self.backlog and len(self.in_play) < self.pool.size:
+        while len(self.in_play) < self.pool.size and self.backlog:  # asking the size notices a lost cluster
             span = self.backlog.take(self.pool.size)
             combination = self.provenance.combinations[span.combination]
             batch = Batch(

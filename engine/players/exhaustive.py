@@ -11,7 +11,7 @@ from solistats.engine.solver.loose import LOOSE_NODES
 from solistats.engine.solver.memory import Memory, bytes_for, reserve_memory, search_in
 from solistats.engine.solver.search import UNWINNABLE
 from solistats.engine.solver.solve import most_relaxed_nodes, solve
-from solistats.engine.solver.tidy import write_line
+from solistats.engine.solver.tidy import drop_needless_hops, write_line
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
 
@@ -23,6 +23,8 @@ def _solve_for_line(
     search = search_in(exact)
     verdict, nodes = solve(search, search_in(relaxed), search_in(loose), game[0], node_limit)
     write_line(search, search.tally.best, game[0], line[0])
+    while drop_needless_hops(game[0], line[0]):
+        pass
     return verdict, nodes
 
 

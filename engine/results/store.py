@@ -1,7 +1,7 @@
 """Finding results, finished or not, from the paths that people give."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -32,22 +32,26 @@ def open_results(path: Path) -> Results:
     return ResultsFile(path) if is_behind and path.exists() else unfinished
 
 
-def find_results(paths: Iterable[Path]) -> list[Results]:
+def find_results(paths: Sequence[Path]) -> list[Results]:
     """Each file named, and every results file in or below each folder named, once."""
-    found = [each for path in paths for each in (_in_folder(path) if path.is_dir() else [open_results(path)])]
-    return list({each.path.resolve(): each for each in found}.values())
-
-
-def _in_folder(folder: Path) -> list[Results]:
-    found, foreign = [], []
-    for file in sorted([*folder.rglob("*.parquet"), *folder.rglob(f"*{SUFFIX}")]):
-        if file.is_file() and not file.name.startswith("."):
+    found: list[Results] = []
+    foreign: list[ForeignFile] = []
+    for path in paths:
+        for file in _files_in(path) if path.is_dir() else [path]:
             try:
                 found.append(open_results(file))
             except ForeignFile as error:
+                if file == path:
+                    raise
                 foreign.append(error)
     if not found:
-        raise InputError(f"there are no results in {folder}; make some with `solistats simulate`")
+        folders = ", ".join(map(str, paths))
+        raise InputError(f"there are no results in {folders}; make some with `solistats simulate`")
     for fault in foreign:
         warnings.warn(f"{fault}, so it is passed over", stacklevel=2)
-    return found
+    return list({each.path.resolve(): each for each in found}.values())
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = sorted([*folder.rglob("*.parquet"), *folder.rglob(f"*{SUFFIX}")])
+    return [file for file in files if file.is_file() and not file.name.startswith(".")]

@@ -1,8 +1,26 @@
 """Turning the search's steps into a line that a person would play."""
 
 from solistats.engine.compiled import helper, pasted
-from solistats.engine.game.moves import DRAW, LINE, Line, append, move_to, moved_card, play
-from solistats.engine.game.position import TALON, Position, cards_face_down, talon_is_free
+from solistats.engine.game.moves import (
+    DRAW,
+    LINE,
+    Line,
+    append,
+    move_to,
+    moved_card,
+    play,
+    play_moves,
+    target_pile,
+)
+from solistats.engine.game.position import (
+    COLUMNS,
+    HOME,
+    TALON,
+    Position,
+    cards_face_down,
+    cards_home,
+    talon_is_free,
+)
 from solistats.engine.game.steps import (
     Step,
     beneath,
@@ -34,6 +52,22 @@ def write_line(search: Search, node: int, start: Position, line: Line) -> None:
     for index in range(steps.length):
         if not take_step(position, steps.moves[index] + 0, line):
             raise RuntimeError("a step of the plan cannot be played")
+
+
+@helper
+def drop_needless_hops(start: Position, line: Line) -> bool:
+    """Drop each move between columns that a winning line plays as well without. False if there is none."""
+    position = copy_of(start)
+    length, line.length = line.length, 0
+    for index in range(length):
+        move, rest = line.moves[index] + 0, line.moves[index + 1 : length]
+        if move < DRAW and position.pile[moved_card(move)] < COLUMNS and target_pile(move) != HOME:
+            without = copy_of(position)
+            if play_moves(without, rest) == len(rest) and cards_home(without) == 52:
+                continue
+        play(position, move)
+        append(line, move)
+    return line.length < length
 
 
 @helper
