@@ -10,11 +10,9 @@ from solistats.engine.game.moves import (
     moved_card,
     play,
     play_moves,
-    target_pile,
 )
 from solistats.engine.game.position import (
     COLUMNS,
-    HOME,
     TALON,
     Position,
     cards_face_down,
@@ -56,12 +54,12 @@ def write_line(search: Search, node: int, start: Position, line: Line) -> None:
 
 @helper
 def drop_needless_hops(start: Position, line: Line) -> bool:
-    """Drop each move between columns that a winning line plays as well without. False if there is none."""
+    """Drop each move from a column that a winning line plays as well without. False if there is none."""
     position = copy_of(start)
     length, line.length = line.length, 0
     for index in range(length):
         move, rest = line.moves[index] + 0, line.moves[index + 1 : length]
-        if move < DRAW and position.pile[moved_card(move)] < COLUMNS and target_pile(move) != HOME:
+        if move < DRAW and position.pile[moved_card(move)] < COLUMNS:
             without = copy_of(position)
             if play_moves(without, rest) == len(rest) and cards_home(without) == 52:
                 continue
