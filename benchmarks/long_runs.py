@@ -15,7 +15,7 @@ from timing import COMMAND, run
 from solistats.engine.results.parquet import ResultsFile, write_results
 
 JOB = "simulate --variant whitehead --overwrite"
-HARD_DEAL = "simulate --player exhaustive --draw 1 --passes 1 --seed 200145 --deals 1"
+HARD_DEAL = "simulate --player exhaustive --variant whitehead --draw 3 --seed 65710 --deals 1"
 
 
 def repeat_rows(source: Path, target: Path, times: int) -> None:
