@@ -74,6 +74,7 @@ def _terminate(*_: object) -> NoReturn:
 def main() -> None:
     gc.set_threshold(RARE_COLLECTIONS)
     atexit.register(gc.freeze)  # spares the interpreter a slow last collection
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job starts deaf to it
     signal.signal(signal.SIGTERM, _terminate)
     warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     for stream in (sys.stdout, sys.stderr):

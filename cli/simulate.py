@@ -88,10 +88,6 @@ def simulate(
     if deals is None and precision is None and file is None:
         raise click.UsageError("say how many deals to play with --deals, or how sure to be with --precision")
 
-    from solistats.analysis import summarize
-    from solistats.analysis.intervals import is_settled
-    from solistats.analysis.wording import readable_summary
-    from solistats.cli.tables import print_table
     from solistats.engine.batch.deals import choose_deals
     from solistats.engine.batch.runner import run_study
     from solistats.engine.batch.study import Study
@@ -109,7 +105,7 @@ def simulate(
         shlex.join(["solistats", *sys.argv[1:]]),
     )
     out = out or study.default_path()
-    is_enough = partial(is_settled, precision) if precision else None
+    is_enough = partial(_is_settled, precision) if precision else None
     try:
         played = run_study(
             study, out, workers=workers, scheduler=scheduler, overwrite=overwrite, is_enough=is_enough
@@ -124,6 +120,21 @@ def simulate(
         raise
     if not played:
         click.echo(f"Nothing new to play: {out} already has these deals.", err=True)
+    _print_results(out, precision)
+
+
+def _is_settled(precision: float, deals: int, wins: int, unknown: int) -> bool:
+    from solistats.analysis.intervals import is_settled
+
+    return is_settled(precision, deals, wins, unknown)
+
+
+def _print_results(out: Path, precision: float | None) -> None:
+    """The analysis is imported late, so that the workers need not wait for pandas to start."""
+    from solistats.analysis import summarize
+    from solistats.analysis.wording import readable_summary
+    from solistats.cli.tables import print_table
+
     summary = summarize(out)
     if precision and (short := summary[summary.ci_high - summary.ci_low > 2 * precision]).size:
         remedy = "--node-limit, as unknown deals widen the interval" if short.unknown.any() else "--deals"
