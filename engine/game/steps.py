@@ -131,11 +131,10 @@ def take_step(position: Position, step: Step, line: Line) -> bool:
 
 @helper
 def rehearse(position: Position, step: Step) -> bool:
-    """`take_step` for a trial, where the moves and the score do not matter and free draws are skipped."""
+    """`take_step` for a trial. It spoils the score and a free talon's order, which no later step needs."""
     if position.pile[stepping_card(step)] == TALON and talon_is_free(position):
-        position.waste = 1
-        while waste_card(position) != stepping_card(step):
-            position.waste += 1
+        position.waste = position.talon_size
+        position.talon[position.waste - 1] = stepping_card(step)
     unwanted = scratch(LINE)
     unwanted.length = 0
     return take_step(position, step, unwanted)

@@ -92,10 +92,10 @@ def write_plan(search: Search, plan: int, view: Position, stock_unseen: bool, li
     """
     line.length = 0
     write_line(search, search.tally.best if plan == NO_NODE else plan, view, line)
-    position = copy_of(view)
-    for index in range(line.length):
+    position, face_down = copy_of(view), cards_face_down(view)
+    for index in range(line.length if face_down else 0):
         play(position, line.moves[index] + 0)
-        if cards_face_down(position) < cards_face_down(view):
+        if cards_face_down(position) < face_down:
             line.length = index + 1  # any later moves have seen a stand-in
             return True
     if stock_unseen:

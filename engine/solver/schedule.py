@@ -8,7 +8,7 @@ if the rest of the steps still work.
 import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
-from solistats.engine.game.cards import NO_CARD, Card, only
+from solistats.engine.game.cards import NO_CARD, Card, Cards, only
 from solistats.engine.game.moves import LONGEST_LINE, Line, can_land
 from solistats.engine.game.position import COLUMNS, TALON, Position, waste_card
 from solistats.engine.game.steps import (
@@ -33,67 +33,87 @@ _TOUCHES = record_type(by_step=(np.int64, LONGEST_LINE))
 @helper
 def schedule(position: Position, steps: Line, line: Line) -> None:
     """Play all the steps, which are used up, and add the moves to the line."""
-    touches, spare = scratch(_TOUCHES), scratch(_TOUCHES)
-    if not _survey(copy_of(position), steps, touches):
+    touches = scratch(_TOUCHES)
+    if not _survey(copy_of(position), steps, steps.length, touches):
         raise RuntimeError("a step of the plan cannot be played")
     while steps.length:
-        if _play_ready_steps(position, steps, touches, line):
-            continue
-        if _park(position, steps, spare, line):
-            touches, spare = spare, touches
-        elif not turn_stock(position, line):
-            raise RuntimeError("the plan needs a pass that the rules do not allow")
+        length = steps.length
+        awaited = _play_ready_steps(position, steps, touches, line)
+        while steps.length == length and not _use_waste(position, awaited, steps, touches, line):
+            if not turn_stock(position, line):
+                raise RuntimeError("the plan needs a pass that the rules do not allow")
 
 
 @helper
-def _play_ready_steps(position: Position, steps: Line, touches: Record, line: Line) -> bool:
-    held_up, length = 0, steps.length
+def _play_ready_steps(position: Position, steps: Line, touches: Record, line: Line) -> Cards:
+    """Returns the talon cards whose steps wait for nothing but the draws."""
+    held_up, awaited, length = 0, 0, steps.length
     steps.length = 0
     for index in range(length):
         step, touched = steps.moves[index] + 0, touches.by_step[index]
         card = stepping_card(step)
-        if touched & held_up or (position.pile[card] == TALON and card != waste_card(position)):
-            held_up |= touched
-            steps.moves[steps.length], touches.by_step[steps.length] = step, touched
-            steps.length += 1
-        elif touched and not take_step(position, step, line):
-            raise RuntimeError("a reordered step cannot be played")
-    return steps.length < length
+        if not touched & held_up:
+            if position.pile[card] != TALON or card == waste_card(position):
+                if touched and not take_step(position, step, line):
+                    raise RuntimeError("a reordered step cannot be played")
+                continue
+            awaited |= only(card)
+        held_up |= touched
+        steps.moves[steps.length], touches.by_step[steps.length] = step, touched
+        steps.length += 1
+    return awaited
 
 
 @helper
-def _park(position: Position, steps: Line, touches: Record, line: Line) -> bool:
+def _use_waste(position: Position, awaited: Cards, steps: Line, touches: Record, line: Line) -> bool:
+    """Whether the waste's card is awaited, or else has been parked."""
     card = waste_card(position)
     if card == NO_CARD:
         return False
-    taken = _seats_wanted_before(steps, card)
+    if awaited & only(card):
+        return True
+    taken, affected = 0, -1
     for column in range(COLUMNS):
-        seat = seat_on(position, column)
-        if not taken & only(seat) and can_land(position, card, column):
+        if can_land(position, card, column):
+            if affected < 0:
+                taken, affected = _seats_wanted_before(steps, card)
+            seat = seat_on(position, column)
+            if not taken & only(seat) and _park(
+                position, step_onto(card, seat), steps, affected, touches, line
+            ):
+                return True
             taken |= only(seat)
-            trial = copy_of(position)
-            rehearse(trial, step_onto(card, seat))
-            if _survey(trial, steps, touches):
-                return take_step(position, step_onto(card, seat), line)
     return False
 
 
 @helper
-def _seats_wanted_before(steps: Line, card: Card) -> int:
-    """The cards that must be bare at some time before a card's first step; every seat, if it has none."""
+def _park(position: Position, parking: Step, steps: Line, affected: int, touches: Record, line: Line) -> bool:
+    """Park a card if the steps up to its own still work. After that, all lies as it would have."""
+    trial, changed = copy_of(position), scratch(_TOUCHES)
+    rehearse(trial, parking)
+    if not _survey(trial, steps, affected, changed):
+        return False
+    for index in range(affected):
+        touches.by_step[index] = changed.by_step[index]
+    return take_step(position, parking, line)
+
+
+@helper
+def _seats_wanted_before(steps: Line, card: Card) -> tuple[Cards, int]:
+    """The cards that must be bare before a card's first step (all, if it has none), and the steps to its end."""
     wanted = 0
     for index in range(steps.length):
         step = steps.moves[index] + 0
         if stepping_card(step) == card:
-            return wanted & ~only(GAP)
+            return wanted & ~only(GAP), index + 1
         wanted |= only(stepping_card(step) if destination(step) == FOUNDATION else destination(step))
-    return -1
+    return -1, 0
 
 
 @helper
-def _survey(position: Position, steps: Line, touches: Record) -> bool:
-    """Play the steps in order, noting what each touches: nothing, if its card is there already."""
-    for index in range(steps.length):
+def _survey(position: Position, steps: Line, length: int, touches: Record) -> bool:
+    """Play the first steps in order, noting what each touches: nothing, if its card is there already."""
+    for index in range(length):
         step = steps.moves[index] + 0
         touches.by_step[index] = 0
         if not is_idle(position, step):
