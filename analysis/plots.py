@@ -27,9 +27,8 @@ def win_rates(results: pd.DataFrame) -> Figure:
     lines = list(each_series(summary, across="draw"))
     summary["x"] = 0.0
     for series, label, group in lines:
-        x = group["draw"] + min(0.05, 0.5 / len(lines)) * (
-            series - (len(lines) - 1) / 2
-        )  # to keep whiskers apart
+        shift = min(0.05, 0.5 / len(lines)) * (series - (len(lines) - 1) / 2)  # keeps whiskers apart
+        x = group["draw"] + shift
         axes.errorbar(x, group["win_rate"], _whiskers(group), capsize=3, label=label, **marked(series))
         summary.loc[group.index, "x"] = x
     if (known := summary.dropna(subset="published")).size:

@@ -1,5 +1,6 @@
 """`simulate` and `replay` for scripts and notebooks."""
 
+import math
 import os
 import shlex
 from collections.abc import Iterable
@@ -7,6 +8,9 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
 
 from solistats.engine.batch.deals import Seeds
 from solistats.engine.batch.runner import run_study
@@ -44,8 +48,10 @@ def simulate(
     deals, seed, node_limit = _whole("deals", deals), _whole("seed", seed), _whole("node_limit", node_limit)
     if deals < 1:
         raise InputError(f"deals must be at least 1, not {deals}")
-    variants, players = _listed("variant", variant), _listed("player", player)
+    variants = [_named("variant", each) for each in _listed("variant", variant)]
+    players = [_named("player", each) for each in _listed("player", player)]
     draws: list[Any] = [] if draw is None else [_whole("draw", each) for each in _listed("draw", draw)]
+    passes, worry_back = _stored_passes(passes), _stored_flag(worry_back)
     options = {"variant": variants, "draw": draws, "passes": [passes], "player": players, "deals": [deals]}
     options |= {"seed": [seed], "node-limit": [node_limit], "out": [out]}
     words = [f"--{name}={value}" for name, values in options.items() for value in values if value is not None]
@@ -60,6 +66,7 @@ def simulate(
         Seeds(seed, deals),
         shlex.join(["solistats", "simulate", *words]),
     )
+    workers = None if workers is None else _whole("workers", workers)
     path = Path(out).expanduser() if out else study.default_path()
     run_study(study, path, workers=workers, scheduler=scheduler, overwrite=overwrite, progress=progress)
     return path
@@ -100,11 +107,30 @@ def replay(
     """Play one deal: a seed, or anything else that the commands take as DEAL."""
     given = read_deal(str(deal))
     draw = given.draw if draw is None else _whole("draw", draw)
-    game = given.game(find_variant(variant).adjusted(draw, passes, worry_back))
-    result = play_watched(find_player(player, _whole("node_limit", node_limit)), game)
+    rules = find_variant(_named("variant", variant))
+    game = given.game(rules.adjusted(draw, _stored_passes(passes), _stored_flag(worry_back)))
+    result = play_watched(find_player(_named("player", player), _whole("node_limit", node_limit)), game)
     return Replay(
         result.outcome, result.score, list(map(move_text, result.line.tolist())), given.title, game, result
     )
+
+
+def _stored_passes(passes: Any) -> Any:
+    """A results row holds unlimited passes as null, and pandas may have made floats of the rest."""
+    if passes is pd.NA or (isinstance(passes, float) and math.isnan(passes)):
+        return "unlimited"
+    return int(passes) if isinstance(passes, float | np.integer) and float(passes).is_integer() else passes
+
+
+def _stored_flag(flag: Any) -> Any:
+    return bool(flag) if isinstance(flag, np.bool_) else flag
+
+
+def _named(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        example = "'mine.py:Cautious'" if name == "player" else "'whitehead'"
+        raise InputError(f"{name} must be a name, such as {example}, not {value!r}")
+    return os.fspath(value)
 
 
 def _whole(name: str, value: object) -> int:

@@ -18,10 +18,7 @@ def pytest_sessionstart(session):
         return
     uses = [
         "solve 3 --optimize moves --node-limit 5000",
-        *(
-            f"replay --seed 2 --player {player}"
-            for player in ("montecarlo", "heuristic", "random", "casual", "greedy")
-        ),
+        *(f"replay --seed 2 --player {player}" for player in ("montecarlo", "heuristic", "random")),
     ]
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(CommandLine(None), uses))

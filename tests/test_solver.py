@@ -176,9 +176,8 @@ def test_winning_lines_are_short_and_have_no_detours(rules):
                 card = moved_card(move)
                 if card in last_move_of and not turns_a_card(game, line, last_move_of[card]):
                     assert not wins_without(game, line, {last_move_of[card], index})
-                if (
-                    card in last_move_of or card not in game.board.stock
-                ):  # a card from the waste earns its move
+                # A card from the waste earns its move.
+                if card in last_move_of or card not in game.board.stock:
                     needless_hops += wins_without(game, line, {index})
                 last_move_of[card] = index
     assert needless_hops == 0

@@ -129,6 +129,7 @@ def _play(is_greedy: bool, seed: int, game: Box, line: Box) -> None:
 class Random(Player):
     name = "random"
     description = "Fair baseline. Any move to a new position, at random; it never worries back."
+    compiles = "the baseline players"
     is_greedy: ClassVar[bool] = False
 
     seed: int = 0

@@ -1,4 +1,4 @@
-"""The player that knows every card, and memory until it has a win or a proof that there is none."""
+"""The player that knows every card, and searches until it has a win or a proof that there is none."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,6 +33,7 @@ class Exhaustive(Player):
     name = "exhaustive"
     description = "Knows every card. Ends in won, unwinnable or, at --node-limit, unknown."
     sees_hidden = True
+    compiles = "the solver"
 
     @cached_property
     def memory(self) -> tuple[Memory, ...]:

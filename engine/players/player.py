@@ -30,6 +30,7 @@ class Player:
     description: ClassVar[str]
     version: ClassVar[str] = "1"
     sees_hidden: ClassVar[bool] = False
+    compiles: ClassVar[str]  # what its first use compiles; players that share a kernel share this
 
     node_limit: int = field(default=DEFAULT_NODE_LIMIT, kw_only=True)
 
@@ -52,7 +53,7 @@ class Player:
 
     def warm_up(self) -> None:
         """Compile or load this player's kernels, so that the first deal's time is its own."""
-        with first_use(f"the {self.name} player"):
+        with first_use(self.compiles):
             game = Game.dealt(find_variant("klondike"), seeded_deck(2))  # a deal that is lost at once
             game.after(self.play(game).line)
 

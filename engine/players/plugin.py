@@ -26,6 +26,8 @@ MOST_MOVES = 5000
 
 
 class PlugIn(Player):
+    compiles = "the rules"
+
     def __init__(self, name: str, source: Source, settings: dict[str, Any], node_limit: int) -> None:
         super().__init__(node_limit=node_limit)
         strategy = source.load()
@@ -51,7 +53,7 @@ class PlugIn(Player):
             raise RunError(f"in a worker: {error}") from None
         if digest != self.record.version:
             raise RunError(f"a worker has version {digest} of {self.record.name}, not {self.record.version}")
-        with first_use("the rules"):
+        with first_use(self.compiles):
             Game.dealt(find_variant("klondike"), seeded_deck(0)).after([]).as_seen().legal_moves()
 
     def play(self, game: Game) -> Attempt:

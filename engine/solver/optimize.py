@@ -28,17 +28,8 @@ from solistats.engine.solver.memory import NO_NODE, Memory, Search, search_in
 from solistats.engine.solver.state import State, unmoved_cards, with_base, with_home, with_link
 from solistats.engine.solver.table import clear_table, node_of, replace_node
 
-_ROUNDS = (
-    16,
-    12,
-    8,
-    6,
-    4,
-    3,
-    2,
-    1,
-    0,
-)  # the haste of each: how much nearness to a win counts beside the bound
+# The haste of each: how much nearness to a win counts beside the bound.
+_ROUNDS = (16, 12, 8, 6, 4, 3, 2, 1, 0)
 _RECYCLE_STEP = -1  # draw to the end of the stock, and recycle
 _LONGEST = 2000
 _COST_OFFSET = 1 << 20  # keeps a stored cost above 0
@@ -80,9 +71,8 @@ def _search_round(search: Search, start: Position, for_score: bool, haste: int, 
             for move in line.moves[: line.length]:
                 append(best, move + 0)
         list_steps(position, True, steps)
-        if (
-            for_score and position.rules.recycle_points
-        ):  # the floor makes an early recycle cheaper than a late one
+        # The floor makes an early recycle cheaper than a late one.
+        if for_score and position.rules.recycle_points:
             append(steps, _RECYCLE_STEP)
         for step in steps.moves[: steps.length]:
             after = copy_of(position)

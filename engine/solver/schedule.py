@@ -100,7 +100,7 @@ def _park(position: Position, parking: Step, steps: Line, affected: int, touches
 
 @helper
 def _seats_wanted_before(steps: Line, card: Card) -> tuple[Cards, int]:
-    """The cards that must be bare before a card's first step (all, if it has none), and the steps to its end."""
+    """The cards that must be bare before a card's first step (all, if it has none), and that step's count."""
     wanted = 0
     for index in range(steps.length):
         step = steps.moves[index] + 0
