@@ -1,7 +1,7 @@
 """A game drawn in the terminal."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 import click
@@ -12,6 +12,8 @@ from solistats.engine.game.moves import Move
 from solistats.engine.game.notation import SUIT_SYMBOLS, card_label, move_in_words, move_text
 
 _WIDTH = 7
+_INDENT = len("Foundations  ")
+_ROW = 12  # cards
 
 
 def _styled(text: str, *, red: bool = False, dim: bool = False) -> str:
@@ -29,8 +31,12 @@ def _card(card: Card, *, face_down: bool = False, width: int = 0) -> str:
     )
 
 
-def _row(cards: Iterable[Card]) -> str:
-    return " ".join(map(_card, cards)) or "empty"
+def _pile(name: str, cards: Sequence[Card], order: str) -> str:
+    """In rows short enough for an 80-column terminal."""
+    if not cards or set(cards) == {NO_CARD}:
+        return f"{name:<{_INDENT}}{f'{len(cards)} unseen' if cards else 'empty'}"
+    rows = [" ".join(map(_card, cards[start : start + _ROW])) for start in range(0, len(cards), _ROW)]
+    return name.ljust(_INDENT) + f"\n{'':{_INDENT}}".join(rows) + (f"  ({order})" if len(cards) > 1 else "")
 
 
 def board_text(game: Game) -> str:
@@ -42,8 +48,8 @@ def board_text(game: Game) -> str:
     ]
     lines = [
         f"Foundations  {'  '.join(foundations)}",
-        f"Stock        {_row(board.stock)}" + ("  (next card first)" if len(board.stock) > 1 else ""),
-        f"Waste        {_row(board.waste)}" + ("  (top card last)" if len(board.waste) > 1 else ""),
+        _pile("Stock", board.stock, "next card first"),
+        _pile("Waste", board.waste, "top card last"),
         "",
         "".join(f"{number:>{_WIDTH - 1}} " for number in range(1, 8)).rstrip(),
     ]

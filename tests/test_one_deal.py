@@ -2,13 +2,15 @@
 
 import json
 
+import click
 import model
 import pandas as pd
 from positions import KLONDIKE, as_table, dealt, replay_in_model
 from test_formats import BOARD
 
+from solistats.cli.board import board_text
 from solistats.engine.formats.typed import write_typed
-from solistats.engine.game.notation import move_text
+from solistats.engine.game.notation import card_label, move_text
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.heuristic import Heuristic
 from solistats.engine.players.referee import referee
@@ -88,7 +90,13 @@ def test_play_to_a_win_with_slips_undo_and_restart(cli):
 def test_play_shows_no_hidden_card_and_hints_without_them(cli):
     shown = cli("play 0", typed="hint\nmoves\nq\n").stdout
     assert "Hint: draw (Draw from the stock)" in shown and "never have been won" in shown
-    assert "10♣" in shown and "J♥" not in shown and "Q♥" not in shown
+    assert "10♣" in shown and "J♥" not in shown and "Q♥" not in shown and "24 unseen" in shown
+
+
+def test_the_board_fits_an_ordinary_terminal():
+    lines = click.unstyle(board_text(dealt(KLONDIKE, 0))).splitlines()
+    assert max(map(len, lines)) <= 80
+    assert " ".join(lines[1:3]).split()[1:25] == [card_label(card) for card in dealt(KLONDIKE, 0).board.stock]
 
 
 def test_giving_up_names_the_move_that_lost_the_game(cli):
