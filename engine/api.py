@@ -48,8 +48,7 @@ def simulate(
     deals, seed, node_limit = _whole("deals", deals), _whole("seed", seed), _whole("node_limit", node_limit)
     if deals < 1:
         raise InputError(f"deals must be at least 1, not {deals}")
-    variants = [_named("variant", each) for each in _listed("variant", variant)]
-    players = [_named("player", each) for each in _listed("player", player)]
+    variants, players = list(map(_variant_name, _listed("variant", variant))), _listed("player", player)
     draws: list[Any] = [] if draw is None else [_whole("draw", each) for each in _listed("draw", draw)]
     passes, worry_back = _stored_passes(passes), _stored_flag(worry_back)
     options = {"variant": variants, "draw": draws, "passes": [passes], "player": players, "deals": [deals]}
@@ -107,9 +106,9 @@ def replay(
     """Play one deal: a seed, or anything else that the commands take as DEAL."""
     given = read_deal(str(deal))
     draw = given.draw if draw is None else _whole("draw", draw)
-    rules = find_variant(_named("variant", variant))
+    rules = find_variant(_variant_name(variant))
     game = given.game(rules.adjusted(draw, _stored_passes(passes), _stored_flag(worry_back)))
-    result = play_watched(find_player(_named("player", player), _whole("node_limit", node_limit)), game)
+    result = play_watched(find_player(player, _whole("node_limit", node_limit)), game)
     return Replay(
         result.outcome, result.score, list(map(move_text, result.line.tolist())), given.title, game, result
     )
@@ -126,11 +125,10 @@ def _stored_flag(flag: Any) -> Any:
     return bool(flag) if isinstance(flag, np.bool_) else flag
 
 
-def _named(name: str, value: object) -> str:
-    if not isinstance(value, str | os.PathLike):
-        example = "'mine.py:Cautious'" if name == "player" else "'whitehead'"
-        raise InputError(f"{name} must be a name, such as {example}, not {value!r}")
-    return os.fspath(value)
+def _variant_name(variant: object) -> str:
+    if not isinstance(variant, str | os.PathLike):
+        raise InputError(f"a variant is a name or a rule file's path, not {variant!r}")
+    return os.fspath(variant)
 
 
 def _whole(name: str, value: object) -> int:
