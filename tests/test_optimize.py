@@ -15,6 +15,7 @@ from positions import (
     with_random_options,
 )
 
+from solistats.engine.formats.reading import parse_deal
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.optimizing import Optimizing
 from solistats.engine.players.referee import referee
@@ -56,6 +57,14 @@ def test_a_line_proved_best_is_best(for_score):
         if result.proved_best and (best := best_by_brute_force(rules, as_table(game), for_score)) is not None:
             assert (result.score if for_score else -result.moves) == best, (rules, game.board)
             compared += 1
+
+
+def test_worrying_back_does_not_hide_a_better_score():
+    board = parse_deal("1: KC\n2: [QC] KD\n3:\n4:\n5:\n6:\n7:\nstock: QD\nfoundations: JC JD KH KS")
+    player = Optimizing(node_limit=20_000)
+    plain = referee(player, board.game(KLONDIKE.adjusted(worry_back=False)))
+    assert (plain.score, plain.proved_best) == (50, True)
+    assert referee(player, board.game(KLONDIKE)).score >= 50
 
 
 def test_whole_deals_improve_within_the_limit():

@@ -21,11 +21,15 @@ class Optimizing(Exhaustive):
         first = super().play(game)
         if not game.after(first.line).won:
             return first
-        best = empty_line()
+        best, nodes = empty_line(), first.nodes
         best["length"] = len(first.line)
         moves_of(best)[:] = first.line
         with first_use("the line optimiser"):
-            proved, nodes = optimize(
-                self.memory[0], game.box, self.for_score, self.node_limit - first.nodes, best
-            )
-        return Attempt(moves_of(best), nodes=first.nodes + nodes, proved_best=proved)
+            if self.for_score and game.rules.worry_back:
+                # Worrying back loosens the bound on the score, so good lines are found sooner without it.
+                stricter = game.after([]).box
+                stricter["rules"]["worry_back"] = False
+                _, spent = optimize(self.memory[0], stricter, True, (self.node_limit - nodes) // 2, best)
+                nodes += spent
+            proved, spent = optimize(self.memory[0], game.box, self.for_score, self.node_limit - nodes, best)
+        return Attempt(moves_of(best), nodes=nodes + spent, proved_best=proved)
