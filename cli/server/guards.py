@@ -6,10 +6,12 @@ import socket
 import time
 from collections import deque
 
+import psutil
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from solistats.cli.server import limits
+from solistats.cli.server.messages import NotNow
 from solistats.cli.server.shelf import Shelf
 from solistats.engine import InputError
 
@@ -30,6 +32,27 @@ def as_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | Non
 
 def is_loopback(host: str) -> bool:
     return host.lower() == "localhost" or bool((address := as_address(host)) and address.is_loopback)
+
+
+def name_for_friends(host: str) -> str | None:
+    """What another machine calls this one, for an address. None if the server lets no other in."""
+    if is_loopback(host):
+        return None
+    if (given := as_address(host)) and given.is_unspecified:
+        running = {name for name, state in psutil.net_if_stats().items() if state.isup}
+        ours = (
+            as_address(each.address)
+            for name, addresses in psutil.net_if_addrs().items()
+            for each in addresses
+            if name in running
+        )
+        usable = (
+            str(each)
+            for each in ours
+            if each and each.version == given.version and not (each.is_loopback or each.is_link_local)
+        )
+        host = next(usable, socket.gethostname())
+    return f"[{host}]" if ":" in host else host
 
 
 def own_pages_only(host: str) -> Middleware:
@@ -65,7 +88,7 @@ class Doorkeeper:
         while self._wrong and self._wrong[0][0] < time.monotonic() - 60:
             self._wrong.popleft()
         if sum(each == sender for _, each in self._wrong) >= limits.MOST_WRONG_CODES:
-            raise InputError("too many wrong codes; try again in a minute")
+            raise NotNow("too many wrong codes came from here, so there is a minute to wait")
         if code := self._shelf.code_as_typed(typed):
             return code
         self._wrong.append((time.monotonic(), sender))

@@ -3,7 +3,17 @@
 
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const PILE_NAMES = { stock: "the stock", waste: "the waste", reserve: "the reserve", F: "foundation", C: "free cell" };
-const LEAST_DRAG = 6; // pixels
+const PIXELS = { leastDrag: 6, slip: 20, edge: 36 }; // a tap may slip so far; a drag so near the edge scrolls
+const DOUBLE_TAP = 450; // milliseconds
+
+// Where and when the last two presses ended, anywhere on the page: a dialog's button may have lain over a card.
+let [lastRelease, releaseBefore] = [null, null];
+addEventListener("pointerup", (event) => ([releaseBefore, lastRelease] = [lastRelease, event]), true);
+
+function isSecondTap(event) {
+  if (!releaseBefore || event.timeStamp - releaseBefore.timeStamp > DOUBLE_TAP) return false;
+  return Math.hypot(event.clientX - releaseBefore.clientX, event.clientY - releaseBefore.clientY) < PIXELS.slip;
+}
 
 const cardName = (name) => `${RANK_NAMES[name[0]] ?? name[0]} of ${SUITS[name[1]][1]}`;
 const pileName = (pile) => PILE_NAMES[pile] ?? `column ${pile}`;
@@ -22,6 +32,8 @@ class Hands {
     svg.addEventListener("pointermove", (event) => this.onMove(event));
     svg.addEventListener("pointerup", (event) => this.onRelease(event));
     svg.addEventListener("pointercancel", () => this.letGo());
+    // A finger on a card that shows drags it, and anywhere else scrolls. CSS cannot say so for the parts of an SVG.
+    svg.addEventListener("touchstart", (event) => this.stopAt(event.target)?.faceUp && event.preventDefault(), { passive: false });
     svg.addEventListener("click", (event) => event.detail || this.use(this.stopAt(event.target))); // a screen reader's
   }
 
@@ -131,43 +143,65 @@ class Hands {
     this.letGo();
   }
 
+  // Where a pointer is, in the table's own units.
+  pointAt({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.felt.svg.getScreenCTM().inverse());
+  }
+
   onPress(event) {
     const stop = this.stopAt(event.target);
-    if (!stop || event.button || this.drag) return;
-    this.drag = { stop, x: event.clientX, y: event.clientY, right: 0, down: 0, isMoving: false };
+    if (!stop || event.button || !event.isPrimary) return;
+    this.drag = { stop, pointer: event.pointerId, from: this.pointAt(event), right: 0, down: 0, furthest: 0 };
     this.felt.svg.setPointerCapture(event.pointerId);
   }
 
   onMove(event) {
     const { drag, felt } = this;
-    if (!drag?.stop.faceUp) return;
-    const [right, down] = [event.clientX - drag.x, event.clientY - drag.y];
-    if (!drag.isMoving && Math.hypot(right, down) < LEAST_DRAG) return;
-    Object.assign(drag, { right: right / felt.scale, down: down / felt.scale });
+    if (drag?.pointer !== event.pointerId) return;
+    const wasMoving = drag.furthest >= PIXELS.leastDrag;
+    const { top, bottom } = felt.frame.getBoundingClientRect();
+    if (drag.furthest > PIXELS.slip) felt.frame.scrollBy(0, 12 * ((event.clientY > bottom - PIXELS.edge) - (event.clientY < top + PIXELS.edge)));
+    const at = this.pointAt(event);
+    Object.assign(drag, { right: at.x - drag.from.x, down: at.y - drag.from.y });
+    drag.furthest = Math.max(drag.furthest, Math.hypot(drag.right, drag.down) * felt.scale);
+    if (!drag.stop.faceUp || drag.furthest < PIXELS.leastDrag) return;
     for (const each of this.load(drag.stop)) {
-      if (!drag.isMoving) felt.layer.append(each.node);
+      if (!wasMoving) felt.layer.append(each.node);
       each.node.classList.add("dragged");
       felt.put(each, drag.right, drag.down);
     }
-    drag.isMoving = true;
   }
 
   // A dragged card stays where it is dropped until the server answers, and then glides on or back.
-  onRelease() {
-    const { drag, felt } = this;
-    if (!drag) return;
+  onRelease(event) {
+    const { drag } = this;
+    if (drag?.pointer !== event.pointerId) return;
     this.drag = null;
     this.mark("dragged", []);
-    if (!drag.isMoving) return this.use(drag.stop);
-    const [x, y] = [drag.stop.x + drag.right, felt.yOf(drag.stop) + drag.down];
-    const distance = ([stop]) => Math.hypot(stop.x - x, isColumn(stop.pile) ? Math.max(0, felt.top - y) : stop.y - y);
-    const [[nearest]] = this.stacks.toSorted((one, other) => distance(one) - distance(other));
-    this.putDown(drag.stop, nearest.pile);
+    const { left, right, top, bottom } = this.felt.frame.getBoundingClientRect();
+    const isOnTable = left <= event.clientX && event.clientX <= right && top <= event.clientY && event.clientY <= bottom;
+    const pile = isOnTable && drag.stop.faceUp ? this.pileUnder(drag) : null;
+    const isTap = drag.furthest <= PIXELS.slip && !(isColumn(pile) && pile !== drag.stop.pile);
+    if (!isTap) lastRelease = null;
+    if (isTap && (drag.stop.pile === "stock" || !isSecondTap(event))) this.use(drag.stop);
+    else if (!isTap && pile) this.putDown(drag.stop, pile);
+    else this.letGo();
+  }
+
+  // The pile that a dragged card covers most of, if any. A column reaches to the foot of the table.
+  pileUnder({ stop, right, down }) {
+    const [x, y] = [stop.x + right, this.felt.yOf(stop) + down];
+    const cover = ([each]) => {
+      const away = isColumn(each.pile) ? Math.max(0, this.felt.top - y) : Math.abs(each.y - y);
+      return Math.max(0, CARD.width - Math.abs(each.x - x)) * Math.max(0, CARD.height - away);
+    };
+    const [best] = this.stacks.toSorted((one, other) => cover(other) - cover(one));
+    return cover(best) ? best[0].pile : null;
   }
 
   letGo() {
     this.drag = null;
     this.mark("dragged", []);
-    this.felt.fit();
+    this.felt.restack();
   }
 }

@@ -1,7 +1,10 @@
 """What the server refuses to go beyond."""
 
+import sys
+
 MOST_GAMES = 20_000
 MOST_CONNECTIONS = 800
+MOST_LISTED = 100  # games described in one answer
 MOST_IN_A_ROOM = 250
 MOST_SEARCHES = 4
 LARGEST_MESSAGE = 16 * 1024  # bytes
@@ -11,3 +14,16 @@ WRONG_CODE_SECONDS = 1.0
 GREETING_SECONDS = 10  # for a connection to say what it wants
 IDLE_SECONDS = 30 * 24 * 3600
 UNPLAYED_SECONDS = 24 * 3600
+_OTHER_FILES = 96  # the server's own, pages being fetched, and connections being turned away
+
+
+def most_connections() -> int:
+    """Each takes an open file, of which macOS allows 256 unless told otherwise."""
+    if sys.platform == "win32":
+        return MOST_CONNECTIONS
+    import resource
+
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if files == resource.RLIM_INFINITY:
+        return MOST_CONNECTIONS
+    return min(MOST_CONNECTIONS, max(files - _OTHER_FILES, files // 4))

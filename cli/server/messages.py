@@ -13,6 +13,10 @@ from solistats.engine import InputError
 Asked = dict[str, str]
 
 
+class NotNow(InputError):
+    """A refusal that passes by itself, so the page may ask again."""
+
+
 def read_message(data: object) -> Asked:
     """An object whose values are text. `do` says what is wanted."""
     with suppress(ValueError, TypeError, RecursionError):
@@ -28,6 +32,7 @@ class Line:
 
     def __init__(self, request: web.Request, socket: web.WebSocketResponse) -> None:
         self._request, self._socket = request, socket
+        self.key: str | None = None  # an onlooker has none
         self._unsent: asyncio.Queue[str] = asyncio.Queue(limits.MOST_UNSENT)
 
     def say(self, kind: str, **parts: Any) -> None:
@@ -36,7 +41,12 @@ class Line:
     def send(self, text: str) -> None:
         if not self._unsent.full():
             self._unsent.put_nowait(text)
-        elif self._request.transport:
+        else:
+            self.cut()
+
+    def cut(self) -> None:
+        """Without a goodbye, which one who has stopped reading would never take. The page comes back."""
+        if self._request.transport:
             self._request.transport.abort()
 
     async def deliver(self) -> None:
@@ -47,8 +57,3 @@ class Line:
 
 def message(kind: str, **parts: Any) -> str:
     return json.dumps({"kind": kind, **parts}, separators=(",", ":"))
-
-
-def sentence(error: Exception) -> str:
-    text = str(error)
-    return f"{text[:1].upper()}{text[1:]}."

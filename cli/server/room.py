@@ -5,99 +5,162 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from solistats import engine
-from solistats.cli.server.messages import Asked, Line, message, sentence
+from solistats.cli.server.messages import Asked, Line, message
 from solistats.cli.server.searches import Searches
 from solistats.cli.server.shelf import Shelf
-from solistats.cli.terminal.prompt import VERDICTS
-from solistats.engine import InputError, Table
+from solistats.cli.server.wording import (
+    EXPECTED,
+    VERDICTS,
+    counted,
+    deal_facts,
+    rules_line,
+    sentence,
+    what_happened,
+)
+from solistats.engine import InputError, Judgement, Table
+
+_WORTH_KEEPING = 5  # undone turns; fewer are second thoughts
+_GOAL = "build each suit on its foundation, from ace to king"
+_OVER = "This game is won. New deals another."
 
 
 class Room:
+    """While the solver's win is being shown, it lies on a table of its own, and the game waits."""
+
     def __init__(self, code: str, shelf: Shelf, searches: Searches) -> None:
         self.code, self._shelf, self._searches = code, shelf, searches
-        self._table, self._address = shelf.take(code)
+        self._table, self._address, _ = shelf.take(code)
         self.lines: set[Line] = set()
+        self._showing: Table | None = None
         self._question: asyncio.Task[None] | None = None
-        self._hinted: list[str] = []  # what is left of the last hint's plan, while it is being followed
+        self._hint: Any = None  # the one on offer
+        self._judged: Judgement | None = None  # if the game was given up where it stands
         self._is_given_up = False
-        self._last_winnable: int | None = None  # after so many moves of the line that was given up
 
-    def welcome(self, line: Line, key: str | None) -> None:
+    def welcome(self, line: Line) -> None:
         """An onlooker has no key, and is not told which deal it is, as that would give its cards away."""
         start = self._table.start
-        own = {"key": key, "address": self._address, "title": start.title} if key else {}
-        line.say("welcome", svg=self._table.svg(), rules=str(start.rules), code=self.code, **own)
+        own = {"key": line.key, "address": self._address, **deal_facts(start)} if line.key else {}
+        rules = {"rules": rules_line(start.rules), "help": {"To win": _GOAL} | start.rules.in_words()}
+        line.say("welcome", svg=self._table.svg(), code=self.code, **rules, **own)
         line.send(self._position(""))
         self.lines.add(line)
 
+    def tell_onlookers(self, kind: str, **parts: Any) -> None:
+        for line in self.lines:
+            if not line.key:
+                line.say(kind, **parts)
+
     def obey(self, asked: Asked, player: Line) -> None:
-        table, wanted = self._table, asked["do"]
-        changes: dict[str, Callable[[], str]] = {
-            "draw": lambda: table.play("d"),
-            "place": lambda: table.place(asked.get("card", ""), asked.get("pile")),
-            "undo": table.undo,
-            "redo": table.redo,
-            "restart": table.restart,
-        }
+        wanted, shown = asked["do"], self._showing or self._table
+        steps = {"undo": shown.undo, "redo": shown.redo, "restart": shown.restart}
         questions = {
-            "hint": self._hint,
+            "hint": self._find_hint,
             "winnable": self._say_if_winnable,
             "give up": self._give_up,
             "show the win": self._show_the_win,
             "save": self._save,
         }
-        if wanted in changes:
-            self._announce(changes[wanted](), whole_turn=wanted not in ("undo", "restart"))
-        elif wanted not in questions:
+        if wanted in steps:
+            self._announce(steps[wanted](), whole_turn=wanted == "redo")
+        elif wanted == "back":
+            self._showing = None
+            self._tell("Back at the game that was played")
+        elif wanted not in (*questions, "draw", "place"):
             raise InputError(f"there is nothing called {wanted[:30]!r} to do")
-        elif self._question and not self._question.done():
-            raise InputError("the last question is still being answered")
-        else:
-            self._question = asyncio.create_task(self._answer(questions[wanted], player))
+        elif self._showing and wanted != "save":
+            raise InputError("this is the solver's win; go back to your game to play on")
+        elif wanted != "save" and self._table.game.won:
+            player.say("answer", words=_OVER)
+        elif wanted not in questions or self._takes_hint(asked):
+            self._play(asked, player)
+        elif not self._question or self._question.done() or self._question.get_name() != wanted:
+            self._drop_question()
+            self._question = asyncio.create_task(self._answer(questions[wanted], player), name=wanted)
 
-    def _announce(self, words: str, *, whole_turn: bool = False) -> None:
-        self._shelf.keep(self.code, self._table)
-        followed = whole_turn and self._hinted[:1] == self._table.game.line[-1:]
-        self._hinted, self._last_winnable = self._hinted[1:] if followed else [], None
+    def _takes_hint(self, asked: Asked) -> bool:
+        """By asking for it again, or by a tap on its card."""
+        if not self._hint:
+            return False
+        return asked["do"] == "hint" or ("pile" not in asked and asked.get("card") == self._hint.moves[0][:2])
+
+    def _play(self, asked: Asked, player: Line) -> None:
+        table = self._table
+        undone, was_restarted = table.undone, not table.played
+        if self._takes_hint(asked):
+            words = table.follow(self._hint)
+        elif asked["do"] == "draw":
+            words = table.play("d")
+        else:
+            words = table.place(asked.get("card", ""), asked.get("pile"))
+        cuts_off = not table.undone and undone >= (2 if was_restarted else _WORTH_KEEPING)
+        if cuts_off:
+            words += ". Your earlier try is kept, under Games"
+        self._announce(words, whole_turn=True, copy_for=player if cuts_off else None)
+
+    def _announce(self, words: str, *, whole_turn: bool, copy_for: Line | None = None) -> None:
+        """Keep a change and tell of it. One that cannot be kept is taken back."""
+        if not self._showing:
+            self._hint = self._judged = None
+            try:
+                if copy_for:
+                    copy_for.say("kept", key=self._shelf.copy(self.code))
+                self._shelf.keep(self.code, self._table)
+            except EXPECTED:
+                self._table = self._shelf.take(self.code).table
+                raise
+        self._tell(words, whole_turn)
+
+    def _tell(self, words: str, whole_turn: bool = False) -> None:
+        if self._question and self._question.get_name() != "save":
+            self._drop_question()
         position = self._position(words, whole_turn)
         for line in self.lines:
             line.send(position)
 
     def _position(self, words: str, whole_turn: bool = False) -> str:
-        table, game = self._table, self._table.game
+        table = self._showing or self._table
+        game = table.game
+        moves, words = len(game.line), words and f"{words}."
+        if game.won:
+            result = f"in {counted(moves)}, with a score of {game.score}."
+            words = f"That is how it could have been won: {result}" if self._showing else f"Won {result}"
         passes = f"{game.recycles + 1}{f' of {game.rules.passes}' if game.rules.passes else ''}"
         return message(
             "position",
             frames=table.frames(whole_turn=whole_turn),
             words=words,
             score=game.score,
-            moves=len(game.line),
+            moves=moves,
             passes=passes if game.rules.has_stock else None,
             won=game.won,
+            moved=whole_turn,
+            showing=bool(self._showing),
             undo=table.played > 0,
-            redo=table.played < len(table.turns),
+            redo=table.undone > 0,
         )
+
+    def _drop_question(self) -> None:
+        """Its answer is no longer wanted: the game has moved on, or something else was asked."""
+        if self._question and self._question is not asyncio.current_task():
+            self._question.cancel()
+        self._question = None
 
     async def _answer(self, question: Callable[[Line], Awaitable[None]], player: Line) -> None:
         try:
             await question(player)
-        except InputError as error:
+        except EXPECTED as error:
             player.say("refusal", words=sentence(error))
 
     async def _search(self, search: Callable[..., Any], *about: Any, **options: Any) -> Any:
-        line = self._table.game.line
-        found = await self._searches.run(
-            lambda: search(*about, node_limit=self._searches.node_limit, **options)
-        )
-        if self._table.game.line != line:
-            raise InputError("the game has moved on since you asked")
-        return found
+        limit = self._searches.node_limit
+        return await self._searches.run(lambda: search(*about, node_limit=limit, **options), self.code)
 
-    async def _hint(self, player: Line) -> None:
-        view = self._table.game.view()
-        self._hinted = self._hinted or await self._search(engine.hint, view)
-        if self._hinted:
-            player.say("hint", move=self._hinted[0], words=f"Hint: {view.words(self._hinted[0])}.")
+    async def _find_hint(self, player: Line) -> None:
+        self._hint = await self._search(self._table.hint)
+        if self._hint:
+            words = f"Hint: {self._hint.words.rstrip('.')}. Press Hint again to play it."
+            player.say("hint", move=self._hint.moves[0], words=words)
         else:
             player.say("answer", words="No hint: no way to a new card or a win was found.")
 
@@ -105,29 +168,28 @@ class Room:
         player.say("answer", words=VERDICTS[(await self._search(engine.solve, self._table.game)).outcome])
 
     async def _give_up(self, player: Line) -> None:
-        judged = await self._search(engine.check, self._table.start, self._table.game.line)
+        self._judged = judged = await self._search(engine.check, self._table.start, self._table.game.line)
         self._is_given_up = True
-        self._last_winnable = (
-            len(judged.line) if judged.winnable else judged.lost_at - 1 if judged.lost_at else None
-        )
-        player.say(
-            "ending",
-            words=str(judged).partition("\n")[2],
-            has_win=self._last_winnable is not None and not judged.won,
-        )
+        player.say("ending", words=what_happened(judged), has_win=bool(judged.winnable or judged.instead))
+        self.tell_onlookers("answer", words="The player has given up.")  # the reason may name a hidden card
 
     async def _show_the_win(self, player: Line) -> None:
-        """The game goes back to where it could last be won, with the winning moves ready to redo."""
-        if self._last_winnable is None:
+        """From where the game could last be won, starting with the move that was named."""
+        judged = self._judged
+        if not judged or not (judged.winnable or judged.instead):
             raise InputError("give up first, to learn where the game could still be won")
-        kept = self._table.game.line[: self._last_winnable]
-        win = await self._search(engine.solve, self._table.start.after(*kept), short=True)
-        self._table = Table(self._table.start, [[move] for move in [*kept, *win.line]], len(kept))
-        self._announce(f"The win from move {len(kept)}")
+        kept = judged.line[: judged.lost_at - 1] if judged.lost_at else judged.line
+        turning, named = self._table.start.after(*kept), [judged.instead] if judged.instead else []
+        win = await self._search(engine.solve, turning.after(*named), short=True)
+        line = [*named, *win.line] if win.won else (await self._search(engine.solve, turning)).line
+        self._showing = Table(self._table.start, [[move] for move in [*kept, *line]], len(kept))
+        self._tell(f"The solver's win, from move {len(kept) + 1}")
         player.say("win")
 
     async def _save(self, player: Line) -> None:
-        table = Table(self._table.start, self._table.turns, self._table.played)  # a copy, for the thread
-        is_over = self._is_given_up or table.game.won
-        caption = f"{'Won' if table.game.won else 'Played'} with a score of {table.game.score}."
-        player.say("page", html=await self._searches.run(lambda: table.html(caption, secret=not is_over)))
+        shown = self._showing or self._table
+        table = Table(shown.start, shown.turns, None if self._showing else shown.played)  # for the thread
+        how = "The solver's win," if self._showing else "Won" if table.game.won else "Played"
+        caption, is_over = f"{how} with a score of {table.game.score}.", self._is_given_up or table.game.won
+        page = await self._searches.run(lambda: table.html(caption, secret=not is_over), self.code)
+        player.say("page", html=page)

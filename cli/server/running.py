@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import socket
 import threading
 import webbrowser
 from contextlib import closing, suppress
@@ -16,7 +15,7 @@ from aiohttp import web
 from solistats import engine
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
-from solistats.cli.server.guards import as_address, is_loopback
+from solistats.cli.server.guards import as_address, name_for_friends
 from solistats.cli.server.searches import Searches
 from solistats.cli.server.shelf import Shelf
 from solistats.engine import Game, InputError, Table
@@ -36,7 +35,7 @@ def serve(
 
 
 async def _listen(app: web.Application, host: str, port: int, browser: bool) -> None:
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2, keepalive_timeout=1)
     await runner.setup()
     try:
         try:
@@ -59,9 +58,12 @@ def _announce(host: str, port: int) -> str:
     is_everywhere = bool((address := as_address(host)) and address.is_unspecified)
     name = "localhost" if is_everywhere else f"[{host}]" if ":" in host else host
     click.echo(f"The table is at http://{name}:{port}/")
-    if not is_loopback(host):
-        where = f"this machine, as http://{socket.gethostname()}:{port}/," if is_everywhere else host
-        click.echo(f"Anyone who can reach {where} can play here. Nothing is encrypted.", err=True)
+    if friends := name_for_friends(host):
+        click.echo(
+            f"Anyone who can reach http://{friends}:{port}/ can play here. Nothing is encrypted.", err=True
+        )
+    else:
+        click.echo("Only this machine can reach it; --host 0.0.0.0 lets a friend in.", err=True)
     click.echo("Ctrl-C stops it. Games are kept.", err=True)
     return f"http://{name}:{port}/"
 

@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from solistats.cli.server import limits
 from solistats.engine import InputError
@@ -15,24 +15,30 @@ Answer = TypeVar("Answer")
 class Searches:
     def __init__(self, node_limit: int) -> None:
         self.node_limit = node_limit
-        self._places = threading.Semaphore(limits.MOST_SEARCHES)
+        self._running: dict[object, asyncio.Future[Any]] = {}  # by game
 
-    async def run(self, search: Callable[[], Answer]) -> Answer:
-        """Not in a pool, whose threads would keep the server from stopping."""
-        if not self._places.acquire(blocking=False):
+    async def run(self, search: Callable[[], Answer], game: str | None = None) -> Answer:
+        """A search cannot be stopped, so a game's next one waits for it, even if nobody wants its answer."""
+        while game in self._running:
+            await asyncio.wait([self._running[game]])
+        if len(self._running) >= limits.MOST_SEARCHES:
             raise InputError(
                 f"the server is busy with {limits.MOST_SEARCHES} searches; try again in a moment"
             )
         answer: Future[Answer] = Future()
-        answer.set_running_or_notify_cancel()
 
         def find_answer() -> None:
             try:
                 answer.set_result(search())
             except Exception as error:
-                answer.set_exception(error)
-            finally:
-                self._places.release()
+                answer.set_exception(
+                    error.with_traceback(None)
+                )  # whose frames would hold the search's memory
 
-        threading.Thread(target=find_answer, daemon=True).start()
-        return await asyncio.wrap_future(answer)
+        owner = game or object()
+        self._running[owner] = found = asyncio.wrap_future(answer)
+        found.add_done_callback(lambda _: self._running.pop(owner))
+        threading.Thread(
+            target=find_answer, daemon=True
+        ).start()  # a pool would keep the server from stopping
+        return await asyncio.shield(found)

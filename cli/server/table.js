@@ -1,61 +1,62 @@
 "use strict";
-// The page: its connection to the server, its buttons and its dialogs. Whatever the server says is shown as text.
+// The page: which game it is at, what the server tells of it, and the buttons. All that is told is shown as text.
 
-const watchedCode = location.pathname.match(/^\/watch\/(.+)/)?.[1];
 const QUESTIONS = ["hint", "winnable", "give up", "show the win"];
 const SHORT_CUTS = { d: "draw", u: "undo", r: "redo", h: "hint", w: "winnable" };
-const MILLISECONDS = { frame: 90, winningMove: 600, firstRetry: 250, lastRetry: 4000 };
-const choices = byId("choices").elements;
+const MILLISECONDS = { frame: 90, winningMove: 600 };
 
-let socket, felt, hands, lastFrame, frameTimer, winTimer, retryTimer;
-let greeting; // what brings this game back after a dropped connection
-let retryAfter = MILLISECONDS.firstRetry;
-let draws = {};
-
-// The key to the last game at each address, so that a reload goes on with it. The address itself gives no rights.
-const keys = {
-  get: (address) => sessionStorage.getItem(`key ${address}`) ?? localStorage.getItem(`key ${address}`),
-  set: (address, key) => [sessionStorage, localStorage].forEach((store) => store.setItem(`key ${address}`, key)),
-};
+let current, wanted; // connections: to the game on the table, and to one that has been asked for
+let game = {}; // as the server welcomed us to it
+let felt, hands, lastFrame, frameTimer, winTimer;
+let greetingWords = ""; // for the first position of a game
 
 function say(words, isRefusal = false) {
   byId("words").textContent = words;
   byId("words").classList.toggle("refused", isRefusal);
+  fitWords();
+}
+
+// A long message grows over the table, so that the cards stay where they are.
+function fitWords() {
+  byId("words").classList.remove("long");
+  byId("words").classList.toggle("long", byId("words").offsetHeight > byId("voice").offsetHeight);
 }
 
 function ask(request) {
   clearInterval(winTimer);
-  if (socket?.readyState !== WebSocket.OPEN) return hands?.letGo();
+  if (!current?.send(request)) return hands?.letGo();
   if (QUESTIONS.includes(request.do)) say("Thinking…");
-  socket.send(JSON.stringify(request));
 }
 
-// The game in hand goes on until the new connection is welcomed.
-function connect(request, whenTurnedAway = (words) => say(words, true)) {
-  const line = new WebSocket(`ws://${location.host}/live`);
-  let isTurnedAway = false;
-  line.onopen = () => line.send(JSON.stringify(request));
-  line.onmessage = ({ data }) => {
-    const told = JSON.parse(data);
-    if (told.kind === "turned away") {
-      isTurnedAway = true;
-      return whenTurnedAway(told.words);
+// Asks for a game. The one on the table goes on until the server agrees, and `stayHere` calls it off.
+function goTo(greeting, { refused = openNewDeal, waiting = (words) => say(words, true), dialog, arrived, isReturn, words = "" } = {}) {
+  stayHere();
+  const connection = new Connection(greeting, (told) => {
+    if (connection === wanted) {
+      if (told.kind !== "welcome") return (told.kind === "trouble" ? waiting : refused)(told.words);
+      current?.close();
+      [current, wanted, greetingWords] = [connection, null, words];
+      sitDown(told, isReturn);
+      arrived?.(told);
     }
-    if (told.kind === "welcome") {
-      const old = socket;
-      socket = line;
-      old?.close();
-    }
-    if (line === socket) listeners[told.kind](told);
-  };
-  line.onclose = () => {
-    if (isTurnedAway) return;
-    if (socket && line !== socket && request !== greeting) return whenTurnedAway("The server did not answer.");
-    if (line !== socket && socket?.readyState === WebSocket.OPEN) return;
-    say("The connection is down. Trying again…", true);
-    retryTimer = setTimeout(() => connect(greeting ?? request), retryAfter);
-    retryAfter = Math.min(2 * retryAfter, MILLISECONDS.lastRetry);
-  };
+    listeners[told.kind](told);
+  });
+  wanted = Object.assign(connection, { dialog });
+}
+
+function stayHere() {
+  wanted?.close();
+  wanted = null;
+}
+
+// The tab's history holds each game's key, so a reload or Back finds that game. The address gives no rights.
+function sitDown({ key, code, address }, isReturn) {
+  const place = key ? `/?${address}` : watchPath(code);
+  history[isReturn || !game.code || code === game.code ? "replaceState" : "pushState"]({ key }, "", place);
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  if (!key) return;
+  current.send({ do: "sit down", left: sessionStorage.getItem("last key") ?? "" });
+  sessionStorage.setItem("last key", key);
 }
 
 function showFrames([frame, ...later], then) {
@@ -66,61 +67,62 @@ function showFrames([frame, ...later], then) {
   else then();
 }
 
-function showEnding(title, words, hasWin) {
-  byId("ending-title").textContent = title;
-  byId("ending-words").textContent = words;
-  byId("show-win").hidden = !hasWin;
-  byId("ending").showModal();
-}
-
 const listeners = {
-  welcome({ svg, rules, code, key, address, title = "Watching" }) {
-    for (const timer of [retryTimer, frameTimer, winTimer]) clearTimeout(timer);
-    retryAfter = MILLISECONDS.firstRetry;
-    if (key) {
-      keys.set(address, key);
-      history[greeting && greeting.key !== key ? "pushState" : "replaceState"](null, "", `/?${address}`);
-    }
-    greeting = key ? { do: "resume", key } : { do: "watch", code };
+  welcome(told) {
+    const { svg, rules, help, code, key, title = "Watching" } = (game = told);
+    for (const timer of [frameTimer, winTimer]) clearTimeout(timer);
     byId("table").innerHTML = svg;
     felt = new Felt(byId("table"));
     hands = new Hands(felt, key && ask, say);
     lastFrame = null;
-    const spaced = `${code.slice(0, 5)}-${code.slice(5)}`;
-    byId("code").textContent = spaced;
-    byId("link").textContent = byId("link").href = `${location.origin}/watch/${spaced}`;
+    document.body.classList.toggle("watching", !key);
     byId("title").textContent = title;
     byId("rules").textContent = rules;
     document.title = `${title}: ${rules}`;
-    byId("new").close();
+    describeRoom(code);
+    describeRules(rules, help);
   },
-  position({ frames, words, score, moves, passes, won, undo, redo }) {
+  position({ frames, words, score, moves, passes, won, moved, showing, undo, redo }) {
     clearTimeout(frameTimer);
+    if (game.key && (undo || redo)) keepKey(game.key);
     for (const [id, text] of Object.entries({ score, moves, passes })) byId(id).textContent = text;
     byId("passes").parentNode.hidden = !passes;
-    for (const [id, can] of Object.entries({ undo, redo, restart: undo })) byId(id).ariaDisabled = !can;
-    const result = `Won in ${moves} moves, with a score of ${score}.`;
-    say(won ? result : words && `${words}.`);
-    if (!redo) clearInterval(winTimer);
+    const can = { undo, redo, restart: undo, hint: !won, winnable: !won, "give up": !won };
+    for (const [what, is] of Object.entries(can)) document.querySelector(`nav [data-do="${what}"]`).ariaDisabled = !is;
+    document.body.classList.toggle("showing", showing);
+    document.body.classList.toggle("over", won || showing);
+    say(words || greetingWords || (showing ? "This is the solver's win." : ""));
+    greetingWords = "";
+    if (!redo || !showing) clearInterval(winTimer);
     hands.mark("hinted", []);
-    showFrames(frames, () => won && words && !watchedCode && showEnding("Won!", result, false));
+    showFrames(frames, () => won && moved && !showing && game.key && showEnding("Won!", words, false));
   },
   refusal({ words }) {
     say(words, true);
     hands.letGo();
   },
-  answer: ({ words }) => say(words),
+  trouble: (told) => listeners.refusal(told),
+  "turned away"({ words }) {
+    say(words, true);
+    (game.key ? openNewDeal : openRoom)(words);
+  },
+  answer({ words }) {
+    say(words);
+    hands.letGo();
+  },
   hint({ words, move }) {
     say(words);
     hands.point(move);
   },
+  kept: ({ key }) => keepKey(key),
+  follow: ({ code }) => goTo({ do: "watch", code }, { refused: openRoom, isReturn: true, words: "The player has gone on to this game." }),
   ending({ words, has_win }) {
     say("");
     showEnding("What happened", words, has_win);
   },
   win() {
-    say("Here is the win. Undo or Redo stops it, to go move by move.");
-    winTimer = setInterval(() => socket.send(JSON.stringify({ do: "redo" })), MILLISECONDS.winningMove);
+    say("Here is the win. Undo or Redo stops it, to go move by move. Your own game is kept as it is.");
+    winTimer = setInterval(() => current.send({ do: "redo" }), MILLISECONDS.winningMove);
   },
   page({ html }) {
     const link = Object.assign(document.createElement("a"), { download: "game.html" });
@@ -130,70 +132,37 @@ const listeners = {
   },
 };
 
-function chooseVariant(name, draw = draws[name]) {
-  choices.variant.value = name;
-  choices.draw.value = draw ?? "";
-  choices.draw.disabled = !draws[name];
-}
-
-function openNewDeal(words = "") {
-  const current = new URLSearchParams(location.search);
-  const name = current.get("variant");
-  if (Object.hasOwn(draws, name)) chooseVariant(name, current.get("draw") ?? draws[name]);
-  byId("new-words").textContent = words;
-  byId("new").showModal();
-}
-
-function dealAsChosen(event) {
-  event.preventDefault();
-  const request = { do: "deal", ...Object.fromEntries(new FormData(event.target)) };
-  if (request.kind !== "own") delete request.deal;
-  else if (!request.deal.trim()) return choices.deal.focus();
-  byId("new-words").textContent = "Dealing…";
-  connect(request, (words) => (byId("new-words").textContent = words));
+// Takes up the game that the tab's address and history name.
+function openAddress() {
+  const code = location.pathname.match(/^\/watch\/(.+)/)?.[1];
+  if (code) return goTo({ do: "watch", code: unescape(code) }, { refused: openRoom, isReturn: true });
+  const address = location.search.slice(1);
+  const deal = () => dealAnew(Object.fromEntries(new URLSearchParams(address || offered.first)), { isReturn: true }, !address);
+  if (!history.state?.key) return deal();
+  goTo({ do: "resume", key: history.state.key }, { isReturn: true });
 }
 
 async function begin() {
-  new ResizeObserver(() => felt?.fit()).observe(byId("table"));
-  if (watchedCode) {
-    document.querySelector("nav").hidden = true;
-    return connect({ do: "watch", code: decodeURIComponent(watchedCode) });
-  }
-  const offered = await (await fetch("/choices")).json();
-  draws = offered.draws;
-  choices.variant.append(...Object.keys(draws).map((name) => new Option(name)));
-  chooseVariant("klondike");
-  const address = location.search.slice(1) || offered.first;
-  const deal = () => connect({ ...Object.fromEntries(new URLSearchParams(address)), do: "deal" }, openNewDeal);
-  if (keys.get(address)) connect({ do: "resume", key: keys.get(address) }, deal);
-  else deal();
+  new ResizeObserver(() => (felt?.fit(), fitWords())).observe(byId("table"));
+  await loadChoices();
+  openAddress();
 }
 
 document.addEventListener("click", ({ target }) => {
   if (!target.matches("button")) return;
-  const { do: wanted, open, close } = target.dataset;
+  const { do: what, open, close } = target.dataset;
   if (close !== undefined) target.closest("dialog").close();
-  if (wanted) ask({ do: wanted });
-  if (open === "new") openNewDeal();
-  else if (open) byId(open).showModal();
+  if (what) ask({ do: what });
+  if (open) ({ new: openNewDeal, games: openGames, room: openRoom, help: () => byId("help").showModal() })[open]();
 });
 document.addEventListener("keydown", (event) => {
-  if (watchedCode || event.altKey || document.querySelector("dialog[open]")) return;
+  if (!game.key || event.altKey || document.querySelector("dialog[open]")) return;
   const key = event.key.toLowerCase();
-  const wanted = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] : SHORT_CUTS[key];
-  if (wanted) ask({ do: wanted });
-  else if (key.startsWith("arrow") && !felt?.svg.contains(event.target)) felt?.svg.querySelector('[tabindex="0"]').focus();
+  const what = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] : SHORT_CUTS[key];
+  if (what) ask({ do: what });
+  else if (key.startsWith("arrow") && !felt.svg.contains(event.target)) felt.svg.querySelector('[tabindex="0"]').focus();
   else return;
   event.preventDefault();
 });
-choices.variant.addEventListener("change", () => chooseVariant(choices.variant.value));
-choices.kind.addEventListener("change", () => (byId("own").hidden = choices.kind.value !== "own"));
-choices.deal.addEventListener("input", () => /^\s*ms-freecell:$/i.test(choices.deal.value.replace(/\d/g, "")) && chooseVariant("freecell"));
-byId("choices").addEventListener("submit", dealAsChosen);
-byId("watching").addEventListener("submit", (event) => {
-  event.preventDefault();
-  location.href = `/watch/${encodeURIComponent(event.target.elements.code.value)}`;
-});
-byId("local").hidden = !["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
-addEventListener("popstate", () => location.reload());
+addEventListener("popstate", openAddress);
 begin();

@@ -2,14 +2,18 @@
 
 import asyncio
 import json
+import signal
 import socket
+import sqlite3
+import sys
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import pytest
-from aiohttp import WSMsgType, WSServerHandshakeError
+from aiohttp import ClientSession, TCPConnector, WSMsgType, WSServerHandshakeError
 from aiohttp.test_utils import TestClient, TestServer
 
+from solistats import engine
 from solistats.cli.server import limits
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
@@ -93,6 +97,7 @@ def test_a_request_names_no_file_and_bad_ones_get_words(run, tmp_path):
         ]:
             _, told = await join(client, **{"do": "deal"} | greeting)
             assert told["kind"] == "turned away" and cause in told["words"], greeting
+            assert "--" not in told["words"].replace(str(tmp_path), "")
         line, _ = await join(client, do="deal", deal="3")
         for text in (
             "[" * 9000,
@@ -127,6 +132,7 @@ def test_an_onlooker_sees_the_moves_and_nothing_else(run):
             ("give up", "ending"),
         ):
             assert (await ask(player, do=wanted))["kind"] == kind
+        assert await onlooker.receive_json() == {"kind": "answer", "words": "The player has given up."}
         for wanted in ("draw", "undo", "redo", "restart"):
             assert await ask(player, do=wanted) == await onlooker.receive_json()
 
@@ -138,9 +144,11 @@ def test_wrong_codes_are_slowed_and_then_shut_out(run):
         _, own = await join(client, do="deal")
         started = time.monotonic()
         for _ in range(limits.MOST_WRONG_CODES):
-            assert await (await client.get("/watch/<b>")).text() == "No game has that room code."
+            _, told = await join(client, do="watch", code="<b>")
+            assert told["words"] == "No game has that room code." and not told["passing"]
         assert time.monotonic() - started >= 0.05 * limits.MOST_WRONG_CODES
-        assert "Too many" in (await join(client, do="watch", code=own["code"]))[1]["words"]
+        _, told = await join(client, do="watch", code=own["code"])
+        assert "Too many" in told["words"] and told["passing"]
         assert (await join(client, do="resume", key=own["key"]))[1]["code"] == own["code"]
 
     run(test)
@@ -164,8 +172,7 @@ def test_rooms_games_and_connections_have_limits_and_idle_games_expire(run, monk
         assert "room is full" in (await join(client, do="watch", code=own["code"]))[1]["words"]
         assert "busy" in (await ask(line, do="winnable"))["words"]
         monkeypatch.setattr(limits, "MOST_CONNECTIONS", len([line, other, onlooker]))
-        with pytest.raises(WSServerHandshakeError, match="503"):
-            await client.ws_connect("/live")
+        assert "server is full" in (await (await client.ws_connect("/live")).receive_json())["words"]
 
     run(test)
 
@@ -175,9 +182,92 @@ def test_play_goes_on_during_a_search(run):
         line, _ = await join(client, do="deal", deal="5")
         await line.send_json({"do": "give up"})
         assert (await ask(line, do="draw"))["kind"] == "position"
-        assert "moved on" in (await line.receive_json())["words"]
+        assert (await ask(line, do="winnable"))["kind"] == "answer"  # and the stale ending never comes
 
     run(test)
+
+
+def test_a_search_without_memory_says_so(run, monkeypatch):
+    def short_of_memory(*_, **__):
+        raise MemoryError
+
+    monkeypatch.setattr(engine, "solve", short_of_memory)
+
+    async def test(client):
+        line, _ = await join(client, do="deal", deal="5")
+        assert (await ask(line, do="winnable"))["words"] == "The server is out of memory."
+
+    run(test)
+
+
+def test_old_codes_follow_the_player_who_sits_down_and_nobody_else(run):
+    async def test(client):
+        _, first = await join(client, do="deal")
+        onlooker, _ = await join(client, do="watch", code=first["code"])
+        left = first
+        for greeting in ({"do": "deal"}, {"do": "deal"}, {"do": "resume", "key": first["key"]}):
+            line, now = await join(client, **greeting)
+            await line.send_json({"do": "sit down", "left": left["code"]})  # a code is not a key
+            await ask(line, do="draw")
+            assert (await join(client, do="watch", code=left["code"]))[1]["code"] == left["code"]
+            await line.send_json({"do": "sit down", "left": left["key"]})
+            assert await onlooker.receive_json() == {"kind": "follow", "code": now["code"]}
+            onlooker, seen = await join(client, do="watch", code=first["code"])
+            assert seen["code"] == now["code"]
+            left = now
+
+    run(test)
+
+
+def test_a_damaged_game_gets_one_message_and_the_rest_are_listed(run, tmp_path):
+    async def test(client):
+        line, whole = await join(client, do="deal", deal="3")
+        await ask(line, do="draw")
+        keys = [whole["key"]]
+        for damage in (
+            "turns = '[['", "turns = '[[\"KS-F\"]]', played = 1", "turns = '[[\"KS-F\"]]'", "turns = '[[3]]'",
+            "turns = NULL", "turns = '{}', played = 1", "played = 7", "played = -1", "played = 'x'", "rules = '{}'",
+            "rules = '3'", "deal = 'x'", "deal = NULL", "deal = x'ff'", "expires = 'x'",
+        ):  # fmt: skip
+            line, own = await join(client, do="deal", deal="3")
+            await line.close()
+            with sqlite3.connect(tmp_path / "games") as games:
+                games.execute(f"UPDATE games SET {damage} WHERE code = ?", [own["code"]])
+            _, told = await join(client, do="resume", key=own["key"])
+            assert "damaged" in told.get("words", "") and not told["passing"], damage
+            keys.append(own["key"])
+        (listed,) = await (await client.post("/games", data=" ".join(keys))).json()
+        assert (listed["title"], listed["moves"], listed["deal"]) == ("Seed 3", 1, whole["deal"])
+
+    run(test)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals and file limits are POSIX's")
+def test_few_open_files_and_a_client_that_stops_reading_do_not_hold_up_the_server(cli):
+    import resource
+
+    def few_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (128, 128))
+
+    async def test(address, server):
+        async with ClientSession(address, connector=TCPConnector(limit=0)) as client:
+            stuck, _ = await join(client, do="deal", deal="3", variant="freecell")
+            others = [await join(client, do="deal") for _ in range(40)]
+            assert "full, at 32 connections" in others[-1][1]["words"]
+            stuck._conn.transport.pause_reading()
+            await stuck.send_json({"do": "place", "card": str(Game(3, variant="freecell").columns[0][-1])})
+            with suppress(ConnectionError):
+                for wanted in ("undo", "redo") * 1500:
+                    await stuck.send_json({"do": wanted})
+            await asyncio.sleep(1)
+            server.send_signal(signal.SIGINT)
+            assert "Traceback" not in server.communicate(timeout=20)[1] and server.returncode == 130
+
+    with cli.start("serve --no-browser --games g --port 0", preexec_fn=few_files) as server:
+        try:
+            asyncio.run(test(server.stdout.readline().split()[-1], server))
+        finally:
+            server.kill()
 
 
 def test_a_port_in_use_and_other_bad_options_are_one_line(cli):

@@ -1,0 +1,47 @@
+"use strict";
+// One game's line to the server. It comes back by itself after a break, and once closed it is never heard again.
+
+const RETRY = { first: 250, last: 4000 }; // milliseconds
+
+class Connection {
+  // `hear` is given each message, and also { kind: "trouble" } whenever the line is down and being tried again.
+  constructor(greeting, hear) {
+    Object.assign(this, { greeting, hear, wait: RETRY.first, ended: new AbortController() });
+    this.open();
+  }
+
+  open() {
+    const socket = (this.socket = new WebSocket(`ws://${location.host}/live`));
+    const on = (event, listener) => socket.addEventListener(event, listener, { signal: this.ended.signal });
+    let trouble = "The connection is down.";
+    on("open", () => socket.send(JSON.stringify(this.greeting)));
+    on("message", ({ data }) => {
+      const told = JSON.parse(data);
+      if (told.kind === "turned away" && told.passing) return (trouble = told.words);
+      if (told.kind === "turned away") this.close();
+      if (told.kind === "welcome") {
+        this.greeting = told.key ? { do: "resume", key: told.key } : { do: "watch", code: told.code };
+        this.wait = RETRY.first;
+      }
+      this.hear(told);
+    });
+    on("close", () => {
+      this.retry = setTimeout(() => this.open(), this.wait);
+      this.wait = Math.min(2 * this.wait, RETRY.last);
+      this.hear({ kind: "trouble", words: `${trouble} Trying again…` });
+    });
+  }
+
+  // Whether it could be sent.
+  send(request) {
+    const isOpen = this.socket.readyState === WebSocket.OPEN;
+    if (isOpen) this.socket.send(JSON.stringify(request));
+    return isOpen;
+  }
+
+  close() {
+    this.ended.abort();
+    clearTimeout(this.retry);
+    this.socket.close();
+  }
+}

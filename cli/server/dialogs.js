@@ -1,0 +1,169 @@
+"use strict";
+// The dialogs: a new deal, this browser's games, the room, help, and a game's ending.
+
+const KEYS_A_REQUEST = 100;
+const choices = byId("choices").elements;
+let offered = { variants: {} };
+
+const element = (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className });
+
+function openDialog(id, words = "") {
+  byId(`${id}-words`).textContent = words;
+  if (!byId(id).open) byId(id).showModal();
+}
+
+// Where a dialog's request goes wrong, it stays open and says so. Closing it calls the request off.
+function reportingIn(id) {
+  const report = (words) => openDialog(id, words);
+  return { dialog: id, refused: report, waiting: report };
+}
+
+async function loadChoices() {
+  try {
+    offered = await (await fetch("/choices")).json();
+  } catch {
+    say("The connection is down. Trying again…", true);
+    return new Promise((done) => setTimeout(done, RETRY.last)).then(loadChoices);
+  }
+  choices.variant.append(...Object.entries(offered.variants).map(([variant, { name }]) => new Option(name, variant)));
+  chooseVariant("klondike");
+}
+
+// A new deal
+
+function chooseVariant(name, draw = offered.variants[name].draw) {
+  choices.variant.value = name;
+  choices.draw.value = draw ?? "";
+  choices.draw.disabled = choices.draw.parentNode.hidden = !offered.variants[name].draw;
+  const microsoft = choices.kind.querySelector("[value=microsoft]");
+  microsoft.hidden = microsoft.disabled = name !== "freecell";
+  if (microsoft.disabled && microsoft.selected) choices.kind.value = "random";
+  chooseKind();
+}
+
+function chooseKind() {
+  for (const [kind, field] of Object.entries({ own: choices.deal, microsoft: choices.number })) {
+    field.disabled = field.parentNode.hidden = choices.kind.value !== kind;
+  }
+}
+
+function openNewDeal(words = "") {
+  const playing = new URLSearchParams(game.address ?? location.search);
+  const name = playing.get("variant");
+  if (Object.hasOwn(offered.variants, name)) chooseVariant(name, playing.get("draw") ?? undefined);
+  openDialog("new", words);
+}
+
+// Deals, and offers any unfinished games of that deal; or of any deal, if none was asked for by name.
+function dealAnew(request, options, offersAll = false) {
+  const arrived = async ({ key, deal }) => {
+    const unfinished = (await savedGames().catch(() => [])).filter((each) => !each.won && (offersAll || each.deal === deal));
+    const isUntouched = game.key === key && byId("moves").textContent === "0" && !document.querySelector("dialog[open]");
+    if (unfinished.length && isUntouched) listGames(unfinished, "Continue a game?", "No, play the fresh deal");
+  };
+  goTo({ ...request, do: "deal" }, { ...options, arrived });
+}
+
+function dealAsChosen(event) {
+  event.preventDefault();
+  const { number, ...request } = Object.fromEntries(new FormData(event.target));
+  if (number) request.deal = `ms-freecell:${number.replace(/[\s,.#]/g, "")}`;
+  if (request.deal?.trim() === "") return choices.deal.focus();
+  const isOurSeed = request.variant === "freecell" && /^\s*\d+\s*$/.test(request.deal);
+  const words = isOurSeed ? "This is our seed. For Microsoft's deal of that number, choose it under New." : "";
+  openDialog("new", "Dealing…");
+  dealAnew(request, { ...reportingIn("new"), words });
+}
+
+// This browser's games. Their keys are the values of all that it stores under "key ...".
+
+const keepKey = (key) => localStorage.setItem(`key ${key}`, key);
+
+async function savedGames() {
+  const keys = [...new Set(Object.entries(localStorage).flatMap(([name, key]) => (name.startsWith("key ") ? [key] : [])))];
+  const games = [];
+  while (keys.length) {
+    const answer = await fetch("/games", { method: "POST", body: keys.splice(0, KEYS_A_REQUEST).join(" ") });
+    games.push(...(await answer.json()));
+  }
+  return games.sort((one, other) => other.when - one.when);
+}
+
+function listGames(games, title, closing, words = "") {
+  const entry = ({ key, title, rules, moves, score, won, when }) => {
+    const date = new Date(1000 * when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const standing = `${won ? "Won in " : ""}${moves} move${moves === 1 ? "" : "s"}, score ${score}`;
+    const button = element("button", "");
+    button.append(element("b", `${title}: ${rules}`), element("span", `${standing} · ${key === game.key ? "on the table" : date}`, "quiet"));
+    button.addEventListener("click", () => goTo({ do: "resume", key }, reportingIn("games")));
+    return button;
+  };
+  byId("games-title").textContent = title;
+  byId("games").querySelector("[data-close]").textContent = closing;
+  byId("saved").replaceChildren(...games.map(entry));
+  openDialog("games", words);
+}
+
+async function openGames() {
+  const games = await savedGames().catch(() => null);
+  const words = !games ? "The connection is down." : games.length ? "" : "None yet. A game is listed from its first move.";
+  listGames(games ?? [], "Your games", "Close", words);
+}
+
+// The room
+
+const spaced = (code) => `${code.slice(0, 5)}-${code.slice(5)}`;
+const watchPath = (code) => `/watch/${spaced(code)}`;
+
+function describeRoom(code) {
+  const isLocal = /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+  const link = new URL(watchPath(code), location.origin);
+  if (isLocal && offered.friends) link.hostname = offered.friends;
+  byId("code").textContent = spaced(code);
+  byId("link").textContent = byId("link").href = link;
+  byId("local").hidden = Boolean(offered.friends);
+}
+
+function openRoom(words = "") {
+  byId("own-room").hidden = !game.code;
+  openDialog("room", words);
+}
+
+function watchAsTyped(event) {
+  event.preventDefault();
+  const typed = event.target.elements.code.value;
+  const [, origin, code] = typed.match(/(https?:\/\/[^\s/]+)?\/watch\/([\w-]+)/i) ?? [null, null, typed];
+  const isOurs = !origin || [location.origin, byId("link").origin].includes(origin.toLowerCase());
+  if (!isOurs) return location.assign(`${origin}/watch/${code}`);
+  openDialog("room", "Looking…");
+  goTo({ do: "watch", code }, reportingIn("room"));
+}
+
+// Help, and endings
+
+function describeRules(name, rules) {
+  byId("help-title").textContent = name;
+  const rows = Object.entries(rules).map(([rule, words]) => {
+    const row = element("tr", "");
+    row.append(element("th", rule), element("td", words));
+    return row;
+  });
+  byId("help-rules").replaceChildren(...rows);
+}
+
+function showEnding(title, words, hasWin) {
+  byId("ending-title").textContent = title;
+  byId("show-win").hidden = !hasWin;
+  openDialog("ending", words);
+}
+
+choices.variant.addEventListener("change", () => chooseVariant(choices.variant.value));
+choices.kind.addEventListener("change", chooseKind);
+choices.deal.addEventListener("input", () => /^\s*ms-freecell:/i.test(choices.deal.value) && chooseVariant("freecell"));
+byId("choices").addEventListener("submit", dealAsChosen);
+byId("watching").addEventListener("submit", watchAsTyped);
+for (const dialog of ["new", "games", "room"].map(byId)) {
+  const callOff = () => wanted?.dialog === dialog.id && stayHere();
+  dialog.addEventListener("cancel", callOff);
+  dialog.querySelector("[data-close]").addEventListener("click", callOff);
+}

@@ -1,0 +1,64 @@
+"""What the page says of a game, in a player's words: no option names, and no move notation."""
+
+import hashlib
+import re
+import sqlite3
+from typing import Any
+
+from solistats.engine import Game, InputError, Judgement, Rules
+
+VERDICTS = {
+    "won": "Yes: this can still be won.",
+    "unwinnable": "No: this cannot be won from here.",
+    "unknown": "The solver could not tell in the time that it has.",
+}
+_SPELLINGS = {"Freecell": "FreeCell", "Bakers": "Baker's", "And": "and"}
+_OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes", "--": ""}
+
+
+def game_name(variant: str) -> str:
+    words = (word[:1].upper() + word[1:] for word in variant.split("-"))
+    return " ".join(_SPELLINGS.get(word, word) for word in words)
+
+
+def rules_line(rules: Rules) -> str:
+    passes = f", {counted(rules.passes, 'pass', 'passes')}" if rules.passes else ""
+    return game_name(rules.variant) + (f", draw {rules.draw}{passes}" if rules.has_stock else "")
+
+
+def counted(number: int, one: str = "move", many: str = "moves") -> str:
+    return f"{number:,} {one if number == 1 else many}"
+
+
+def deal_facts(start: Game) -> dict[str, Any]:
+    """For the player alone. `deal` is the same for two games of one deal, however it was typed."""
+    layout = f"{start.rules.as_columns | {'variant': None}}{start}"
+    return {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
+
+
+def what_happened(judged: Judgement) -> str:
+    if judged.winnable:
+        return "This game can still be won."
+    if judged.lost_at == 0:
+        return "This deal could never have been won, so no move was to blame."
+    if not judged.lost_at or not judged.instead:
+        return "The solver could not tell, in the time that it has, where this game was lost."
+    before = judged.start.after(*judged.line[: judged.lost_at - 1])
+    return (
+        f"Move {judged.lost_at} threw the game away: {before.words(judged.line[judged.lost_at - 1])}.\n\n"
+        f"This would have kept it: {before.words(judged.instead)}."
+    )
+
+
+EXPECTED = (InputError, sqlite3.Error, MemoryError)  # the failures that have a `sentence`
+
+
+def sentence(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "The server is out of memory."
+    if isinstance(error, sqlite3.Error):
+        return f"The server cannot use its file of games: {error}."
+    text = re.sub(
+        r"(?<![\w'-])--(variant|draw|passes|(?=[a-z]))", lambda named: _OPTIONS[named[0]], str(error)
+    )
+    return f"{text[:1].upper()}{text[1:]}."
