@@ -8,7 +8,7 @@ import click
 
 from solistats.cli.output import writing
 from solistats.cli.terminal.board import board_text
-from solistats.engine import Game, InputError, Rules, RunError, Table, check, hint, solve
+from solistats.engine import Game, InputError, Rules, RunError, Table, check, solve
 
 _CARD_HELP = """\
   7h 3, 7h f, 7h 8s   move a card to a column, its foundation, or onto a card
@@ -35,7 +35,6 @@ class Prompt:
     def __init__(self, start: Game, node_limit: int | None, overwrite: bool) -> None:
         self.table = Table(start, finishes=sys.stdin.isatty())  # a piped line makes its own finish
         self.node_limit, self.overwrite = node_limit, overwrite
-        self.hinted: list[str] = []  # what is left of the last hint's plan, while it is being followed
         self.commands: dict[str, Callable[[], None]] = {
             word: command
             for words, command in [
@@ -89,7 +88,6 @@ class Prompt:
             self._show()
         else:
             click.echo(self.table.play("d" if typed.lower() in ("", "draw") else typed))
-            self.hinted = self.hinted[1:] if self.hinted[:1] == self.game.line[-1:] else []
             self._show()
 
     def _show(self) -> None:
@@ -101,16 +99,14 @@ class Prompt:
 
     def _change(self, change: Callable[[], str]) -> None:
         click.echo(change())
-        self.hinted = []
         self._show()
 
     def _list_moves(self) -> None:
         click.echo(" ".join(map(str, self.game.legal_moves)) or "There is no legal move.")
 
     def _hint(self) -> None:
-        self.hinted = self.hinted or hint(self.game, node_limit=self.node_limit)
-        if self.hinted:
-            click.echo(f"Hint: {self.hinted[0]} ({self.game.view().words(self.hinted[0])})")
+        if hint := self.table.hint(self.node_limit):
+            click.echo(f"Hint: {hint.moves[0]} ({hint.words.rstrip('.')})")
         else:
             click.echo("No hint: no way to a new card or a win was found.")
 

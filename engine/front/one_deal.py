@@ -99,10 +99,12 @@ def solve(
 
 
 def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:
-    """A strong fair player's moves, up to its next sight of a new card. Empty if it would give up."""
+    """A safe move home, or a strong fair player's moves up to its next new card. Empty if it gives up."""
     if not isinstance(position, Game | View):
         raise InputError(f"a hint is for a Game or a View, not {position!r:.80}")
-    moves = advice.recommended_moves(position._moment.as_seen(), chosen_node_limit(node_limit))
+    view, limit = position._moment.as_seen(), chosen_node_limit(node_limit)
+    safe = advice.safe_move(view)
+    moves = advice.recommended_moves(view, limit) if safe is None else [safe]
     return list(map(move_text, moves))
 
 

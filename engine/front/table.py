@@ -1,23 +1,27 @@
 """A person's game, in the terminal or a browser: their turns, undo and redo, and what they may be shown."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from numbers import Integral
 from typing import Any
 
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.drawing.table import spots, sprites, table_svg
-from solistats.engine.errors import InputError
+from solistats.engine.errors import InputError, located
+from solistats.engine.front.hinting import Hint, Hinter, position_seen
 from solistats.engine.game.cards import CARD_NAMED
 from solistats.engine.game.gestures import dragged, finishing_moves, tapped
-from solistats.engine.game.moves import DRAW, LONGEST_LINE, Move, moved_card, target_pile
-from solistats.engine.game.notation import MOVE_NAMED, move_in_words, move_text, parse_move
+from solistats.engine.game.moment import IllegalMove, Moment
+from solistats.engine.game.moves import DRAW, LONGEST_LINE, RECYCLE, Move, moved_card, target_pile
+from solistats.engine.game.notation import MOVE_NAMED, move_text, parse_move, turn_in_words
+from solistats.engine.game.refusals import why_illegal
+from solistats.engine.players.registry import chosen_node_limit
 from solistats.engine.positions.base import play_one
 from solistats.engine.positions.game import Game, game_after
 
 
 class Table:
-    """A *turn* is what one undo takes back: a move, or all the moves of a run's shift or of the finish.
+    """A *turn* is what one undo takes back: a move, a hint, or a run's shift, with any finish after it.
 
     `turns` may be those of an earlier table, of which the first so many were `played` and the rest undone.
     """
@@ -30,12 +34,21 @@ class Table:
         *,
         finishes: bool = True,
     ) -> None:
-        self.start, self._finishes = start, finishes
+        if not isinstance(start, Game):
+            raise InputError(f"a table starts from a Game, not {start!r:.80}")
+        if isinstance(turns, str | bytes | Mapping) or not isinstance(turns, Iterable):
+            raise InputError(f"turns must be a list of lists of moves, not {turns!r:.80}")
+        self.start, self._finishes, self._hinter = start, finishes, Hinter()
         self._first = spots(start._board, start.rules)
-        self._turns = [list(map(parse_move, turn)) for turn in turns]
-        self._moments = [start._moment]  # before each turn that has been played, and now
-        for turn in self._turns[:played]:
-            self._moments.append(self._moments[-1].after(turn))
+        self._turns: list[list[Move]] = []
+        self._moments = [start._moment]  # before each turn, and after the last
+        for number, turn in enumerate(turns, 1):
+            with located(f"turn {number}"):
+                self._add(_read_turn(turn), number - 1)
+        played = len(self._turns) if played is None else played
+        if not isinstance(played, Integral) or isinstance(played, bool) or not 0 <= played <= len(self._turns):
+            raise InputError(f"played must be from 0 to {len(self._turns)}, not {played!r:.80}")
+        self._stand_at(int(played), tuple(chain.from_iterable(self._turns[:played])))
 
     @property
     def turns(self) -> list[list[str]]:
@@ -43,59 +56,94 @@ class Table:
 
     @property
     def played(self) -> int:
-        return len(self._moments) - 1
+        return self._played
+
+    @property
+    def undone(self) -> int:
+        """How many turns could be redone."""
+        return len(self._turns) - self._played
+
+    @property
+    def last_turn(self) -> list[str]:
+        return list(map(move_text, self._turns[self._played - 1])) if self._played else []
 
     @property
     def game(self) -> Game:
-        line = tuple(chain.from_iterable(self._turns[: self.played]))
-        return game_after(self.start._origin, self.start._moment, line, self._moments[-1])
+        return self._game
+
+    @property
+    def _now(self) -> Moment:
+        return self._game._moment
 
     def play(self, move: str) -> str:
         """Make a move as people type it. Like the other changes, it returns what happened in words."""
+        if move == "d":
+            move = "draw" if self._now.then(DRAW) else "recycle"
+        if (named := MOVE_NAMED.get(move)) in (DRAW, RECYCLE) and not self._now.then(named):
+            raise InputError(why_illegal(self._now, named))
         named = MOVE_NAMED.get("-".join(move.upper().replace("10", "T", move.startswith("10")).split()), DRAW)
         if named < DRAW and self.start.rules.unit == "single":  # perhaps a whole run
-            with suppress(InputError):
-                return self._take(dragged(self._moments[-1], moved_card(named), target_pile(named)))
-        return self._take([play_one(self._moments[-1], move)[0]])
+            return self._take(dragged(self._now, moved_card(named), target_pile(named)))
+        return self._take([play_one(self._now, move)[0]])
 
     def place(self, card: str, pile: str | None = None) -> str:
         """Move a card, with what lies on it, to a pile of the notation or else to its best place."""
         if card not in CARD_NAMED:
             raise InputError(f"{card[:30]!r} is not a card")
         if pile is None:
-            return self._take(tapped(self._moments[-1], CARD_NAMED[card]))
-        return self._take(
-            dragged(self._moments[-1], CARD_NAMED[card], target_pile(parse_move(f"{card}-{pile}")))
-        )
+            return self._take(tapped(self._now, CARD_NAMED[card]))
+        if (move := MOVE_NAMED.get(f"{card}-{pile}")) is None:
+            raise InputError("a card cannot be put there")
+        return self._take(dragged(self._now, CARD_NAMED[card], target_pile(move)))
+
+    def hint(self, node_limit: int | None = None) -> Hint | None:
+        """The next step, if one is found. Another thread may ask, while the table changes."""
+        return self._hinter.hint(self._now, chosen_node_limit(node_limit))
+
+    def follow(self, hint: Hint) -> str:
+        """Play a hint as one turn."""
+        if not isinstance(hint, Hint) or hint._position != position_seen(self._now):
+            raise InputError("that hint is not for the cards as they lie now")
+        return self._take(_read_turn(hint.moves))
 
     def _take(self, turn: list[Move]) -> str:
         if self._finishes:
-            turn += finishing_moves(self._moments[-1].after(turn))
-        if self._moments[-1].position["moves"] + len(turn) > LONGEST_LINE:
-            raise InputError(f"a game may have at most {LONGEST_LINE:,} moves")
-        if self._turns[self.played : self.played + 1] != [turn]:  # the same turn again keeps the rest to redo
-            self._turns[self.played :] = [turn]
+            turn += finishing_moves(_after(self._now, turn))
+        if self._turns[self._played : self._played + 1] != [turn]:  # the same again keeps the rest to redo
+            self._add(turn, self._played)
         return self.redo()
 
+    def _add(self, turn: list[Move], played: int) -> None:
+        """Make it the last turn, after so many others."""
+        if self._moments[played].position["moves"] + len(turn) > LONGEST_LINE:
+            raise InputError(f"a game may have at most {LONGEST_LINE:,} moves")
+        self._moments[played + 1 :] = [_after(self._moments[played], turn)]
+        self._turns[played:] = [turn]
+
+    def _stand_at(self, played: int, line: tuple[Move, ...]) -> None:
+        self._played = played
+        self._game = game_after(self.start._origin, self.start._moment, line, self._moments[played])
+
     def redo(self) -> str:
-        if self.played == len(self._turns):
+        if not self.undone:
             raise InputError("There is nothing to redo")
-        before, turn = self._moments[-1], self._turns[self.played]
-        self._moments.append(before.after(turn))
-        return move_in_words(before, turn[0]) + (f", and {len(turn) - 1} more" if turn[1:] else "")
+        before, turn = self._now, self._turns[self._played]
+        self._stand_at(self._played + 1, self._game._line + tuple(turn))
+        return turn_in_words(before, turn)
 
     def undo(self) -> str:
-        self._go_back(self.played - 1)
+        self._need_a_turn()
+        self._stand_at(self._played - 1, self._game._line[: -len(self._turns[self._played - 1])])
         return "Taken back"
 
     def restart(self) -> str:
-        self._go_back(0)
+        self._need_a_turn()
+        self._stand_at(0, ())
         return "Back to the start"
 
-    def _go_back(self, played: int) -> None:
-        if not self.played:
+    def _need_a_turn(self) -> None:
+        if not self._played:
             raise InputError("There is nothing to take back")
-        del self._moments[played + 1 :]
 
     def svg(self) -> str:
         """The table with blank cards, for a page to draw `frames` on."""
@@ -103,12 +151,25 @@ class Table:
 
     def frames(self, *, whole_turn: bool = False) -> list[list[Any]]:
         """Where each card lies now, or after each move of the last turn. Only face-up cards are named."""
-        moments = self._moments[-1:]
-        if whole_turn and self.played:
-            turn = self._turns[self.played - 1]
-            moments[:0] = (self._moments[-2].after(turn[:moves]) for moves in range(1, len(turn)))
+        moments = [self._now]
+        if whole_turn and self._played:
+            before, turn = self._moments[self._played - 1], self._turns[self._played - 1]
+            moments[:0] = (before.after(turn[:moves]) for moves in range(1, len(turn)))
         return [sprites(spots(each.board, each.rules), self._first, secret=True) for each in moments]
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:
         """The game so far as a replay page. If `secret`, it holds no card that has not been shown."""
         return line_page(self.start.title, caption, self.start._moment, self.game._line, secret=secret)
+
+
+def _read_turn(turn: object) -> list[Move]:
+    if not isinstance(turn, list | tuple) or not turn or not all(isinstance(move, str) for move in turn):
+        raise InputError(f"a turn is a list of one or more moves, not {turn!r:.80}")
+    return list(map(parse_move, turn))
+
+
+def _after(game: Moment, turn: list[Move]) -> Moment:
+    try:
+        return game.after(turn)
+    except IllegalMove as illegal:
+        raise InputError(f"{move_text(illegal.move)} is not a legal move") from None

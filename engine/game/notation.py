@@ -1,6 +1,7 @@
 """Moves as text: the short notation (`draw`, `recycle`, `7H-3`, `7H-F`, `7H-C`), and words for people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from solistats.engine.errors import InputError
 from solistats.engine.game.board import Board
@@ -64,6 +65,28 @@ def move_in_words(game: Moment, move: Move) -> str:
             if 0 < row == board.face_down[index]:
                 turned = f", turning over {card_label(column[row - 1]).replace('??', 'a card')}"
     return f"Move {what} from {source} {_target_in_words(board, target)}{turned}"
+
+
+def turn_in_words(game: Moment, turn: Sequence[Move]) -> str:
+    """What a person's turn does: a move, some draws or a run's shift, and then perhaps the finish."""
+    own = list(turn)
+    if game.after(turn).won:
+        while own[1:] and (own[-1] >= DRAW or target_pile(own[-1]) == HOME):
+            own.pop()
+    finish = ", and the game finished itself" if len(own) < len(turn) else ""
+    if not own[1:]:
+        return move_in_words(game, own[0]) + finish
+    end = game.after(own).board
+    if min(own) >= DRAW:
+        shown = f", to {card_label(end.waste[-1])}" if end.waste else ""
+        is_look = not end.stock and NO_CARD in game.as_seen().board.stock
+        return "Look through the stock" if is_look else f"Go through the stock{shown}"
+    cards, target = set(map(moved_card, own)), target_pile(own[-1])
+    for column in game.board.columns:
+        run = tuple(takewhile(cards.__contains__, column[::-1]))[::-1]
+        if len(run) == len(cards) and target < len(end.columns) and end.columns[target][-len(run) :] == run:
+            return f"{move_in_words(game, move_to(run[0], target))}, shifting the run card by card{finish}"
+    return f"Make {len(own)} moves{finish}"
 
 
 def _target_in_words(board: Board, pile: int) -> str:

@@ -5,15 +5,38 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from solistats.engine.game.cards import NO_CARD, Card
+from solistats.engine.compiled import Box, kernel
+from solistats.engine.game.cards import NO_CARD, Card, Cards
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import Move
+from solistats.engine.game.moves import DRAW, Move, moved_card, target_pile
+from solistats.engine.game.position import HOME
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.watching import play_watched, watched
+from solistats.engine.search.safe import safe_cards
 
 _MOST_PLAYOUTS = 200
 _WASTE_GUESSES = 7
+
+
+@kernel
+def _safe_cards(game: Box, home: Cards) -> Cards:
+    return safe_cards(game[0].rules, home)
+
+
+def is_safe(game: Moment, card: Card) -> bool:
+    """Whether it is home or next to go there, and no win needs it in a column."""
+    return bool(_safe_cards(game.box, sum(1 << each for each in game.board.home)) >> card & 1)
+
+
+def safe_move(view: Moment) -> Move | None:
+    """A move home that cannot lose the game. Taking from the waste can, where it regroups the later draws."""
+    regroups = view.board.waste if view.rules.draw > 1 else ()
+    for move in sorted(view.legal_moves()):
+        card = moved_card(move)
+        if move < DRAW and target_pile(move) == HOME and card not in regroups and is_safe(view, card):
+            return move
+    return None
 
 
 def _within(most_states: int) -> MonteCarlo:
