@@ -46,7 +46,11 @@ class Table:
             with located(f"turn {number}"):
                 self._add(_read_turn(turn), number - 1)
         played = len(self._turns) if played is None else played
-        if not isinstance(played, Integral) or isinstance(played, bool) or not 0 <= played <= len(self._turns):
+        if (
+            not isinstance(played, Integral)
+            or isinstance(played, bool)
+            or not 0 <= played <= len(self._turns)
+        ):
             raise InputError(f"played must be from 0 to {len(self._turns)}, not {played!r:.80}")
         self._stand_at(int(played), tuple(chain.from_iterable(self._turns[:played])))
 

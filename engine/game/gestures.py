@@ -4,26 +4,30 @@ from solistats.engine.errors import InputError
 from solistats.engine.game.cards import Card, suit_of
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card, target_pile
-from solistats.engine.game.notation import card_label
 from solistats.engine.game.position import CELL, HOME
-from solistats.engine.game.refusals import why_illegal
+from solistats.engine.game.refusals import break_in, run_from, why_illegal, why_misfit, why_nowhere
+
+
+class _NoRoom(InputError):
+    """A run fits, but cannot be shifted."""
 
 
 def dragged(game: Moment, card: Card, pile: int) -> list[Move]:
     """One move or, where cards move singly, the moves that shift a run by way of the cells and gaps."""
     if game.then(move_to(card, pile)):
         return [move_to(card, pile)]
-    board = game.as_seen().board
-    run = next((column[column.index(card) :] for column in board.columns if card in column), ())
-    if game.rules.unit == "single" and len(run) > 1 and pile < len(board.columns):
-        gaps = [index for index, column in enumerate(board.columns) if not column and index != pile]
-        line = _shift(run, pile, board.cells.count(None), gaps if game.rules.gap == "any" else [])
-        if line is None:
-            raise InputError(f"too few free cells and empty columns to move {len(run)} cards")
-        if _is_legal(game, line):
-            return line
-        raise InputError(f"{card_label(card)} cannot go there with what lies on it")
-    raise InputError(why_illegal(game, move_to(card, pile)))
+    board, rules = game.as_seen().board, game.rules
+    run = run_from(board, card)
+    is_run = rules.unit == "single" and len(run) > 1 and not break_in(rules, run)
+    if not is_run or pile >= len(board.columns) or why_misfit(board, rules, card, pile):
+        raise InputError(why_illegal(game, move_to(card, pile)))
+    gaps = [index for index, column in enumerate(board.columns) if not column and index != pile]
+    if line := _shift(run, pile, board.cells.count(None), gaps if rules.gap == "any" else []):
+        return line
+    room = " and ".join(["free cells"] * bool(rules.cells) + ["empty columns"] * (rules.gap == "any"))
+    raise _NoRoom(
+        f"too few {room} to move {len(run)} cards" if room else why_illegal(game, move_to(card, pile))
+    )
 
 
 def _shift(run: tuple[Card, ...], pile: int, cells: int, gaps: list[int]) -> list[Move] | None:
@@ -37,14 +41,6 @@ def _shift(run: tuple[Card, ...], pile: int, cells: int, gaps: list[int]) -> lis
     return [move for part, target in parts for move in _shift(part, target, cells, gaps[1:]) or []]
 
 
-def _is_legal(game: Moment, line: list[Move]) -> bool:
-    for move in line:
-        if not (after := game.then(move)):
-            return False
-        game = after
-    return True
-
-
 def tapped(game: Moment, card: Card) -> list[Move]:
     """Home; or onto a card, of its own suit for choice; or into a gap; or into a cell."""
     columns = game.as_seen().board.columns
@@ -54,12 +50,15 @@ def tapped(game: Moment, card: Card) -> list[Move]:
         (pile for pile in onward if columns[pile]), key=lambda pile: suit_of(columns[pile][-1] ^ card) != 0
     )
     is_base = source >= 0 and columns[source][0] == card
+    no_room = None
     for pile in [HOME, *onto_cards, *(pile for pile in onward if not (columns[pile] or is_base)), CELL]:
         try:
             return dragged(game, card, pile)
+        except _NoRoom as refusal:
+            no_room = str(refusal)
         except InputError:
             continue
-    raise InputError(f"{card_label(card)} has nowhere to go")
+    raise InputError(no_room or why_nowhere(game, card))
 
 
 def finishing_moves(game: Moment) -> list[Move]:

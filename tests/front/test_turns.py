@@ -44,7 +44,7 @@ def test_a_run_shifts_by_the_cells_and_gaps_in_one_turn(cells, columns, moves):
         Game(board, variant=rules | {"deal": "open", "unit": "single", "gap": "any"}), finishes=False
     )
     if moves is None:
-        with pytest.raises(InputError, match="too few free cells and empty columns to move 3 cards"):
+        with pytest.raises(InputError, match="too few empty columns to move 3 cards"):
             table.place("QH", "2")
         return
     table.play("qh 2")
@@ -107,3 +107,59 @@ def test_a_seed_found_for_a_grade_is_exported_with_it(tmp_path):
     firsts = export(rows, winnable=True, workers=1).groupby("grade", observed=True)["seed"].min()
     assert len(firsts) > 2 and firsts.to_dict() == {grade: find_seed(grade) for grade in firsts.index}
     assert find_seed() == firsts.min()
+
+
+@pytest.mark.parametrize(
+    ("turns", "played"),
+    [
+        *[
+            (turns, None)
+            for turns in (None, 3, "draw", {"a": 1}, ["draw"], [[]], [[1]], [[["draw"]]], [["x"]])
+        ],
+        *[([["draw"]], played) for played in (-1, 2, "1", 1.0, True)],
+        ([["draw"], ["KS-F"]], 1),
+        ([["draw", "recycle"]], None),
+    ],
+)
+def test_a_damaged_game_is_refused(turns, played):
+    with pytest.raises(InputError):
+        Table(Game(3), turns, played)
+
+
+def test_a_turn_is_told_in_words():
+    rules = {"columns": [13] * 4, "cells": 2, "deal": "open", "unit": "single", "gap": "any"}
+    table = Table(Game(RUN + "4:\n", variant=rules), finishes=False)
+    assert (table.last_turn, table.undone) == ([], 0)
+    words = "Move Q♥ (with J♠ 10♥) from column 1 onto K♣ in column 2, shifting the run card by card"
+    assert table.place("QH", "2") == words and table.last_turn == table.game.line
+    table.undo()
+    assert (table.last_turn, table.undone, table.redo()) == ([], 1, words)
+
+
+@pytest.mark.parametrize(
+    ("rules", "card", "pile", "reason"),
+    [
+        ({}, "QH", None, "too few free cells to move 3 cards"),
+        ({}, "QH", "3", "Q♥ cannot go on K♥"),
+        ({}, "JS", "4", "an empty column takes a king"),
+        ({}, "TS", None, "10♠ is covered, and 10♣ on 10♠ does not make a run"),
+        ({}, "KC", "F", "K♣ cannot go home before 10♣"),
+        ({"cells": 0}, "KC", None, "it is at the base of a column already"),
+        ({"unit": "same-suit"}, "QH", None, "a run of more than one suit"),
+        ({"unit": "whole-run"}, "QH", None, "moves only whole"),
+        ({"unit": "run"}, "JS", None, "no other column ends in Q♦ or Q♥; an empty column takes a king"),
+        ({}, "8C", None, "8♣ is covered on its foundation"),
+        ({}, "KH", "stock", "a card cannot be put there"),
+    ],
+)
+def test_a_refusal_gives_its_real_reason(rules, card, pile, reason):
+    rules = {"columns": [13] * 4, "cells": 1, "deal": "open", "unit": "single", "gap": "king"} | rules
+    with pytest.raises(InputError, match=reason):
+        Table(Game(RUN + "4:\n", variant=rules)).place(card, pile)
+
+
+def test_a_refused_draw_gives_its_real_reason():
+    table = Table(Game(3, passes=1), [["draw"]] * 8)
+    for draw in ("d", "draw", "recycle"):
+        with pytest.raises(InputError, match=r"^no pass through the stock is left$"):
+            table.play(draw)
