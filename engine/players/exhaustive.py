@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from solistats.engine.compiled import Box, kernel
-from solistats.engine.errors import InputError
 from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.lines.tidy import drop_needless_hops, write_line
 from solistats.engine.players.player import Attempt, Player
 from solistats.engine.search.best_first import UNWINNABLE
 from solistats.engine.search.loose import LOOSE_NODES
-from solistats.engine.search.memory import Memory, bytes_for, reserve_memory, search_in
+from solistats.engine.search.memory import Memory, bytes_for, enough_memory, reserve_memory, search_in
 from solistats.engine.search.solve import most_relaxed_nodes, solve
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
@@ -40,13 +39,10 @@ class Exhaustive(Player):
 
     @cached_property
     def memory(self) -> tuple[Memory, ...]:
-        try:
-            sizes = self.node_limit, most_relaxed_nodes(self.node_limit), LOOSE_NODES
+        sizes = self.node_limit, most_relaxed_nodes(self.node_limit), LOOSE_NODES
+        needed = f"a node limit of {self.node_limit:,} takes up to {self.memory_needed() >> 20:,} MiB"
+        with enough_memory(f"close other programs, or search less, as {needed}"):
             return tuple(reserve_memory(nodes, is_solver=True) for nodes in sizes)
-        except MemoryError:
-            raise InputError(
-                f"a node limit of {self.node_limit:,} needs {self.memory_needed() / 2**30:.0f} GiB of memory"
-            ) from None
 
     def play(self, game: Moment) -> Attempt:
         line = empty_line()

@@ -1,8 +1,7 @@
 """The fast fair players. They take the best-looking way to turn the next card."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +24,7 @@ from solistats.engine.search.records import NO_NODE, Search
 
 _USUAL_NODES = 200
 _CASUAL_NOISE = 150
+_MOST_KITS = 8
 _NO_NETWORK = new_box(NETWORK)
 
 
@@ -124,8 +124,9 @@ class Heuristic(Player):
     description = "Fair and fast. Plans over the cards it has seen, and takes the best way to turn a new one."
 
     @cached_property
-    def _kits(self) -> Callable[[Rules], Kit]:
-        return lru_cache(8)(self._kit_for)
+    def _kits(self) -> dict[Rules, Kit]:
+        """Nothing here may refer to the player: a cycle would hold the memory until a full collection."""
+        return {}
 
     def _kit_for(self, rules: Rules) -> Kit:
         if network_name(rules):
@@ -134,7 +135,11 @@ class Heuristic(Player):
         return plain_kit(rules, is_solver=sees_all)  # then it has no plans to choose among
 
     def play(self, game: Moment) -> Attempt:
-        return self._kits(game.rules).play(game)
+        if (kit := self._kits.get(game.rules)) is None:
+            if len(self._kits) == _MOST_KITS:
+                self._kits.popitem()
+            kit = self._kits[game.rules] = self._kit_for(game.rules)
+        return kit.play(game)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.results.player_names import spec_text
 from solistats.engine.results.provenance import PlayerRecord
+from solistats.engine.search.memory import enough_memory
 
 
 class Attempt(NamedTuple):
@@ -58,7 +59,8 @@ class Player:
 
     def get_ready(self) -> None:
         if not self.is_ready:
-            self.warm_up()
+            with enough_memory():
+                self.warm_up()
             self.is_ready = True
 
     def warm_up(self) -> None:

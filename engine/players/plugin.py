@@ -88,6 +88,8 @@ class PlugIn(Player):
         try:
             with redirect_stdout(sys.stderr):  # standard output is for data
                 return function(*args, **kwargs)
+        except MemoryError:
+            raise  # the referee tells of it, as for any player
         except (Exception, SystemExit) as error:
             frames = error.__traceback__.tb_next if error.__traceback__ else None
             own = "".join(traceback.format_exception(type(error), error, frames)).rstrip()

@@ -9,6 +9,7 @@ from solistats.engine.errors import RunError
 from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.players.player import Player
+from solistats.engine.search.memory import enough_memory
 
 _PROOFS = {None: "", True: " This is proved best.", False: " This is the best found, not proved best."}
 
@@ -39,6 +40,7 @@ class Result(NamedTuple):
         )
 
 
+@enough_memory()
 def referee(player: Player, game: Moment) -> Result:
     started = time.perf_counter()
     attempt = player.play(game)

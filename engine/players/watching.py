@@ -3,7 +3,6 @@
 import multiprocessing
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from typing import TypeVar
 
 from tqdm import tqdm
@@ -12,23 +11,26 @@ from solistats.engine.errors import InputError
 from solistats.engine.game.moment import Moment
 from solistats.engine.players.player import Player
 from solistats.engine.players.referee import Result, referee
+from solistats.engine.search.memory import enough_memory
 
 Answer = TypeVar("Answer")
 
 _BRIEF_SEARCH = 1_000_000  # states
 
 
+@enough_memory()
 def watched(work: Callable[[], Answer], nodes_so_far: Callable[[], int] = lambda: 0) -> Answer:
     """Compiled code does not hear Ctrl-C, so it works in a thread while this one shows its progress."""
     if multiprocessing.parent_process() or threading.current_thread() is not threading.main_thread():
         return work()  # nobody is watching
-    answer: Future[Answer] = Future()
+    answers: list[Answer] = []
+    errors: list[BaseException] = []
 
     def find_answer() -> None:
         try:
-            answer.set_result(work())
+            answers.append(work())
         except BaseException as error:
-            answer.set_exception(error)
+            errors.append(error)
 
     thread = threading.Thread(target=find_answer, daemon=True)
     thread.start()
@@ -41,7 +43,9 @@ def watched(work: Callable[[], Answer], nodes_so_far: Callable[[], int] = lambda
                 thread.join(0.1)
                 if searched := nodes_so_far():
                     bar.update(searched - bar.n)
-    return answer.result()
+    if errors:
+        raise errors.pop()  # left in the list, it would make a cycle with its frames, and hold their memory
+    return answers[0]
 
 
 def play_watched(player: Player, game: Moment) -> Result:
