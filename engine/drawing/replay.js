@@ -21,9 +21,14 @@ function show(moves) {
   listed[current].setAttribute("aria-current", "step");
   listed[current].scrollIntoView({ block: "nearest", inline: "center" });
   felt.show(spritesAfter(current), spritesAfter(Math.max(0, current - 1)));
-  byId("words").textContent = steps[current].words;
+  const isLosing = listed[current].matches(".losing");
+  byId("words").textContent = steps[current].words + (isLosing ? ". After this move, no win was left." : "");
+  byId("ending").hidden = current < last;
+  byId("outcome").hidden = current === last;
+  for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", current === 0);
+  for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", current === last);
   byId("score").textContent = steps[current].score;
-  byId("count").textContent = `Move ${current} of ${last}`;
+  byId("count").textContent = last ? `Move ${current} of ${last}` : "No moves";
   byId("scrub").value = current;
 }
 
@@ -34,7 +39,7 @@ function pause() {
 }
 
 function playOrPause() {
-  if (timer) return pause();
+  if (timer || !last) return pause();
   if (current === last) show(0);
   byId("play").textContent = "Pause";
   timer = setInterval(() => (current < last ? show(current + 1) : pause()), 550);
@@ -54,17 +59,22 @@ const actions = {
 };
 for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
 byId("scrub").addEventListener("input", (event) => goTo(Number(event.target.value)));
-for (const button of listed) button.addEventListener("click", () => goTo(Number(button.value)));
+for (const button of document.querySelectorAll("button[value]")) {
+  button.addEventListener("click", () => goTo(Number(button.value)));
+}
 new ResizeObserver(() => felt.fit()).observe(byId("table"));
 byId("peek").addEventListener("change", (event) => table.classList.toggle("peeking", event.target.checked));
 
 const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
+const isOurs = (event) => keys[event.key] && !(event.altKey || event.ctrlKey || event.metaKey);
 document.addEventListener("keydown", (event) => {
-  const pressesControl = event.key === " " && event.target.matches("button, #peek");
-  if (!keys[event.key] || pressesControl || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Enter" && event.target === byId("peek")) event.target.click(); // as Space is taken
+  if (!isOurs(event)) return;
   event.preventDefault();
-  actions[keys[event.key]]();
+  if (!(event.repeat && event.key === " ")) actions[keys[event.key]]();
 });
+// A browser may press the focused control as Space comes up.
+document.addEventListener("keyup", (event) => isOurs(event) && event.preventDefault());
 
 // A tap on the table, or a swipe to the left, goes on; a swipe to the right goes back.
 let pressedAt = 0;

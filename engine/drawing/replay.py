@@ -8,8 +8,13 @@ from solistats.engine.game.moves import Move
 from solistats.engine.game.notation import move_in_words, move_text
 
 
-def line_page(title: str, ending: str, game: Moment, line: Sequence[Move], *, secret: bool = False) -> str:
-    """Each step stores the sprites that it changes. A `secret` page names no card until it is face up."""
+def line_page(
+    title: str, ending: str, game: Moment, line: Sequence[Move], *, secret: bool = False, lost_at: int = 0
+) -> str:
+    """Each step stores the sprites that it changes. A `secret` page names no card until it is face up.
+
+    The last step tells the `ending`, whose first line heads the others. The move `lost_at` is marked.
+    """
     first = spots(game.board, game.rules)
     before = sprites(first, first, secret=secret)
     steps = [{"move": "", "words": "The start", "score": game.score, "changes": before}]
@@ -24,7 +29,8 @@ def line_page(title: str, ending: str, game: Moment, line: Sequence[Move], *, se
         .render(
             title=title,
             rules=game.rules,
-            ending=ending,
+            ending=ending.splitlines(),
+            lost_at=lost_at,
             secret=secret,
             table=table_svg([first], game.rules, blank=True),
             steps=steps,

@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from solistats.engine.drawing.replay import line_page
 from solistats.engine.formats.reading import ParsedDeal
+from solistats.engine.front.checking import Judgement, check
 from solistats.engine.game.decks import deck_text
 from solistats.engine.players.referee import Result
 from solistats.engine.positions.base import BasePosition
@@ -11,6 +13,8 @@ from solistats.engine.positions.game import Game
 from solistats.engine.positions.view import View
 from solistats.engine.results.intervals import interval_text
 from solistats.engine.results.provenance import Combination, PlayerRecord
+
+_HINDSIGHT_NODES = 200_000  # for each of the dozen searches that find where a page's game was lost
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,20 @@ class Replay:
 
     def html(self) -> str:
         """The page that `--format html` writes."""
-        return self.start.after(*self.line).html(str(self))
+        end = self.start.after(*self.line)
+        ending, lost_at = f"Played by {self.player}. {self}", None
+        if self.outcome == "lost":
+            judged = check(self.start, self.line, node_limit=_HINDSIGHT_NODES)
+            ending, lost_at = f"{self._defeat(end)}\n{_hindsight(judged)}", judged.lost_at
+        return line_page(end.title, ending, end._start, end._line, lost_at=lost_at or 0)
+
+    def _defeat(self, end: Game) -> str:
+        if self._result.looped:
+            why = "It was stopped for going round in circles"
+        else:
+            why = "It gave up, seeing no useful move" if end.legal_moves else "No legal move was left"
+        reached = f"{self._result.foundation_cards} of 52 cards home and a score of {self.score}"
+        return f"The player {self.player} lost.\n{why}, with {reached}."
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -102,6 +119,24 @@ class Advice:
         interval = interval_text(self.chance_low, self.chance_high, places=0)
         chance = f"Estimated chance of winning: {self.chance:.0%} (95% interval {interval})"
         return f"Some cards are not known, so there is no verdict.\n{plan}\n{chance}"
+
+
+def _hindsight(judged: Judgement) -> str:
+    """Whether the deal of a lost game could be won, and where it was lost. It claims only what is proved."""
+    winnable, lost = judged._proved
+    if judged.lost_at == 0:
+        return "No play could have won this deal."
+    could = "With every card known, the deal could be won"
+    if judged.winnable:
+        return f"{could}, even from here."
+    if judged.lost_at and judged.instead:
+        better = judged.start.after(*judged.line[:winnable]).words(judged.instead)
+        return f"{could}. Move {lost} lost it. This would have kept the win: {better}."
+    known = "A short search could not tell whether the deal could be won."
+    if winnable >= 0:
+        until = f", and still after move {winnable}" * (winnable > 0)
+        known = f"{could}{until}. A short search did not find a losing move."
+    return known + f" No win was left after move {lost}." * (lost <= len(judged.line))
 
 
 def _facts(origin: ParsedDeal, start: BasePosition, player: PlayerRecord) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from solistats.engine import Game, solve
+from solistats.engine import Game, check, replay, solve
 
 playwright = pytest.importorskip("playwright.sync_api")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
@@ -88,4 +88,34 @@ def test_a_very_long_column_scrolls_and_leaves_the_buttons_in_view(tmp_path, pho
     (tmp_path / "long.html").write_text(Game(0, variant=rules).html(), encoding="utf-8")
     phone.goto((tmp_path / "long.html").as_uri())
     assert phone.evaluate("table.parentNode.scrollHeight > table.parentNode.clientHeight")
-    assert phone.locator("#play").bounding_box()["y"] < 700 - 44
+    assert phone.locator("#score").bounding_box()["y"] < 700
+    assert phone.inner_text("#count") == "No moves" and phone.locator("button:visible").count() == 0
+
+
+def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
+    lost = replay(0, draw=1, player="greedy")
+    (tmp_path / "lost.html").write_text(lost.html(), encoding="utf-8")
+    phone.goto((tmp_path / "lost.html").as_uri())
+    assert phone.is_hidden("#ending")
+    for control in ("#next", "#peek", "#play"):
+        phone.focus(control)
+        for label in ("Pause", "Play"):
+            phone.keyboard.press("Space")
+            assert phone.inner_text("#play") == label and not phone.is_checked("#peek")
+    for width, height in [(844, 390), (667, 320), (375, 700)]:
+        phone.set_viewport_size({"width": width, "height": height})
+        phone.keyboard.press("End")
+        assert "The player greedy lost." in phone.inner_text("#ending")
+        phone.wait_for_function("felt.scale * CARD.width >= 40")
+        for button in phone.locator("#controls button").all():
+            playwright.expect(button).to_be_in_viewport(ratio=1)
+        ending = phone.locator("#ending").bounding_box()
+        assert ending["y"] + ending["height"] <= phone.locator("#controls").bounding_box()["y"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lost_line_is_judged_as_check_judges_it(seed):
+    lost = replay(seed, draw=3, player="random")
+    judged, page = check(seed, lost.line, draw=3, node_limit=200_000), lost.html()
+    assert ("No play could have won" in page) == (judged.lost_at == 0)
+    assert (f"Move {judged.lost_at} lost it" in page) == bool(judged.lost_at) == ('class="losing"' in page)
