@@ -31,7 +31,7 @@ def _range(rows: pd.DataFrame) -> str:
     """Of win rates, sorted."""
     ends = [
         f"{'at least ' * bool(row['unknown'])}{percent(row['win_rate'])} "
-        f"({interval_text(row['ci_low'], row['ci_high'])}) at {row['game']}"
+        f"(95% interval {interval_text(row['ci_low'], row['ci_high'])}) in {row['game']}"
         for row in (rows.iloc[0], rows.iloc[-1])
     ]
     return ends[0] if len(rows) == 1 else f"from {ends[0]}, to {ends[1]}"
@@ -52,15 +52,20 @@ def _agreement(known: pd.DataFrame) -> Iterator[str]:
     if len(known) == 1:
         verdict = "lies outside" if len(apart) else "agrees with"
         row = known.iloc[0]
-        yield f"The published figure for {row['game']}, {percent(row['published'])}, {verdict} our interval."
-    elif len(apart):
         yield (
-            f"Of {len(known)} published figures, {len(known) - len(apart)} agree with our intervals. "
-            f"Chance alone would set up to one in twenty apart. Apart: {'; '.join(apart['game'])}."
+            f"The published share of winnable deals in {row['game']}, {percent(row['published'])}, "
+            f"{verdict} the 95% interval found here."
         )
     elif len(known):
-        every = "Both" if len(known) == 2 else f"All {len(known)}"
-        yield f"{every} published figures agree with our intervals."
+        compared = f"The share of winnable deals has been published for {len(known)} of these rule sets."
+        if apart.empty:
+            yield f"{compared} Each figure agrees with the 95% interval found here."
+            return
+        which = "; ".join(f"{row['game']} ({percent(row['published'])})" for _, row in apart.iterrows())
+        yield (
+            f"{compared} The published figure lies outside the 95% interval found here for {which}. "
+            "Chance alone does that to about one figure in twenty."
+        )
 
 
 def _leader(league: pd.DataFrame) -> Iterator[str]:
@@ -72,14 +77,14 @@ def _leader(league: pd.DataFrame) -> Iterator[str]:
     if firsts.empty:
         return
     if not firsts["is_sure"].any():
-        yield "On the deals that they all played, no player besides the solver leads by more than chance."
+        yield "Leaving the solver aside, no player leads by more than chance on the deals that all met."
         return
     name = firsts[firsts["is_sure"]]["name"].value_counts().index[0]
     led = firsts[firsts["is_sure"] & (firsts["name"] == name)].sort_values("win_rate")
     where = f" in {len(led)} of {len(firsts)} rule sets" * (len(firsts) > 1)
     yield (
-        f"On the deals that they all played, {name} is the best of the players besides the solver{where}, "
-        f"by more than chance. It wins {_range(led)}."
+        f"Leaving the solver aside, {name} is the best player{where}, by more than chance. "
+        f"Of the deals that all the players met, it wins {_range(led)}."
     )
 
 
@@ -101,7 +106,8 @@ def _draw_counts(rows: pd.DataFrame) -> Iterator[str]:
             change = 100 * (last["win_rate"] - first["win_rate"])
             words = (
                 f"Going from draw {first['draw']} to draw {last['draw']} "
-                f"{'raises' if change > 0 else 'lowers'} the win rate by {abs(change):.1f} points ({name})."
+                f"{'raises' if change > 0 else 'lowers'} the win rate by {abs(change):.1f} "
+                f"percentage points ({name})."
             )
             changes.append((abs(change), words))
     yield from [words for _, words in sorted(changes)[-1:]]
@@ -111,12 +117,16 @@ def _vegas(played: pd.DataFrame) -> Iterator[str]:
     if len(played := played.dropna(subset="mean_score_low")):
         best = played.loc[played["mean_score"].idxmax()]
         yield (
-            f"Under Vegas scoring, {best['name']} returns {best['mean_score']:+.1f} a game "
-            f"({best['mean_score_low']:+.1f} to {best['mean_score_high']:+.1f}) at {best['game']}."
+            f"Under Vegas scoring, the player {best['name']} averages {best['mean_score']:+.1f} a game "
+            f"(95% interval {best['mean_score_low']:+.1f} to {best['mean_score_high']:+.1f}) "
+            f"in {best['game']}."
         )
 
 
 def _unknown(summary: pd.DataFrame) -> Iterator[str]:
     if unknown := summary["unknown"].sum():
         games = "1 game" if unknown == 1 else f"{unknown:,} games"
-        yield f"The solver left {games} unknown at its node limit, and the intervals allow for that."
+        yield (
+            f"The solver left {games} unknown, as its search reached the limit set for it. "
+            "An unknown game counts as lost at an interval's lower end, and as won at its upper end."
+        )

@@ -18,7 +18,7 @@ from solistats.analysis.rule_sets import is_vegas, rules_of
 from solistats.analysis.series import in_panels, sparsely_marked, with_looks
 from solistats.engine.results.intervals import win_rate_interval
 
-_FEWEST_DEALS = 30  # for a point in the hardness plot
+_FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
 _Series = list[tuple[np.ndarray, dict[str, Any]]]  # each player's values, and its look
 
 
@@ -60,7 +60,8 @@ def hardness(rows: Rows, features: int = 4) -> list[Panel]:
                 (_rates(games[games[GROUP] == group], values), look)
                 for group, look in players["look"].items()
             ]
-            panels.append(Panel(title, FEATURES[str(name)][0], "Deals won", partial(_hardness, series)))
+            draw, few = partial(_hardness, series), all(len(points) < 2 for points, _ in series)
+            panels.append(Panel(title, FEATURES[str(name)][0], "Deals won", draw, has_few_deals=few))
     return panels
 
 
@@ -92,6 +93,7 @@ def _panels(
             "Return under Vegas scoring" if x == "Score" and is_vegas(players).all() else x,
             y,
             partial(draw, [(values[group], look) for group, look in players["look"].items()]),
+            has_few_deals=all(len(values[group]) < _FEWEST_DEALS for group in players.index),
         )
         for title, players in in_panels(groups, list(groups["title"]))
     ]

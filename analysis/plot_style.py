@@ -5,12 +5,14 @@ import math
 import re
 import textwrap
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from matplotlib import colormaps, rc_context
+import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -28,13 +30,7 @@ _BUILT_IN = {
     "greedy": ("#E69F00", "^"),
     "random": ("#555555", "v"),
 }
-_COLOURS = [
-    *colormaps["tab20b"](range(0, 20, 4)),
-    *colormaps["tab20b"](range(2, 20, 4)),
-    "#56B4E9",
-    "#000000",
-    "#17BECF",
-]
+_COLOURS = ["#000000", "#56B4E9", "#882255", "#999933", "#7B3FE4", "#8C510A", "#E7298A"]
 _MARKERS = "X*<>phd"
 _DASHES = ["--", "-.", ":", (0, (6, 1.5)), (0, (4, 1, 1, 1, 1, 1))]
 _SAVING: dict[Any, Any] = {"svg.hashsalt": "solistats", "pdf.fonttype": 42}  # journals refuse Type 3 fonts
@@ -48,6 +44,7 @@ class Panel:
     y: str
     draw: Callable[[Axes], None]
     height: float = 2.6
+    has_few_deals: bool = False  # too few to learn from
 
 
 class Plot(Figure):
@@ -65,16 +62,24 @@ class Plot(Figure):
         return image_of(self, "png", dpi=90)
 
 
-def look_of(player: str, is_other_version: bool = False) -> dict[str, Any]:
-    """It follows from the name alone, so it is the same in every plot of every study."""
-    number = zlib.crc32(player.encode())
-    colour, marker = _BUILT_IN.get(player) or (
-        _COLOURS[number % len(_COLOURS)],
-        _MARKERS[number % len(_MARKERS)],
-    )
-    dashes = "-" if player in _BUILT_IN else _DASHES[number % len(_DASHES)]
-    look = {"color": colour, "marker": marker, "markersize": 4.5, "linewidth": 1.3, "linestyle": dashes}
-    return look | ({"markerfacecolor": "white", "linestyle": (0, (2, 2))} if is_other_version else {})
+def looks_of(players: Iterable[str]) -> dict[str, dict[str, Any]]:
+    """A look follows from the name, so it lasts from study to study, unless another player here has it."""
+    looks, kinds = {}, len(_COLOURS)
+    taken: list[int] = []
+    for player in sorted(set(players)):
+        if player in _BUILT_IN:
+            colour, marker = _BUILT_IN[player]
+            looks[player] = {"color": colour, "marker": marker, "linestyle": "-"}
+            continue
+        turn, first = len(taken) // kinds, zlib.crc32(player.encode())
+        choices = ((first + step) % kinds for step in range(kinds))
+        taken.append(kind := next(each for each in choices if each not in taken[turn * kinds :]))
+        looks[player] = {
+            "color": _COLOURS[kind],
+            "marker": _MARKERS[(kind + turn) % len(_MARKERS)],
+            "linestyle": _DASHES[(kind + turn) % len(_DASHES)],
+        }
+    return {player: look | {"markersize": 4.5, "linewidth": 1.3} for player, look in looks.items()}
 
 
 def as_text(words: str, width: int) -> str:
@@ -98,6 +103,7 @@ def figure_of(
         axes = figure.add_subplot(down, across, place + 1)
         _prepare(axes, panel)
         panel.draw(axes)
+        _widen_covered_curves(axes)
         keys.append(dict(zip(*reversed(axes.get_legend_handles_labels()), strict=True)))
     width = 6.5 if wide or (title and len(panels) == 1) else across * _PANEL_WIDTH
     height = max(panel.height for panel in panels) * (1.3 if title and len(panels) == 1 else 1)
@@ -115,6 +121,19 @@ def figure_of(
         figure.suptitle(title, x=0.08 / width, ha="left", fontweight="bold", fontsize=12)
     figure.set_size_inches(width, down * height + extra + 0.35 * bool(title))
     return figure
+
+
+def _widen_covered_curves(axes: Axes) -> None:
+    """Where players tie, the curve below is drawn wider than the one on it, so that both show."""
+    curves = [line for line in axes.lines if line.get_linestyle() != "None" and np.size(line.get_xdata())]
+    axes.autoscale_view()
+    places = [(axes.transScale + axes.transLimits).transform(line.get_xydata()).T for line in curves]
+    for (below, (x, y)), (above, over) in reversed(list(combinations(zip(curves, places, strict=True), 2))):
+        shown = y > 0.06  # all histograms agree where they are empty
+        is_covered = np.isclose(y, np.interp(x, *over, left=np.nan, right=np.nan), atol=0.012)
+        if is_covered.all() or is_covered[shown].sum() > shown.sum() / 2:
+            below.set_linewidth(max(below.get_linewidth(), above.get_linewidth() + 2.4))
+            below.set_markersize(max(below.get_markersize(), above.get_markersize() + 4))
 
 
 def _columns_for(panels: int) -> int:

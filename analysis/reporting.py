@@ -77,6 +77,7 @@ def _plots(rows: StoredRows) -> dict[str, Any]:
         "hardness": panels.hardness(rows, features) if rows.all_have("deck") else [],
         "effort": panels.effort(rows) if rows.all_have("nodes") else [],
     }
+    drawn = {kind: [panel for panel in each if not panel.has_few_deals] for kind, each in drawn.items()}
     with rc_context({"svg.fonttype": "none"}):
         return {
             kind: {

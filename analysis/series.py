@@ -7,7 +7,9 @@ from typing import Any
 import pandas as pd
 
 from solistats.analysis.labels import player_labels
-from solistats.analysis.plot_style import MOST_SERIES, as_text, look_of
+from solistats.analysis.plot_style import MOST_SERIES, as_text, looks_of
+
+_OLDER_VERSION = {"markerfacecolor": "white", "linestyle": (0, (2, 2))}
 
 
 def with_looks(groups: pd.DataFrame) -> pd.DataFrame:
@@ -16,10 +18,13 @@ def with_looks(groups: pd.DataFrame) -> pd.DataFrame:
     versions = groups.get("player_version", pd.Series("", groups.index)).astype(str).str.zfill(20)
     is_other = versions != versions.groupby(players).transform("max")
     names = player_labels(groups)
-    looks = zip(players, is_other, names, strict=True)
+    looks = looks_of(players)
     return groups.assign(
         who=names,
-        look=[look_of(player, other) | {"label": as_text(name, 44)} for player, other, name in looks],
+        look=[
+            looks[player] | (_OLDER_VERSION if other else {}) | {"label": as_text(name, 44)}
+            for player, other, name in zip(players, is_other, names, strict=True)
+        ],
     )
 
 

@@ -54,3 +54,12 @@ def test_a_name_stays_text_and_a_pdf_repeats(rows):
     assert len(figure.legends[0].texts) == 2
     assert b"CreationDate" not in image_of(figure, "pdf")
     figure.savefig(io.BytesIO(), format="png")
+
+
+def test_tied_players_and_like_names_can_be_told_apart(rows):
+    one = rows.query("draw == 3 and player == 'heuristic'")
+    names = [f"montecarlo(samples={samples})" for samples in (5, 60, 8, 20)]
+    curves = plots.convergence(pd.concat([one.assign(player=name) for name in names])).axes[0].lines
+    assert len({line.get_color() for line in curves}) == len({line.get_marker() for line in curves}) == 4
+    widths = [line.get_linewidth() for line in curves]
+    assert widths == sorted(set(widths), reverse=True)

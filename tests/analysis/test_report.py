@@ -61,3 +61,8 @@ def test_no_leader_is_named_from_a_few_common_deals(rows, tmp_path):
     )
     found = part(analysis.report(tmp_path / "a.parquet"), 'id="findings">(.*?)</ul>')
     assert "lucky" not in found and "leads by more than chance" in found
+
+
+def test_panels_of_too_few_deals_are_left_out(rows, tmp_path):
+    rows.query("draw == 3 and player == 'heuristic'")[:20].to_parquet(tmp_path / "a.parquet")
+    assert analysis.report(tmp_path / "a.parquet").count("<img") == 1
