@@ -60,7 +60,7 @@ class Hands {
     for (const node of svg.querySelectorAll("[data-card], .slot")) {
       if (this.stopAt(node)) continue;
       node.setAttribute("aria-hidden", "true");
-      for (const name of ["tabindex", "aria-label"]) node.removeAttribute(name);
+      for (const name of ["role", "tabindex", "aria-label"]) node.removeAttribute(name);
     }
     this.hold(null);
   }

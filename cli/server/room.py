@@ -33,7 +33,7 @@ class Room:
         self.lines: set[Line] = set()
         self._showing: Table | None = None
         self._question: asyncio.Task[None] | None = None
-        self._hint: Any = None  # the one on offer
+        self._hint: Any = None  # what Table.hint gave, while it is on offer
         self._judged: Judgement | None = None  # if the game was given up where it stands
         self._is_given_up = False
 

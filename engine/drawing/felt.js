@@ -5,8 +5,8 @@ const byId = (id) => document.getElementById(id);
 const CARD = { width: 88, height: 120 };
 const SUITS = { C: ["♣", "clubs"], S: ["♠", "spades"], D: ["♦", "diamonds"], H: ["♥", "hearts"] };
 const COURT = { J: "♞", Q: "♛", K: "♚" };
-const SCALE = { least: 0.3, most: 1.4 }; // a table that is too tall even at the least scale scrolls
-const USUAL_FAN = 400; // the room kept for a column, so that the scale seldom changes
+const SCALE = { least: 0.46, comfortable: 0.6, most: 1.4 }; // a table that is too tall even at the least scale scrolls
+const USUAL_FAN = 400; // the room kept for a column, so that the scale seldom changes, unless the frame is low
 const WIDEST_STRETCH = 1.4;
 
 const asCard = ([number, name, x, y, faceUp, pile, row]) => ({ number, name, x, y, faceUp, pile, row });
@@ -62,9 +62,10 @@ class Felt {
 
   // Scales the table to its frame, and spends any height that is left on spreading the columns.
   fit() {
-    const fan = Math.max(USUAL_FAN, this.lowest - this.top, ...this.cards.map((card) => card.y - this.top));
     const rest = this.top + CARD.height + 8;
     const { clientWidth, clientHeight } = this.frame;
+    const kept = Math.min(Math.max(USUAL_FAN, this.lowest - this.top), clientHeight / SCALE.comfortable - rest);
+    const fan = Math.max(1, kept, ...this.cards.map((card) => card.y - this.top));
     this.scale = Math.min(clientWidth / this.width, SCALE.most, Math.max(SCALE.least, clientHeight / (rest + fan)));
     const height = Math.max(rest + fan, clientHeight / this.scale);
     this.stretch = Math.min(WIDEST_STRETCH, (height - rest) / fan);
@@ -75,6 +76,14 @@ class Felt {
     const trace = this.svg.querySelector(".trace");
     trace.setAttribute("display", this.source ? "inline" : "none");
     if (this.source) trace.setAttribute("transform", `translate(${this.source.x} ${this.yOf(this.source)})`);
+  }
+
+  // Puts back any cards that were picked up, under those that lay over them.
+  restack() {
+    const focused = document.activeElement;
+    for (const card of this.cards) if (card.pile === "reserve") this.layer.append(this.nodes[card.number]);
+    if (this.svg.contains(focused)) focused.focus({ preventScroll: true });
+    this.fit();
   }
 
   yOf({ y, pile }) {

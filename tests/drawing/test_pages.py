@@ -20,7 +20,7 @@ def phone():
             viewport={"width": 375, "height": 700}, has_touch=True, reduced_motion="reduce"
         )
         faults = []
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on(
             "request",
             lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url),

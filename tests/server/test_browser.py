@@ -1,180 +1,471 @@
-"""Whole games at the table, in a real browser."""
+"""Whole visits to the table, in a real browser."""
 
-import shutil
+import random
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+pytest.importorskip("playwright")
+
+from playwright.sync_api import expect, sync_playwright
+from visitors import (
+    DESK,
+    DOUBLE_TAP,
+    IS_FIREFOX,
+    PHONE,
+    PROGRAM,
+    SIDEWAYS,
+    Served,
+    Toucher,
+    Typist,
+    Visitor,
+    launch,
+)
+
 from solistats.engine import Game, check, list_variants, replay, solve
 
-playwright = pytest.importorskip("playwright.sync_api")
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on the PATH")
-expect = playwright.expect
-expect.set_options(timeout=60_000)
-SUITS = {"C": "clubs", "S": "spades", "D": "diamonds", "H": "hearts"}
-RANKS = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
+ON_A_PHONE = Visitor if IS_FIREFOX else Toucher
+either_hand = pytest.mark.parametrize("hand", [Visitor, Toucher], ids=["mouse", "finger"])
 
 
-class Served:
-    def __init__(self, cli):
-        self.cli, self.process, self.port = cli, None, 0
-
-    def start(self, words=""):
-        self.process = self.cli.start(f"serve --no-browser --games games.sqlite --port {self.port} {words}")
-        self.address = self.process.stdout.readline().split()[-1]
-        self.port = int(self.address.rstrip("/").rpartition(":")[2])
-        return self.address
-
-    def stop(self, how=signal.SIGINT):
-        self.process.send_signal(how)
-        return self.process.communicate(timeout=20)[1]
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as driver:
+        yield launch(driver)
 
 
-@pytest.fixture
-def served(cli):
-    server = Served(cli)
+@pytest.fixture(scope="module")
+def served(tmp_path_factory):
+    server = Served(tmp_path_factory.mktemp("served"))
     yield server
-    if server.process and server.process.poll() is None:
-        assert "Traceback" not in server.stop()
+    server.stop()
 
 
 @pytest.fixture
-def visit():
-    """Opens an address in a browser of its own. The test fails on a script error or a request to elsewhere."""
-    faults = []
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM)
+def visit(browser, served):
+    """Opens an address in a browser of its own. An error that the test has not asked for fails it."""
+    visitors, earlier = [], served.errors()
 
-        def opened(address, width=1200, height=800):
-            page = browser.new_page(
-                viewport={"width": width, "height": height}, has_touch=True, reduced_motion="reduce"
-            )
-            page.on("pageerror", faults.append)
-            page.on(
-                "request",
-                lambda request: request.url.startswith("http://127.0.0.1") or faults.append(request.url),
-            )
-            page.goto(address)
-            return page
-
-        yield opened
-    assert not faults
-
-
-def card(page, name):
-    return page.locator(f'[aria-label^="{RANKS.get(name[0], name[0])} of {SUITS[name[1]]},"]')
-
-
-def corner(locator):
-    box = locator.bounding_box()
-    return box["x"] + 10, box["y"] + 8
-
-
-def drag(page, move):
-    name, _, pile = move.partition("-")
-    if not pile:
-        return page.mouse.click(*corner(page.locator(".slot[data-pile=stock]")))
-    page.mouse.move(*corner(card(page, name)))
-    page.mouse.down()
-    page.mouse.move(*corner(page.locator(f'.slot[data-pile="{pile}"]').first), steps=2)
-    page.mouse.up()
-
-
-def press(page, move):
-    name, _, pile = move.partition("-")
-    card(page, name).press(pile) if pile else page.keyboard.press("d")
-
-
-def play(page, line, how):
-    for move in line:
-        if page.inner_text("#words").startswith("Won"):
-            return
-        before = page.inner_text("#moves")
-        how(page, move)
-        page.locator(f'#moves:not(:text-is("{before}"))').wait_for()
-
-
-def cards_of(page):
-    return sorted(
-        page.eval_on_selector_all("[role=button][aria-label]", "all => all.map(each => each.ariaLabel)")
-    )
-
-
-def test_a_game_is_won_by_dragging_while_a_friend_watches_through_a_restart(served, visit):
-    page, win = visit(served.start("3")), solve(3, short=True)
-    expect(page.locator("#title")).to_have_text("Seed 3")
-    assert "deal=3&variant=klondike" in page.url
-    play(page, win.line[:10], drag)
-    page.get_by_text("Room", exact=True).click()
-    friend = visit(page.inner_text("#link"), 375, 700)
-    page.keyboard.press("Escape")
-    expect(friend.locator("#moves")).to_have_text("10")
-    assert cards_of(friend) == cards_of(page) and not friend.is_visible("nav")
-
-    served.stop(signal.SIGKILL)
-    expect(friend.locator("#words")).to_contain_text("connection is down")
-    served.start()
-    page.reload()
-    expect(page.locator("#moves")).to_have_text("10")
-    page.click("#undo")
-    expect(friend.locator("#moves")).to_have_text("9")
-    play(page, win.line[9:], drag)
-    expect(page.locator("#ending-title")).to_have_text("Won!")
-    expect(friend.locator("#words")).to_contain_text(f"with a score of {page.inner_text('#score')}")
-    with page.expect_download() as saved:
-        page.click("#ending >> text=Save")
-    assert "Won with a score" in saved.value.path().read_text(encoding="utf-8")
-
-
-def test_the_keyboard_loses_a_game_and_is_shown_the_win(served, visit):
-    seed = next(
-        seed for seed in range(99) if (check(seed, replay(seed, player="greedy").line[:25]).lost_at or 0) > 0
-    )
-    judged = check(seed, replay(seed, player="greedy").line[:25])
-    page = visit(f"{served.start()}?deal={seed}")
-    expect(page.locator("#moves")).to_have_text("0")
-    page.keyboard.press("w")
-    expect(page.locator("#words")).to_contain_text("can still be won")
-    play(page, judged.line, press)
-    page.get_by_text("Give up").press("Enter")
-    expect(page.locator("#ending-words")).to_contain_text(f"Move {judged.lost_at} threw the game away")
-    page.press("#show-win", "Enter")
-    expect(page.locator("#moves")).to_have_text(str(judged.lost_at + 1))
-    for _ in range(200):
-        page.keyboard.press("r")
-    expect(page.locator("#ending-title")).to_have_text("Won!")
-
-
-def test_taps_hints_refusals_and_new_deals_on_a_phone(served, visit):
-    page = visit(f"{served.start()}?deal=0", 375, 700)
-    card(page, "AD").tap()
-    expect(page.locator("#score")).to_have_text("15")
-    assert page.locator(".moved").count() == page.locator(".turned").count() == 1
-    card(page, "TC").press("Space")
-    page.keyboard.press("ArrowLeft")
-    page.keyboard.press("Space")
-    expect(page.locator("#words")).to_contain_text("10♣ cannot go on 8♠")
-    page.get_by_text("Hint", exact=True).tap()
-    expect(page.locator(".hinted")).to_have_attribute("aria-label", "the stock, 24 cards")
-
-    page.locator("nav >> text=New").tap()
-    page.select_option("[name=kind]", "own")
-    page.fill("[name=deal]", "<b>x</b>")
-    page.click("#new .main")
-    expect(page.locator("#new-words")).to_contain_text("<b>x</b>")
-    page.select_option("[name=kind]", "hard")
-    page.fill("[name=draw]", "1")
-    page.click("#new .main")
-    expect(page.locator("#rules")).to_contain_text("draw 1")
-    assert solve(Game(page.inner_text("#title").split()[1], draw=1)).won
-    page.go_back()
-    expect(page.locator("#score")).to_have_text("15")
-
-    for rules in list_variants():
-        page.goto(f"{served.address}?deal=1&variant={rules.variant}")
-        expect(page.locator("#rules")).to_have_text(str(rules))
-        expect(page.locator("#moves")).to_have_text("0")
-        assert page.evaluate(
-            "[document.documentElement, byId('table')].every(each => each.scrollHeight <= each.clientHeight && each.scrollWidth <= 375)"
+    def opened(address, hand=Visitor, size=DESK, motion="reduce"):
+        if hand is Toucher and IS_FIREFOX:
+            pytest.skip("Playwright sends Firefox no touches")
+        phone = {"has_touch": True, "is_mobile": True} if hand is Toucher else {}
+        viewport = {"width": size[0], "height": size[1]}
+        visitors.append(
+            hand(browser.new_context(viewport=viewport, reduced_motion=motion, **phone), served.address)
         )
+        return visitors[-1].open(address)
+
+    yield opened
+    for visitor in visitors:
+        visitor.page.context.close()
+    assert [each for visitor in visitors for each in visitor.faults + visitor.complaints] == []
+    assert "Traceback" not in served.errors().removeprefix(earlier)
+
+
+def is_told(visitor, words):
+    """The one error that is due."""
+    visitor.reads(words, "#words.refused")
+    assert all(words in each for each in visitor.complaints), visitor.complaints
+    visitor.complaints.clear()
+
+
+def sits_out_a_restart(served, how, *visitors):
+    sights = [visitor.sight() for visitor in visitors]
+    served.stop(how)
+    try:
+        for visitor in visitors:
+            visitor.reads("connection is down", "#words.refused")
+    finally:
+        served.start()
+    for visitor, sight in zip(visitors, sights, strict=True):
+        expect(visitor["#words.refused"]).to_have_count(0)
+        visitor.until(sight.__eq__)
+        assert all("connection is down" in each for each in visitor.complaints), visitor.complaints
+        visitor.complaints.clear()
+
+
+def room_link(player):
+    player.press("Room")
+    link = player["#link"].inner_text()
+    player.press("Close", "#room")
+    return link
+
+
+def test_a_game_is_won_by_mouse_with_a_friend_watching_through_new_deals_and_a_crash(served, visit):
+    player, line = visit("?deal=3"), solve(3, short=True).line
+    player.sees(Game(3))
+    player.reads("Klondike, draw 3", "#rules")
+    game = player.play(Game(3), line[:10])
+    friend = visit(room_link(player).removeprefix(served.address), size=PHONE)
+    assert friend.sees(game).cards == player.sight().cards and not friend["#undo"].is_visible()
+
+    player.page.reload()
+    player.sees(game)
+    player.choose("whitehead", "own", deal=222)
+    player.sees(Game(222, variant="whitehead"))
+    other = player.play(Game(222, variant="whitehead"), ["draw"])
+    friend.sees(other)
+    player.page.go_back()
+    player.sees(game)
+    player.page.go_forward()
+    player.sees(other)
+
+    sits_out_a_restart(served, signal.SIGKILL, player, friend)
+    player.open().continue_game("Seed 3", 10)
+    player.sees(game)
+    friend.sees(game)
+    won = player.play(game, line[10:])
+    player.reads("Won!", "#ending-title")
+    friend.reads(f"score of {won.score}")
+    with player.page.expect_download() as saved:
+        player.press("Save", "#ending")
+    assert f"Won with a score of {won.score}" in saved.value.path().read_text(encoding="utf-8")
+
+
+def test_the_keyboard_loses_a_game_is_shown_the_win_and_then_wins_it(served, visit):
+    lost = (check(seed, replay(seed, player="greedy").line[:25]) for seed in range(99))
+    seed, judged = next((seed, each) for seed, each in enumerate(lost) if 0 < (each.lost_at or 0) < 20)
+    player, start = visit(f"?deal={seed}", Typist), Game(seed)
+    player.sees(start)
+    friend = visit(room_link(player).removeprefix(served.address))
+    player.page.keyboard.press("w")
+    player.reads("can still be won")
+    game = player.play(start, judged.line)
+    player.press("Give up")
+    player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
+    friend.reads("given up")
+
+    player.push(player["#show-win"])
+    expect(player["#back"]).to_be_visible()
+    for _ in range(200):
+        player.page.keyboard.press("r")
+    player.until(
+        lambda sight: sum(label.startswith("king") and "foundation" in label for label in sight.cards) == 4
+    )
+    is_told(player, "nothing to redo")
+    assert not player["#ending"].is_visible()
+    player.push(player["#back"])
+    player.sees(game)
+    player.page.reload()
+    player.sees(game)
+
+    player.press("Restart")
+    player.sees(start)
+    player.press("Redo")
+    player.sees(start.after(game.line[0]))
+    player.press("Undo")
+    player.sees(start)
+    player.play(start, solve(seed, short=True).line)
+    player.reads("Won!", "#ending-title")
+    player.press("Close", "#ending")
+    for button in ("Hint", "Give up"):
+        player.press(button)
+        player.reads("This game is won")
+    assert not player["#ending"].is_visible()
+    player.press("Games")
+    player.continue_game(f"Seed {seed}", len(game.line))
+    player.sees(game)
+
+
+def test_arrows_space_and_enter_reach_and_move_the_cards(visit):
+    player = visit("?deal=0", Typist)
+    player.sees(game := Game(0))
+    for key in ("ArrowDown", "ArrowDown", "ArrowRight", "Space", "ArrowLeft", "Space"):
+        player.page.keyboard.press(key)
+    is_told(player, "10♣ cannot go on 8♠")
+    for key in ("Space", "Escape", *["ArrowRight"] * 6, "Enter"):
+        player.page.keyboard.press(key)
+    player.sees(game.after("AD-F"))
+    assert player[".moved"].count() == player[".turned"].count() == 1
+
+
+def test_microsofts_617_is_won_by_dragging_on_a_phone(served, visit):
+    player, start = visit("?deal=0", ON_A_PHONE, PHONE), Game("ms-freecell:617", variant="freecell")
+    line = solve(start, short=True).line
+    player.sees(Game(0))
+    player.choose("freecell", "microsoft", number=617)
+    player.sees(start)
+    game = player.play(start, line[:12])
+    player.page.reload()
+    player.sees(game)
+    sits_out_a_restart(served, signal.SIGINT, player)
+    game = player.play(game, line[12:20])
+    player.choose("freecell", "microsoft", number=617)
+    player.continue_game("617", 20)
+    player.sees(game)
+    player.play(game, line[20:])
+    player.reads("Won!", "#ending-title")
+
+
+@either_hand
+def test_an_unsteady_hand_makes_only_the_moves_that_it_means(visit, hand):
+    player, game = visit("?deal=3&draw=1", hand, PHONE, motion="no-preference"), Game(3, draw=1)
+    player.sees(game)
+    spot = player.corner(player.card("AH"))
+    player.tap_at(*spot)
+    player.page.wait_for_timeout(100)
+    player.tap_at(*spot)
+    player.page.wait_for_timeout(DOUBLE_TAP * 1000)
+    player.sees(game := game.after("AH-F"))
+
+    home = player.corner(player.card("AD"))
+    player.slide(home, (player.corner(player.pile("F"))[0], 2))  # off the table, above the foundations
+    player.page.wait_for_timeout(DOUBLE_TAP * 1000)
+    player.sees(game)
+    assert player.corner(player.card("AD")) == pytest.approx(home, abs=1)
+    player.slide(home, (home[0] + 7, home[1] + 3))
+    player.sees(game := game.after("AD-F"))
+
+    for _ in range(3):
+        player.tap(player.pile("stock"))
+    player.sees(game := game.after("draw", "draw", "draw"))
+    player.slide(player.corner(player.card("6S")), player.corner(player.pile("4")))
+    is_told(player, "6♠ cannot go on J♦")
+    player.sees(game)
+
+
+@either_hand
+def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
+    player = visit("?deal=3&draw=1", hand, PHONE)
+    player.sees(Game(3, draw=1))
+    for moves in ("1", "2"):
+        player.press("Hint")
+        expect(player[".hinted"]).to_have_count(2)
+        player.press("Hint")
+        player.reads(moves, "#moves")
+    player.sees(Game(3, draw=1).after("AD-F", "AH-F"))
+
+    player.choose("freecell", "microsoft", number=617)
+    player.sees(Game("ms-freecell:617", variant="freecell"))
+    for _ in range(6):
+        before = player.sight()
+        player.press("Hint")
+        expect(player[".hinted"]).to_have_count(2)
+        player.press("Hint")
+        hinted = player.until(before.__ne__)
+        player.press("Undo")
+        player.until(before.__eq__)
+        player.press("Hint")
+        expect(player[".hinted"]).to_have_count(2)
+        gone = {label.split(",")[0] for label in set(before.cards) - set(hinted.cards)}
+        cards = [
+            each
+            for each in player["[data-card].hinted"].all()
+            if each.get_attribute("aria-label").split(",")[0] in gone
+        ]
+        player.page.wait_for_timeout(DOUBLE_TAP * 1000 / 2)
+        player.tap(cards[-1])
+        player.until(hinted.__eq__)
+
+
+def test_mistakes_get_their_reasons_and_cost_nothing(served, visit):
+    player, game = visit("?deal=222&variant=whitehead"), Game(222, variant="whitehead")
+    player.sees(game)
+    player.tap(player.card("7S"))
+    is_told(player, "suit")
+    game = player.play(game, ["draw"])
+    player.press("Help")
+    player.reads("suit", "#help-rules")
+    player.press("Close", "#help")
+
+    player.choose("klondike", "own", deal="<b>x</b>")
+    player.reads("<b>x</b>", "#new-words")
+    player.press("Cancel", "#new")
+    player.choose("freecell", "expert")
+    player.reads("Dealing", "#new-words")
+    player.press("Cancel", "#new")
+
+    friend = visit("?deal=1", size=PHONE)
+    friend.sees(Game(1))
+    friend.press("Room")
+    friend["[name=code]"].fill("22222-22222")
+    friend.press("Watch", "#room")
+    friend.reads("code", "#room-words")
+    friend["[name=code]"].fill(room_link(player))
+    friend.press("Watch", "#room")
+    friend.sees(game)
+    friend.sees(player.play(game, ["draw"]))
+
+    player.choose("klondike", "hard", draw=1)
+    player.reads("Klondike, draw 1", "#rules")
+    assert solve(player.sight().title.split()[1], draw=1).won
+
+
+def test_a_damaged_game_gets_one_message_and_a_new_deal(served, visit):
+    player = visit("?deal=4242")
+    player.sees(Game(4242))
+    player.play(Game(4242), ["draw"])
+    address = player.page.url
+    player.page.goto("about:blank")
+    with closing(sqlite3.connect(served.games)) as games, games:
+        assert games.execute("UPDATE games SET rules = '{' WHERE deal = '4242'").rowcount == 1
+    player.page.go_back()
+    assert player.page.url == address
+    player.reads("damaged", "#new-words")
+    player.push(player["#new .main"])
+    player.until(lambda sight: sight.moves == "0" and sight.cards)
+
+
+_CUT_OFF = """(selector) => [...document.querySelectorAll(selector)].filter((node) => {
+    const box = node.getBoundingClientRect();
+    return box.width && (box.left < 0 || box.top < 0 || box.right > innerWidth + 1 || box.bottom > innerHeight + 1
+        || node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1);
+}).map((node) => node.textContent)"""
+
+
+@pytest.mark.parametrize("size", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
+def test_every_game_fits_a_phone(visit, size):
+    player = visit("?deal=1", ON_A_PHONE, size)
+    for rules in list_variants():
+        player.open(f"?deal=1&variant={rules.variant}").sees(Game(1, variant=rules.variant))
+        assert player.pile("1").bounding_box()["width"] >= (38 if size is SIDEWAYS else 32), rules.variant
+        assert player.page.evaluate(_CUT_OFF, "header, #words, nav button") == [], rules.variant
+    start = Game(48, variant="yukon")
+    player.open("?deal=48&variant=yukon").sees(start)
+    player.play(start, ["8H-2", "7C-5"])  # ten cards at once
+    player.reads("turning over 10♣")
+    assert player.page.evaluate(_CUT_OFF, "header, #words, nav button") == []
+
+
+def test_a_finger_scrolls_a_tall_table_except_by_a_card(visit):
+    player, game = visit("?deal=1&variant=yukon", Toucher, (667, 260)), Game(1, variant="yukon")
+    player.sees(game)
+    table = player["#table"]
+    x, y = player.corner(player.card("7D"))
+    player.slide((x, y + 20), (x, y - 40))
+    assert table.evaluate("(table) => table.scrollTop") == 0
+    player.slide((x, y + 150), (x, y + 20))
+    player.until(lambda _: table.evaluate("(table) => table.scrollTop") > 0)
+    player.sees(game)
+    player.complaints.clear()
+
+
+class Walk:
+    """Random errands at the table. Every position on the way must stay within reach of Games and Redo."""
+
+    DEALS = (("klondike", 3), ("klondike", 5), ("whitehead", 3), ("freecell", 3))
+
+    def __init__(self, player, served, seed):
+        self.player, self.served, self.chance = player, served, random.Random(seed)
+        self.games, self.played_deals = {}, set()
+        self.arrive(Game(3))
+
+    def arrive(self, game):
+        self.game, self.sight = game, self.player.sees(game)
+        self.games[self.sight] = game
+
+    def start(self):
+        return Game(self.sight.title.split()[1], variant=self.game.rules)
+
+    def move(self):
+        self.played_deals.add(self.start())
+        for _ in range(self.chance.randint(2, 4)):
+            if moves := self.game.legal_moves:
+                self.arrive(self.player.play(self.game, [str(self.chance.choice(moves))]))
+
+    def undo_and_redo(self):
+        if self.game.line:
+            self.player.press("Undo")
+            self.player.until(self.sight.__ne__)
+            self.player.press("Redo")
+            self.arrive(self.game)
+
+    def restart(self):
+        if self.game.line:
+            self.player.press("Restart")
+            self.arrive(self.start())
+
+    def give_up(self):
+        self.player.press("Give up")
+        expect(self.player["#ending"]).to_be_visible()
+        if self.player["#show-win"].is_visible():
+            self.player.push(self.player["#show-win"])
+            expect(self.player["#back"]).to_be_visible()
+            self.player.press("Redo")
+            self.player.push(self.player["#back"])
+            expect(self.player["#back"]).to_be_hidden()
+        else:
+            self.player.press("Close", "#ending")
+        self.arrive(self.game)
+
+    def reload(self):
+        self.player.page.reload()
+        self.arrive(self.game)
+
+    def type_a_deal(self):
+        variant, seed = self.chance.choice(self.DEALS)
+        self.player.choose(variant, "own", deal=seed)
+        expect(self.player["#new"]).to_be_hidden()
+        self.decline_the_offer(Game(seed, variant=variant))
+
+    def open_a_deal(self):
+        variant, seed = self.chance.choice(self.DEALS)
+        self.player.open(f"?deal={seed}&variant={variant}")
+        self.decline_the_offer(Game(seed, variant=variant))
+
+    def decline_the_offer(self, start):
+        if start in self.played_deals:
+            expect(self.player["#games"]).to_be_visible()
+            self.player.push(self.player["#games [data-close]"])
+        self.arrive(start)
+
+    def back_and_forward(self):
+        before = self.game
+        self.type_a_deal()
+        self.move()
+        for step, game in ((self.player.page.go_back, before), (self.player.page.go_forward, self.game)):
+            step()
+            self.arrive(game)
+
+    def continue_a_game(self):
+        if self.played_deals:
+            self.arrive(self.games[self.take(self.chance.choice(self.entries()))])
+
+    def entries(self):
+        self.player.press("Games")
+        expect(self.player["#games"]).to_be_visible()
+        return self.player["#saved button"].all()
+
+    def take(self, entry):
+        self.player.push(entry)
+        expect(self.player["#games"]).to_be_hidden()
+        return self.player.until(lambda sight: sight.cards)
+
+    def crash(self):
+        sits_out_a_restart(self.served, signal.SIGKILL, self.player)
+
+    def reachable(self):
+        player, sights = self.player, set()
+        count = len(self.entries())
+        player.page.keyboard.press("Escape")
+        for _ in range(count):
+            sight = self.take(self.entries()[-1])  # the oldest, which then becomes the newest
+            if sight.moves != "0":
+                player.press("Restart")
+                sight = player.until(lambda sight: sight.moves == "0")
+            while player["#redo"].get_attribute("aria-disabled") != "true":
+                player.page.keyboard.press("r")
+                sights.add(sight := player.until(sight.__ne__))
+        return sights
+
+
+@pytest.mark.parametrize("seed", [1])
+def test_a_random_walk_loses_no_game_and_meets_no_error(served, visit, seed):
+    walk = Walk(visit("?deal=3", Typist), served, seed)
+    errands = [walk.undo_and_redo, walk.restart, walk.reload, walk.type_a_deal, walk.open_a_deal]
+    errands = (
+        [*errands, walk.back_and_forward, walk.continue_a_game] * 3
+        + [walk.move] * 12
+        + [walk.give_up, walk.crash]
+    )
+    walk.chance.shuffle(errands)
+    for errand in errands:
+        print(errand.__name__)  # for the report of a failure
+        errand()
+    played = {sight for sight in walk.games if sight.moves != "0"}
+    assert len(played) > 20
+    assert played - walk.reachable() == set()
