@@ -44,7 +44,20 @@ async def milliseconds_to_reach(client: aiohttp.ClientSession, seed: int, onlook
     return times
 
 
-async def measure(address: str, server: psutil.Process, games: int) -> None:
+async def milliseconds_late_in_a_game(client: aiohttp.ClientSession) -> float:
+    """The median of the last hundred moves that a game may have."""
+    player, _ = await join(client, do="deal", deal="3")
+    times = []
+    for _ in range(10_000):
+        started = time.perf_counter()
+        await player.send_json({"do": "draw"})
+        await player.receive()
+        times.append(1000 * (time.perf_counter() - started))
+    await player.close()
+    return float(np.median(times[-100:]))
+
+
+async def measure(address: str, server: psutil.Process, games: int, graded: int) -> None:
     async with aiohttp.ClientSession(address, connector=aiohttp.TCPConnector(limit=0)) as client:
         for onlookers in (0, 200):
             winnable = itertools.islice(
@@ -55,6 +68,12 @@ async def measure(address: str, server: psutil.Process, games: int) -> None:
             ]
             median, slow = np.percentile(times, [50, 99])
             print(f"{onlookers} onlookers, {len(times):,} moves: median {median:.1f} ms, 99% {slow:.1f} ms")
+        print(f"near move 10,000: median {await milliseconds_late_in_a_game(client):.1f} ms")
+        for game in range(1, graded + 1):
+            player, _ = await join(client, do="deal", variant="freecell", kind="easy")
+            await player.close()
+            if game in (graded // 10, graded):
+                print(f"after {game} graded FreeCell deals: {server.memory_info().rss / 2**20:.0f} MiB")
         for game in range(1, games + 1):
             player, _ = await join(client, do="deal")
             for _ in range(3):
@@ -67,14 +86,15 @@ async def measure(address: str, server: psutil.Process, games: int) -> None:
 
 @click.command(help=__doc__)
 @click.option("--games", default=10_000)
-def main(games: int) -> None:
+@click.option("--graded", default=200)
+def main(games: int, graded: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         words = [COMMAND, "serve", "--no-browser", "--port", "0", "--games", "games.sqlite"]
         server = psutil.Popen(words, cwd=folder, stdout=subprocess.PIPE, text=True)
         try:
             address = server.stdout.readline().split()[-1]
             time.sleep(2)  # while it loads the searches
-            asyncio.run(measure(address, server, games))
+            asyncio.run(measure(address, server, games, graded))
         finally:
             server.terminate()
             server.wait()
