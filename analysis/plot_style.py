@@ -64,7 +64,8 @@ class Plot(Figure):
 
 def looks_of(players: Iterable[str]) -> dict[str, dict[str, Any]]:
     """A look follows from the name, so it lasts from study to study, unless another player here has it."""
-    looks, kinds = {}, len(_COLOURS)
+    looks: dict[str, dict[str, Any]] = {}
+    kinds = len(_COLOURS)
     taken: list[int] = []
     for player in sorted(set(players)):
         if player in _BUILT_IN:
@@ -128,9 +129,9 @@ def _widen_covered_curves(axes: Axes) -> None:
     curves = [line for line in axes.lines if line.get_linestyle() != "None" and np.size(line.get_xdata())]
     axes.autoscale_view()
     places = [(axes.transScale + axes.transLimits).transform(line.get_xydata()).T for line in curves]
-    for (below, (x, y)), (above, over) in reversed(list(combinations(zip(curves, places, strict=True), 2))):
+    for (below, (x, y)), (above, top) in reversed(list(combinations(zip(curves, places, strict=True), 2))):
         shown = y > 0.06  # all histograms agree where they are empty
-        is_covered = np.isclose(y, np.interp(x, *over, left=np.nan, right=np.nan), atol=0.012)
+        is_covered = np.isclose(y, np.interp(x, top[0], top[1], left=np.nan, right=np.nan), atol=0.012)
         if is_covered.all() or is_covered[shown].sum() > shown.sum() / 2:
             below.set_linewidth(max(below.get_linewidth(), above.get_linewidth() + 2.4))
             below.set_markersize(max(below.get_markersize(), above.get_markersize() + 4))
