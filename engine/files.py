@@ -1,16 +1,16 @@
 """Reading users' files: within a size limit, and in whatever encoding they were saved."""
 
 import io
-import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
 from solistats.engine.errors import InputError
 
-_SAMPLE = 2**20  # bytes
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
+NO_TEXT = "this is not a text file, or its encoding is a rare one; save it as UTF-8"
 
 
 def _check_size(size: int, megabytes: int, what: str) -> None:
@@ -41,27 +41,27 @@ def read_file(path: Path, megabytes: int, what: str) -> bytes:
 
 
 def _encoding(content: bytes) -> str:
-    import chardet  # slow to import, and most commands read no file
+    """The first that fits. How much a text looks like prose is no guide, since cards never do."""
+    from charset_normalizer import from_bytes  # slow to import, and most commands read no file
 
-    unicode = json.detect_encoding(content)  # which form of Unicode it would be
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=[unicode, "cp1252"])
-    return found["encoding"] or unicode
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    if not fitting:
+        raise InputError(NO_TEXT)
+    return min((each.encoding for each in fitting), key=_ENCODINGS.index).replace("utf_8", "utf_8_sig")
 
 
 def decode(content: bytes) -> str:
-    text = content.decode(_encoding(content), "replace")
+    text = content.decode(_encoding(content))
     if "\0" in text:
-        raise InputError("this is not a text file")
+        raise InputError(NO_TEXT)
     return text
 
 
 def text_stream(file: BinaryIO) -> TextIO:
-    """For a file too long to hold. Its sample is the first stretch that is more than ASCII."""
-    sample = next((block for block in iter(partial(file.read, _SAMPLE), b"") if not block.isascii()), None)
+    """For a file too long to keep in memory."""
+    encoding = _encoding(file.read())
     file.seek(0)
-    encoding = _encoding(sample or file.read(_SAMPLE))
-    file.seek(0)
-    return io.TextIOWrapper(file, encoding, "replace", newline="")
+    return io.TextIOWrapper(file, encoding, newline="")
 
 
 def exists(path: Path) -> bool:

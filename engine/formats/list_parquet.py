@@ -1,6 +1,5 @@
-"""The entries of a list in Parquet, sized up before anything is unpacked."""
+"""The entries of a list in Parquet, sized up by its footer before anything is unpacked."""
 
-import io
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
@@ -15,12 +14,8 @@ from solistats.engine.formats.list_entries import (
     check_length,
     named_column,
 )
-from solistats.engine.formats.parquet_pages import footer_size, pages
 
-_PAGE_BYTES = 16 * 10**6  # any file may have a page this large
-_BATCH_BYTES = 16 * 10**6
-_FOOTER_MB = 4
-_MOST_PACKED = 100  # a larger page is at most this many times the file
+_BATCH = 64  # rows; few, since a cell that is stored once may be long and unpack for each
 
 
 class ParquetList:
@@ -29,7 +24,6 @@ class ParquetList:
     def __init__(self, file: BinaryIO, column: str | None) -> None:
         self.heading: str | None = None  # of the column that is read, if there are others
         self._file, self._column = file, column
-        self._size = file.seek(0, io.SEEK_END)
 
     def entries(self) -> Entries:
         total = 0
@@ -45,9 +39,9 @@ class ParquetList:
             raise InputError("it is a truncated or damaged Parquet file") from None
 
     def _values(self) -> Iterator[Any]:
-        if _FOOTER_MB * 10**6 < footer_size(self._file) < self._size:
-            raise InputError(f"its footer is over {_FOOTER_MB} MB; save the column of deals on its own")
-        table = pq.ParquetFile(self._file, pre_buffer=False, buffer_size=2**20)
+        table = pq.ParquetFile(
+            self._file, pre_buffer=False, buffer_size=2**20, page_checksum_verification=True
+        )
         check_length(table.metadata.num_rows)
         names = table.schema_arrow.names
         name = names[named_column(names, self._column)]
@@ -60,27 +54,15 @@ class ParquetList:
         leaf = table.schema.column(leaves[0]) if len(leaves) == 1 else None
         if leaf is None or leaf.path != name or leaf.max_repetition_level or leaf.length > LONGEST_ENTRY:
             raise InputError(f"the column {name[:40]!r} must hold one number or short text in each row")
-        rows, longest = self._size_up(leaves[0])
-        for batch in table.iter_batches(max(1, _BATCH_BYTES // longest), columns=[name], use_threads=False):
+        # Asking pyarrow for one column's size aborts the process on some damaged footers, so take the mean.
+        groups = map(table.metadata.row_group, range(table.num_row_groups))
+        _check_unpacked(sum(group.total_byte_size for group in groups) // len(table.schema))
+        rows = table.metadata.num_rows
+        for batch in table.iter_batches(_BATCH, columns=[name], use_threads=False):
             rows -= len(batch)
             yield from batch.column(0).to_pylist()
         if rows:
-            raise ValueError("the footer hides rows")
-
-    def _size_up(self, leaf: int) -> tuple[int, int]:
-        """How many rows there are, and how long a cell that is stored once for many rows could be."""
-        rows, total, longest = 0, 0, LONGEST_ENTRY
-        for page in pages(self._file, leaf):
-            if page.size > max(_PAGE_BYTES, _MOST_PACKED * self._size):
-                raise InputError(
-                    f"its {self._size:,} bytes unpack to {page.size:,}, too much for a list of deals"
-                )
-            rows += 0 if page.is_dictionary else page.values
-            total += page.size
-            check_length(max(rows, page.values))
-            _check_unpacked(total)
-            longest = max(longest, page.size if page.is_shared else 0)
-        return rows, longest
+            raise ValueError("the footer and the pages disagree")
 
 
 def _check_unpacked(size: int) -> None:

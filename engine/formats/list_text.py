@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
 from solistats.engine.errors import InputError
-from solistats.engine.files import text_stream
+from solistats.engine.files import NO_TEXT, text_stream
 from solistats.engine.formats.list_entries import SPREADSHEET_ERROR, Entries, find_column, parse_entry
 from solistats.engine.formats.pysol import FOUNDATIONS, TALON
 from solistats.engine.formats.text import content_lines, plain
@@ -102,7 +102,7 @@ def _lines(text: TextIO) -> Iterator[str]:
         end = max(block.rfind("\n"), block.rstrip("\r").rfind("\r")) + 1 if more else len(block)
         block, rest = block[:end], block[end:]
         if "\0" in block or "\0" in rest:
-            raise InputError("this is not a text file")
+            raise InputError(NO_TEXT)
         if "//" in block:  # `plain` would empty such a line, which may be a row
             block = re.sub(r"(?<![^\r\n])//", "#//", block)
         lines = _plain(block).removesuffix("\n").split("\n") if block else []

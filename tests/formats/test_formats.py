@@ -66,7 +66,7 @@ def test_every_position_that_play_reaches_reads_back(seed):
         assert board.recycles or board_of(write_solvitaire(board), game.rules) == board
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 @pytest.mark.parametrize(
     "retype",
     [

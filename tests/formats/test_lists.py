@@ -18,7 +18,7 @@ from solistats.engine import deal
 from solistats.engine.batch.deals import choose_deals
 from solistats.engine.errors import InputError, notes
 from solistats.engine.files import decode
-from solistats.engine.formats import list_entries
+from solistats.engine.formats import list_entries, list_parquet
 from solistats.engine.formats.lists import read_list
 from solistats.engine.formats.packed import quick_deck
 from solistats.engine.formats.reading import parse_deal
@@ -79,10 +79,22 @@ def test_lists_as_people_save_them(read, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["", "3", "draw\xa0=\xa01", 'name = "Café"', "# “x”\n1", "\x1b[31m7H\x1b[0m\x1a"]
+    "text", ["", "3", "draw\xa0=\xa01", 'name = "Café"', "# “x”\n1", "\x1b[31m7H\x1b[0m\x1a", "1,é\n" * 9]
 )
 def test_short_texts_decode(text, encoding):
     assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("text", ["A♠", "2C→2", "# café\nJD→2 2C→2"])
+def test_utf_8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == decode(text.encode("utf-8-sig")) == text
+
+
+@pytest.mark.parametrize("content", ["1\n2\n".encode("utf-16-le"), b"\x81\x8d\xff", b"\x89PNG\r\n\x1a\n\0\0"])
+def test_what_is_no_known_text_is_to_be_saved_as_utf_8(read, content):
+    for reader in (decode, read):
+        with pytest.raises(InputError, match="save it as UTF-8"):
+            reader(content)
 
 
 def test_a_parquet_list_and_a_numbering(read):
@@ -160,16 +172,24 @@ def test_a_list_keeps_its_hash_sources_and_seeds(tmp_path):
     assert [each.source for each in pickle.loads(sent)] == ["l.txt:2004"]
 
 
-def test_parquet_that_expands_is_refused(read):
+def test_a_flipped_bit_fails_its_pages_checksum(read):
+    content = parquet(
+        [1001, 1002],
+        compression="none",
+        use_dictionary=False,
+        write_statistics=False,
+        write_page_checksum=True,
+    )
+    with pytest.raises(InputError, match="damaged"):
+        read(content.replace((1002).to_bytes(8, "little"), (1018).to_bytes(8, "little")))
+
+
+def test_parquet_that_expands_is_refused(read, monkeypatch):
+    monkeypatch.setattr(list_parquet, "LARGEST_LIST_MB", 10)
     packed = parquet(["1" * 17_000_000], compression="zstd", use_dictionary=False, write_statistics=False)
-    size = pq.read_metadata(io.BytesIO(packed)).row_group(0).column(0).total_uncompressed_size
-    stated = bytes((2 * size >> shift) & 127 | (128 if shift < 21 else 0) for shift in (0, 7, 14, 21))
-    lying = packed.replace(stated, b"\x82\x80\x80\x00")
-    assert pq.read_metadata(io.BytesIO(lying)).row_group(0).column(0).total_uncompressed_size == 1
     repeated = pa.DictionaryArray.from_arrays(pa.repeat(0, 100_000), ["1" * 500_000])
     for content, cause in [
-        (packed, "unpack to"),
-        (lying, "unpack to"),
+        (packed[:4] + bytes(20) + packed[24:], "unpack to"),  # before the damaged page is reached
         (
             parquet(repeated, store_schema=False, write_statistics=False),
             "row 1: a listed deal may be at most",
