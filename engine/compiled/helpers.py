@@ -83,7 +83,8 @@ class Helper:
             raise errors.TypingError("it returns a value on some paths, and None on others")
         return_type = returned.inner if isinstance(returned, AsItIs) else returned
         unit = done.library.as_unit(done.fndesc.mangled_name, symbol, return_type)
-        disk.save(symbol, (unit.return_type, unit.bitcode, [callee.symbol for callee in unit.callees]))
+        if not unit.has_addresses:
+            disk.save(symbol, (unit.return_type, unit.bitcode, [callee.symbol for callee in unit.callees]))
         _units[symbol] = unit
         return unit
 

@@ -23,6 +23,7 @@ class Unit:
     return_type: Any
     bitcode: bytes
     callees: tuple["Unit", ...]
+    has_addresses: bool = False  # of a large or strided global array, good in this process only
 
 
 class _Library(JITCodeLibrary):
@@ -41,6 +42,7 @@ class HelperLibrary(_Library):
         for library in dict.fromkeys(self._linking_libraries):
             if library is not rtsys.library:  # every kernel has it
                 module.link_in(library._get_module_for_linking(), preserve=True)
+        self._finalize_dynamic_globals()
         function = module.get_function(numbas_name)
         function.name = symbol
         for each in (*module.functions, *module.global_variables):
@@ -48,7 +50,8 @@ class HelperLibrary(_Library):
                 each.linkage = "internal"
         manager, builder = self._codegen._function_pass_manager()
         manager.run(function, builder)
-        return Unit(symbol, return_type, module.as_bitcode(), tuple(self.callees.values()))
+        callees = tuple(self.callees.values())
+        return Unit(symbol, return_type, module.as_bitcode(), callees, bool(self._dynamic_globals))
 
 
 class KernelLibrary(_Library):
@@ -56,6 +59,7 @@ class KernelLibrary(_Library):
         units = _reached_from(self.callees.values(), {})
         for unit in units.values():
             self._final_module.link_in(llvm.parse_bitcode(unit.bitcode))
+        self._dynamic_globals += [symbol for symbol, unit in units.items() if unit.has_addresses]
         for symbol in units:
             self._final_module.get_function(symbol).linkage = "internal"
         super().finalize()

@@ -112,6 +112,15 @@ def test_only_what_an_edit_touches_is_compiled_again(program):
     assert program() == (["first", "stepped", "21"], NOTICE)
 
 
+@pytest.mark.parametrize("array", ["np.full(200_000, 10)", "np.full(9, 10)[::2]"])
+def test_code_that_holds_an_arrays_address_is_not_kept(program, array):
+    source = PROGRAM.replace("from constants import STEP", f"STEPS = {array}").replace(
+        "+ STEP", "+ STEPS[index]"
+    )
+    (program.folder / "program.py").write_text(source)
+    assert [program()[0], program()[0]] == [COLD, ["first", "stepped", "11"]]
+
+
 def test_another_processor_compiles_with_notice(program):
     program()
     assert program(NUMBA_CPU_NAME="generic") == (COLD, NOTICE)
