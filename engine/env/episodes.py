@@ -52,14 +52,17 @@ class Episodes:
             raise unknown_name("reward", reward, REWARDS)
         self.rules, self.action_count = rules, action_count(len(rules.columns))
         self._have_begun = False
+        self._as_seeded = ""
         self._for_score, self._step_limit = reward == "score", step_limit
         self._episodes = np.zeros(games, _EPISODE)
         self._episodes["position"]["rules"] = rulebook(rules)
 
     def reset(self, seeds: Sequence[int | None], rng: np.random.Generator) -> Outcome:
-        """Without a seed, a game takes the one that follows its last, or at first a random one."""
+        """A game without a seed draws one, or takes the one after its last if `rng` is as a seed left it."""
         given = [-1 if seed is None else seed for seed in seeds]
-        if None in seeds and not self._have_begun:
+        if seeds[0] is not None:
+            self._as_seeded = repr(rng.bit_generator.state)
+        if None in seeds and not (self._have_begun and repr(rng.bit_generator.state) == self._as_seeded):
             self._episodes["seed"] = rng.integers(MAX_SEED, size=len(seeds))
         self._have_begun = True
         _begin_each(self._episodes, np.array(given, np.int64))

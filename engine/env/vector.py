@@ -36,12 +36,11 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
         worry_back: bool | None = None,
         reward: str = "score",
         render_mode: str | None = None,
-        max_episode_steps: int = STEP_LIMIT,
+        max_episode_steps: int | None = STEP_LIMIT,
     ) -> None:
         rules = choose_rules(variant, draw, passes, worry_back)
         self.num_envs = whole("num_envs", num_envs, 1, _MOST_GAMES)
-        step_limit = whole("max_episode_steps", max_episode_steps, 1, NO_LIMIT)
-        self._episodes = Episodes(rules, self.num_envs, reward, step_limit)
+        self._episodes = Episodes(rules, self.num_envs, reward, _step_limit(max_episode_steps))
         self.metadata = {
             "render_modes": RENDER_MODES,
             "render_fps": 4,
@@ -86,3 +85,10 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
     def _info(self, outcome: Outcome) -> dict[str, Any]:
         """Gymnasium's `_key` says which games have the key."""
         return outcome.info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in outcome.info}
+
+
+def _step_limit(given: int | None) -> int:
+    """As `gymnasium.make` reads it: None is the registered limit, and -1 is no limit."""
+    if given is None:
+        return STEP_LIMIT
+    return NO_LIMIT if np.array_equal(given, -1) else whole("max_episode_steps", given, 1, NO_LIMIT)

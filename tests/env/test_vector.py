@@ -75,3 +75,21 @@ def test_bad_input_gets_one_line(mistake, cause):
     with pytest.raises(InputError, match=cause) as refusal:
         mistake(envs)
     assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(("limit", "is_cut_off"), [(None, True), (-1, False)])
+def test_the_step_limit_is_read_as_gymnasium_reads_it(limit, is_cut_off):
+    for mode in (None, "sync"):
+        envs = gymnasium.make_vec(NAME, 1, mode, max_episode_steps=limit)
+        envs.reset(seed=0)
+        assert [envs.step([468])[3][0] for _ in range(1000)][-2:] == [False, is_cut_off]
+
+
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_a_generator_that_is_set_later_chooses_the_deals(make):
+    env, runs = make(NAME), []
+    for seed, generator in [(1, 7), (2, 7), (2, 8)]:
+        env.reset(seed=seed)
+        env.np_random = np.random.default_rng(generator)
+        runs.append(np.ravel([env.reset()[1]["seed"] for _ in range(2)]).tolist())
+    assert runs[0] == runs[1] != runs[2] and len(set(runs[0])) == 2
