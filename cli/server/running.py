@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 import threading
 import webbrowser
 from contextlib import closing, suppress
@@ -40,9 +41,10 @@ async def _listen(app: web.Application, host: str, port: int, browser: bool) -> 
     try:
         try:
             await web.TCPSite(runner, host, port).start()
-        except (OSError, UnicodeError) as error:
-            number = getattr(error, "errno", None) or 0
-            cause = os.strerror(number) if number > 0 else "there is no such address"
+        except (socket.gaierror, UnicodeError):  # the resolver's numbers are not the system's
+            raise InputError(f"cannot listen on {host}: there is no such address") from None
+        except OSError as error:
+            cause = os.strerror(error.errno) if error.errno else "this machine has no such address"
             raise InputError(f"cannot listen on {host} port {port}: {cause}") from None
         _load_the_rules()
         address = _announce(host, runner.addresses[0][1])

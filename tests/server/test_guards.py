@@ -17,9 +17,10 @@ from solistats import engine
 from solistats.cli.server import limits
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
+from solistats.cli.server.running import serve
 from solistats.cli.server.searches import Searches
 from solistats.cli.server.shelf import Shelf
-from solistats.engine import Game
+from solistats.engine import Game, InputError
 
 
 @pytest.fixture
@@ -268,6 +269,15 @@ def test_few_open_files_and_a_client_that_stops_reading_do_not_hold_up_the_serve
             asyncio.run(test(server.stdout.readline().split()[-1], server))
         finally:
             server.kill()
+
+
+def test_a_resolvers_error_is_not_read_as_the_systems(monkeypatch, tmp_path):
+    def unknown(*_):
+        raise socket.gaierror(8, "nodename nor servname provided")  # as on macOS
+
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    with pytest.raises(InputError, match="no such address"):
+        serve(None, "nowhere.invalid", 0, False, tmp_path / "games", 1)
 
 
 def test_a_port_in_use_and_other_bad_options_are_one_line(cli):
