@@ -45,7 +45,7 @@ def _winnability(solved: pd.DataFrame) -> Iterator[str]:
 
 def _agreement(known: pd.DataFrame) -> Iterator[str]:
     known = known[known["unknown"] < known["deals"] / 10]  # or nearly any figure would agree
-    margin = known["published_margin"].fillna(0)
+    margin = known["published_margin"]
     apart = known[
         (known["published"] + margin < known["ci_low"]) | (known["published"] - margin > known["ci_high"])
     ]

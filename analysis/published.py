@@ -22,6 +22,12 @@ _FIGURES = {
     (_KLONDIKE, 5, True): (53.434, 0.099),
     (_KLONDIKE, 6, True): (35.854, 0.095),
     (_KLONDIKE, 7, True): (23.779, 0.084),
+    (_KLONDIKE, 8, True): (12.276, 0.065),
+    (_KLONDIKE, 9, True): (7.670, 0.053),
+    (_KLONDIKE, 10, True): (4.237, 0.040),
+    (_KLONDIKE, 11, True): (2.066, 0.029),
+    (_KLONDIKE, 12, True): (0.849, 0.019),
+    (_KLONDIKE, 13, True): (0.600, 0.016),
     (_KLONDIKE, 1, False): (90.204, 0.093),
     (_KLONDIKE, 2, False): (88.289, 0.112),
     (_KLONDIKE, 3, False): (81.524, 0.089),
@@ -29,6 +35,12 @@ _FIGURES = {
     (_KLONDIKE, 5, False): (52.638, 0.099),
     (_KLONDIKE, 6, False): (34.982, 0.094),
     (_KLONDIKE, 7, False): (22.952, 0.083),
+    (_KLONDIKE, 8, False): (11.703, 0.064),
+    (_KLONDIKE, 9, False): (7.214, 0.051),
+    (_KLONDIKE, 10, False): (3.939, 0.039),
+    (_KLONDIKE, 11, False): (1.904, 0.027),
+    (_KLONDIKE, 12, False): (0.779, 0.018),
+    (_KLONDIKE, 13, False): (0.545, 0.015),
     ("any-suit/run/any/face-down", 3, True): (99.923, 0.006),
     ("any-suit/run/king/face-down", 3, True): (99.855, 0.049),
     ("opposite-colour/run/any/face-down", 3, True): (94.959, 0.045),
@@ -52,7 +64,13 @@ _VARIANTS = {
     "eight-off": (99.8805, 0.0022),
     "seahaven": (89.332, 0.020),
 }
-_FREECELL_BY_CELLS = {3: 99.358, 2: 79.544, 1: 19.348, 0: 0.214}
+_FREECELL_BY_CELLS = {3: (99.3583, 0.0162), 2: (79.544, 0.091), 1: (19.348, 0.093), 0: (0.2137, 0.0031)}
+_FREECELL_BY_COLUMNS = {
+    (13, 13, 13, 13): (0.00866, 0.00058),
+    (11, 11, 10, 10, 10): (3.859, 0.040),
+    (9, 9, 9, 9, 8, 8): (61.421, 0.098),
+    (8, 8, 8, 7, 7, 7, 7): (98.857, 0.023),
+}
 
 
 def _as_key(rules: Rules) -> Rules:
@@ -61,22 +79,24 @@ def _as_key(rules: Rules) -> Rules:
 
 
 @cache
-def _figures() -> dict[Rules, tuple[float, float | None]]:
-    figures: dict[Rules, tuple[float, float | None]] = {}
+def _figures() -> dict[Rules, tuple[float, float]]:
+    figures: dict[Rules, tuple[float, float]] = {}
     for (described, draw, worry_back), figure in _FIGURES.items():
         row = {"variant": "any", "draw": draw, "passes": None, "worry_back": worry_back}
         figures[Rules.from_columns(row | {"rules": f"{described}/standard"})] = figure
     named = {rules.variant: _as_key(rules) for rules in list_variants()}
     figures |= {named[name]: figure for name, figure in _VARIANTS.items()}
+    freecell = named["freecell"]
+    figures |= {replace(freecell, cells=cells): figure for cells, figure in _FREECELL_BY_CELLS.items()}
     return figures | {
-        replace(named["freecell"], cells=cells): (share, None) for cells, share in _FREECELL_BY_CELLS.items()
+        replace(freecell, columns=deep): figure for deep, figure in _FREECELL_BY_COLUMNS.items()
     }
 
 
 def with_published(summary: pd.DataFrame) -> pd.DataFrame:
     """Adds `published` and `published_margin`, as fractions, to the solver's rows whose rules match."""
 
-    def figure(row: pd.Series) -> tuple[float, float | None] | None:
+    def figure(row: pd.Series) -> tuple[float, float] | None:
         if not is_solver(row["player"]) or "rules" not in row:
             return None
         return _figures().get(_as_key(Rules.from_columns(row)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 import model
 import numpy as np
 import pandas as pd
+import pytest
 from examples import random_layout
 
 from solistats import analysis
@@ -90,6 +91,12 @@ def test_the_features_that_cause_a_loss_are_found_and_tested_on_other_deals():
     rates = analysis.win_rate_by_feature(caused)
     assert set(rates.groupby("feature").deals.sum()) == {3000} and "ace_depth" in set(rates.feature)
     assert rates[rates.chosen].feature.nunique() == 4
+
+
+def test_rarer_rules_have_published_figures_too():
+    seven = replace(NAMED["freecell"], columns=(8, 8, 8, 7, 7, 7, 7))
+    table = with_published(analysis.summarize(rows_of(seven, replace(NAMED["klondike"], draw=13))))
+    assert sorted(table["published"]) == pytest.approx([0.006, 0.98857])
 
 
 def test_layouts_are_kept_apart_and_meet_their_own_published_figures():
