@@ -8,22 +8,26 @@ from pathlib import Path
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.fc_solve import is_fc_solve, read_fc_solve
+from solistats.engine.formats.board_game import games_of_piles, named_in
 from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout
 from solistats.engine.formats.klondike_solver import is_klondike_solver, read_klondike_solver
 from solistats.engine.formats.kpat import read_kpat
 from solistats.engine.formats.minimal_klondike import COLUMN_LETTERS, read_minimal_klondike_board
-from solistats.engine.formats.numberings import NUMBERINGS, numbered_deck
-from solistats.engine.formats.piles import Piles
+from solistats.engine.formats.numberings import NUMBERINGS, Numbering, read_number
+from solistats.engine.formats.open_board import OpenBoard, find_open_board
+from solistats.engine.formats.own_game import games_dealt, games_of_board, has_room, is_dealt_like, layout_of
+from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.pysol import TALON, read_pysol
 from solistats.engine.formats.solvitaire import read_solvitaire
 from solistats.engine.formats.solvitaire_printout import TABLEAU_HEADING, read_solvitaire_printout
 from solistats.engine.formats.strings import read_digits, read_minimal_klondike, read_names
 from solistats.engine.formats.text import content_lines, plain
-from solistats.engine.formats.typed import is_typed, read_typed
+from solistats.engine.formats.typed import is_typed, read_typed, split_title
+from solistats.engine.game.cards import CARD_NAMES, NO_CARD
 from solistats.engine.game.decks import Deck, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import VARIANTS, find_variant
 
 LARGEST_BOARD_MB = 1
 
@@ -54,18 +58,63 @@ class ParsedDeal:
     seed: int | None = None
     number: str | None = None  # such as `pysolfc:24`
     draw: int | None = None  # if the deal's address names one
-    variant: str | None = None  # if its source is known for one
+    games: tuple[str, ...] | None = None  # those that its source allows, likeliest first; None if any
+    dealt_for: Rules | None = None  # what a number's deck was worked out for
     note: str | None = None
     by_columns: bool = False  # the deck was worked out from Klondike's columns
     either_way: Piles | None = None  # as listed, if that may have been from right to left
+    open_board: OpenBoard | None = None  # whose piles depend on the number of columns
+    rivals: tuple[str, ...] = ()  # the games that a board may belong to, if there are several
+
+    @property
+    def numbering(self) -> Numbering | None:
+        return NUMBERINGS.get((self.number or "").partition(":")[0])
+
+    def own_game(self, usual: Rules | None = None) -> tuple[str | Rules | None, str | None]:
+        """The game to play where none is asked for, and a note if that is a guess.
+
+        `usual` is kept wherever the deal may be one of its own. None is Klondike.
+        """
+        if self.games == ():
+            raise InputError(f"this {self.title} is of no built-in game; give its rules with --variant FILE")
+        if usual and self._suits(usual):
+            return usual, None
+        games = self.games or (games_of_board(self.piles) if self.piles else ())
+        if not games:
+            return None, None
+        is_usual = games[0] in ("klondike", "freecell") and is_dealt_like(find_variant(games[0]), games[-1:])
+        doubt = len(games) > 1 if self.games else not is_usual
+        guess = f"it is laid out as {' or '.join(games)}, and is played as {games[0]}; --variant overrules"
+        return games[0], guess if doubt else None
+
+    def _suits(self, rules: Rules) -> bool:
+        if self.games or not self.piles:
+            return not self.games or rules.variant in self.games
+        dealt = games_dealt(self.piles)
+        return is_dealt_like(rules, dealt) if dealt else has_room(rules, self.piles)
 
     def under(self, rules: Rules) -> "ParsedDeal":
         """As these rules read it. Until then, a board has a deck only if it is an opening one of Klondike."""
         if self.by_columns:
-            need_klondikes_layout(self.number or self.title, rules)
+            need_klondikes_layout(self.title, rules)
+        if self.dealt_for and self.number and (numbering := self.numbering):
+            if layout_of(rules) == layout_of(self.dealt_for):
+                return self
+            deck = numbering.deck(read_number(numbering.name, self.number.partition(":")[2])[1], rules)
+            return replace(self, deck=deck, dealt_for=rules)
+        if not self.piles:
+            return self
+        if self.games and not is_dealt_like(rules, self.games):
+            raise InputError(
+                f"this {self.title} is of {' or '.join(self.games)}, and {rules.variant} is dealt "
+                f"another way; choose --variant {self.games[0]}"
+            )
+        parsed = self
         if self.either_way and rules.layout:
-            return _from_solvitaire(self.title, self.either_way, rules)
-        return replace(self, deck=self.piles.deck(rules)) if self.piles else self
+            parsed = _from_solvitaire(self.title, self.either_way, rules)
+        piles, found = _by_elimination(parsed.piles or self.piles)
+        note = "; ".join(filter(None, [parsed.note, found])) or None
+        return replace(parsed, piles=piles, deck=piles.deck(rules), note=note)
 
     def game(self, rules: Rules) -> Moment:
         parsed = self.under(rules)
@@ -96,8 +145,8 @@ def read_deal(argument: str) -> ParsedDeal:
 def parse_deal(text: str) -> ParsedDeal:
     text = plain(text)
     if text.lstrip().startswith(("<?xml", "<kpat", "<!")):
-        piles, draw = read_kpat(text.lstrip())
-        return replace(_board("KPat save", piles), draw=draw)
+        piles, games, draw = read_kpat(text.lstrip())
+        return replace(_board("KPat save", piles), games=games, draw=draw)
     if TABLEAU_HEADING.search(text):
         return _from_solvitaire("Solvitaire's printout", read_solvitaire_printout(text))
     if COLUMN_LETTERS.search(text):
@@ -107,12 +156,13 @@ def parse_deal(text: str) -> ParsedDeal:
         raise InputError("there is no deal: the text is empty")
     if lines[0][1].startswith(("{", '["', "[[", "[{")) or lines[0][1] == "[":
         return _parse_json("\n" * (lines[0][0] - 1) + text.split("\n", lines[0][0] - 1)[-1])
+    if not is_typed(lines) and (board := find_open_board(text)):
+        if not _is_wrapped_deck(lines) or board.is_dealt_in_rows():
+            return _from_open_board(board, board.games())
     if len(lines) > _MOST_LINES:
         raise InputError(f"one deal cannot have over {_MOST_LINES:,} lines; a list of deals is for --from")
     if any(TALON.match(line) for _, line in lines):
         return _board("PySol text", read_pysol(lines))
-    if is_fc_solve(lines) and not _is_wrapped_deck(lines):
-        return _from_fc_solve(read_fc_solve(lines))
     joined = "\n".join(line for _, line in lines).strip("\"'")
     if parsed := _parse_string(joined):
         return parsed
@@ -124,18 +174,42 @@ def parse_deal(text: str) -> ParsedDeal:
     if is_klondike_solver(lines):
         return _board("Klondike-Solver's board", read_klondike_solver(lines))
     if is_typed(lines):
-        return _board("Typed board", read_typed(lines))
+        title, lines = split_title(lines)
+        parsed = _board("Typed board", read_typed(lines))
+        return replace(parsed, variant=name, rivals=()) if (name := named_in(title)) else parsed
     raise InputError(f"line {lines[0][0]}: {lines[0][1][:30]!r} starts no known layout; {_OUR_LAYOUT}")
 
 
 def _board(title: str, piles: Piles, rules: Rules = KLONDIKE) -> ParsedDeal:
-    return ParsedDeal(title, piles.deck(rules), piles)
+    return _of_games(ParsedDeal(title, piles.deck(rules), piles), games_of_piles(piles))
 
 
-def _from_fc_solve(piles: Piles) -> ParsedDeal:
-    return ParsedDeal(
-        "fc-solve's board", piles=piles, variant="freecell" if len(piles.columns) == 8 else None
-    )
+def _of_games(parsed: ParsedDeal, games: tuple[str, ...]) -> ParsedDeal:
+    return replace(parsed, variant=games[0]) if len(games) == 1 else replace(parsed, rivals=games)
+
+
+def _from_open_board(board: OpenBoard, games: tuple[str, ...]) -> ParsedDeal:
+    rules = find_variant(games[0]) if games and games[0] in VARIANTS else KLONDIKE
+    title = "fc-solve's board" if board.has_colons or len(board.filled) == len(rules.columns) else "Board"
+    return _of_games(ParsedDeal(title, piles=board.readings(rules)[0], open_board=board), games)
+
+
+def _by_elimination(piles: Piles) -> tuple[Piles, str | None]:
+    """A lone ?? is the one card that is not named. With the board comes a note that says so."""
+    hiding = [*piles.columns, piles.stock, piles.waste]
+    if sum(pile.cards.count(NO_CARD) for pile in hiding) != 1:
+        return piles, None
+    named = {card for pile in (*hiding, piles.home, piles.cells, piles.reserve) for card in pile.cards}
+    card, *others = set(range(52)) - named
+    if others:
+        return piles, None
+
+    def filled(pile: Pile) -> Pile:
+        return pile._replace(cards=tuple(card if each == NO_CARD else each for each in pile.cards))
+
+    *columns, stock, waste = map(filled, hiding)
+    known = replace(piles, columns=columns, stock=stock, waste=waste)
+    return known, f"the one unknown card can only be {CARD_NAMES[card]}"
 
 
 def _from_solvitaire(title: str, piles: Piles, rules: Rules = KLONDIKE) -> ParsedDeal:
@@ -211,7 +285,8 @@ def _is_ragged(text: str) -> bool:
     return bool(lengths) and max(lengths) - min(lengths) > 6
 
 
-def _numbered(numbering: str, text: str) -> ParsedDeal:
-    deck, number = numbered_deck(numbering, text)
-    source = NUMBERINGS[number.partition(":")[0]]
-    return ParsedDeal(number, deck, number=number, variant=source.variant, by_columns=source.by_columns)
+def _numbered(name: str, text: str) -> ParsedDeal:
+    numbering, number = read_number(name, text)
+    title, rules = f"{numbering.name}:{number}", find_variant(numbering.variant)
+    games = None if numbering.dealings[1:] else (numbering.variant,)
+    return ParsedDeal(title, numbering.deck(number, rules), number=title, games=games, dealt_for=rules)

@@ -15,6 +15,7 @@ _TOKEN = re.compile(
     r"|(?P<cards>(?:(?:10|[2-9ATJQK])[CDHS])++(?![\w]))|(?P<other>[^\s,;\[\]<>()]+)",
     re.IGNORECASE,
 )
+NO_CARD_HERE = re.compile(r"(?<![^\s,;|])(?:[-_.*]++|\[\s*+\]|empty|none)(?![^\s,;|])", re.IGNORECASE)
 
 
 def plain(text: str) -> str:
@@ -29,8 +30,12 @@ def plain(text: str) -> str:
 def content_lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines, without blank ones and comments. In `pysolfc:#24`, the # starts no comment."""
     for number, line in enumerate(text.split("\n"), 1):
-        if line := (_COMMENT.split(line, maxsplit=1)[0] if "#" in line else line).strip():
+        if line := without_comment(line).strip():
             yield number, line
+
+
+def without_comment(line: str) -> str:
+    return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
 def scan_cards(text: str) -> list[tuple[Card, bool]]:

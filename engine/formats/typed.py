@@ -1,6 +1,7 @@
 """The layout for a board typed by hand. docs/deals.md describes it."""
 
 import re
+from itertools import takewhile
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.klondike_layout import KLONDIKE
@@ -18,6 +19,7 @@ _OTHER_SPELLINGS = {"foundation": "foundations", "recycles": "passes used"} | di
     ("cell", "free cells", "freecells"), "cells"
 )
 _NOTHING = re.compile(r"(?i)(?<![^\s,])(?:-|empty|none)(?![^\s,])")
+_PILE_LIKE = re.compile(r"(?i):|\b(?:10|[2-9TJQK])[CDHS]\b")
 _ALL_TURNED = re.compile(r"\[\s*+\]\s*+\w")
 
 
@@ -30,6 +32,12 @@ def _label(line: str) -> str | None:
 
 def is_typed(lines: list[tuple[int, str]]) -> bool:
     return any(_label(line) in _COLUMNS for _, line in lines)
+
+
+def split_title(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, str]]]:
+    """The lines above the first pile that have no label and no card, and the rest."""
+    title = [line for _, line in takewhile(lambda each: not _PILE_LIKE.search(each[1]), lines)]
+    return " ".join(title), lines[len(title) :]
 
 
 def read_typed(lines: list[tuple[int, str]]) -> Piles:
