@@ -1,12 +1,12 @@
 """A board of FreeCell or its kin, as programs print it and players post it: by columns, or in rows."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import pairwise
-from os.path import commonprefix
 
 from solistats.engine.errors import InputError, located
-from solistats.engine.formats.board_game import fits, games_of, named_in
+from solistats.engine.formats.klondike_layout import KLONDIKE
+from solistats.engine.formats.own_game import has_room
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.pysol import read_foundations
 from solistats.engine.formats.screen_rows import columns_of_rows
@@ -16,13 +16,12 @@ from solistats.engine.game.variants import find_variant, list_variants
 from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS
 
 _MOST_LINES, _LONGEST_LINE = 200, 1000
-_QUOTED = re.compile(r"^(?:[ \t]*+>)++")
 _CARD = re.compile(r"<?(?:10|[1-9ATJQK])[CDHS]>?", re.IGNORECASE)
 _ONE_FOR_ACE = re.compile(r"\b1(?=[CDHS]\b)|(?<=\b[CDHS]-)1\b", re.IGNORECASE)
 _LABEL = re.compile(r"\b(?:(free ?cells|cells|fc)|found(?:ation)?s?|home)\s*+:", re.IGNORECASE)
 _PRINTED_HOME = re.compile(r"(?:\b[CDHS]-(?:10|\w)\s*+){4}$", re.IGNORECASE)
 _UNDER_CELLS = re.compile(r"\s*+(?:---(?: |$)){2,}+\s*+")
-_RULE = re.compile(r"[-=_+|: ]*[-=_]{4}[-=_+|: ]*")
+_RULE = re.compile(r"(?=.*?[-=_]{4})[-=_+|:\s]++|\s*+(?:-=)++-?")
 _NEXT_BOARD = re.compile(r"^={20}$", re.MULTILINE)  # in fc-solve's solution, which opens with -=-=-=
 _BY_COLUMNS = "give each column a line that starts with a colon, even an empty one"
 
@@ -46,34 +45,33 @@ class OpenBoard:
     def has_colons(self) -> bool:
         return any(line.lstrip().startswith(":") for _, line in self.lines)
 
-    def games(self) -> tuple[str, ...]:
-        """The built-in games that it may belong to."""
-        kin = [rules for rules in list_variants() if _is_open(rules)]
-        if name := named_in(self.title, [rules.variant for rules in kin]):
-            return (name,)
-        readings = [
-            (rules, piles)
-            for rules in kin
+    def likeliest(self) -> Piles:
+        """The piles where no game is named: a whole deal, or else a position that some game allows."""
+        ranked = [
+            (
+                (not piles.fits(rules), not piles.is_opening(rules), count != len(self.lines), count != 8),
+                piles,
+            )
+            for rules in list_variants()
+            if _is_open(rules) and (count := len(rules.columns))
             for piles in self.readings(rules)
-            if self._suggests(len(rules.columns), piles)
+            if has_room(rules, piles) and self._suggests(count, piles)
         ]
-        return games_of(readings) or ("freecell",) * (len(self.filled) == 8)
+        return min(ranked, key=lambda each: each[0])[1] if ranked else self.readings(KLONDIKE)[0]
 
     def is_dealt_in_rows(self) -> bool:
         """Whether it is a deal in rows of eight, or a board in play, and not a deck wrapped at some width."""
         rules = find_variant("freecell")
-        return (
-            any(fits(piles, rules) for piles in self.readings(rules)) or len(self.filled[0][1].split()) == 8
-        )
+        return any(piles.fits(rules) for piles in self.readings(rules)) or len(self.filled[0][1].split()) == 8
 
     def piles(self, rules: Rules) -> Piles:
         """The one reading that fits the rules, or else the likeliest, whose fault is then to be named."""
         readings = self.readings(rules)
-        fitting = [piles for piles in readings if fits(piles, rules)]
+        fitting = [piles for piles in readings if piles.fits(rules)]
         fitting = [piles for piles in fitting if piles.is_opening(rules)] or fitting
         if len({tuple(column.cards for column in piles.columns) for piles in fitting}) > 1:
             raise InputError(
-                f"the lines could be columns or rows; {_BY_COLUMNS}, or head the rows with -- over each column"
+                f"the lines could be columns or rows; {_BY_COLUMNS}, or write -- in the rows for no card"
             )
         if not fitting and self._is_spaced_out() and not columns_of_rows(self.filled, len(rules.columns)):
             raise InputError(
@@ -92,7 +90,7 @@ class OpenBoard:
             ways = [columns]
         elif self._is_spaced_out():
             ways = [rows]
-        elif self.is_pysols and len(self.lines) == count and fits(self._with(columns), rules):
+        elif self.is_pysols and len(self.lines) == count:
             ways = [columns]
         else:
             ways = [columns, rows] if len(filled) == count else [rows, columns]
@@ -111,7 +109,7 @@ class OpenBoard:
 
     def _suggests(self, count: int, piles: Piles) -> bool:
         """Whether the text gives cause to think of so many columns, and not just room for them."""
-        shown = bool(piles.columns and piles.columns[-1].cards) or len(self.lines) == count
+        shown = any(column.cards for column in piles.columns[min(count, 9) - 1 :]) or len(self.lines) == count
         return shown or (count == 8 and (bool(self.cells) or len(self.filled) != 7))
 
     def _is_spaced_out(self) -> bool:
@@ -122,7 +120,8 @@ class OpenBoard:
             return True
         starts = [[card.start() for card in _CARD.finditer(line.expandtabs())] for _, line in self.filled]
         steps = [right - left for row in starts for left, right in pairwise(row)]
-        return bool(steps) and max(steps) >= 2 * min(steps) and self._is_one_height()
+        skips = [*steps, *(row[0] + min(steps, default=3) for row in starts if row)]
+        return max(skips, default=0) >= 2 * min(steps, default=3) and self._is_one_height()
 
     def _is_one_height(self) -> bool:
         """Whether no line has more cards than the one above it."""
@@ -145,7 +144,7 @@ def find_open_board(text: str) -> OpenBoard | None:
     """None if the text is of another kind. Of fc-solve's printed solution, the first board is taken."""
     if text.lstrip().startswith("-=-="):
         text = _NEXT_BOARD.split(text, maxsplit=1)[0]
-    lines = [_QUOTED.sub("", line) for line in text.removesuffix("\n").split("\n", _MOST_LINES)]
+    lines = text.removesuffix("\n").split("\n", _MOST_LINES)
     if len(lines) < 2 or any(content_lines(lines[-1]) if len(lines) > _MOST_LINES else ()):
         return None
     kept = [
@@ -155,10 +154,11 @@ def find_open_board(text: str) -> OpenBoard | None:
     ]
     if any(len(line) > _LONGEST_LINE for _, line in kept):
         return None
-    margin = len(commonprefix([re.split(r"\S", line)[0] for _, line in kept if line.strip()]))
+    margin = min((len(line) - len(line.lstrip()) for _, line in kept if line.strip()), default=0)
     board = OpenBoard()
     for (number, line), (_, below) in pairwise([*kept, (0, "")]):
         _add_line(board, number, line[margin:], bool(_UNDER_CELLS.fullmatch(below)))
+    _take_top_row(board)
     words = [re.findall(r"[^\s,;|]+", NO_CARD_HERE.sub("", line)) for _, line in board.filled]
     if any(word.endswith(":") and word != ":" for line in words for word in line[:2]):
         return None
@@ -173,7 +173,7 @@ def find_open_board(text: str) -> OpenBoard | None:
 def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
     whole, line = line, line.rstrip()
     has_cards = any(_CARD.search(line) for _, line in board.lines)
-    words = re.findall(r"\w+", line)
+    words = re.findall(r"\w+", NO_CARD_HERE.sub("", line))
     if _LABEL.match(line.lstrip()):
         labels = list(_LABEL.finditer(line))
         for label, end in zip(labels, [*(each.start() for each in labels[1:]), None], strict=True):
@@ -190,7 +190,7 @@ def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
         board.cell_marks += line.count("---")
         above, listed = board.cells[-1]
         board.cells[-1] = above, listed + " -" * (board.cell_marks - len(listed.split()))
-    elif _RULE.fullmatch(line) or re.fullmatch(r"\s*+(?:-=)++-?", line):
+    elif _RULE.fullmatch(line):
         pass
     elif 2 * sum(bool(_CARD.fullmatch(word)) for word in words) >= len(words) or line.lstrip()[0] == ":":
         board.lines.append((number, line))
@@ -201,6 +201,26 @@ def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
         board.lines.append((number, line))
     if not has_cards and not board.has_colons:
         board.lines.clear()
+
+
+def _take_top_row(board: OpenBoard) -> None:
+    """Without labels, a first row that is set apart has the cells, and then the foundations."""
+    lines = [line for _, line in board.lines]
+    while lines and not lines[-1]:
+        lines.pop()
+    start = next((place for place, line in enumerate(lines) if line), 0)
+    top, *rest = lines[start:] or [""]
+    if board.home or board.cells or board.has_colons or not rest or rest[0] or not all(rest[1:]):
+        return
+    places = NO_CARD_HERE.sub("-", top).replace("|", " ").split()
+    halves = (
+        [" ".join(places[:4]), " ".join(places[4:])] if len(places) == 8 else re.split(r"\s{3,}", top.strip())
+    )
+    is_whole_deck = "-" not in places and len(_CARD.findall(" ".join(lines))) == 52
+    if len(halves) == 2 and not (is_whole_deck and len(places) == 8):
+        number = board.lines[start][0]
+        board.cells, board.home = [(number, halves[0])], [(number, halves[1])]
+        del board.lines[: start + 2]
 
 
 def _with_free_cells(listed: str) -> str:

@@ -106,6 +106,13 @@ class Piles:
             for downs in (rules.dealt_face_down, [cards - 1 for cards in rules.columns])
         )
 
+    def fits(self, rules: Rules) -> bool:
+        try:
+            self.board(rules)
+        except InputError:
+            return False
+        return True
+
     def board(self, rules: Rules) -> Board:
         if len(self.columns) != len(rules.columns):
             raise InputError(
@@ -148,7 +155,9 @@ class Piles:
         in_reserve = rules.cards_left_over * (rules.rest == "reserve")
         for name, pile, most in (("cells", self.cells, rules.cells), ("reserve", self.reserve, in_reserve)):
             if pile.cards and not most:
-                pile.refuse(f"{rules.variant} has no {name}")
+                pile.refuse(
+                    f"{rules.variant} has no {name}; list every column, even an empty one, or give --variant"
+                )
             if len(pile.cards) > most:
                 pile.refuse(f"the {name} of {rules.variant} can hold {most}, not {len(pile.cards)} cards")
             if NO_CARD in pile.cards:
@@ -188,7 +197,11 @@ class Piles:
         """Only the deal puts a card on a face-up one that it does not fit. A group may carry both off."""
         dealt = list(zip(rules.columns, rules.dealt_face_down, strict=True))
         movable = sum(max(0, cards - down - 1) for cards, down in dealt) if rules.unit == "group" else 0
-        hint = "" if rules.deal == "open" else "; are the face-down cards marked?"
+        hint = (
+            "; check the cards, or give --variant"
+            if rules.deal == "open"
+            else "; are the face-down cards marked?"
+        )
         misfits = 0
         for column, down, (cards, dealt_down) in zip(self.columns, face_down, dealt, strict=True):
             first = max(0, cards - 1) if down == dealt_down and not movable else down

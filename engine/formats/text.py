@@ -8,14 +8,16 @@ from solistats.engine.errors import InputError
 from solistats.engine.game.cards import CARD_NAMED, NO_CARD, Card
 
 _PLAINER = str.maketrans("♣♦♥♠♧♢♡♤‘’“”–—−", "CDHSCDHS''\"\"---", "\ufeff\ufe0e\ufe0f\u200b\x1a")  # noqa: RUF001
-_PASTED = re.compile(r"\x1b\[[0-9;]*m|^(?:```\w*|//.*)$", re.MULTILINE)  # colours, code fences, // comments
+_PASTED = re.compile(  # colours, code fences, // comments, a forum's quotation marks
+    r"\x1b\[[0-9;]*m|^(?:```\w*|\[/?code\]|//.*)$|^(?:[ \t]*+>)++", re.MULTILINE
+)
 _COMMENT = re.compile(r"#(?:(?<!:#)(?<!: #)|(?![0-9]))")
 _TOKEN = re.compile(
     r"(?P<open>[\[<(])|(?P<close>[\]>)])|(?P<unknown>\?\??(?:\s*+\*\s*+(?P<times>[0-9]{1,2})(?![0-9]))?)"
     r"|(?P<cards>(?:(?:10|[2-9ATJQK])[CDHS])++(?![\w]))|(?P<other>[^\s,;\[\]<>()]+)",
     re.IGNORECASE,
 )
-NO_CARD_HERE = re.compile(r"(?<![^\s,;|])(?:[-_.*]++|\[\s*+\]|empty|none)(?![^\s,;|])", re.IGNORECASE)
+NO_CARD_HERE = re.compile(r"(?<![^\s,;|])(?:[-_.*]++|\[\s*+\]|\(?empty\)?|none)(?![^\s,;|])", re.IGNORECASE)
 
 
 def plain(text: str) -> str:

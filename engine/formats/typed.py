@@ -19,7 +19,7 @@ _OTHER_SPELLINGS = {"foundation": "foundations", "recycles": "passes used"} | di
     ("cell", "free cells", "freecells"), "cells"
 )
 _NOTHING = re.compile(r"(?i)(?<![^\s,])(?:-|empty|none)(?![^\s,])")
-_PILE_LIKE = re.compile(r"(?i):|\b(?:10|[2-9TJQK])[CDHS]\b")
+_PILE_LIKE = re.compile(r"(?i):(?![ #]*+[0-9]++$)|(?:used|recycles) ?:|\b(?:10|[2-9TJQK])[CDHS]\b")
 _ALL_TURNED = re.compile(r"\[\s*+\]\s*+\w")
 
 

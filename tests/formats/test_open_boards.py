@@ -72,8 +72,20 @@ def test_rows_and_blank_lines_read_as_the_position(habit, freecells):
         same(habit(as_pysol_exports(game)), game)
         same(habit(in_rows(game, blank="--")), game)
         for text in (in_rows(game), in_rows(game, "  "), in_rows(game, "\t", "")):
-            if parts(game)[1][0] and sum(map(len, parts(game)[1])) > 12:
+            if sum(map(len, parts(game)[1])) > 12:
                 same(habit(text), game)
+
+
+def test_cells_and_foundations_need_no_labels_above_rows():
+    game = list(won_line())[40]
+    cells = deal(game, format="fc-solve").splitlines()[1].removeprefix("Freecells: ")
+    tops = str(game).rpartition("foundations: ")[2]
+    same(f"{cells}     {tops}\n\n" + in_rows(game).split("\n", 2)[2], game)
+
+
+def test_a_typed_board_may_be_titled_and_quoted():
+    game = Game(7, variant="bakers-game")
+    same(re.sub("(?m)^", "> ", f"Baker's Game: 7\n{game}"), game)
 
 
 def test_a_bare_deal_in_rows_is_freecell():
@@ -106,7 +118,7 @@ def test_a_doubt_is_refused_with_a_way_forward():
         Game("Foundations: H-J C-Q D-K S-K\nKH QH\nKC\n")
     rows = in_rows(Game(7, variant="freecell")).splitlines()
     with pytest.raises(InputError, match="do not line up"):
-        Game("\n".join([*rows[:4], "  " + rows[4][2:], *rows[5:]]))
+        Game("\n".join([*rows[:-1], "  " + rows[-1].replace(" ", "     ")]))
 
 
 @pytest.mark.skipif(not shutil.which("fc-solve"), reason="needs Freecell Solver")
