@@ -1,6 +1,6 @@
 """Squaring a study with what its results file already holds: begin, resume, extend, or refuse."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -22,6 +22,16 @@ from solistats.engine.results.store import has_journal, is_stale
 
 _WAY_OUT = "choose another --out, or replace it with --overwrite"
 
+ChangedPlay = Callable[[Journal], str | None]
+
+
+class Unwritable(InputError):
+    pass
+
+
+class _PlaysDifferently(InputError):
+    pass
+
 
 @contextmanager
 def sole_writer(out: Path) -> Iterator[None]:
@@ -38,7 +48,7 @@ def sole_writer(out: Path) -> Iterator[None]:
         raise InputError(f"another run is writing {out}") from None
     except OSError as error:
         cause = "a file is in the way of its folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write {out}: {cause}") from None
+        raise Unwritable(f"cannot write {out}: {cause}; choose another --out") from None
     try:
         yield
     finally:
@@ -47,35 +57,69 @@ def sole_writer(out: Path) -> Iterator[None]:
         lock.release()
 
 
-def take_up(out: Path, wanted: Provenance, deals: Deals, overwrite: bool, is_enough: IsEnough | None) -> bool:
+def take_up(
+    out: Path,
+    wanted: Provenance,
+    deals: Deals,
+    overwrite: bool,
+    is_enough: IsEnough | None,
+    changed_play: ChangedPlay,
+) -> bool:
     """Make the journal to play into, with every row that can be kept. False if there is nothing to play."""
     _check_journal_is_ours(journal_path(out))
     if overwrite and not _is_same_overwrite(out, wanted):
         journal_path(out).unlink(missing_ok=True)
-    if has_journal(out) and _resume(out, wanted, deals, overwrite):
-        return True
+    try:
+        if has_journal(out) and _resume(out, wanted, deals, overwrite, changed_play):
+            return True
+    except _PlaysDifferently:
+        if not overwrite:
+            raise
+        notes.warning("Note: a player does not repeat the unfinished run's rows, so the run starts afresh.")
+        journal_path(out).unlink()
 
     base = fingerprint(out)
     finished = _open_finished(out) if out.exists() and not overwrite else None
-    if finished:
-        stored = finished.provenance
-        has_enough = wanted.deals <= stored.deals or (
-            is_enough and all(is_enough(*each) for each in finished.counts())
-        )
-        if has_enough and not _has_retries(finished, wanted):
-            _check_same_study(str(out), stored, _as_played(stored, wanted))
-            return False
-        _check_same_study(str(out), stored, wanted)
+    if finished and _has_all(finished, wanted, is_enough):
+        return False
     with closing(Journal(journal_path(out), create=True)) as journal, journal.transaction():
         journal.begin(Run(wanted, 0, overwrite, base))
         if finished:
+            stored = finished.provenance
             _copy_in(journal, finished, deals)
             journal.run = Run(stored, stored.deals, overwrite, base)
+            _check_play(str(out), changed_play(journal))
             _extend(journal, replace(wanted, deals=max(wanted.deals, stored.deals)))
     return True
 
 
-def _resume(out: Path, wanted: Provenance, deals: Deals, overwrite: bool) -> bool:
+def is_finished(out: Path, wanted: Provenance, is_enough: IsEnough | None) -> bool:
+    """Whether there is nothing to play. It writes nothing."""
+    with suppress(OSError):
+        return out.is_file() and _has_all(_open_finished(out), wanted, is_enough)
+    return False
+
+
+def _has_all(finished: ResultsFile, wanted: Provenance, is_enough: IsEnough | None) -> bool:
+    """Another study's file is refused."""
+    stored = finished.provenance
+    has_enough = wanted.deals <= stored.deals or (
+        is_enough is not None and all(is_enough(*each) for each in finished.counts())
+    )
+    has_all = has_enough and not _has_retries(finished, wanted)
+    _check_same_study(str(finished.path), stored, _as_played(stored, wanted) if has_all else wanted)
+    return has_all
+
+
+def _check_play(name: str, change: str | None) -> None:
+    if change:
+        raise _PlaysDifferently(
+            f"{name} cannot be extended: {change}, so its weights or other files have changed, "
+            f"or it uses chance other than view.rng; {_WAY_OUT}"
+        )
+
+
+def _resume(out: Path, wanted: Provenance, deals: Deals, overwrite: bool, changed_play: ChangedPlay) -> bool:
     """False if the journal is gone, because the finished file holds all that it did."""
     path = journal_path(out)
     mend(path)
@@ -97,6 +141,7 @@ def _resume(out: Path, wanted: Provenance, deals: Deals, overwrite: bool) -> boo
             least = min(stored.node_limit, newcomer.provenance.node_limit)
             run = Run(replace(stored, node_limit=least), newcomer.deals, False, base)
         journal.run = run._replace(base=base)
+        _check_play(f"the unfinished run for {out}", changed_play(journal))
         _extend(journal, replace(wanted, deals=max(wanted.deals, reached, run.published)))
     return True
 

@@ -3,14 +3,16 @@
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from solistats.engine.batch.backlog import Backlog, Span
 from solistats.engine.batch.pool import Pool, WorkerDied, open_pool
 from solistats.engine.batch.progress import Checkpoints, IsEnough, ProgressBar
-from solistats.engine.batch.resume import discard_if_empty, sole_writer, take_up
+from solistats.engine.batch.recheck import changed_play
+from solistats.engine.batch.resume import Unwritable, discard_if_empty, is_finished, sole_writer, take_up
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch, Played
 from solistats.engine.errors import RunError
@@ -35,13 +37,18 @@ def run_study(
     check_name(out)
     out = out.resolve() if out.is_symlink() else out
     check_name(out)
-    with (
-        _saying_how_to_go_on(out),
-        sole_writer(out),
-        closing(open_pool(workers, scheduler, study.memory_needed())) as pool,
-    ):
+    with _saying_how_to_go_on(out), ExitStack() as held:
         try:
-            if not take_up(out, study.provenance(), study.deals, overwrite, is_enough):
+            held.enter_context(sole_writer(out))
+        except Unwritable:
+            if overwrite or not is_finished(out, study.provenance(), is_enough):
+                raise
+            return False
+        pool = held.enter_context(closing(open_pool(workers, scheduler, study.memory_needed())))
+        try:
+            if not take_up(
+                out, study.provenance(), study.deals, overwrite, is_enough, partial(changed_play, study, pool)
+            ):
                 return False
             with closing(Journal(journal_path(out))) as journal:
                 run = _Run(study, journal, pool, is_enough)

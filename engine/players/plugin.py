@@ -5,6 +5,8 @@ import sys
 import traceback
 from collections import Counter
 from contextlib import redirect_stdout
+from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -17,7 +19,7 @@ from solistats.engine.game.notation import MOVE_NAMED
 from solistats.engine.game.variants import find_variant
 from solistats.engine.players.player import Attempt, Player
 from solistats.engine.players.plugin_class import Pickled
-from solistats.engine.players.plugin_source import Source
+from solistats.engine.players.plugin_source import Source, forget_files
 from solistats.engine.positions.pieces import Move
 from solistats.engine.positions.view import View
 from solistats.engine.results.player_names import spec_text
@@ -39,18 +41,41 @@ class PlugIn(Player):
             raise InputError(f"cannot make {name} with those settings: {error}") from None
         self.source = source
         sees_hidden = bool(getattr(strategy, "sees_hidden", False))
-        self.record = PlayerRecord(spec_text(name, settings), source.digest(), settings, sees_hidden)
+        self.record = PlayerRecord(spec_text(name, settings), "", settings, sees_hidden)
+        self.record = replace(self.record, version=self._version())
+
+    def _version(self) -> str:
+        """Its code's hash, and after a `+` any `version` that the class declares."""
+        strategy = self.source.load()
+        declared = getattr(strategy, "version", None)
+        if hasattr(declared, "__get__") or inspect.ismethod(declared):  # it may depend on the settings
+            try:
+                with redirect_stdout(sys.stderr):
+                    declared = strategy(**self.record.settings).version
+                    declared = declared() if callable(declared) else declared
+            except (Exception, SystemExit) as error:
+                raise InputError(f"cannot get the version of {self.record.name}: {error!r}") from None
+        if declared is None:
+            return self.source.digest()
+        text = declared.hex() if isinstance(declared, bytes) else str(declared).strip()
+        if not (isinstance(declared, str | bytes | Real | tuple) and text.isprintable() and len(text) <= 200):
+            raise InputError(
+                f"the version of {self.record.name} must be a number or a short text, not {text!r:.80}"
+            )
+        return f"{self.source.digest()}+{text}"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"is_ready": False}
 
     def warm_up(self) -> None:
         try:
-            digest = self.source.digest()
+            if (version := self._version()) != self.record.version:
+                forget_files()  # a cluster's worker outlives a run
+                version = self._version()
         except InputError as error:
             raise RunError(f"in a worker: {error}") from None
-        if digest != self.record.version:
-            raise RunError(f"a worker has version {digest} of {self.record.name}, not {self.record.version}")
+        if version != self.record.version:
+            raise RunError(f"a worker has version {version} of {self.record.name}, not {self.record.version}")
         Moment.dealt(find_variant("klondike"), seeded_deck(0)).after([]).as_seen().legal_moves()
 
     def play(self, game: Moment) -> Attempt:

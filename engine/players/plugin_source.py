@@ -90,6 +90,11 @@ def _run_file(path: str, text: str) -> ModuleType:
     return module
 
 
+def forget_files() -> None:
+    """The next load runs a plug-in's file again, so that it reads its weights again."""
+    _run_file.cache_clear()
+
+
 def search_too(folder: Path) -> None:
     if str(folder) not in sys.path:
         sys.path.append(str(folder))

@@ -26,6 +26,7 @@ from solistats.engine.players.plugin_source import (
     search_too,
 )
 from solistats.engine.players.registry import BUILT_IN, chosen_node_limit, find_player
+from solistats.engine.results.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec
 
 Confirm: TypeAlias = Callable[[str], bool]
@@ -69,13 +70,15 @@ def stored_player(spec: str, version: str | None, node_limit: int | None, confir
             f"the player {name} is not installed; if it is a class, give it as `player` from Python"
         )
     files = {digest_of(text): path for path, text in _sources(source)}
-    if version not in files:
+    code = (version or "").partition("+")[0]  # what the class declares is known only once it is loaded
+    file = next((path for digest, path in files.items() if code and is_same_version(code, digest)), None)
+    if file is None:
         found = f"is now version {next(iter(files))}" if files else "cannot be found"
         raise InputError(
             f"the stored player version of {name} is {version}, and its code {found}, so it was not run; "
             "to run it all the same, replay the deal without the file"
         )
-    notes.warning("The rows were played by %s, whose code is %s.", name, files[version])
+    notes.warning("The rows were played by %s, whose code is %s.", name, file)
     if confirm and not confirm("Run that code?"):
         raise InputError(f"{name} was not run")
     return PlugIn(name, source, settings, chosen_node_limit(node_limit))

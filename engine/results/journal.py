@@ -17,7 +17,7 @@ from urllib.parse import quote
 import numpy as np
 import pyarrow as pa
 
-from solistats.engine.errors import InputError
+from solistats.engine.errors import InputError, notes
 from solistats.engine.results.disk import drafting
 from solistats.engine.results.keys import are_in_order
 from solistats.engine.results.provenance import Provenance
@@ -96,6 +96,14 @@ class Journal:
         self.path = path
         uri = sqlite_uri(path.absolute(), "rwc" if create else "rw")
         self._database = sqlite3.connect(uri, uri=True, timeout=60, isolation_level=None)
+        self._is_cut_off = False
+        try:
+            self._tables()
+        except _DAMAGE as error:
+            # SQLite reads a file that is shorter than its header says only under this setting.
+            self._is_cut_off = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT
+            if self._is_cut_off:
+                self._database.execute("PRAGMA writable_schema = ON")
 
     def close(self) -> None:
         self._database.close()
@@ -115,6 +123,8 @@ class Journal:
 
     def is_ours(self) -> bool:
         tables = self._tables()
+        if self._is_cut_off and not tables:
+            raise sqlite3.DatabaseError("its settings are lost")
         return self.is_blank() or (
             set(tables) == {"run", "segments"} and tables["run"] in (_TABLES[0], _OLD_RUN_TABLE)
         )
@@ -172,7 +182,8 @@ class Journal:
                 numbers.update(
                     each for (each,) in self._database.execute(f"SELECT rowid FROM segments {way}")
                 )
-        for number in numbers:
+        # A listing that breaks off loses the last number that it had read.
+        for number in numbers | {1, min(max(numbers, default=0) + 1, 2**62)}:
             try:
                 record = self._database.execute(
                     "SELECT * FROM segments WHERE rowid = ?", (number,)
@@ -189,7 +200,8 @@ class Journal:
         """Whether a run can go on in this very file."""
         with suppress(*_DAMAGE):
             return (
-                tuple(self._tables().values()) == _TABLES
+                not self._is_cut_off
+                and tuple(self._tables().values()) == _TABLES
                 and self._database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
                 and self._database.execute("SELECT count(*) FROM segments").fetchone()[0]
                 == sum(1 for _ in self.intact())
@@ -245,7 +257,8 @@ def reading_journal(path: Path) -> Iterator[Journal]:
     except _DAMAGE as error:
         cause = ascii(str(error))[1:-1][:80]
         raise InputError(
-            f"cannot read {path} as an unfinished run ({cause}); if `simulate` cannot resume it, move it away"
+            f"cannot read {path} as an unfinished run: it is cut off, damaged or in use ({cause}); if "
+            "`simulate` cannot resume it, move it away and run `simulate` again, which plays its deals anew"
         ) from None
 
 
@@ -262,8 +275,15 @@ def mend(path: Path) -> None:
         mended.transaction(),
     ):
         mended.begin(run)
+        kept = 0
         for segment, stored in journal.intact():
             mended.put(segment, stored)
+            kept += segment.deals
+        if run.base is not None:
+            notes.warning(
+                "Note: %s was cut off or damaged; %s whole rows are kept, and the rest are played again.",
+                *(path, f"{kept:,}"),
+            )
 
 
 def _unbroken_deals(segments: Sequence[Segment]) -> int:

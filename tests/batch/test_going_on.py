@@ -1,0 +1,106 @@
+"""Going on from rows that a changed plug-in played, from a cut-off run, and in a read-only folder."""
+
+import errno
+from contextlib import closing
+
+import pytest
+from filelock import FileLock
+
+from solistats import analysis
+from solistats.engine import InputError, replay, simulate
+from solistats.engine.results.journal import Journal, Run
+from solistats.engine.results.parquet import ResultsFile
+
+PLAYER = """
+from pathlib import Path
+WEIGHTS = Path(__file__).with_name("weights").read_text()
+class Silent:
+    def choose(self, view):
+        return "draw" if len(view.stock) > int(WEIGHTS) else None
+class Declared(Silent):
+    version = WEIGHTS
+class Set(Silent):
+    def __init__(self, size):
+        self.size = size
+    @property
+    def version(self):
+        return self.size
+"""
+
+
+@pytest.fixture
+def play(tmp_path):
+    (tmp_path / "net.py").write_text(PLAYER)
+
+    def play(name, weights, deals, out="run.parquet", **options):
+        (tmp_path / "weights").write_text(weights)
+        player = f"{tmp_path / 'net.py'}:{name}"
+        return simulate(player=player, deals=deals, workers=1, out=tmp_path / out, **options)
+
+    return play
+
+
+def unfinished(path):
+    """The file's rows as an unfinished run, in records of fifty."""
+    finished = ResultsFile(path)
+    (rows,) = finished.read(0)
+    with (
+        closing(Journal(path.with_name(path.name + ".partial"), create=True)) as journal,
+        journal.transaction(),
+    ):
+        journal.begin(Run(finished.provenance, 0, False, ""))
+        for start in range(0, len(rows), 50):
+            journal.add(0, start, rows.slice(start, 50))
+    path.unlink()
+    return journal.path
+
+
+def test_a_plug_in_that_plays_differently_extends_nothing(play):
+    play("Silent", "0", 3)
+    before = (path := play("Silent", "0", 5)).read_bytes()
+    with pytest.raises(InputError, match=r"cannot be extended: .* differently \(moves 4, not 8\)"):
+        play("Silent", "12", 9)
+    assert path.read_bytes() == before and not list(path.parent.glob("*.partial"))
+    before = (partial := unfinished(path)).read_bytes()
+    with pytest.raises(InputError, match=r"unfinished run .* differently"):
+        play("Silent", "12", 9)
+    assert partial.read_bytes() == before
+
+
+def test_a_declared_version_keeps_rows_apart(play, tmp_path):
+    first = play("Declared", "0", 2)
+    assert replay(1, file=first).matches_stored
+    with pytest.raises(InputError, match="never mixed"):
+        play("Declared", "12", 3)
+    play("Declared", "12", 2, "next.parquet")
+    play("Set(size=7)", "12", 2, "set.parquet")
+    assert [each[12:] for each in analysis.summarize(tmp_path).player_version] == ["+0", "+12", "+7"]
+    assert "player version" in replay(1, file=first).differences[-1]
+
+
+def test_a_cut_off_run_keeps_its_whole_records(tmp_path, caplog):
+    path = simulate(deals=1000, workers=1, out=tmp_path / "run.parquet")
+    rows = analysis.load(path)
+    whole = (partial := unfinished(path)).read_bytes()
+    partial.write_bytes(whole[:3000])
+    with pytest.raises(InputError, match=r"cut off.*move it away"):
+        simulate(deals=1000, out=path)
+    partial.write_bytes(whole[: len(whole) * 2 // 3])
+    with pytest.warns(analysis.PartialRunWarning):
+        kept = len(analysis.load(partial))
+    assert 500 <= kept < 700
+    again = analysis.load(simulate(deals=1000, workers=1, out=path))
+    assert again[:kept].equals(rows[:kept]) and f"{kept} whole rows are kept" in caplog.text
+    assert again.drop(columns="seconds").equals(rows.drop(columns="seconds"))
+
+
+def test_a_finished_run_needs_no_leave_to_write(tmp_path, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    path = simulate(deals=3, workers=1, out=tmp_path / "run.parquet")
+    monkeypatch.setattr(FileLock, "acquire", refuse)
+    assert simulate(deals=3, out=path) == path
+    for more in ({"deals": 4}, {"deals": 3, "overwrite": True}):
+        with pytest.raises(InputError, match=r"cannot write .* Read-only"):
+            simulate(out=path, **more)
