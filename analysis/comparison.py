@@ -19,6 +19,7 @@ from solistats.analysis.pairing import common_places, games_of
 from solistats.analysis.rows import IDENTITY, RULE_SET, Rows
 from solistats.analysis.rule_sets import scoring_of
 from solistats.engine import InputError
+from solistats.engine.options import whole
 from solistats.engine.results.player_names import is_solver
 
 
@@ -30,7 +31,8 @@ def compare(
     Without `second`, `first` holds both. A deal with an unknown verdict on either side is counted in
     `unknown`, and left out of everything else.
     """
-    given = [rows_of(each, ["outcome"], choices) for each in (first, second) if each is not None]
+    examples = whole("examples", examples, 0, 10**18)
+    given = [rows_of(each, ["outcome"], choices) for each in ([first] if second is None else [first, second])]
     sides = _two_sides(given)
     key = "seed" if all(rows.deal_column() == "seed" for rows in given) else "deck"
     if key == "deck" and not all(rows.all_have(key) for rows in given):

@@ -1,5 +1,6 @@
 """Choosing rows to hand on."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, BinaryIO
@@ -12,7 +13,7 @@ from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import check_columns
 from solistats.analysis.writing import write_rows
 from solistats.engine import InputError
-from solistats.engine.options import whole
+from solistats.engine.options import flag, names, whole
 from solistats.engine.results.rows import OUTCOMES
 
 
@@ -23,6 +24,8 @@ def export(results: AnyResults = "results", **options: Any) -> pd.DataFrame:
 
 def export_to(file: BinaryIO, results: AnyResults = "results", format: str = "csv", **options: Any) -> None:
     """Write them a piece at a time, as "csv", "jsonl" or "parquet", to a file that is open for bytes."""
+    if not hasattr(file, "write") or isinstance(file, io.TextIOBase):
+        raise InputError(f"export_to needs a file opened with open(path, 'wb'), not {file!r:.80}")
     write_rows(_pieces(results, **options), file, format)
 
 
@@ -39,7 +42,8 @@ def _pieces(
     workers: int | None = None,
     **choices: Any,
 ) -> Iterator[pd.DataFrame]:
-    outcomes, columns = ([each] if isinstance(each, str) else list(each) for each in (outcome, column))
+    outcomes, columns = names("--outcome", outcome), names("--column", column)
+    winnable, lines = flag("winnable", winnable), flag("lines", lines)
     if (lines or per_grade is not None) and not winnable:
         raise InputError(f"{'--lines' if lines else '--per-grade'} goes with --winnable")
     if strange := set(outcomes) - set(OUTCOMES):

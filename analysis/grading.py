@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from solistats import engine
+from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.rows import RULE_SET
 from solistats.engine import InputError
+from solistats.engine.options import whole
 
 GRADES = ["easy", "medium", "hard", "very hard", "expert"]
 TRIALS = 20
@@ -16,29 +18,34 @@ _MOST_TRIED = 200
 _LEAST_RATES = [0.75, 0.45, 0.2, 1e-9, 0.0]
 
 
-def winnable_deals(results: pd.DataFrame) -> pd.DataFrame:
+def winnable_deals(results: AnyTable) -> pd.DataFrame:
     """One row for each rule set and deal that someone won: a winning line is the proof."""
-    won = results[results["outcome"] == "won"]
+    rows = as_frame(results, ["outcome", *DEAL_COLUMNS])
+    won = rows[rows["outcome"] == "won"]
     return won[DEAL_COLUMNS].drop_duplicates([*RULE_SET, "deck"], ignore_index=True)
 
 
-def grade(results: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+def grade(results: AnyTable, trials: AnyTable) -> pd.DataFrame:
     """Adds `fair_win_rate` and `grade` to the rows of deals that were won; other rows get neither.
 
     `trials` holds several fair attempts at each deal under the same rules, such as `casual(seed=1)` and on.
     """
     keys = [*RULE_SET, "deck"]
-    rates = trials.groupby(keys, dropna=False, as_index=False).agg(fair_win_rate=("won", "mean"))
-    if "outcome" in results:
-        rates = rates.merge(winnable_deals(results)[keys], on=keys)
+    rows, tries = as_frame(results, keys), as_frame(trials, [*keys, "won"])
+    rates = tries.groupby(keys, dropna=False, as_index=False).agg(fair_win_rate=("won", "mean"))
+    if "outcome" in rows:
+        rates = rates.merge(winnable_deals(rows)[keys], on=keys)
     names = _grades(rates["fair_win_rate"])
-    return results.merge(rates.assign(grade=pd.Categorical(names, GRADES, ordered=True)), on=keys, how="left")
+    return rows.merge(rates.assign(grade=pd.Categorical(names, GRADES, ordered=True)), on=keys, how="left")
 
 
 def find_seed(grade: str | None = None, *, seed: int = 0, node_limit: int | None = None, **rules: Any) -> int:
     """The first seed from `seed` on whose deal is proved winnable, and has this grade if one is given."""
-    if grade is not None and grade not in GRADES:
+    if grade is not None and not (isinstance(grade, str) and grade in GRADES):
         raise InputError(f"unknown grade {grade!r:.80}; choose from {', '.join(GRADES)}")
+    if strange := set(rules) - set(RULE_SET[:4]):
+        raise InputError(f"unknown rule {min(strange)!r}; choose from {', '.join(RULE_SET[:4])}")
+    seed = whole("--seed", seed, 0, 2**63 - 1)
     for tried in range(seed, seed + _MOST_TRIED):
         game = engine.Game(tried, **rules)
         if engine.solve(game, node_limit=node_limit).outcome != "won":

@@ -9,6 +9,7 @@ import pandas as pd
 
 from solistats.analysis.decks import deal_keys
 from solistats.analysis.features import FEATURES, count_features
+from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.intervals import with_ends
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, FrameRows, Rows
@@ -23,12 +24,13 @@ _TOO_SAME = 0.9  # a feature that is the same in this share of deals says little
 _MOST_ROWS, _FEWEST_OF_A_GROUP = 400_000, 2000  # in the sample that chooses and tests
 
 
-def deal_features(results: pd.DataFrame) -> pd.DataFrame:
+def deal_features(results: AnyTable) -> pd.DataFrame:
     """The same rows, with a column for each feature of the opening deal."""
-    rows = FrameRows(results, ["deck"])
+    frame = as_frame(results)
+    rows = FrameRows(frame, ["deck"])
     counted = [each for piece in rows.pieces(["deck"]) for _, each in _counted(rows, piece)]
     values = pd.concat(counted).sort_index() if counted else pd.DataFrame(columns=list(FEATURES), dtype=int)
-    return results.assign(**{name: values[name].to_numpy() for name in FEATURES})
+    return frame.assign(**{name: values[name].to_numpy() for name in FEATURES})
 
 
 def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:

@@ -5,21 +5,25 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from solistats.analysis.frames import AnyTable, as_frame, is_table
 from solistats.analysis.rows import GROUP, FrameRows, Rows, check_columns
 from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.engine import InputError
+from solistats.engine.options import names
 from solistats.engine.results.selection import Selection
 
-AnyResults: TypeAlias = pd.DataFrame | Paths | Rows
+AnyResults: TypeAlias = AnyTable | Paths | Rows
 
 
-def load(paths: Paths = "results", columns: Sequence[str] | None = None, **choices: Any) -> pd.DataFrame:
+def load(
+    paths: Paths | AnyTable = "results", columns: Sequence[str] | None = None, **choices: Any
+) -> pd.DataFrame:
     """The rows of some results files and folders. A deal that a combination played twice appears once.
 
     `variant`, `draw`, `passes`, `worry_back` and `player` choose rows, in the order that they name them.
     """
-    rows = StoredRows(paths, (), Selection(**choices))
-    columns = [columns] if isinstance(columns, str) else list(dict.fromkeys(columns or rows.columns))
+    rows = rows_of(paths, (), choices)
+    columns = names("columns", columns) or rows.columns
     check_columns(columns, rows.columns)
     frame = pd.concat(list(rows.pieces(columns)) or [rows.empty(columns)], ignore_index=True)
     if not frame[GROUP].is_monotonic_increasing:
@@ -31,8 +35,9 @@ def rows_of(results: AnyResults, needed: Sequence[str], choices: dict[str, Any])
     """Whatever an analysis is given, as Rows that have the columns that it needs."""
     if isinstance(results, Rows):
         return results
-    if not isinstance(results, pd.DataFrame):
-        return StoredRows(results, needed, Selection(**choices))
+    selection = Selection.of(choices)
+    if not is_table(results):
+        return StoredRows(results, needed, selection)  # type: ignore[arg-type]
     if choices:
         raise InputError(f"{', '.join(choices)} can choose rows only from files; filter the DataFrame itself")
-    return FrameRows(results, needed)
+    return FrameRows(as_frame(results), needed)

@@ -18,6 +18,7 @@ from solistats.analysis.summary import NEEDED, summarize
 from solistats.analysis.tables import are_numbers, sections
 from solistats.analysis.wording import readable
 from solistats.engine import InputError
+from solistats.engine.options import file_path
 from solistats.engine.results.provenance import product_version
 from solistats.engine.results.selection import Selection
 
@@ -28,6 +29,7 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     """The page for some results files and folders, as HTML. Its commands write it to `name`."""
     import jinja2  # slow to import, and the rest of the analysis does without it
 
+    file_path("name", name)
     rows = StoredRows(paths, NEEDED, Selection())
     if rows.groups.empty:
         raise InputError("there are no rows to report")
@@ -42,7 +44,7 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         games=summary["deals"].sum(),
         findings=findings(summary, league),
         win_rates=_tables(summary),
-        scores=_tables(summary, scores=True),
+        scores=_tables(summary, scores=True) if rows.all_have("score") else [],
         league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times do not repeat
         predictors=_tables(loss_predictors(rows)) if rows.all_have("deck") else [],
         plots=_plots(rows),
@@ -72,7 +74,7 @@ def _plots(rows: StoredRows) -> dict[str, Any]:
     drawn = {
         "win-rates": rate_panels.win_rates(rows),
         "convergence": panels.convergence(rows),
-        "scores": panels.scores(rows),
+        "scores": panels.scores(rows) if rows.all_have("score") else [],
         "cards-home": panels.cards_home(rows) if rows.all_have("foundation_cards") else [],
         "hardness": panels.hardness(rows, features) if rows.all_have("deck") else [],
         "effort": panels.effort(rows) if rows.all_have("nodes") else [],

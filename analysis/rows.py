@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from solistats.engine import InputError
-from solistats.engine.results.foreign import check_held
+from solistats.engine.results.columns import check_outcomes
+from solistats.engine.results.foreign import check_held, empty_cells
 from solistats.engine.results.parquet import ROW_GROUP
 
 # Rows that differ in any of these are never pooled. Those that agree in all are a group.
@@ -90,7 +91,9 @@ class FrameRows(Rows):
         check_held([*needed, *([] if keys else ["player"])], frame.columns, "the DataFrame")
         frame = frame.reset_index(drop=True)
         if empty := [name for name in needed if frame[name].isna().any()]:
-            raise InputError(f"the column {empty[0]!r} is empty in some rows")
+            raise empty_cells(empty[0])
+        if "outcome" in needed:
+            check_outcomes(frame["outcome"].unique())
         self._frame, self.columns = frame, [name for name in frame.columns if name != GROUP]
         self._group = _numbered(frame, keys).to_numpy()
         _, firsts, self.sizes = np.unique(self._group, return_index=True, return_counts=True)

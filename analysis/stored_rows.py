@@ -3,16 +3,17 @@
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from solistats.analysis.decks import deal_keys
+from solistats.analysis.frames import described, frame_of, is_table
 from solistats.analysis.rows import GROUP, IDENTITY, Rows, gather
 from solistats.engine import InputError
 from solistats.engine.results.foreign import ForeignFile, check_held
@@ -33,7 +34,15 @@ class PartialRunWarning(UserWarning):
 
 class StoredRows(Rows):
     def __init__(self, paths: Paths, needed: Sequence[str], selection: Selection) -> None:
-        listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        if is_table(paths):
+            raise InputError("this takes files, not a table; save the rows as Parquet or CSV, and name that")
+        is_several = isinstance(paths, Iterable) and not isinstance(paths, str | bytes | Mapping)
+        listed: list[Any] = list(paths) if is_several else [paths]  # type: ignore[arg-type]
+        if strange := [each for each in listed if not isinstance(each, str | os.PathLike)]:
+            raise InputError(
+                f"results are paths, or one DataFrame or Arrow table, not {described(strange[0])}"
+                + "; collect it first" * hasattr(paths, "collect")
+            )
         if not listed:
             raise InputError("no results file or folder was named")
         self.files = find_results([Path(path).expanduser() for path in listed], needed)
@@ -44,7 +53,7 @@ class StoredRows(Rows):
         self.combinations = [file.combinations[index] for file, index in firsts]
         schema = pa.schema(ALL_COLUMNS.field(name) for name in IDENTITY)
         self._identities = pa.Table.from_pylist([each.columns for each in self.combinations], schema)
-        self.groups = _frame(self._identities)
+        self.groups = frame_of(self._identities)
         self.sizes = np.array([sum(_size(*held) for held in each.items()) for each in self._holders], int)
 
     def _find_holders(self, selection: Selection) -> list[dict[AnyRows, int]]:
@@ -82,7 +91,7 @@ class StoredRows(Rows):
         return column or "deck"
 
     def empty(self, columns: Sequence[str]) -> pd.DataFrame:
-        return _frame(self._completed(pa.table({GROUP: pa.array([], pa.int32())}), columns))
+        return frame_of(self._completed(pa.table({GROUP: pa.array([], pa.int32())}), columns))
 
     def pieces(self, columns: Sequence[str], groups: Collection[int] | None = None) -> Iterator[pd.DataFrame]:
         fresh, read = self._fresh, dict.fromkeys(self._fresh, 0)
@@ -127,10 +136,10 @@ class StoredRows(Rows):
         return fresh
 
     def _with_repeats(self, columns: Sequence[str], groups: Collection[int]) -> Iterator[pd.DataFrame]:
-        yield from map(_frame, in_groups(self._own_tables(columns, groups), ROW_GROUP))
+        yield from map(frame_of, in_groups(self._own_tables(columns, groups), ROW_GROUP))
         for file in self.files:
             if isinstance(file, ForeignFile):
-                yield from map(_frame, self._foreign_tables(file, columns, groups))
+                yield from map(frame_of, self._foreign_tables(file, columns, groups))
 
     def _own_tables(self, columns: Sequence[str], groups: Collection[int]) -> Iterator[pa.Table]:
         for group in groups:
@@ -206,12 +215,3 @@ def _deal_column(files: Collection[AnyRows]) -> str | None:
     if all(map(has_seeds, files)):
         return "seed"
     return "deck" if all("deck" in file.columns for file in files) else None
-
-
-def _frame(rows: pa.Table) -> pd.DataFrame:
-    frame = rows.to_pandas()
-    for name in {"seed", "passes"} & set(rows.column_names):  # these may be null, and must not become floats
-        frame[name] = rows[name].cast(pa.int64()).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-    if "proved_best" in rows.column_names:
-        frame["proved_best"] = frame["proved_best"].astype("boolean")
-    return frame

@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from solistats.analysis.loading import AnyResults, rows_of
-from solistats.analysis.rows import GROUP, Rows, check_columns
+from solistats.analysis.rows import GROUP, FrameRows, Rows, check_columns
+from solistats.engine.options import names
+from solistats.engine.results.foreign import empty_cells
 from solistats.engine.results.intervals import Z, win_rate_interval
 
-NEEDED = ["outcome", "score"]
+NEEDED = ["outcome"]
 _OPTIONAL = ["foundation_cards", "moves", "looped"]
 _QUANTILES = {"score_p10": 0.1, "score_p25": 0.25, "score_median": 0.5, "score_p75": 0.75, "score_p90": 0.9}
 _TALLIES_HELD = 50
@@ -20,7 +22,7 @@ _TALLIES_HELD = 50
 def summarize(results: AnyResults = "results", by: str | Sequence[str] = (), **choices: Any) -> pd.DataFrame:
     """One row for each rule set and player, split further by the columns in `by`."""
     rows = rows_of(results, NEEDED, choices)
-    by = [by] if isinstance(by, str) else list(dict.fromkeys(by))
+    by = names("by", by)
     check_columns(by, rows.columns)
     by = [column for column in by if column not in rows.groups]
     columns = list(dict.fromkeys([*by, *measured(rows)]))
@@ -29,7 +31,10 @@ def summarize(results: AnyResults = "results", by: str | Sequence[str] = (), **c
 
 def measured(rows: Rows) -> list[str]:
     """The columns that a summary is made from."""
-    return [*NEEDED, *filter(rows.all_have, _OPTIONAL)]
+    has_scores = "score" in rows.columns  # a file that lacks them costs only its own groups theirs
+    if has_scores and isinstance(rows, FrameRows) and not rows.all_have("score"):
+        raise empty_cells("score")
+    return [*NEEDED, *["score"] * has_scores, *filter(rows.all_have, _OPTIONAL)]
 
 
 def summary_of(groups: pd.DataFrame, pieces: Iterable[pd.DataFrame], by: list[str]) -> pd.DataFrame:
@@ -43,7 +48,7 @@ def _tally(pieces: Iterable[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
     tallies: list[pd.DataFrame] = []
     for rows in pieces:
         counts = rows[keys].assign(
-            _score=rows["score"],
+            _score=rows.get("score", np.nan),
             _deals=1,
             _wins=rows["outcome"] == "won",
             _unknown=rows["outcome"] == "unknown",
@@ -62,11 +67,14 @@ def _totals(frames: list[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
 
 def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     score = tally["_score"].astype(float)
-    tally = tally.assign(_points=score * tally["_deals"], _squares=score**2 * tally["_deals"])
+    tally = tally.assign(
+        _points=score * tally["_deals"], _squares=score**2 * tally["_deals"], _unscored=score.isna()
+    )
     totals = _totals([tally], keys)
     deals = totals["_deals"]
     interval = np.reshape(list(map(win_rate_interval, deals, totals["_wins"], totals["_unknown"])), (-1, 2))
-    mean = totals["_points"] / deals
+    is_scored = totals["_unscored"] == 0
+    mean = (totals["_points"] / deals).where(is_scored)
     error = np.sqrt((totals["_squares"] / deals - mean**2).clip(lower=0) / (deals - 1).where(deals > 1))
     return totals[keys].assign(
         deals=deals,
@@ -79,7 +87,10 @@ def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         mean_score=mean,
         mean_score_low=mean - Z * error,
         mean_score_high=mean + Z * error,
-        **{name: _quantile(tally, deals.to_numpy(), share) for name, share in _QUANTILES.items()},
+        **{
+            name: np.where(is_scored, _quantile(tally, deals.to_numpy(), share), np.nan)
+            for name, share in _QUANTILES.items()
+        },
         mean_foundation_cards=totals.get("_foundation_cards", np.nan) / deals,
         mean_moves=totals.get("_moves", np.nan) / deals,
     )
@@ -88,7 +99,11 @@ def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 def _quantile(tally: pd.DataFrame, deals: np.ndarray, share: float) -> np.ndarray:
     """Interpolated as NumPy does. The tally is sorted by group and then by score."""
     rank = share * (deals - 1)
-    start, running, scores = np.cumsum(deals) - deals, tally["_deals"].cumsum(), tally["_score"].to_numpy()
+    start, running, scores = (
+        np.cumsum(deals) - deals,
+        tally["_deals"].cumsum(),
+        tally["_score"].to_numpy(float),
+    )
     below = scores[np.searchsorted(running, start + np.floor(rank), "right")]
     above = scores[np.searchsorted(running, start + np.ceil(rank), "right")]
     return below + (above - below) * (rank % 1)

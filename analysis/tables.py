@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator
 
 import pandas as pd
 
+from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.rows import RULE_SET
 from solistats.analysis.wording import comparison_in_words, readable
 from solistats.analysis.writing import csv_text, records
 from solistats.engine import InputError
+from solistats.engine.options import flag, whole
 
 _FORMATS = ("table", "csv", "json", "markdown", "latex")
 _SPARE = ["wins", "looped", "deals", "10%", "90%", "a game"]  # left out in turn, while a table is too wide
@@ -24,13 +26,15 @@ _LATEX = str.maketrans(
 
 
 def table_text(
-    table: pd.DataFrame, format: str = "table", *, scores: bool = False, width: int | None = None
+    table: AnyTable, format: str = "table", *, scores: bool = False, width: int | None = None
 ) -> str:
     """A table of the analysis, as the commands print it. With `scores`, a summary's scores, for people.
 
     If it is wider than `width`, each rule set gets a narrower table of its own.
     """
-    if format not in _FORMATS:
+    table, scores = table if isinstance(table, pd.DataFrame) else as_frame(table), flag("scores", scores)
+    width = None if width is None else whole("width", width, 0, 10**9)
+    if not isinstance(format, str) or format not in _FORMATS:
         raise InputError(f"unknown --format {format!r}; choose from {', '.join(_FORMATS)}")
     if format == "json":
         return json.dumps(records(table), indent=2, default=str)

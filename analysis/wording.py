@@ -8,6 +8,7 @@ import pandas as pd
 from solistats.analysis.labels import telling_columns
 from solistats.analysis.rows import IDENTITY
 from solistats.analysis.rule_sets import has_stock, is_vegas
+from solistats.engine import InputError
 from solistats.engine.results.intervals import interval_text
 
 _QUANTILES = {"10%": "p10", "25%": "p25", "median": "median", "75%": "p75", "90%": "p90"}
@@ -19,6 +20,8 @@ def readable(table: pd.DataFrame, *, scores: bool = False) -> pd.DataFrame:
         return _scores(table) if scores else _summary(table)
     if "only_first" in table:
         return _comparisons(table)
+    if "rank" not in table and "auc" not in table:
+        raise InputError("only a table that the analysis made, such as a summary, can be set out as text")
     return _league(table) if "rank" in table else _predictions(table)
 
 
@@ -29,8 +32,9 @@ def _summary(summary: pd.DataFrame) -> pd.DataFrame:
             table[count] = summary[count].map("{:,}".format)
     table["win rate"] = summary["win_rate"].map(percent)
     table["95% interval"] = list(map(interval_text, summary["ci_low"], summary["ci_high"]))
-    table["mean score"] = summary["mean_score"].map("{:.1f}".format)
-    if (vegas := is_vegas(summary)).any():
+    if (is_scored := summary["mean_score"].notna()).any() or summary.empty:
+        table["mean score"] = summary["mean_score"].map("{:.1f}".format).where(is_scored, "")
+    if (vegas := is_vegas(summary) & is_scored).any():
         returns = table["mean score"] + " (" + _spans(summary, "mean_score") + ")"
         table["expected return"] = returns.where(vegas, "")
     if "published" in summary and summary["published"].notna().any():
@@ -39,6 +43,8 @@ def _summary(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def _scores(summary: pd.DataFrame) -> pd.DataFrame:
+    if summary["mean_score"].isna().any():
+        raise InputError("a table of scores needs the column 'score' in all the rows")
     table = _groups(summary, "deals")
     table["mean score"] = summary["mean_score"].map("{:.1f}".format)
     table["95% interval"] = _spans(summary, "mean_score")

@@ -35,7 +35,7 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 def write_rows(pieces: Iterable[pd.DataFrame], file: BinaryIO, format: str) -> None:
     """There is at least one piece, and all have the same columns."""
-    if format not in _FORMATS:
+    if not isinstance(format, str) or format not in _FORMATS:
         raise InputError(f"unknown --format {format!r}; choose from {', '.join(_FORMATS)}")
     tables = (pa.Table.from_pandas(piece, preserve_index=False) for piece in pieces)
     first = next(tables)

@@ -21,6 +21,28 @@ def whole(option: str, value: object, least: int, most: int) -> int:
     return int(value)
 
 
+def flag(option: str, value: object) -> bool:
+    """Not text, since "no" would count as true."""
+    if not isinstance(plain := from_pandas(value), int | None):
+        raise InputError(f"{option} must be True or False, not {value!r:.80}")
+    return bool(plain)
+
+
+def as_text(option: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise InputError(f"{option} must be text, not {value!r:.80}")
+    return value
+
+
+def names(option: str, setting: object) -> list[Any]:
+    """One name or several, each once. None is none."""
+    is_several = isinstance(setting, Iterable) and not isinstance(setting, str | bytes | Mapping)
+    given = list(setting) if is_several else [] if setting is None else [setting]  # type: ignore[call-overload]
+    if not all(isinstance(each, str | int) for each in given):
+        raise InputError(f"{option} must be a name or a list of names, not {setting!r:.80}")
+    return list(dict.fromkeys(given))
+
+
 def listed(option: str, setting: object) -> list[Any]:
     """The values of an option that may be repeated."""
     if isinstance(setting, str | Mapping | type) or not isinstance(setting, Iterable):

@@ -6,6 +6,7 @@ from solistats.engine.drawing.table import spots, sprites, table_svg, templates
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import Move
 from solistats.engine.game.notation import move_in_words, move_text
+from solistats.engine.options import as_text
 
 
 def line_page(
@@ -29,7 +30,7 @@ def line_page(
         .render(
             title=title,
             rules=game.rules,
-            ending=ending.splitlines(),
+            ending=as_text("a caption", ending).splitlines(),
             lost_at=lost_at,
             secret=secret,
             table=table_svg([first], game.rules, blank=True),

@@ -1,5 +1,6 @@
 """Playing a stored row again, and saying how the two differ."""
 
+from solistats.engine.errors import InputError
 from solistats.engine.formats.stored_rows import Row
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import line_text
@@ -9,6 +10,7 @@ from solistats.engine.players.referee import Result, referee
 from solistats.engine.players.registry import AnyPlayer, find_player
 from solistats.engine.players.stored_player import Confirm, StoredLine, is_built_in, stored_player
 from solistats.engine.players.watching import play_watched
+from solistats.engine.results.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec, spec_text
 from solistats.engine.results.provenance import PlayerRecord
 
@@ -17,6 +19,8 @@ REPEATABLE = ("outcome", "score", "moves", "foundation_cards", "recycles", "line
 
 def is_played_by(row: Row, player: AnyPlayer | None) -> bool:
     """No plug-in that is named by text is loaded."""
+    if row["player"] is None:
+        return False
     if isinstance(player, str) and not is_built_in(player):
         return spec_text(*parse_spec(player)) == row["player"]
     return player is None or find_player(player).record.name == row["player"]
@@ -24,6 +28,8 @@ def is_played_by(row: Row, player: AnyPlayer | None) -> bool:
 
 def player_of(row: Row, player: AnyPlayer | None, node_limit: int | None, confirm: Confirm | None) -> Player:
     """The row's player. Whoever has named it too is not asked."""
+    if not (confirm is None or callable(confirm)):
+        raise InputError(f"confirm must be a function, not {confirm!r:.80}")
     if callable(player):
         return find_player(player, node_limit)
     return stored_player(row["player"], row.get("player_version"), node_limit, None if player else confirm)
@@ -34,9 +40,13 @@ def play_again(
 ) -> tuple[PlayerRecord, Result, list[str]]:
     """Who played it, how it went this time, and the differences from the row."""
     if row.get("line") is not None:
-        record = PlayerRecord(row["player"], row.get("player_version", ""), {}, bool(row.get("sees_hidden")))
+        record = PlayerRecord(
+            row["player"], row.get("player_version") or "", {}, bool(row.get("sees_hidden"))
+        )
         result = referee(StoredLine(row["line"], row.get("outcome", "")), start)
-        as_stored = {name: row[name] for name in ("nodes", "looped", "proved_best") if name in row}
+        as_stored = {
+            name: row[name] for name in ("nodes", "looped", "proved_best") if row.get(name) is not None
+        }
         result = result._replace(**as_stored)
         return record, result, differences(row, as_played(result))
     if node_limit is None:  # a row alone does not hold its limit, but the states that it took tell enough
@@ -45,7 +55,7 @@ def play_again(
     chosen = player_of(row, player, node_limit, confirm)
     result = play_watched(chosen, start)
     found = differences(row, as_played(result))
-    if chosen.record.version != row.get("player_version", chosen.record.version):
+    if not is_same_version(row.get("player_version"), chosen.record.version):
         found.append(f"player version {chosen.record.version} (stored: {row['player_version']})")
     return chosen.record, result, found
 

@@ -1,6 +1,5 @@
 """`simulate`: from options to a study, and from the study to a results file."""
 
-import itertools
 import reprlib
 from collections.abc import Iterable
 from functools import partial
@@ -11,9 +10,10 @@ from solistats.engine.batch.deals import choose_deals
 from solistats.engine.batch.runner import run_study
 from solistats.engine.batch.study import Study
 from solistats.engine.errors import InputError, notes
-from solistats.engine.formats.numberings import find_numbering
-from solistats.engine.game.variants import Passes, Variant, choose_rules
-from solistats.engine.options import FilePath, Several, file_path, listed
+from solistats.engine.formats.own_game import RuleChoice
+from solistats.engine.game.variants import Passes, Variant
+from solistats.engine.options import FilePath, Several, as_text, file_path, flag, listed
+from solistats.engine.players.plugin_source import forget_files
 from solistats.engine.players.registry import AnyPlayer, find_player
 from solistats.engine.positions.game import AnyDeal
 from solistats.engine.results.intervals import is_settled, margin
@@ -59,26 +59,28 @@ def simulate(
         raise InputError(
             f"--precision must be above 0% and below 50% (a fraction of 0.5), not {precision!r:.80}"
         )
-    if variant is None and numbering:
-        variant = find_numbering(numbering).variant
-    grid = itertools.product(listed("variant", variant), listed("draw", draw), listed("passes", passes))
-    rule_sets = [choose_rules(*each, worry_back) for each in grid]
-    study = Study(
-        rule_sets,
-        [find_player(each, node_limit) for each in listed("player", player)],
-        choose_deals(
-            seed,
-            deals,
-            numbering,
-            None if from_ is None else file_path("--from", from_),
-            column,
-            progress,
-            rule_sets,
-        ),
-        f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
-        bool(lines),
+    texts = {"numbering": numbering, "column": column, "scheduler": scheduler, "command": command}
+    for option, text in texts.items():
+        if text is not None:
+            as_text(option, text)
+    lines, overwrite, progress = (
+        flag("lines", lines),
+        flag("overwrite", overwrite),
+        flag("progress", progress),
     )
-    path = file_path("--out", out) if out else study.default_path()
+    forget_files()
+    choice = RuleChoice(variant, draw, passes, worry_back)
+    players = [find_player(each, node_limit) for each in listed("player", player)]
+    file = None if from_ is None else file_path("--from", from_)
+    chosen = choose_deals(seed, deals, numbering, file, column, progress, choice)
+    study = Study(
+        choice.rule_sets,
+        players,
+        chosen,
+        f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
+        lines,
+    )
+    path = study.default_path() if out is None or str(out) == "" else file_path("--out", out)
     is_enough = partial(is_settled, precision) if precision else None
     if not run_study(
         study,

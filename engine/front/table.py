@@ -15,6 +15,7 @@ from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.moves import DRAW, LONGEST_LINE, RECYCLE, Move, moved_card, target_pile
 from solistats.engine.game.notation import MOVE_NAMED, move_text, parse_move, turn_in_words
 from solistats.engine.game.refusals import why_illegal
+from solistats.engine.options import as_text
 from solistats.engine.players.registry import chosen_node_limit
 from solistats.engine.positions.base import play_one
 from solistats.engine.positions.game import Game, game_after
@@ -81,7 +82,7 @@ class Table:
 
     def play(self, move: str) -> str:
         """Make a move as people type it. Like the other changes, it returns what happened in words."""
-        if move == "d":
+        if as_text("a move", move) == "d":
             move = "draw" if self._now.then(DRAW) else "recycle"
         if (named := MOVE_NAMED.get(move)) in (DRAW, RECYCLE) and not self._now.then(named):
             raise InputError(why_illegal(self._now, named))
@@ -92,7 +93,7 @@ class Table:
 
     def place(self, card: str, pile: str | None = None) -> str:
         """Move a card, with what lies on it, to a pile of the notation or else to its best place."""
-        if card not in CARD_NAMED:
+        if as_text("a card", card) not in CARD_NAMED:
             raise InputError(f"{card[:30]!r} is not a card")
         if pile is None:
             return self._take(tapped(self._now, CARD_NAMED[card]))

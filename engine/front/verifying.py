@@ -22,9 +22,12 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.options import FilePath, Several, file_path, listed, whole
 from solistats.engine.players.player import Player
+from solistats.engine.players.plugin_source import forget_files
 from solistats.engine.players.referee import referee
 from solistats.engine.players.registry import AnyPlayer
 from solistats.engine.players.stored_player import Confirm, StoredLine, is_built_in
+from solistats.engine.results.cells import is_same_version
+from solistats.engine.results.csv_rows import is_csv
 from solistats.engine.results.provenance import Combination, PlayerRecord
 from solistats.engine.results.selection import Selection
 from solistats.engine.results.store import Results, open_results
@@ -78,7 +81,12 @@ def verify(
 
     `player` chooses rows. `confirm` is asked before a plug-in is run that only the file names.
     """
-    results = open_results(file_path("the results file", path))
+    if is_csv(file := file_path("the results file", path)):
+        raise InputError(
+            f"{file} is not a Parquet file that `simulate` wrote; verify that, or check one row with `replay`"
+        )
+    forget_files()
+    results = open_results(file)
     combinations = Selection(player=player).among(results.provenance.combinations)
     if not combinations:
         raise InputError(f"{results.path} has no rows of that player")
@@ -123,7 +131,7 @@ def _players(
         try:
             given = next((each for each in named if is_played_by(row, each)), None)
             player = player_of(row, given, provenance.node_limit, confirm)
-            if player.record.version != record.version:
+            if not is_same_version(record.version, player.record.version):
                 raise InputError(
                     f"{record.name} has changed, from version {record.version} to {player.record.version}"
                 )

@@ -194,8 +194,13 @@ class Rules:
     @classmethod
     def from_columns(cls, row: Any) -> Self:
         """The inverse of `as_columns`. The row may be as pandas gives it."""
-        own = {name: from_pandas(row[name]) for name in ("variant", "draw", "passes", "worry_back")}
-        parts = str(row["rules"]).split("/")
+        try:
+            own = {name: from_pandas(row[name]) for name in ("variant", "draw", "passes", "worry_back")}
+            parts = str(row["rules"]).split("/")
+        except (LookupError, TypeError):
+            raise InputError(
+                "the rules need a row with variant, draw, passes, worry_back and rules"
+            ) from None
         try:
             own.update(zip(DESCRIBED, parts[: len(DESCRIBED)], strict=True))
             for key, value in (part.split("=") for part in parts[len(DESCRIBED) :]):

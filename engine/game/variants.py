@@ -35,6 +35,8 @@ _LONG_NUMBER = re.compile(r"\b0[xob]\w{100}")  # too long to print in a message;
 
 def rule_file(name: str) -> str:
     """The text of a built-in variant's rule file."""
+    if not isinstance(name, str):
+        raise InputError(f"rule_file takes a built-in variant's name, such as 'klondike', not {name!r:.80}")
     if name.lower() not in VARIANTS:
         raise unknown_name("variant", name, [*VARIANTS, "or a .toml file"])
     return files(__package__).joinpath("variant_files", f"{name.lower()}.toml").read_text(encoding="utf-8")
@@ -63,7 +65,7 @@ def chosen_passes(passes: object) -> Passes | None:
     """A results row holds unlimited passes as a null, such as NaN."""
     if passes is None:
         return None
-    if (passes := from_pandas(passes)) in (None, "unlimited"):
+    if (passes := from_pandas(passes)) is None or str(passes) == "unlimited":
         return "unlimited"
     return whole("--passes, unless 'unlimited',", passes, 1, MAX_PASSES)
 

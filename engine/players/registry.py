@@ -60,7 +60,7 @@ def solver_for(settings: dict[str, Any], node_limit: int) -> Exhaustive:
     _check_settings(Optimizing, settings)
     if optimize is None and settings:
         raise InputError("an effort goes with optimize")
-    if optimize is not None and optimize not in AIMS:
+    if optimize is not None and str(optimize) not in AIMS:
         raise unknown_name("aim to optimize", optimize, AIMS)
     return (
         Optimizing(optimize, **settings, node_limit=node_limit)

@@ -1,5 +1,8 @@
-"""Rows that another program saved as Parquet. Only their own columns say what they are."""
+"""Rows that another program saved as Parquet or CSV. Only their own columns say what they are."""
 
+import os
+import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
@@ -8,16 +11,17 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import VARIANTS, find_variant
+from solistats.engine.results.columns import as_stored, check_outcomes, exact_seeds, has_long_seeds
+from solistats.engine.results.csv_rows import copy_as_parquet, is_csv
 from solistats.engine.results.keys import COMBINATION_KEYS
 from solistats.engine.results.parquet import ROW_GROUP, checked_parquet, reading
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination, PlayerRecord
-from solistats.engine.results.rows import ALL_COLUMNS, OUTCOMES
+from solistats.engine.results.rows import ALL_COLUMNS
 
 _NEEDED = ("variant", "draw", "passes", "worry_back", "player")
 _NULLABLE = ("passes", "seed", "source", "line", "proved_best", "player_version")
@@ -33,12 +37,23 @@ def check_held(wanted: Iterable[str], held: Iterable[str], holder: object) -> No
         raise MissingColumn(f"{holder} has no column {' or '.join(map(repr, missing))}")
 
 
+def empty_cells(name: str) -> InputError:
+    return InputError(f"the column {name!r} is empty in some rows; fill them in, or leave them or it out")
+
+
 class ForeignFile:
     partial = False
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        with reading(path) as stream:
+        self.path = self._parquet = path
+        self._types: dict[str, pa.DataType] = {}
+        if is_csv(path):  # it is read several times, and a few columns at a time
+            descriptor, copy = tempfile.mkstemp(prefix="solistats-")
+            os.close(descriptor)
+            self._parquet = Path(copy)
+            weakref.finalize(self, self._parquet.unlink, missing_ok=True)
+            self._types = copy_as_parquet(path, self._parquet)
+        with reading(self._parquet) as stream:
             names = checked_parquet(stream).schema_arrow.names
         self.columns = [name for name in names if not name.startswith("__index_level_")]
         check_held(_NEEDED, self.columns, path)
@@ -77,30 +92,35 @@ class ForeignFile:
         for owners, rows in self.scan(columns or ours):
             yield rows.filter(owners == combination)
 
+    @cached_property
+    def _has_long_seeds(self) -> bool:
+        return any(has_long_seeds(rows["seed"]) for rows in self._converted(["seed"]))
+
     def _pieces(self, columns: Sequence[str]) -> Iterator[pa.Table]:
-        with reading(self.path) as stream:
+        needs_decks = "seed" in columns and "deck" in self.columns and self._has_long_seeds
+        for rows in self._converted([*columns, *["deck"] * needs_decks]):
+            if "seed" in rows:
+                rows["seed"] = exact_seeds(rows["seed"], rows.get("deck"), self.path)
+            yield pa.table({name: rows[name] for name in columns})
+
+    def _converted(self, columns: Sequence[str]) -> Iterator[dict[str, pa.Array]]:
+        columns = list(dict.fromkeys(columns))
+        with reading(self._parquet) as stream:
             for rows in checked_parquet(stream).iter_batches(ROW_GROUP, columns=columns, use_threads=False):
                 rows.validate(full=True)
                 with located(str(self.path)):
-                    table = pa.table({name: _as_stored(name, rows[name]) for name in columns})
-                yield table
+                    converted = {name: _checked(name, rows[name], self._types.get(name)) for name in columns}
+                yield converted
 
 
-def _as_stored(name: str, values: pa.Array) -> pa.Array:
-    """Pandas makes floats of whole numbers beside a null, and people make categories of text."""
+def _checked(name: str, values: pa.Array, own_type: pa.DataType | None) -> pa.Array:
     if name not in ALL_COLUMNS.names:
-        return values
-    if pa.types.is_floating(values.type) and name in _NULLABLE:  # a larger float has lost digits
-        values = pc.if_else(pc.less(pc.abs(values), 2.0**53), values, None)
-    wanted = ALL_COLUMNS.field(name).type
-    try:
-        values = values.cast(wanted)
-    except pa.ArrowException:
-        raise InputError(f"the column {name!r} should hold {wanted}, not {values.type}") from None
+        return values if own_type is None else values.cast(own_type)
+    values = as_stored(name, values)
     if values.null_count and name not in _NULLABLE:
-        raise InputError(f"the column {name!r} is empty in some rows")
-    if name == "outcome" and (strange := set(values.unique().to_pylist()) - set(OUTCOMES)):
-        raise InputError(f"the outcome {min(strange)!r:.80} is not one of {', '.join(OUTCOMES)}")
+        raise empty_cells(name)
+    if name == "outcome":
+        check_outcomes(values.unique().to_pylist())
     return values
 
 

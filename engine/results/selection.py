@@ -1,15 +1,15 @@
 """Choosing stored rows by the same options that made them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from solistats.engine.errors import InputError
+from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.game.variants import VARIANTS, chosen_draw, chosen_passes, find_variant, is_rule_file
-from solistats.engine.options import listed
+from solistats.engine.options import from_pandas, listed
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination
 from solistats.engine.results.store import AnyRows
@@ -26,6 +26,13 @@ class Selection:
     passes: Any = None
     worry_back: bool | None = None
     player: Any = None
+
+    @classmethod
+    def of(cls, choices: dict[str, Any]) -> Self:
+        names = [each.name for each in fields(cls)]
+        if strange := [name for name in choices if name not in names]:
+            raise unknown_name("choice of rows", strange[0], names)
+        return cls(**choices)
 
     def among(self, combinations: Sequence[Combination]) -> list[Combination]:
         """Those that match, in the order that the options name them, and else as they come."""
@@ -85,12 +92,14 @@ def _passes(passes: object) -> _Test:
 
 
 def _worry_back(allowed: object) -> _Test:
-    return lambda each: each.rules.worry_back == allowed
+    if not isinstance(wanted := from_pandas(allowed), int):
+        raise InputError(f"worry_back must be True or False, not {allowed!r:.80}")
+    return lambda each: each.rules.worry_back == wanted
 
 
 def _player(player: Any) -> _Test:
     """A name need not leave out the settings that are defaults. No plug-in is loaded."""
-    if callable(player):
+    if hasattr(getattr(player, "func", player), "__name__") and callable(player):
         strategy, settings = getattr(player, "func", player), getattr(player, "keywords", {})
         names = {strategy.__name__, f"{strategy.__module__}:{strategy.__name__}"}
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, notes
+from solistats.engine.results.csv_rows import is_csv
 from solistats.engine.results.disk import SUFFIX, fingerprint, journal_path
 from solistats.engine.results.foreign import ForeignFile, MissingColumn, check_held
 from solistats.engine.results.journal import PartialResults, Run, reading_journal
@@ -56,6 +57,8 @@ def open_results(path: Path) -> Results:
 
 def open_rows(path: Path) -> AnyRows:
     """Results, or rows that another program has saved."""
+    if is_csv(path) and not has_journal(path):
+        return ForeignFile(path)
     try:
         return open_results(path)
     except NotAsWritten:
@@ -81,7 +84,7 @@ def find_results(paths: Sequence[Path], needed: Sequence[str] = ()) -> list[AnyR
                     raise
                 lacking.append(error)
     if not found:
-        remedy = lacking[0] if lacking else "make some with `solistats simulate`"
+        remedy = lacking[0] if lacking else "make some with `solistats simulate`, or name a CSV file itself"
         raise InputError(f"there are no results in {', '.join(map(str, paths))}; {remedy}")
     for fault in lacking:
         warnings.warn(f"{fault}, so it is passed over", stacklevel=2)

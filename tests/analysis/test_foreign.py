@@ -43,7 +43,7 @@ def test_a_few_columns_are_enough(cli, stored, rows):
     assert again.matches_stored and again.start == replay(3, draw=1).start
 
 
-@pytest.mark.parametrize("column", ["draw", "outcome", "score"])
+@pytest.mark.parametrize("column", ["draw", "outcome"])
 def test_a_missing_column_is_named(cli, rows, column):
     assert f"has no column '{column}'" in cli.refusal(
         "summarize", saved(rows.drop(columns=column), cli.folder)
