@@ -25,7 +25,10 @@ class Dealer:
         self.first_address = address_of(deal if is_number else self._name, rules)
 
     async def deal(self, asked: Asked) -> Dealt:
-        """`deal` is a DEAL's text. Without one, `kind` may be winnable or a grade."""
+        """`deal` is a DEAL's text. Without one, `kind` may be winnable or a grade.
+
+        `usual` and `usual_draw` are what the dialog happened to show, and yield to a deal's own game.
+        """
         options, deal, kind = self._rule_options(asked), asked.get("deal"), asked.get("kind", "random")
         if deal is None:
             seed = secrets.randbelow(_SEEDS)
@@ -35,22 +38,31 @@ class Dealer:
         if deal.startswith(_GIVEN) and deal != self._name:
             raise InputError("the server was not started with that deal")
         text = str(self._given) if deal == self._name else deal
+        if name := asked.get("usual"):
+            draw = _number(asked["usual_draw"]) if "usual_draw" in asked else None
+            options["usual"] = self._variant(name).adjusted(draw)
         rules = Game.from_text(text, **options).rules
         return Dealt(address_of(deal, rules), text, rules)
 
     def _rule_options(self, asked: Asked) -> dict[str, Any]:
         options: dict[str, Any] = {}
         if name := asked.get("variant"):
-            if name not in self.variants:
-                raise InputError(f"there is no variant {name[:60]!r} here")
-            options["variant"] = self.variants[name]
+            options["variant"] = self._variant(name)
         for rule in {"draw", "passes"} & set(asked):
-            options[rule] = (
-                int(asked[rule]) if asked[rule][:9].isdecimal() and not asked[rule][9:] else asked[rule]
-            )
+            options[rule] = _number(asked[rule])
         if "worry_back" in asked:
             options["worry_back"] = {"yes": True, "no": False}.get(asked["worry_back"], asked["worry_back"])
         return options
+
+    def _variant(self, name: str) -> Rules:
+        if name not in self.variants:
+            raise InputError(f"there is no variant {name[:60]!r} here")
+        return self.variants[name]
+
+
+def _number(text: str) -> Any:
+    """Anything else is left for the rules to refuse."""
+    return int(text) if text[:9].isdecimal() and not text[9:] else text
 
 
 def address_of(deal: str | None, rules: Rules) -> str:

@@ -4,6 +4,7 @@
 const KEYS_A_REQUEST = 100;
 const choices = byId("choices").elements;
 let offered = { variants: {} };
+const picked = new Set(); // which of the variant and the draw were set by hand since the dialog opened
 
 const element = (tag, textContent, className = "") => Object.assign(document.createElement(tag), { textContent, className });
 
@@ -51,6 +52,7 @@ function openNewDeal(words = "") {
   const playing = new URLSearchParams(game.address ?? location.search);
   const name = playing.get("variant");
   if (Object.hasOwn(offered.variants, name)) chooseVariant(name, playing.get("draw") ?? undefined);
+  picked.clear();
   openDialog("new", words);
 }
 
@@ -64,6 +66,15 @@ function dealAnew(request, options, offersAll = false) {
   goTo({ ...request, do: "deal" }, { ...options, arrived });
 }
 
+// A number, board or save may belong to a game. It outranks what the dialog merely happened to show.
+function yieldToOwnGame(request) {
+  const { variant, draw } = request;
+  if (!picked.has("draw")) delete request.draw;
+  if (picked.has("variant")) return;
+  delete request.variant;
+  Object.assign(request, { usual: variant }, draw && { usual_draw: draw });
+}
+
 function dealAsChosen(event) {
   event.preventDefault();
   const { number, ...request } = Object.fromEntries(new FormData(event.target));
@@ -71,6 +82,7 @@ function dealAsChosen(event) {
   if (request.deal?.trim() === "") return choices.deal.focus();
   const isOurSeed = request.variant === "freecell" && /^\s*\d+\s*$/.test(request.deal);
   const words = isOurSeed ? "This is our seed. For Microsoft's deal of that number, choose it under New." : "";
+  if (choices.kind.value === "own") yieldToOwnGame(request);
   openDialog("new", "Dealing…");
   dealAnew(request, { ...reportingIn("new"), words });
 }
@@ -157,7 +169,11 @@ function showEnding(title, words, hasWin) {
   openDialog("ending", words);
 }
 
-choices.variant.addEventListener("change", () => chooseVariant(choices.variant.value));
+choices.variant.addEventListener("change", () => {
+  chooseVariant(choices.variant.value);
+  picked.add("variant").delete("draw");
+});
+choices.draw.addEventListener("input", () => picked.add("draw"));
 choices.kind.addEventListener("change", chooseKind);
 choices.deal.addEventListener("input", () => /^\s*ms-freecell:/i.test(choices.deal.value) && chooseVariant("freecell"));
 byId("choices").addEventListener("submit", dealAsChosen);

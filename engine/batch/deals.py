@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from solistats.engine.errors import InputError
-from solistats.engine.formats.klondike_layout import need_klondikes_layout
+from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.numberings import NUMBERINGS, find_numbering
+from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.packed import Deal, Packed
 from solistats.engine.game.decks import check_seed, seeded_deck
 from solistats.engine.game.rules import Rules
@@ -54,17 +54,18 @@ class Numbered:
     source: str  # the numbering's name
     first: int
     count: int
+    rules: Rules | None = None  # the game to deal; by default the numbering's own
 
     def __post_init__(self) -> None:
         for number in (self.first, self.first + self.count - 1):
             NUMBERINGS[self.source].check(number)
 
     def part(self, start: int, count: int) -> "Numbered":
-        return Numbered(self.source, self.first + start, count)
+        return replace(self, first=self.first + start, count=count)
 
     def __iter__(self) -> Iterator[Deal]:
         for number in range(self.first, self.first + self.count):
-            yield Deal(NUMBERINGS[self.source].deck(number), None, f"{self.source}:{number}")
+            yield Deal(NUMBERINGS[self.source].deck(number, self.rules), None, f"{self.source}:{number}")
 
 
 @dataclass(frozen=True)
@@ -97,10 +98,11 @@ def choose_deals(
     file: Path | None,
     column: str | None,
     progress: bool = False,
-    rule_sets: Sequence[Rules] = (),
+    choice: RuleChoice | None = None,
 ) -> Deals:
     """`deals` is a count or the deals themselves. None is all of a file, or as many as could be played."""
     numbers = find_numbering(numbering) if numbering else None
+    numbering, choice = numbers.name if numbers else None, choice or RuleChoice()
     is_list = isinstance(deals, Iterable) and not isinstance(deals, str)
     count = None if is_list or deals is None else whole("--deals", deals, 1, MAX_SEED)
     if file or is_list:
@@ -111,9 +113,9 @@ def choose_deals(
         if file and is_list:
             raise InputError("give a list of deals or a file of them, not both")
         listed = (
-            read_list(file, column, numbering, progress, rule_sets)
+            read_list(file, column, numbering, progress, choice)
             if file
-            else read_values(deals, column, numbering, progress, rule_sets)
+            else read_values(deals, column, numbering, progress, choice)
         )
         if count and count > len(listed):
             raise InputError(f"{file} lists {len(listed):,} deals, not {count:,}")
@@ -123,8 +125,12 @@ def choose_deals(
         raise InputError("--column goes with --from")
     first = None if first is None else whole("--seed", first, 0, LARGEST_DEAL_NUMBER if numbers else MAX_SEED)
     if numbers:
-        for rules in rule_sets if numbers.by_columns else ():
-            need_klondikes_layout(f"--numbering {numbers.name}", rules)
+        rule_sets = choice.admit(numbers.variant)
+        numbers.check_one_deck(rule_sets)
+        for note in filter(None, dict.fromkeys(map(numbers.note, rule_sets))):
+            notes.warning("Note: %s.", note)
         first = max(0, numbers.least) if first is None else first
-        return Numbered(numbers.name, first, count or min(_OPEN_ENDED, numbers.most - first + 1))
+        return Numbered(
+            numbers.name, first, count or min(_OPEN_ENDED, numbers.most - first + 1), rule_sets[0]
+        )
     return Seeds(first or 0, count or min(_OPEN_ENDED, MAX_SEED - (first or 0) + 1))

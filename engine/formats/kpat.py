@@ -1,12 +1,16 @@
 """A game saved by KPat: XML in which each state puts some cards in new places."""
 
+import re
 from typing import NamedTuple, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from solistats.engine.errors import InputError
+from solistats.engine.formats.own_game import has_room
 from solistats.engine.formats.piles import Pile, Piles
-from solistats.engine.game.cards import CARD_NAMED, RANKS, Card
+from solistats.engine.game.cards import CARD_NAMED, RANKS, Card, rank_of, suit_of
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import find_variant
 
 _NESTING = ["kpat-game", "state", "move", "card"]
 _RANK_WORDS = (
@@ -30,9 +34,16 @@ _CARD_CALLED = {
     for suit in ("clubs", "diamonds", "hearts", "spades")
 }
 _STOCK, _WASTE = "talon", "pile"
-_COLUMNS = [f"play{index}" for index in range(7)]
-_HOMES = [f"target{index}" for index in range(4)]
-_PILES = [_STOCK, _WASTE, *_COLUMNS, *_HOMES]
+_PILE = re.compile(r"talon|pile|target[0-3]|(?:play|store|freecell)1?[0-9]")
+
+# A save names only its family. Which game of it was played has to be told from the deal and the moves.
+_FAMILIES = {
+    "klondike": ("klondike",),
+    "yukon": ("yukon",),
+    "freecell": ("freecell", "bakers-game", "eight-off", "seahaven"),
+    "castle": ("beleaguered-castle",),
+}
+_WITH_OPTIONS = ("freecell", "castle")  # KPat has more games in these than we do
 
 
 class _Place(NamedTuple):
@@ -41,32 +52,82 @@ class _Place(NamedTuple):
     face_down: bool
 
 
-def read_kpat(text: str) -> tuple[Piles, int]:
-    """Where play stands, and the draw count."""
-    game = _parse_xml(text)
-    if (kind := game.get("game-type", "")) != "klondike":
-        raise InputError(f"KPat's {kind[:30]!r} is not Klondike")
-    if (draw := game.get("game-type-options", "")) not in ("1", "3"):
-        raise InputError(f"a KPat save draws 1 or 3 cards, not {draw[:20]!r}")
+def read_kpat(text: str) -> tuple[Piles, tuple[str, ...], int | None]:
+    """Where play stands, the built-in games that it may be, and Klondike's draw count."""
+    save = _parse_xml(text)
+    if (family := save.get("game-type", "")) not in _FAMILIES:
+        known = ", ".join(game for games in _FAMILIES.values() for game in games)
+        raise InputError(f"KPat's {family[:30]!r} is no game of ours; its saves are read for {known}")
+    draw = save.get("game-type-options", "") if family == "klondike" else None
+    if draw not in (None, "1", "3"):
+        raise InputError(f"a KPat save draws 1 or 3 cards, not {draw!r:.20}")
+    games = [find_variant(game) for game in _FAMILIES[family]]
+    columns = _names("play", 7) if family == "klondike" else _used("store", save, 7)
     places: dict[Card, _Place] = {}
     recycles = 0
-    for state in game:
+    for state in save:
         recycles += bool(places) and any(move.get("pile") == _STOCK for move in state)
+        before = places.copy() if len(state) else places
         for move in state:
             _move_cards(move, places)
+        if family in _WITH_OPTIONS and len(state) and before:
+            games = [rules for rules in games if _allows(rules, before, places)]
+        elif family in _WITH_OPTIONS and len(state):
+            dealt = _piles(places, columns, _used("freecell", state, 0))
+            games = [rules for rules in games if dealt.is_opening(rules) and has_room(rules, dealt)]
         if state.get("current") == "true":  # later states were undone
             break
-    stock = Pile(f"pile {_STOCK}", _pile(_STOCK, places).cards[::-1])
-    home = Pile("the foundations", tuple(card for name in _HOMES for card in _pile(name, places).cards))
+    piles = _piles(places, columns, _used("freecell", save, 0), recycles)
+    return (
+        piles,
+        tuple(rules.variant for rules in games if has_room(rules, piles)),
+        int(draw) if draw else None,
+    )
+
+
+def _names(kind: str, count: int) -> list[str]:
+    return [f"{kind}{index}" for index in range(count)]
+
+
+def _used(kind: str, part: Element, least: int) -> list[str]:
+    """The piles of a kind, up to the last that any move names."""
+    named = {move.get("pile") for move in part.iter("move")}
+    return _names(kind, max([least, *(at for at, name in enumerate(_names(kind, 20), 1) if name in named)]))
+
+
+def _allows(rules: Rules, before: dict[Card, _Place], after: dict[Card, _Place]) -> bool:
+    """Whether the rules let each card that has changed piles lie where it does in a column."""
+    card_at = {(place.pile, place.row): card for card, place in after.items()}
+    for card, (pile, row, _) in after.items():
+        if pile.startswith("store") and pile != before.get(card, after[card]).pile:
+            if (parent := card_at.get((pile, row - 1))) is None:
+                if rules.gap == "king" and RANKS[rank_of(card)] != "K":
+                    return False
+            elif suit_of(parent ^ card) not in rules.kinships:
+                return False
+    return True
+
+
+def _piles(places: dict[Card, _Place], columns: list[str], cells: list[str], recycles: int = 0) -> Piles:
+    def together(where: str, names: list[str]) -> Pile:
+        return Pile(where, tuple(card for name in names for card in _pile(name, places).cards))
+
     return Piles(
-        [_pile(name, places) for name in _COLUMNS], stock, _pile(_WASTE, places), home, recycles
-    ), int(draw)
+        [_pile(name, places) for name in columns],
+        Pile(f"pile {_STOCK}", _pile(_STOCK, places).cards[::-1]),
+        _pile(_WASTE, places),
+        together("the foundations", _names("target", 4)),
+        recycles,
+        together("the cells", cells),
+        free_cells=tuple(at for at, name in enumerate(cells) if not _pile(name, places).cards),
+        all_turned=not any(place.face_down for place in places.values() if place.pile in columns),
+    )
 
 
 def _move_cards(move: Element, places: dict[Card, _Place]) -> None:
     pile, first = move.get("pile", ""), move.get("position", "")
-    if pile not in _PILES or not first.isdecimal() or len(first) > 2:
-        raise InputError(f"KPat's Klondike has no position {first[:20]!r} in a pile {pile[:20]!r}")
+    if not _PILE.fullmatch(pile) or not first.isdecimal() or len(first) > 2:
+        raise InputError(f"a KPat game of one pack has no position {first[:20]!r} in a pile {pile[:20]!r}")
     for row, element in enumerate(move, int(first)):
         rank, suit = element.get("rank", ""), element.get("suit", "")
         if (card := _CARD_CALLED.get((rank, suit))) is None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats.klondike_layout import KLONDIKE
 from solistats.engine.formats.reading import ParsedDeal, parse_deal
 
 LARGEST_LIST_MB = 200
@@ -15,6 +14,7 @@ LONGEST_ENTRY = 10_000  # characters
 Entries: TypeAlias = Iterator[tuple[int, str]]  # each with its line or row
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NV|NA|#{2,}|[^\W\d][\w/]*[!?]|[¡¿][\w/]+[!?])")
+_BARE_NUMBER = re.compile(r"(?:-|ms)?[0-9]{1,100}|[0-9]{1,3}(?:,[0-9]{3}){1,30}", re.IGNORECASE)
 _USUAL_COLUMNS = ["deck", "deal", "seed", "decks", "deals", "seeds"]
 
 
@@ -28,15 +28,9 @@ def parse_entry(entry: str, numbering: str | None) -> ParsedDeal:
     entry = re.sub(r"^([0-9]{1,15})\.0$", r"\1", entry)
     if game := re.fullmatch(r"game\s*:(.*)", entry, re.IGNORECASE):  # in Klondike-Solver's batch files
         entry = f"klondike-solver:{game[1]}"
-    elif numbering and re.fullmatch(r"-?[0-9]{1,100}", entry):
+    elif numbering and _BARE_NUMBER.fullmatch(entry):
         entry = f"{numbering}:{entry}"
-    parsed = parse_deal(entry)
-    if parsed.piles and len(parsed.piles.columns) != len(KLONDIKE.columns):
-        raise InputError(
-            "a listed board must have Klondike's layout; list its deck, from `deal --format deck`"
-        )
-    parsed.whole_deck()
-    return parsed
+    return parse_deal(entry)
 
 
 def check_length(entries: int) -> None:

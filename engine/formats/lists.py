@@ -1,7 +1,7 @@
 """A user's own list of deals: one a line, or a column of a CSV or Parquet file."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,23 +11,24 @@ from tqdm import tqdm
 
 from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import open_file
-from solistats.engine.formats.klondike_layout import need_klondikes_layout
 from solistats.engine.formats.list_entries import (
     LARGEST_LIST_MB,
     MOST_LISTED,
-    Entries,
     check_length,
     named_column,
     parse_entry,
 )
 from solistats.engine.formats.list_parquet import ParquetList
 from solistats.engine.formats.list_text import TextList
+from solistats.engine.formats.numberings import NUMBERINGS
+from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.packed import NO_SEED, Packed, quick_deck
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.rules import Rules
 from solistats.engine.options import from_pandas
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_NOTES = 5
 _QUIET_SECONDS = 0.5  # a shorter read shows no progress
 
 
@@ -36,7 +37,7 @@ def read_list(
     column: str | None = None,
     numbering: str | None = None,
     progress: bool = False,
-    rule_sets: Sequence[Rules] = (),
+    choice: RuleChoice | None = None,
 ) -> Packed:
     """Whole deals, named by their place in the file. With a numbering, a bare number is one of its deals."""
     with located(str(path)), open_file(path, LARGEST_LIST_MB, "a list of deals") as file:
@@ -45,7 +46,7 @@ def read_list(
         if start in _WORKBOOKS:
             raise InputError("it is a workbook or a zip archive; save the list as CSV")
         listed = ParquetList(file, column) if start == b"PAR1" else TextList(file, column)
-        deals = _pack(listed.entries(), listed.unit, path.name, numbering, progress, rule_sets)
+        deals = _pack(listed.entries(), listed.unit, path.name, numbering, progress, choice or RuleChoice())
     if isinstance(listed, TextList) and listed.skipped:
         lines = ", ".join(map(str, listed.first_skipped))
         if more := listed.skipped - len(listed.first_skipped):
@@ -67,7 +68,7 @@ def read_values(
     column: str | None = None,
     numbering: str | None = None,
     progress: bool = False,
-    rule_sets: Sequence[Rules] = (),
+    choice: RuleChoice | None = None,
 ) -> Packed:
     """The same for deals from Python: a list, a column, or a DataFrame that has one."""
     with located("the list of deals"):
@@ -75,15 +76,21 @@ def read_values(
             values = values.iloc[:, named_column(list(map(str, values.columns)), column)]
         listed = list(islice(values, MOST_LISTED + 1))
         check_length(len(listed))
-        entries = enumerate(("" if value is None else str(value) for value in map(from_pandas, listed)), 1)
-        return _pack(entries, "deal", "list", numbering, progress, rule_sets)
+        entries = enumerate(map(from_pandas, listed), 1)
+        return _pack(entries, "deal", "list", numbering, progress, choice or RuleChoice())
 
 
 def _pack(
-    entries: Entries, unit: str, name: str, numbering: str | None, progress: bool, rule_sets: Sequence[Rules]
+    entries: Iterable[tuple[int, Any]],
+    unit: str,
+    name: str,
+    numbering: str | None,
+    progress: bool,
+    choice: RuleChoice,
 ) -> Packed:
     decks, seeds, places = bytearray(), array("q"), array("q")
     numbers: list[str | None] = []
+    remarks: dict[str | None, None] = {}
     hidden = None if progress else True
     with tqdm(
         entries, f"Reading {name}", unit=" deals", leave=False, delay=_QUIET_SECONDS, disable=hidden
@@ -91,7 +98,7 @@ def _pack(
         for place, entry in shown:
             check_length(len(places) + 1)
             try:
-                cards, seed, number = _read_entry(entry, numbering, rule_sets)
+                cards, seed, number = _read_entry(entry, numbering, choice, remarks)
             except InputError as error:
                 raise InputError(f"{unit} {place}: {error}") from None
             decks += cards
@@ -100,19 +107,40 @@ def _pack(
             numbers.append(number)
     if not places:
         raise InputError("it lists no deals")
+    for remark in islice(filter(None, remarks), _MOST_NOTES):
+        notes.warning("Note: %s: %s.", name, remark)
     return Packed(
         name, np.frombuffer(decks, np.int8).reshape(-1, 52), np.asarray(seeds), np.asarray(places), numbers
     )
 
 
 def _read_entry(
-    entry: str, numbering: str | None, rule_sets: Sequence[Rules]
+    value: Any, numbering: str | None, choice: RuleChoice, remarks: dict[str | None, None]
 ) -> tuple[bytes, int, str | None]:
+    """Its deck, seed and number. Each deal is of the game that `solve` would play."""
+    entry = "" if value is None else str(value)
+    usual = NUMBERINGS[numbering].variant if numbering else None
     if cards := quick_deck(entry):
+        choice.admit(usual)
         return cards, NO_SEED, None
     if not numbering and len(entry) < 20 and entry.isascii() and entry.isdigit():
+        choice.admit()
         return seeded_deck(int(entry)).tobytes(), int(entry), None
     parsed = parse_entry(entry, numbering)
-    for rules in rule_sets if parsed.by_columns or parsed.piles else ():
-        need_klondikes_layout(parsed.number or "a listed board", rules)
-    return parsed.whole_deck().tobytes(), NO_SEED if parsed.seed is None else parsed.seed, parsed.number
+    if isinstance(rules := getattr(value, "rules", None), Rules):  # a Game
+        rule_sets = choice.admit(rules)
+    else:
+        own, guess = parsed.own_game() if choice.is_open else (None, None)
+        rule_sets = choice.admit(own or usual, parsed.draw)
+        remarks[guess] = None
+    if source := parsed.numbering:
+        source.check_one_deck(rule_sets)
+        remarks |= dict.fromkeys(map(source.note, rule_sets))
+    for rules in rule_sets if parsed.piles or parsed.by_columns else rule_sets[:1]:
+        dealt = parsed.under(rules)
+        if dealt.piles and dealt.deck is None:
+            raise InputError(
+                f"a whole deal of {rules.variant} before its first move is needed here, "
+                "not another layout, a game in progress or one with ??"
+            )
+    return dealt.whole_deck().tobytes(), NO_SEED if parsed.seed is None else parsed.seed, parsed.number

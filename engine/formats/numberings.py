@@ -1,20 +1,27 @@
-"""Other programs' deal numbers. Each gives the cards in our dealing order. docs/deals.md credits them."""
+"""Other programs' deal numbers. Each gives the cards in that program's order. docs/deals.md credits them."""
 
 import math
 import random
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from solistats.engine.compiled import kernel
 from solistats.engine.errors import InputError, unknown_name
+from solistats.engine.formats import dealings
+from solistats.engine.formats.dealings import Dealing
+from solistats.engine.formats.own_game import is_dealt_like
 from solistats.engine.game.cards import CARD_NAMED, RANKS, Card
-from solistats.engine.game.decks import Deck, deck_from_columns
+from solistats.engine.game.decks import Deck
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import find_variant
 
 _PYSOL_FIRST_RANDOM = 32000  # below it, PySol uses Microsoft FreeCell's generator
 _WORD = 2**32
+_GROUPED = re.compile(r"[0-9]{1,3}([,.'_ ])[0-9]{3}(?:\1[0-9]{3}){0,30}")  # as in 11,982
 
 
 def _by_suit(suits: str) -> list[Card]:
@@ -35,26 +42,12 @@ def _shuffled(cards: list[Card], pick: Callable[[int], int]) -> list[Card]:
     return cards
 
 
-def _dealt_from_the_right(cards: Iterator[Card], leftmost: list[int]) -> list[list[Card]]:
-    """Rounds from the seventh column down to each of the `leftmost`."""
-    columns: list[list[Card]] = [[] for _ in range(7)]
-    for stop in leftmost:
-        for column in range(6, stop - 1, -1):
-            columns[column].append(next(cards))
-    return columns
-
-
 def _green_felt(number: int) -> list[Card]:
     cards = _by_suit("CDHS")
     for place in [*range(52)] * 7:
         number = number * 16807 % 2147483647
         cards[place], cards[number % 52] = cards[number % 52], cards[place]
     return cards[::-1]
-
-
-def _pysol_layout(cards: list[Card]) -> list[Card]:
-    rest = reversed(cards)
-    return deck_from_columns(_dealt_from_the_right(rest, [1, 2, 3, 4, 5, 6, 0]), list(rest))
 
 
 @kernel
@@ -74,27 +67,23 @@ def _ms_freecell(number: int) -> Deck:
     return deck
 
 
-def _pysol_ms(number: int) -> list[Card]:
-    return _pysol_layout(_ms_freecell(number)[::-1].tolist())
-
-
-def _pysolfc(number: int) -> list[Card]:
+def _pysolfc(number: int) -> list[Card] | Deck:
     if number < _PYSOL_FIRST_RANDOM:
-        return _pysol_ms(number)
+        return _ms_freecell(number)
     generator = random.Random(number)
-    return _pysol_layout(_shuffled(_by_suit("CSHD"), lambda choices: int(generator.random() * choices)))
+    return _shuffled(_by_suit("CSHD"), lambda choices: int(generator.random() * choices))[::-1]
 
 
-def _old_pysol(number: int) -> list[Card]:
+def _old_pysol(number: int) -> list[Card] | Deck:
     if number <= _PYSOL_FIRST_RANDOM:
-        return _pysol_ms(number)
+        return _ms_freecell(number)
 
     def pick(choices: int) -> int:
         nonlocal number
         number = (number * 6364136223846793005 + 1) % 2**64
         return (number >> 21 & 0x7FFFFFFF) * choices >> 31
 
-    return _pysol_layout(_shuffled(_by_suit("CSHD"), pick))
+    return _shuffled(_by_suit("CSHD"), pick)[::-1]
 
 
 def _solvitaire(number: int) -> list[Card]:
@@ -110,7 +99,7 @@ def _solvitaire(number: int) -> list[Card]:
         return picked
 
     cards = _shuffled(_by_rank("CHSD"), pick)
-    return deck_from_columns(_dealt_from_the_right(reversed(cards[:28]), [*range(7)]), cards[28:])
+    return cards[27::-1] + cards[28:]
 
 
 def _klondike_solver(number: int) -> list[Card]:
@@ -156,32 +145,79 @@ class Numbering(NamedTuple):
     least: int
     most: int
     shuffle: Callable[[int], list[Card] | Deck]
-    by_columns: bool = False  # it gives Klondike's columns, not an order to deal in
-    variant: str | None = None  # where none is asked for
+    dealings: Sequence[Dealing] = dealings.KLONDIKE_IN_ROWS
+
+    @property
+    def variant(self) -> str:
+        """Where none is asked for."""
+        return self.dealings[0].games[0]
+
+    def dealing(self, rules: Rules) -> Dealing:
+        """Other rules may be played on a layout that the program deals."""
+        for dealing in self.dealings:
+            if is_dealt_like(rules, dealing.games):
+                return dealing
+        raise InputError(
+            f"{self.name} numbers give no deal of {rules.variant}, only of "
+            f"{', '.join(game for dealing in self.dealings for game in dealing.games)}; "
+            "choose such a variant, or another program's number"
+        )
+
+    def note(self, rules: Rules) -> str | None:
+        """For a game that only borrows a layout."""
+        games = self.dealing(rules).games
+        if rules.variant in games:
+            return None
+        return f"{self.name} numbers give deals of {games[0]}, played here by the rules of {rules.variant}"
 
     def check(self, number: int) -> None:
         if not self.least <= number <= self.most:
             raise InputError(f"{self.name} numbers run from {self.least} to {self.most}, not {number}")
 
-    def deck(self, number: int) -> Deck:
+    def deck(self, number: int, rules: Rules | None = None) -> Deck:
+        """The deck that, dealt our way, gives the program's deal."""
         self.check(number)
-        return np.asarray(self.shuffle(number), np.int8)
+        rules = rules or find_variant(self.variant)
+        cards, order = np.asarray(self.shuffle(number), np.int8), _order(self.name, rules)
+        if not len(order):
+            return cards
+        is_home = cards < 4 * rules.aces_home
+        return np.concatenate([cards[is_home], cards[~is_home][order]])
+
+    def check_one_deck(self, rule_sets: Sequence[Rules]) -> None:
+        """A run plays each deck under all of its rule sets."""
+        for rules in rule_sets:
+            if self.dealing(rules).aces_leave:
+                raise InputError(
+                    f"{self.name} sends aces home as it deals {rules.variant}, so its numbers give positions "
+                    "and not decks; give them to `solve` one at a time"
+                )
+            if not np.array_equal(_order(self.name, rules), _order(self.name, rule_sets[0])):
+                raise InputError(
+                    f"{self.name} deals {rule_sets[0].variant} and {rules.variant} in different orders, "
+                    "so they share no deck; give each a run of its own"
+                )
 
 
 NUMBERINGS = {
     each.name: each
     for each in (
         Numbering("greenfelt", 1, 2147483646, _green_felt),
-        Numbering("pysolfc", 1, 10**20, _pysolfc, by_columns=True),
-        Numbering("pysol-ms", 1, 2**33 - 1, _pysol_ms, by_columns=True),
-        Numbering("pysol-old", 1, 10**20, _old_pysol, by_columns=True),
-        Numbering("solvitaire", 0, _WORD - 1, _solvitaire, by_columns=True),
+        Numbering("pysolfc", 1, 10**20, _pysolfc, dealings.PYSOLFC),
+        Numbering("pysol-ms", 1, 2**33 - 1, _ms_freecell, dealings.PYSOLFC),
+        Numbering("pysol-old", 1, 10**20, _old_pysol, dealings.OLD_PYSOL),
+        Numbering("solvitaire", 0, _WORD - 1, _solvitaire, dealings.SOLVITAIRE),
         Numbering("klondike-solver", -(2**31), 2**31 - 1, _klondike_solver),
-        Numbering("kpat", 1, 2**31 - 1, _ms_freecell),
+        Numbering("kpat", 1, 2**31 - 1, _ms_freecell, dealings.KPAT),
         Numbering("microsoft", 0, math.factorial(52) - 1, _microsoft),
-        Numbering("ms-freecell", 1, 2**33 - 1, _ms_freecell, variant="freecell"),
+        Numbering("ms-freecell", 1, 2**33 - 1, _ms_freecell, dealings.MS_FREECELL),
     )
 }
+
+
+@lru_cache(256)
+def _order(numbering: str, rules: Rules) -> np.ndarray:
+    return np.array(NUMBERINGS[numbering].dealing(rules).order(rules), np.intp)
 
 
 def find_numbering(name: str) -> Numbering:
@@ -190,13 +226,15 @@ def find_numbering(name: str) -> Numbering:
     return NUMBERINGS[name.lower()]
 
 
-def numbered_deck(name: str, text: str) -> tuple[Deck, str]:
-    """The deck for a number as its program shows it, and its one spelling here, such as `pysolfc:24`."""
-    numbering, number = find_numbering(name), text.strip().lower().removeprefix("#")
+def read_number(name: str, text: str) -> tuple[Numbering, int]:
+    """A number as its program shows it."""
+    numbering, number = find_numbering(name), text.strip().lower().removeprefix("#").strip()
     if numbering.name.startswith("pysol"):
         number = re.sub(r"[\s#_.,-]|l$", "", number)
         if number.startswith("ms"):
             numbering, number = NUMBERINGS["pysol-ms"], number[2:]
+    elif grouped := _GROUPED.fullmatch(number):
+        number = number.replace(grouped[1], "")
     if not re.fullmatch(r"-?[0-9]{1,100}", number):
         raise InputError(f"{text.strip()[:80]!r} is not a {numbering.name} deal number")
-    return numbering.deck(int(number)), f"{numbering.name}:{int(number)}"
+    return numbering, int(number)

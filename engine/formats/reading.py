@@ -8,7 +8,7 @@ from pathlib import Path
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.board_game import games_of_piles, named_in
+from solistats.engine.formats.completing import by_elimination, with_aces_home
 from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout
 from solistats.engine.formats.klondike_solver import is_klondike_solver, read_klondike_solver
 from solistats.engine.formats.kpat import read_kpat
@@ -16,18 +16,18 @@ from solistats.engine.formats.minimal_klondike import COLUMN_LETTERS, read_minim
 from solistats.engine.formats.numberings import NUMBERINGS, Numbering, read_number
 from solistats.engine.formats.open_board import OpenBoard, find_open_board
 from solistats.engine.formats.own_game import games_dealt, games_of_board, has_room, is_dealt_like, layout_of
-from solistats.engine.formats.piles import Pile, Piles
+from solistats.engine.formats.piles import Piles
 from solistats.engine.formats.pysol import TALON, read_pysol
 from solistats.engine.formats.solvitaire import read_solvitaire
 from solistats.engine.formats.solvitaire_printout import TABLEAU_HEADING, read_solvitaire_printout
 from solistats.engine.formats.strings import read_digits, read_minimal_klondike, read_names
 from solistats.engine.formats.text import content_lines, plain
+from solistats.engine.formats.titles import named_in
 from solistats.engine.formats.typed import is_typed, read_typed, split_title
-from solistats.engine.game.cards import CARD_NAMES, NO_CARD
 from solistats.engine.game.decks import Deck, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import VARIANTS, find_variant
+from solistats.engine.game.variants import find_variant
 
 LARGEST_BOARD_MB = 1
 
@@ -64,7 +64,7 @@ class ParsedDeal:
     by_columns: bool = False  # the deck was worked out from Klondike's columns
     either_way: Piles | None = None  # as listed, if that may have been from right to left
     open_board: OpenBoard | None = None  # whose piles depend on the number of columns
-    rivals: tuple[str, ...] = ()  # the games that a board may belong to, if there are several
+    named: str | None = None  # the game in a board's title
 
     @property
     def numbering(self) -> Numbering | None:
@@ -77,6 +77,8 @@ class ParsedDeal:
         """
         if self.games == ():
             raise InputError(f"this {self.title} is of no built-in game; give its rules with --variant FILE")
+        if self.named:
+            return self.named, None
         if usual and self._suits(usual):
             return usual, None
         games = self.games or (games_of_board(self.piles) if self.piles else ())
@@ -101,7 +103,8 @@ class ParsedDeal:
             if layout_of(rules) == layout_of(self.dealt_for):
                 return self
             deck = numbering.deck(read_number(numbering.name, self.number.partition(":")[2])[1], rules)
-            return replace(self, deck=deck, dealt_for=rules)
+            piles = with_aces_home(deck, rules) if numbering.dealing(rules).aces_leave else None
+            return replace(self, deck=piles.deck(rules) if piles else deck, piles=piles, dealt_for=rules)
         if not self.piles:
             return self
         if self.games and not is_dealt_like(rules, self.games):
@@ -109,10 +112,10 @@ class ParsedDeal:
                 f"this {self.title} is of {' or '.join(self.games)}, and {rules.variant} is dealt "
                 f"another way; choose --variant {self.games[0]}"
             )
-        parsed = self
+        parsed = replace(self, piles=self.open_board.piles(rules)) if self.open_board else self
         if self.either_way and rules.layout:
             parsed = _from_solvitaire(self.title, self.either_way, rules)
-        piles, found = _by_elimination(parsed.piles or self.piles)
+        piles, found = by_elimination(parsed.piles or self.piles)
         note = "; ".join(filter(None, [parsed.note, found])) or None
         return replace(parsed, piles=piles, deck=piles.deck(rules), note=note)
 
@@ -156,9 +159,9 @@ def parse_deal(text: str) -> ParsedDeal:
         raise InputError("there is no deal: the text is empty")
     if lines[0][1].startswith(("{", '["', "[[", "[{")) or lines[0][1] == "[":
         return _parse_json("\n" * (lines[0][0] - 1) + text.split("\n", lines[0][0] - 1)[-1])
-    if not is_typed(lines) and (board := find_open_board(text)):
-        if not _is_wrapped_deck(lines) or board.is_dealt_in_rows():
-            return _from_open_board(board, board.games())
+    board = None if is_typed(lines) else find_open_board(text)
+    if board and (not _is_wrapped_deck(lines) or board.is_dealt_in_rows()):
+        return _from_open_board(board)
     if len(lines) > _MOST_LINES:
         raise InputError(f"one deal cannot have over {_MOST_LINES:,} lines; a list of deals is for --from")
     if any(TALON.match(line) for _, line in lines):
@@ -175,41 +178,18 @@ def parse_deal(text: str) -> ParsedDeal:
         return _board("Klondike-Solver's board", read_klondike_solver(lines))
     if is_typed(lines):
         title, lines = split_title(lines)
-        parsed = _board("Typed board", read_typed(lines))
-        return replace(parsed, variant=name, rivals=()) if (name := named_in(title)) else parsed
+        return replace(_board("Typed board", read_typed(lines)), named=named_in(title))
     raise InputError(f"line {lines[0][0]}: {lines[0][1][:30]!r} starts no known layout; {_OUR_LAYOUT}")
 
 
 def _board(title: str, piles: Piles, rules: Rules = KLONDIKE) -> ParsedDeal:
-    return _of_games(ParsedDeal(title, piles.deck(rules), piles), games_of_piles(piles))
+    return ParsedDeal(title, piles.deck(rules), piles)
 
 
-def _of_games(parsed: ParsedDeal, games: tuple[str, ...]) -> ParsedDeal:
-    return replace(parsed, variant=games[0]) if len(games) == 1 else replace(parsed, rivals=games)
-
-
-def _from_open_board(board: OpenBoard, games: tuple[str, ...]) -> ParsedDeal:
-    rules = find_variant(games[0]) if games and games[0] in VARIANTS else KLONDIKE
-    title = "fc-solve's board" if board.has_colons or len(board.filled) == len(rules.columns) else "Board"
-    return _of_games(ParsedDeal(title, piles=board.readings(rules)[0], open_board=board), games)
-
-
-def _by_elimination(piles: Piles) -> tuple[Piles, str | None]:
-    """A lone ?? is the one card that is not named. With the board comes a note that says so."""
-    hiding = [*piles.columns, piles.stock, piles.waste]
-    if sum(pile.cards.count(NO_CARD) for pile in hiding) != 1:
-        return piles, None
-    named = {card for pile in (*hiding, piles.home, piles.cells, piles.reserve) for card in pile.cards}
-    card, *others = set(range(52)) - named
-    if others:
-        return piles, None
-
-    def filled(pile: Pile) -> Pile:
-        return pile._replace(cards=tuple(card if each == NO_CARD else each for each in pile.cards))
-
-    *columns, stock, waste = map(filled, hiding)
-    known = replace(piles, columns=columns, stock=stock, waste=waste)
-    return known, f"the one unknown card can only be {CARD_NAMES[card]}"
+def _from_open_board(board: OpenBoard) -> ParsedDeal:
+    piles = board.likeliest()
+    title = "fc-solve's board" if board.has_colons or len(board.filled) == len(piles.columns) else "Board"
+    return ParsedDeal(title, piles=piles, open_board=board, named=named_in(board.title))
 
 
 def _from_solvitaire(title: str, piles: Piles, rules: Rules = KLONDIKE) -> ParsedDeal:

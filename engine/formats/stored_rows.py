@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 from solistats.engine.errors import InputError
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.game.decks import parse_deck
+from solistats.engine.game.rules import Rules
 from solistats.engine.options import from_pandas
 
 Row: TypeAlias = dict[str, Any]
@@ -33,4 +34,5 @@ def deal_of_row(row: Row) -> ParsedDeal:
     seed, source = row.get("seed"), row.get("source")
     seed = seed if isinstance(seed, int) else None  # a float has lost digits
     title = source or ("Deck" if seed is None else f"Seed {seed}")
-    return ParsedDeal(title, parse_deck(str(row["deck"])), seed=seed, number=source)
+    dealt_for = Rules.from_columns(row) if source else None
+    return ParsedDeal(title, parse_deck(str(row["deck"])), seed=seed, number=source, dealt_for=dealt_for)

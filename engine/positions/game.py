@@ -11,11 +11,12 @@ from solistats.engine.formats.stored_rows import as_row, deal_of_row
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import Passes, Variant, choose_rules
-from solistats.engine.options import FilePath, from_pandas
+from solistats.engine.game.variants import Passes, Variant, choose_rules, find_variant
+from solistats.engine.options import FilePath, as_text, from_pandas
 from solistats.engine.positions.base import BasePosition, play_one
 from solistats.engine.positions.pieces import Move
 from solistats.engine.positions.view import View
+from solistats.engine.results.cells import plain_row
 
 _IN_PLAY = ParsedDeal("A game in progress")
 
@@ -44,9 +45,15 @@ class Game(BasePosition):
         vars(self).update(_origin=origin, _start=moment, _moment=moment, _line=())
 
     @classmethod
-    def from_text(cls, text: str, **rules: Any) -> "Game":
-        """As `Game(text)`, but the text is never taken for a file's name, so it may come from anyone."""
-        return cls(parse_deal(text), **rules)
+    def from_text(cls, text: str, *, usual: Variant | None = None, **rules: Any) -> "Game":
+        """As `Game(text)`, but the text is never taken for a file's name, so it may come from anyone.
+
+        Where no `variant` is given, `usual` is played unless the text belongs to another game.
+        """
+        parsed = parse_deal(as_text("the deal", text))
+        if usual is not None and rules.get("variant") is None:
+            rules["variant"], _ = parsed.own_game(find_variant(usual))
+        return cls(parsed, **rules)
 
     @property
     def title(self) -> str:
@@ -107,20 +114,23 @@ def take_deal(
     if isinstance(deal, BasePosition):
         origin = deal._origin if isinstance(deal, Game) and not deal._line else _IN_PLAY
         rules = choose_rules(deal.rules if variant is None else variant, draw, passes, worry_back)
-        if rules == deal.rules:
+        is_one_card_short = deal._moment.board.has_unknown_cards and str(deal).count("??") == 1
+        if rules == deal.rules and not is_one_card_short:
             return origin, deal._moment
         parsed = parse_deal(str(deal)) if origin is _IN_PLAY else origin
         return parsed.under(rules), parsed.game(rules)
+    row = None
     if isinstance(deal, ParsedDeal):
         parsed = deal
-    elif (row := as_row(deal)) is not None:
+    elif (row := as_row(plain_row(deal))) is not None:
         parsed = deal_of_row(row)
         variant = Rules.from_columns(row) if variant is None else variant
     else:
         parsed = read_deal(str(from_pandas(deal)))
-    variant = parsed.variant if variant is None else variant
+    variant, guess = parsed.own_game() if variant is None else (variant, None)
     rules = choose_rules(variant, parsed.draw if draw is None else draw, passes, worry_back)
     parsed, moment = parsed.under(rules), parsed.game(rules)
-    if parsed.note:
-        notes.warning("Note: %s.", parsed.note)
+    borrowed = parsed.numbering.note(rules) if parsed.numbering and row is None else None
+    for note in filter(None, [guess, borrowed, parsed.note]):
+        notes.warning("Note: %s.", note)
     return parsed, moment

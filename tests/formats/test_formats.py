@@ -126,7 +126,7 @@ def test_pasted_strings_and_dialects():
         (BOARD.replace("1: 8S\n", ""), "no line for column 1"),
         (BOARD.replace("2:", "1:"), "line 2: 1: is already on line 1"),
         (BOARD.replace("waste", "pile"), "line 9: 'pile: QH TS QC' should start with"),
-        (BOARD.replace("QC", "??"), "line 9: the top card of the waste"),
+        (BOARD.replace("TS QC", "?? ??"), "line 9: the top card of the waste"),
         (BOARD.replace("[JH]", "?? ??"), "2 cards are ??, but 1 are not named"),
         (BOARD.replace("AD", "AD 3C").replace("9D 3C", "9D"), "AC is repeated"),
         (DECK[:-2] + "AS", "repeated: AS; missing: TH"),

@@ -29,7 +29,8 @@ def test_every_position_that_play_reaches_reads_back():
         for step in range(40):
             if step % 8 == 0:
                 assert Game(str(game), variant=rules) == game, repr(game)
-                assert deal(str(game.view()), variant=rules) == str(game.view())
+                seen = str(game.view())
+                assert deal(seen, variant=rules) == (str(game) if seen.count("??") == 1 else seen)
             if game.legal_moves:
                 game = game.after(rng.choice(game.legal_moves))
 
@@ -100,7 +101,7 @@ def test_a_move_to_a_cell(typed):
             "yukon",
             "are the face-down cards marked?",
         ),
-        ("pysolfc:24", "freecell", "pysolfc:24 holds only Klondike's layout"),
+        ("solvitaire:24", "freecell", "solvitaire numbers give no deal of freecell"),
         (deal(0, format="pysol"), "yukon", "yukon has no stock"),
     ],
     ids=lambda value: value[-24:],
@@ -114,6 +115,6 @@ def test_what_cannot_hold_a_layout_says_so(tmp_path):
     for name in ("pysol", "minimal-klondike", "solvitaire", "fc-solve"):
         with pytest.raises(InputError, match=name):
             deal(0, variant="king-albert", format=name)
-    for deals in ({"deals": 1, "numbering": "solvitaire"}, {"deals": ["pysolfc:1"]}, {"deals": [deal(0)]}):
-        with pytest.raises(InputError, match="only Klondike's layout"):
+    for deals in ({"deals": 1, "numbering": "solvitaire"}, {"deals": ["greenfelt:1"]}, {"deals": [deal(0)]}):
+        with pytest.raises(InputError, match="deal of yukon"):
             simulate(**deals, variant="yukon", out=tmp_path / "none.parquet")

@@ -75,7 +75,7 @@ def test_what_is_written_suits_the_program():
     assert board_of(f"Deal: {digits}") == board_of(f"minimal-klondike: {' '.join(names)}") == board
     assert deal("0", variant=WHITEHEAD, format="pysol") == deal("0", variant=KLONDIKE, format="pysol")
     with pytest.raises(InputError, match="needs every card"):
-        deal(BOARD.replace("[JH]", "?"), variant=KLONDIKE, format="solvitaire")
+        deal(BOARD.replace("[9C 3D]", "? ?"), variant=KLONDIKE, format="solvitaire")
 
 
 @pytest.mark.parametrize(
@@ -86,7 +86,7 @@ def test_what_is_written_suits_the_program():
         (printouts.solvitaire, lambda text: f"{text}\n{text}", "give one"),
         (printouts.minimal_klondike, lambda text: text.replace("   +", " +"), "spacing"),
         (printouts.solvitaire, lambda text: re.sub("\t+", " ", text), "tabs"),
-        (printouts.kpat, lambda text: text.replace("klondike", "spider"), "not Klondike"),
+        (printouts.kpat, lambda text: text.replace("klondike", "spider"), "no game of ours"),
         (printouts.kpat, lambda text: text[:-20], "not valid XML"),
         (printouts.kpat, lambda text: text.replace('"5"', '"9"'), "a gap"),
         (printouts.kpat, lambda text: text.replace("?>", '?><!DOCTYPE a [<!ENTITY b "c">]>'), "DOCTYPE"),

@@ -262,6 +262,16 @@ def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
         player.until(hinted.__eq__)
 
 
+def test_a_pasted_board_brings_its_own_game(visit):
+    player, game = visit("?deal=222&variant=whitehead"), Game(5, variant="seahaven")
+    player.sees(Game(222, variant="whitehead"))
+    player.press("New")
+    player["[name=kind]"].select_option("own")
+    player["[name=deal]"].fill(str(game))
+    player.push(player["#new .main"])
+    player.sees(game)
+
+
 def test_mistakes_get_their_reasons_and_cost_nothing(served, visit):
     player, game = visit("?deal=222&variant=whitehead"), Game(222, variant="whitehead")
     player.sees(game)

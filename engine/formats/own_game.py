@@ -1,0 +1,81 @@
+"""Which game a board belongs to, and the rules that a run of deals is played by."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from solistats.engine.errors import InputError
+from solistats.engine.formats.piles import Piles
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import Variant, choose_rules, find_variant, list_variants
+from solistats.engine.options import listed
+
+
+def layout_of(rules: Rules) -> tuple[object, ...]:
+    """All that decides where a deck's cards go."""
+    return rules.columns, rules.cells_dealt, rules.aces_home, rules.has_stock
+
+
+def is_dealt_like(rules: Rules, games: Iterable[str]) -> bool:
+    return any(layout_of(find_variant(game)) == layout_of(rules) for game in games)
+
+
+def has_room(rules: Rules, piles: Piles) -> bool:
+    """Whether the game has every pile that the board shows."""
+    return (
+        len(piles.columns) == len(rules.columns)
+        and len(piles.cells.cards) + len(piles.free_cells) <= rules.cells
+        and (rules.has_stock or not (piles.stock.cards or piles.waste.cards))
+        and (rules.rest == "reserve" or not piles.reserve.cards)
+    )
+
+
+def games_dealt(piles: Piles) -> tuple[str, ...]:
+    """The built-in games that begin with such a board."""
+    return tuple(rules.variant for rules in list_variants() if piles.is_opening(rules))
+
+
+def games_of_board(piles: Piles) -> tuple[str, ...]:
+    """The games that a board's shape points to, likeliest first. Empty where it tells nothing."""
+    roomy = tuple(rules.variant for rules in list_variants() if has_room(rules, piles))
+    if dealt := tuple(game for game in games_dealt(piles) if game in roomy):
+        if piles.cells.cards and "freecell" in roomy:  # four moves to its cells leave Eight Off's deal
+            raise InputError(f"this board could be of freecell or {dealt[0]}; say which with --variant")
+        return dealt
+    if "freecell" in roomy and not any(any(column.face_down) for column in piles.columns):
+        may_be_castle = "beleaguered-castle" in roomy and {0, 1, 2, 3} <= {*piles.home.cards}
+        return ("freecell", "beleaguered-castle") if may_be_castle else ("freecell",)
+    return roomy if len(roomy) == 1 else ()
+
+
+class RuleChoice:
+    """The rule sets of a run: those asked for, with the deals' own game and draw where none is asked."""
+
+    def __init__(self, variant: Any = None, draw: Any = None, passes: Any = None, worry_back: Any = None):
+        variants = [each if each is None else find_variant(each) for each in listed("variant", variant)]
+        self._grid = list(itertools.product(variants, listed("draw", draw), listed("passes", passes)))
+        self._worry_back = worry_back
+        self._admitted: set[tuple[Variant | None, int | None]] = set()
+        self.is_open = None in variants  # the deals decide the game
+        self.rule_sets = self._with(None, None)
+
+    def admit(self, variant: str | Rules | None = None, draw: int | None = None) -> Sequence[Rules]:
+        """The first deal settles the rules, and any other must agree."""
+        if (variant, draw) not in self._admitted:
+            rule_sets = self._with(variant, draw)
+            for new, old in zip(rule_sets, self.rule_sets, strict=True) if self._admitted else ():
+                if new != old:
+                    option = "--variant" if new.variant != old.variant or new.draw == old.draw else "--draw"
+                    raise InputError(
+                        f"this deal is of {new}, but those before it are of {old}; "
+                        f"list each game apart, or give {option}"
+                    )
+            self._admitted.add((variant, draw))
+            self.rule_sets = rule_sets
+        return self.rule_sets
+
+    def _with(self, own_variant: Variant | None, own_draw: int | None) -> list[Rules]:
+        return [
+            choose_rules(variant or own_variant, own_draw if draw is None else draw, passes, self._worry_back)
+            for variant, draw, passes in self._grid
+        ]
