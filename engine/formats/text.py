@@ -25,7 +25,7 @@ def plain(text: str) -> str:
     if not text.isascii():  # letter by letter, as normalizing a run of accents takes quadratic time
         simpler = {ord(each): unicodedata.normalize("NFKC", each).translate(_PLAINER) for each in set(text)}
         text = text.translate({code: each for code, each in simpler.items() if each.isascii()})
-    text = re.sub(r"\r+\n?", "\n", text.translate(_PLAINER))
+    text = re.sub(r"(?<!\r)\r++\n", "\n", text.translate(_PLAINER)).replace("\r", "\n")
     return _PASTED.sub("", text)
 
 

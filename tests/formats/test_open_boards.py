@@ -57,6 +57,7 @@ def same(text, game, **rules):
 
 HABITS = [
     lambda text: text,
+    lambda text: text.replace("\n", "\r"),
     lambda text: "Game #617\n" + text.replace("T", "10"),
     lambda text: "FreeCell 5\n==========\n" + text.lower().replace("fc:", "FC:").replace("\n", "\r\n"),
     lambda text: re.sub(r"(?<=[2-9ATJQK])[CDHS]\b", lambda suit: "♣♦♥♠"["CDHS".index(suit[0])], text),
