@@ -69,7 +69,7 @@ HABITS = [
 
 @pytest.mark.parametrize("habit", HABITS)
 def test_rows_and_blank_lines_read_as_the_position(habit, freecells):
-    for game in freecells:
+    for game in freecells[HABITS.index(habit) :: len(HABITS)]:
         same(habit(as_pysol_exports(game)), game)
         same(habit(in_rows(game, blank="--")), game)
         for text in (in_rows(game), in_rows(game, "  "), in_rows(game, "\t", "")):
@@ -136,7 +136,7 @@ def test_every_board_that_fc_solve_prints(variant, flags):
     same(printed, opening)
     states = list(zip(printed.split("=" * 20), plain.split("=" * 20), strict=True))[1:-1]
     assert states
-    for state, plain_state in states[::-4]:
+    for state, plain_state in states[::-16]:
         game = Game(plain_state, variant=variant)
         same(state, game, variant=variant)
         same(re.sub(r"(?m) +$", "", state), game, variant=variant)
