@@ -76,7 +76,7 @@ class StoredRows(Rows):
                 f"rows of {strays[0]} with no player_version are kept apart from the rest", stacklevel=4
             )
         chosen = selection.among(list(holders))
-        if not chosen and selection != Selection():
+        if not chosen and any(each is not None for each in vars(selection).values()):
             held = "; ".join(map(str, holders)) or "no rows yet"
             raise InputError(f"no rows match; the results hold: {held}")
         return [dict(sorted(holders[each].items(), key=lambda held: _trust(held[0]))) for each in chosen]
