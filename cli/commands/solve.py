@@ -25,17 +25,19 @@ from solistats.cli.options import (
     "--effort", type=WholeNumber(), help="States to spend on --optimize; by default the node limit."
 )
 @click.option("--boards", is_flag=True, help="Show the board after every move.")
-@format_option("text", "json", "html")
+@format_option("text", "json", "html", "standard")
 def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
     """Could this deal or position be won, and how?
 
     With ?? for cards not yet seen there is no verdict, but a recommended move and an estimated chance.
+    --format standard prints the line in FreeCell's standard notation.
 
     \b
     Examples:
       solistats solve 3 --draw 1
       solistats solve greenfelt:283409412 --format html > line.html
       solistats solve my-board.txt --optimize moves
+      solistats solve ms-freecell:617 --format standard
     """
     from solistats.cli.terminal.replays import print_replay
 

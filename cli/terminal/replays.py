@@ -17,6 +17,12 @@ def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -
         if isinstance(answer, Advice):
             raise InputError("a page needs every card, and this board has ??")
         click.echo(answer.html().encode())
+    elif output_format == "standard":
+        if isinstance(answer, Advice):
+            raise InputError("standard notation needs every card, and this board has ??")
+        if moves := answer.standard_notation():
+            click.echo(moves)
+        click.echo(answer, err=bool(moves))
     else:
         title = answer.title if isinstance(answer, Advice) else answer.start.title
         click.echo(f"{title}: {answer.start.rules}; played by {answer.player}\n\n{board_text(answer.start)}")

@@ -6,6 +6,7 @@ from typing import Any
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.front.checking import Judgement, check
+from solistats.engine.front.steps import in_standard_notation
 from solistats.engine.game.decks import deck_text
 from solistats.engine.players.referee import Result
 from solistats.engine.positions.base import BasePosition
@@ -52,6 +53,10 @@ class Replay:
             words.append(game.words(move))
             game = game.after(move)
         return words
+
+    def standard_notation(self) -> str:
+        """The line as FreeCell's players write it, which `--format standard` prints."""
+        return in_standard_notation(self.start, self.line)
 
     def html(self) -> str:
         """The page that `--format html` writes."""

@@ -2,15 +2,18 @@
 
 import re
 import sys
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, fields
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.typed_moves import split_moves
+from solistats.engine.formats.typed_lines import Notation, typed_lines
+from solistats.engine.front.readings import Reading, best_reading
 from solistats.engine.game.moves import LONGEST_LINE
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.variants import Passes, Variant
@@ -22,11 +25,16 @@ from solistats.engine.positions.game import AnyDeal, Game, game_at
 from solistats.engine.positions.pieces import Move
 
 _LARGEST_FILE_MB = 1
+_NOTATIONS = {
+    "cards": "moves of named cards",
+    "standard": "standard notation",
+    "fc-solve": "fc-solve's solution",
+}
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """Moves are numbered from 1. After an illegal one, all else is about the moves before it."""
+    """Moves are numbered as typed, from 1. After an illegal one, all else is about the moves before it."""
 
     legal: bool
     illegal_at: int | None
@@ -36,9 +44,13 @@ class Judgement:
     winnable: bool | None  # after the last move; None if the node limit was reached first
     lost_at: int | None  # the move after which no win was left; 0 if there never was one
     instead: str | None  # a move in its place that kept the win
-    line: list[str]
+    line: list[str]  # with each run shifted card by card, and any automatic moves
+    notation: str
+    moves: int  # how many of the typed moves were played
+    automatic: int  # how many moves home were left out
     start: Game = field(repr=False)
     _proved: tuple[int, int] = field(repr=False)  # winnable up to the first move, and lost from the second
+    _reading: Reading = field(repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -49,7 +61,14 @@ class Judgement:
         return self.start.after(*self.line).html(str(self))
 
     def __str__(self) -> str:
-        played = f"{len(self.line)} move{'s' * (len(self.line) != 1)}, with a score of {self.score}."
+        if self.notation == "cards" and not self.start.rules.cells:
+            return self._verdict()
+        added = f"{self.automatic} automatic move{'s' * (self.automatic != 1)} home"
+        left_out = f", leaving out {added} ({self._reading.autoplay})" if self.automatic else ""
+        return f"{self._verdict()}\nRead as {_NOTATIONS[self.notation]}{left_out}."
+
+    def _verdict(self) -> str:
+        played = f"{self.moves} move{'s' * (self.moves != 1)}, with a score of {self.score}."
         if not self.legal:
             return f"Move {self.illegal_at}: {self.reason}.\nBefore it: {played}\n{self._prospects()}"
         return f"Won in {played}" if self.won else f"The line is legal: {played}\n{self._prospects()}"
@@ -61,13 +80,14 @@ class Judgement:
         if self.lost_at == 0:
             return "This could never have been won, so no move was to blame."
         if self.lost_at and self.instead:
-            before, move = self.start.after(*self.line[:winnable]), self.line[winnable]
+            *earlier, turn = self._reading.turns[:lost]
+            before = self.start.after(*(move for each in earlier for move in each.line))
             return (
-                f"Move {lost} threw the game away: {move} ({before.words(move)}).\n"
+                f"Move {lost} threw the game away: {turn.name} ({turn.words(before)}).\n"
                 f"{self.instead} would have kept it ({before.words(self.instead)})."
             )
         known = [f" It could be won after move {winnable}."] * (winnable >= 0)
-        known += [f" It was lost after move {lost}."] * (lost <= len(self.line))
+        known += [f" It was lost after move {lost}."] * (lost <= self.moves)
         return f"The search reached its node limit before it found a losing move.{''.join(known)}"
 
 
@@ -80,24 +100,25 @@ def check(
     passes: Passes | None = None,
     worry_back: bool | None = None,
     node_limit: int | None = None,
+    notation: Notation | None = None,
 ) -> Judgement:
     """Is a line legal, what does it score, and which move lost it? `moves` is text, a file or a list."""
     if isinstance(deal, str) and isinstance(moves, str) and deal == moves == "-":
         raise InputError("the deal and the moves cannot both come from standard input")
-    searcher, typed = solver(node_limit), _listed_moves(moves)
+    searcher = solver(node_limit)
     given = Game(deal, variant=variant, draw=draw, passes=passes, worry_back=worry_back)
-    start = end = game_at(given._moment, given._origin)
-    reason = None
-    for move in typed:
-        try:
-            end = end.after(move)
-        except InputError as error:
-            reason = str(error)
-            break
-    played = len(end._line)
-    winnable, lost = (played, played + 1) if end.won else turning_point(searcher, start._moment, end._line)
+    start = game_at(given._moment, given._origin)
+    with located(str(moves)) if _is_file(moves) else nullcontext():
+        lines = typed_lines(_text_of(moves), start.rules, notation)
+    reading = best_reading(start, lines)
+    end, reason, played = start.after(*reading.line), reading.reason, len(reading.turns)
+    winnable, lost = played, played + 1
+    ends = [0, *accumulate(len(turn.line) for turn in reading.turns)]
+    if not end.won:
+        last_won, first_lost = turning_point(searcher, start._moment, end._line)
+        winnable, lost = bisect_right(ends, last_won) - 1, bisect_left(ends, first_lost)
     lost_at = lost if lost == winnable + 1 <= played else None
-    kept = play_watched(searcher, start._moment.after(end._line[:winnable])).line if lost_at else None
+    kept = play_watched(searcher, start._moment.after(end._line[: ends[winnable]])).line if lost_at else None
     return Judgement(
         legal=reason is None,
         illegal_at=None if reason is None else played + 1,
@@ -108,21 +129,28 @@ def check(
         lost_at=lost_at,
         instead=None if kept is None else move_text(int(kept[0])),
         line=end.line,
+        notation=reading.notation,
+        moves=played,
+        automatic=reading.left_out,
         start=start,
         _proved=(winnable, lost),
+        _reading=reading,
     )
 
 
-def _listed_moves(moves: Any) -> list[str]:
-    if isinstance(moves, str) and moves == "-":
-        return split_moves(decode(read_limited(sys.stdin.buffer, _LARGEST_FILE_MB, "a list of moves")))
-    if isinstance(moves, Path) or (isinstance(moves, str) and exists(Path(moves))):
-        with located(str(moves)):
-            return split_moves(decode(read_file(Path(moves), _LARGEST_FILE_MB, "a list of moves")))
+def _is_file(moves: Any) -> bool:
+    return isinstance(moves, Path) or (isinstance(moves, str) and moves != "-" and exists(Path(moves)))
+
+
+def _text_of(moves: Any) -> str:
+    if _is_file(moves):
+        return decode(read_file(Path(moves), _LARGEST_FILE_MB, "a list of moves"))
     if isinstance(moves, str):
+        if moves == "-":
+            return decode(read_limited(sys.stdin.buffer, _LARGEST_FILE_MB, "a list of moves"))
         if re.fullmatch(r"\S+\.[a-zA-Z]{2,5}", moves):
             raise InputError(f"{moves[:60]!r} is not a file or a list of moves")
-        return split_moves(moves)
+        return moves
     if not isinstance(moves, Iterable):
         raise InputError(f"moves are text, a file or a list, not {moves!r:.80}")
-    return split_moves(",".join(map(str, islice(moves, LONGEST_LINE + 1))))
+    return ",".join(map(str, islice(moves, LONGEST_LINE + 1)))

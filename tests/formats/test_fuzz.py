@@ -13,12 +13,16 @@ from hypothesis import strategies as st
 from solistats.engine import deal
 from solistats.engine.errors import InputError
 from solistats.engine.formats.reading import parse_deal
+from solistats.engine.formats.typed_lines import typed_lines
 from solistats.engine.formats.typed_moves import read_move, split_moves
 from solistats.engine.formats.writing import FORMATS
 from solistats.engine.game.variants import find_variant
 
 FUZZ = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "150")), derandomize=True, deadline=None)
 MOVES = [
+    "Game #5\n1. 2h 2. 7a 45v2 (so)",
+    "Move 2 cards from stack 1 to stack 0\nMove a card from freecell 1 to the foundations",
+    f" KC H-K C-Q D-K S-K\n --  --\n QC  JC\n{'=' * 20}\nH-K C-K D-K S-K\n --  --\n QC",
     "1. AD-F, 7h to column 3; draw x3 # so\n8♥ on 9s d",
     '{"line": ["draw", "8C-2"]}',
     "  1  draw  0  Draw",
@@ -63,6 +67,7 @@ def read_board(text, rules=KLONDIKE):
 
 
 def read_moves(text):
+    attempt(typed_lines, text, find_variant("freecell"))
     game = dealt(KLONDIKE, 0)
     for move in split_moves(text)[:20]:
         attempt(read_move, move, game)
