@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
+from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 from filelock import FileLock, Timeout
 
 from solistats.engine.batch.backlog import CHECKPOINT
-from solistats.engine.batch.deals import Deals, Listed
+from solistats.engine.batch.deals import Deals, Listed, Numbered
 from solistats.engine.batch.progress import IsEnough
 from solistats.engine.errors import InputError, notes
 from solistats.engine.game.decks import deck_text
@@ -80,6 +81,8 @@ def take_up(
 
     base = fingerprint(out)
     finished = _open_finished(out) if out.exists() and not overwrite else None
+    if finished and _was_dealt_otherwise(finished, deals):
+        raise InputError(f"{out} has other cards than these {deals.source} numbers give; {_WAY_OUT}")
     if finished and _has_all(finished, wanted, is_enough):
         return False
     with closing(Journal(journal_path(out), create=True)) as journal, journal.transaction():
@@ -175,6 +178,16 @@ def _copy_in(journal: Journal, finished: ResultsFile, deals: Deals) -> None:
                     f"{finished.path} has been sorted or edited, and cannot be extended; {_WAY_OUT}"
                 )
             journal.add(combination, start, rows)
+
+
+def _was_dealt_otherwise(finished: ResultsFile, deals: Deals) -> bool:
+    """Version 1.1 dealt KPat's Eight Off and Seahaven in our order, not KPat's."""
+    stored = finished.provenance
+    if not isinstance(deals, Numbered) or deals.rules not in [each.rules for each in stored.combinations]:
+        return False
+    first = next(iter(deals))
+    rows = (row for table in islice(finished.read(0), 1) for row in table.slice(0, 1).to_pylist())
+    return any(row["source"] == first.source and row["deck"] != deck_text(first.deck) for row in rows)
 
 
 def _are_the_deals(rows: pa.Table, stored: Provenance, deals: Deals, start: int) -> bool:

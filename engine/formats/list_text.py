@@ -1,5 +1,6 @@
 """The entries of a list in text: one a line, or a column of a table."""
 
+import copy
 import csv
 import re
 import string
@@ -29,7 +30,14 @@ class TextList:
         self.first_skipped: list[int] = []
         self._text, self._column = text_stream(file), column
 
+    def beside(self, column: str) -> "TextList":
+        """Another column of the same text."""
+        other = copy.copy(self)
+        other._column, other.first_skipped = column, []
+        return other
+
     def entries(self) -> Entries:
+        self._text.seek(0)
         lines = _lines(self._text)
         top = list(islice(lines, _HEADER_WITHIN))
         for index, line in enumerate(top):

@@ -2,15 +2,16 @@
 
 from array import array
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from tqdm import tqdm
 
 from solistats.engine.errors import InputError, located, notes
-from solistats.engine.files import open_file
+from solistats.engine.files import decode, open_file, read_limited
 from solistats.engine.formats.list_entries import (
     LARGEST_LIST_MB,
     MOST_LISTED,
@@ -23,6 +24,7 @@ from solistats.engine.formats.list_text import TextList
 from solistats.engine.formats.numberings import NUMBERINGS
 from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.packed import NO_SEED, Packed, quick_deck
+from solistats.engine.formats.reading import LARGEST_BOARD_MB, parse_deal
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.rules import Rules
 from solistats.engine.options import from_pandas
@@ -46,7 +48,16 @@ def read_list(
         if start in _WORKBOOKS:
             raise InputError("it is a workbook or a zip archive; save the list as CSV")
         listed = ParquetList(file, column) if start == b"PAR1" else TextList(file, column)
-        deals = _pack(listed.entries(), listed.unit, path.name, numbering, progress, choice or RuleChoice())
+        choice = choice or RuleChoice()
+        if choice.is_open:
+            games = listed.beside("variant") if isinstance(listed, TextList) else ParquetList(file, "variant")
+            choice.follow(_cells(games))
+        try:
+            deals = _pack(listed.entries(), listed.unit, path.name, numbering, progress, choice)
+        except InputError:
+            if not (board := _lone_board(file)):
+                raise
+            return _pack([(1, board)], "deal", path.name, None, progress, choice)
     if isinstance(listed, TextList) and listed.skipped:
         lines = ", ".join(map(str, listed.first_skipped))
         if more := listed.skipped - len(listed.first_skipped):
@@ -63,6 +74,22 @@ def read_list(
     return deals
 
 
+def _cells(column: TextList | ParquetList) -> set[str]:
+    """Empty if the list has no such column."""
+    with suppress(InputError):
+        return {cell for _, cell in column.entries()}
+    return set()
+
+
+def _lone_board(file: BinaryIO) -> str | None:
+    """The file's text, if it is one board or save."""
+    file.seek(0)
+    with suppress(InputError):
+        text = decode(read_limited(file, LARGEST_BOARD_MB, "a board"))
+        return text if parse_deal(text).piles else None
+    return None
+
+
 def read_values(
     values: Any,
     column: str | None = None,
@@ -71,13 +98,16 @@ def read_values(
     choice: RuleChoice | None = None,
 ) -> Packed:
     """The same for deals from Python: a list, a column, or a DataFrame that has one."""
+    choice = choice or RuleChoice()
     with located("the list of deals"):
         if hasattr(values, "iterrows"):
+            if choice.is_open and "variant" in values:
+                choice.follow(set(values["variant"].dropna().astype(str)))
             values = values.iloc[:, named_column(list(map(str, values.columns)), column)]
         listed = list(islice(values, MOST_LISTED + 1))
         check_length(len(listed))
         entries = enumerate(map(from_pandas, listed), 1)
-        return _pack(entries, "deal", "list", numbering, progress, choice or RuleChoice())
+        return _pack(entries, "deal", "list", numbering, progress, choice)
 
 
 def _pack(

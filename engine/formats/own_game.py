@@ -7,7 +7,7 @@ from typing import Any
 from solistats.engine.errors import InputError
 from solistats.engine.formats.piles import Piles
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import Variant, choose_rules, find_variant, list_variants
+from solistats.engine.game.variants import VARIANTS, Variant, choose_rules, find_variant, list_variants
 from solistats.engine.options import listed
 
 
@@ -58,6 +58,18 @@ class RuleChoice:
         self._admitted: set[tuple[Variant | None, int | None]] = set()
         self.is_open = None in variants  # the deals decide the game
         self.rule_sets = self._with(None, None)
+
+    def follow(self, names: set[str]) -> None:
+        """Take the game from the cells of a list's `variant` column."""
+        games = sorted({name.strip().lower() for name in names} - {""})
+        if games[1:] or not {*games} <= {*VARIANTS}:
+            raise InputError(
+                f"its column 'variant' holds {', '.join(games[:4])!r:.100}, not one built-in game; "
+                "list each game apart, or give --variant"
+            )
+        for game in games:
+            self._grid = [(asked or find_variant(game), draw, passes) for asked, draw, passes in self._grid]
+            self.is_open = False
 
     def admit(self, variant: str | Rules | None = None, draw: int | None = None) -> Sequence[Rules]:
         """The first deal settles the rules, and any other must agree."""

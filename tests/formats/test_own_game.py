@@ -9,6 +9,9 @@ import pytest
 
 from solistats.cli.server.dealer import Dealer
 from solistats.engine import Game, InputError, deal, simulate, solve
+from solistats.engine.formats import numberings
+from solistats.engine.formats.lists import read_list
+from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.game.cards import RANKS
 
 # The last column, then the first card of the stock or reserve or the cards in the cells. From PySolFC's own
@@ -173,6 +176,27 @@ def test_a_list_plays_its_own_game(tmp_path):
     ]:
         with pytest.raises(InputError, match=cause):
             games(deals)
+
+
+def test_a_file_plays_the_game_that_it_names_or_holds(tmp_path):
+    def rules_of(text):
+        (tmp_path / "list").write_text(text)
+        read_list(tmp_path / "list", choice=(choice := RuleChoice()))
+        return [rules.variant for rules in choice.rule_sets]
+
+    assert rules_of("seed,variant\n5,yukon\n6,Yukon\n") == ["yukon"]
+    assert rules_of(deal(5, variant="seahaven", format="fc-solve")) == ["seahaven"]
+    assert rules_of(kpat_save("castle", Game(5, variant="beleaguered-castle"))) == ["beleaguered-castle"]
+    with pytest.raises(InputError, match="'raglan, yukon', not one built-in game"):
+        rules_of("seed,variant\n5,yukon\n6,raglan\n")
+
+
+def test_a_run_of_other_cards_is_not_extended(tmp_path, monkeypatch):
+    options = {"numbering": "kpat", "variant": "seahaven", "player": "random", "workers": 1}
+    simulate(deals=1, **options, out=tmp_path / "old.parquet")
+    monkeypatch.setattr(numberings, "_order", lambda *_: ())
+    with pytest.raises(InputError, match="has other cards"):
+        simulate(deals=2, **options, out=tmp_path / "old.parquet")
 
 
 def test_a_run_deals_numbers_as_solve_does(tmp_path):
