@@ -14,7 +14,9 @@ CELL_LETTERS = "abcdefgk"  # h is home, so fc-solve calls the eighth k
 _CARD = re.compile(r"(?:10|[2-9atjqk])[cdhs]")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _REMARK = re.compile(r"\((?![0-9]{1,2}\))[^()]*+\)|\{[^{}]*+\}|^#.*|^(?:foundations?|free ?cells|fc) ?:.*")
-_NUMBER = re.compile(r"(?<![^\s,;|])(?:[0-9]{1,5}-)?[0-9]{1,5}[.):](?=\s*+\w)|(?<!\S)\([0-9]{1,5}\)")
+_NUMBER = re.compile(
+    r"^move [0-9]{1,5} |(?<![^\s,;|])(?:[0-9]{1,5}-)?[0-9]{1,5}[.):](?=\s*+\w)|(?<!\S)\([0-9]{1,5}\)"
+)
 _ARROW = re.compile(r"(?<=\w) ?(?:-?>|→| to ) ?(?=\w)")
 _TOKEN = re.compile(r"[^\s,;.:!|\"'`\[\]*=_>-][^\s,;.:!|\"'`\[\]*=_]*+")
 _EXAMPLES = "standard notation looks like 3a, a7, 7h or 45v2"

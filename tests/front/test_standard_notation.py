@@ -100,8 +100,13 @@ def without_automatic_moves(game, line, sends):
 
 
 def fc_solve(game, form):
-    command = ["fc-solve", "--game", GAMES[game.rules.variant], *form.split(), "-"]
-    return subprocess.run(command, input=deal(game, format="fc-solve"), capture_output=True, text=True).stdout
+    """By its default search, or a preset where that is slow."""
+    for search in ("-mi 100000", "-l lg"):
+        command = ["fc-solve", "--game", GAMES[game.rules.variant], *f"{search} {form} -".split()]
+        printed = subprocess.run(command, input=deal(game, format="fc-solve"), capture_output=True, text=True)
+        if "is solveable" in printed.stdout:
+            break
+    return printed.stdout
 
 
 @pytest.mark.parametrize(
@@ -115,6 +120,7 @@ def fc_solve(game, form):
         "Game: 24\nMoves: 52\nSolution: 2h 2h 7a 7h 2h 2h 6b 6c",
         "Deal #24: 2h 2h 7a 7h 2h 2h 6b 6c",
         "11. 2h 12. 2h 13) 7a 14: 7h\n15.2h (16) 2h 17-18: 6b 6c",
+        "Move 1 2h 2h 7a 7h\nMove 15: 2h 2h 6b 6c",
         "1 2h 2h 7a 7h\n15 2h 2h 6b 6c",
         "2-h 2->h 7 to a 7F 2h (frees the two) 2h 6b 6c  # so far",
         "> 2h 2h 7a 7h\n> 2h 2h 6b 6c",
