@@ -22,6 +22,7 @@ from solistats.engine.players.stored_player import Confirm
 from solistats.engine.players.watching import play_watched
 from solistats.engine.positions.game import AnyDeal, Game, game_at, take_deal
 from solistats.engine.positions.view import View
+from solistats.engine.results.cells import plain_row
 from solistats.engine.results.intervals import wilson
 from solistats.engine.results.provenance import PlayerRecord
 
@@ -45,6 +46,7 @@ def replay(
     With `file`, the row is that file's for the deal, and the other options choose among several.
     `confirm` is asked before a plug-in is run that only the row names.
     """
+    deal = plain_row(deal)
     row, rule_options = as_row(deal), (variant, draw, passes, worry_back)
     if file is not None:
         from solistats.engine.front.finding_rows import find_row  # these need pyarrow, and one deal does not
