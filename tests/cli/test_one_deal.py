@@ -97,7 +97,7 @@ def test_play_to_a_win_with_slips_undo_and_restart(cli):
 
 def test_play_shows_no_hidden_card_and_hints_without_them(cli):
     shown = cli("play 0", typed="hint\nmoves\nq\n").stdout
-    assert "Hint: draw (Look through the stock: " in shown and "never have been won" in shown
+    assert "Hint: AD-F (" in shown and "never have been won" in shown
     assert "10♣" in shown and "J♥" not in shown and "Q♥" not in shown and "24 unseen" in shown
 
 
