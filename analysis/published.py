@@ -8,6 +8,7 @@ from functools import cache
 
 import pandas as pd
 
+from solistats.analysis.frames import as_frame
 from solistats.engine import Rules, list_variants
 from solistats.engine.results.player_names import is_solver
 
@@ -95,6 +96,7 @@ def _figures() -> dict[Rules, tuple[float, float]]:
 
 def with_published(summary: pd.DataFrame) -> pd.DataFrame:
     """Adds `published` and `published_margin`, as fractions, to the solver's rows whose rules match."""
+    summary = as_frame(summary, ["player"])
 
     def figure(row: pd.Series) -> tuple[float, float] | None:
         if not is_solver(row["player"]) or "rules" not in row:

@@ -8,6 +8,8 @@ from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.front.checking import Judgement, check
 from solistats.engine.front.steps import in_standard_notation
 from solistats.engine.game.decks import deck_text
+from solistats.engine.limits import MAX_SEED
+from solistats.engine.options import whole
 from solistats.engine.players.referee import Result
 from solistats.engine.positions.base import BasePosition
 from solistats.engine.positions.game import Game
@@ -45,7 +47,7 @@ class Replay:
 
     def board(self, moves: int = 0) -> Game:
         """The position after so many moves, which Jupyter draws."""
-        return self.start.after(*self.line[:moves])
+        return self.start.after(*self.line[: whole("moves", moves, -MAX_SEED, MAX_SEED)])
 
     def words(self) -> list[str]:
         game, words = self.start, []

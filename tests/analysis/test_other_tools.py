@@ -168,9 +168,7 @@ def test_the_score_may_be_left_out(rows, tmp_path):
 @pytest.mark.parametrize("wrong", [{"gap": "any"}, 1.5, [None], object(), b"x", pa.chunked_array([[1]])])
 def test_a_wrong_type_is_an_input_error(stored, rows, wrong):
     takers = [
-        getattr(analysis, name)
-        for name in analysis.__all__
-        if name not in ("PartialRunWarning", "grade", "with_published")
+        getattr(analysis, name) for name in analysis.__all__ if name not in ("PartialRunWarning", "grade")
     ]
     for take in (
         *takers,
