@@ -1,7 +1,7 @@
 "use strict";
 // One game's line to the server. It comes back by itself after a break, and once closed it is never heard again.
 
-const RETRY = { first: 250, last: 4000 }; // milliseconds
+const RETRY = { first: 500, last: 4000 }; // milliseconds
 
 class Connection {
   // `hear` is given each message, and also { kind: "trouble" } whenever the line is down and being tried again.
@@ -25,10 +25,13 @@ class Connection {
       }
       this.hear(told);
     });
+    // Firefox closes the line as soon as a reload starts, so a break is told only once it has lasted.
     on("close", () => {
-      this.retry = setTimeout(() => this.open(), this.wait);
+      this.retry = setTimeout(() => {
+        this.open();
+        this.hear({ kind: "trouble", words: `${trouble} Trying again…` });
+      }, this.wait);
       this.wait = Math.min(2 * this.wait, RETRY.last);
-      this.hear({ kind: "trouble", words: `${trouble} Trying again…` });
     });
   }
 

@@ -1,6 +1,7 @@
 """A server, a browser, and a person at the table with a mouse, a keyboard or a finger.
 
-SOLISTATS_BROWSER=firefox takes Firefox in place of Chromium. Playwright has no finger there.
+SOLISTATS_BROWSER=firefox takes Firefox in place of Chromium. Playwright has no finger there, sees no download,
+and counts the browser's own remark on a broken socket as an error.
 """
 
 import os
@@ -98,7 +99,7 @@ class Visitor:
         self.page.on(
             "console", lambda said: said.text.startswith("complaint") and self.complaints.append(said.text)
         )
-        self.page.on("pageerror", lambda error: self.faults.append(error))
+        self.page.on("pageerror", lambda error: "ws://" in str(error) or self.faults.append(error))
         self.page.on(
             "request",
             lambda sent: sent.url.startswith((home, "data:", "blob:")) or self.faults.append(sent.url),
@@ -205,6 +206,7 @@ class Visitor:
         self["[name=variant]"].select_option(variant)
         self["[name=kind]"].select_option(kind)
         for name, text in typed.items():
+            self[f"[name={name}]"].evaluate("(field) => (field.value = '')")  # Firefox would add to a number
             self[f"[name={name}]"].fill(str(text))
         self.push(self["#new .main"])
 
@@ -215,6 +217,7 @@ class Visitor:
 
 class Typist(Visitor):
     def push(self, locator):
+        self.page.bring_to_front()  # Firefox takes Enter for a click only there
         locator.press("Enter")
 
     def move(self, move):
