@@ -22,7 +22,7 @@ SCORED = {"whitehead": ("whitehead", 1), "score-1": ("klondike", 1), "score-3": 
 
 
 def play_all(player: Optimizing, games: list[Moment]) -> list[Result]:
-    player.warm_up()
+    player.get_ready(games[0].rules)
     return [referee(player, game) for game in games]
 
 

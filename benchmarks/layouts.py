@@ -26,7 +26,7 @@ VARIANTS = ["king-albert", "somerset", "beleaguered-castle", "bakers-game", "sea
 def solve_all(variant: str, deals: Deals) -> tuple[list[str], float]:
     """The verdicts, and the processor seconds, with each line made and replayed."""
     solver, rules = Exhaustive(), find_variant(variant)
-    solver.warm_up()
+    solver.get_ready(rules)
     started = time.process_time()
     outcomes = [referee(solver, Moment.dealt(rules, deal.deck)).outcome for deal in deals]
     return outcomes, time.process_time() - started

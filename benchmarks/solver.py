@@ -45,7 +45,7 @@ RECORDED_PEER_SECONDS = {3: 0.121, 1: 0.042}
 
 def solve_all(rules: Rules, seeds: range) -> list[Result]:
     solver = Exhaustive()
-    solver.warm_up()
+    solver.get_ready(rules)
     return [
         referee(solver, Moment.dealt(rules, seeded_deck(seed)))._replace(line=np.empty(0)) for seed in seeds
     ]

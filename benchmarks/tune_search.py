@@ -4,6 +4,7 @@ It uses seeds from a billion up, which no published figure uses.
 """
 
 from itertools import count, islice
+from typing import cast
 
 import click
 import numpy as np
@@ -13,6 +14,7 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.search.costs import STYLES
+from solistats.engine.searchers.one_pack import OnePack
 
 VARIANTS = {
     "cells": ["freecell"],
@@ -29,7 +31,8 @@ TRIALS = 8  # pairs of opposite nudges, a round
 
 def effort(solver: Exhaustive, style: str, costs: np.ndarray, games: list[Moment]) -> float:
     """The root of the states searched, so that one hard deal does not decide it."""
-    solver.memory[0][0]["costs"][0, list(STYLES).index(style)] = np.rint(costs)
+    layout = cast(OnePack, solver.searcher(games[0].rules)).exact[0]
+    layout["costs"][0, list(STYLES).index(style)] = np.rint(costs)
     return float(np.mean([solver.play(game).nodes ** 0.5 for game in games]))
 
 

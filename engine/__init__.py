@@ -19,9 +19,8 @@ if TYPE_CHECKING:
     from solistats.engine.front.verifying import Verification, verify
     from solistats.engine.game.rules import Rules
     from solistats.engine.game.variants import list_variants, rule_file
-    from solistats.engine.positions.game import Game
+    from solistats.engine.positions.game import Game, View
     from solistats.engine.positions.pieces import Card, Move
-    from solistats.engine.positions.view import View
 
 __all__ = [
     "DEFAULT_NODE_LIMIT", "Advice", "Card", "Game", "InputError", "Judgement", "Move", "Replay", "Rules",
@@ -39,9 +38,8 @@ _HOMES = {
     "front.verifying": ("Verification", "verify"),
     "game.rules": ("Rules",),
     "game.variants": ("list_variants", "rule_file"),
-    "positions.game": ("Game",),
+    "positions.game": ("Game", "View"),
     "positions.pieces": ("Card", "Move"),
-    "positions.view": ("View",),
 }
 
 

@@ -1,7 +1,9 @@
 """Limits on input. This module imports nothing, so that `--help` can quote it."""
 
 MAX_SEED = 2**63 - 1
-FEWEST_COLUMNS, MOST_COLUMNS = 4, 13
+FEWEST_COLUMNS, MOST_COLUMNS = 3, 18
+SMALL_COLUMNS = 13  # see `Rules.is_small`
+MOST_PILES = 28  # a pyramid's
 MOST_CELLS = 8
 MAX_DRAW = 13
 MAX_PASSES = 1_000_000

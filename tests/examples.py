@@ -6,14 +6,15 @@ import model
 
 from solistats.engine.game.board import Board
 from solistats.engine.game.cards import card_names
+from solistats.engine.game.choices import BUILDS, DEALS, GAPS, SCORINGS, UNITS
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
-from solistats.engine.game.rules import BUILDS, DEALS, GAPS, SCORINGS, UNITS, Rules
+from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import VARIANTS, find_variant
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
-LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if not rules.is_classic]
+LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and not rules.is_classic]
 FEATURES = {*UNITS, "cells", "reserve", "one pass", "several passes", "face down"}
 BOARD = """\
 1: 8S
@@ -43,7 +44,8 @@ def with_random_options(rules, rng):
 def random_rules(rng):
     """On Klondike's layout."""
     build, unit, gap, deal, scoring = (
-        rng.choice(list(each)) for each in (BUILDS, ["run", "same-suit", "single"], GAPS, DEALS, SCORINGS)
+        rng.choice(list(each))
+        for each in (list(BUILDS)[:-1], ["run", "same-suit", "single"], GAPS, DEALS, SCORINGS)
     )
     return with_random_options(Rules("random", build, unit, gap, deal, 1, None, True, scoring), rng)
 
@@ -157,7 +159,11 @@ def as_table(game):
         cells=frozenset(card_names(board.in_cells)),
         reserve=frozenset(card_names(board.reserve)),
         parked=frozenset(
-            card_names([card for card in board.in_cells if not game.position.unlaid >> card & 1])
+            card_names(
+                card
+                for cell, card in enumerate(board.cells)
+                if card is not None and not game.position.unlaid >> cell & 1
+            )
         ),
     )
 

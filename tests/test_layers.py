@@ -19,6 +19,7 @@ LAYERS = [
     "positions",
     "search",
     "lines",
+    "searchers",
     "players",
     "batch",
     "front",

@@ -12,8 +12,7 @@ from functools import partial
 from typing import Any
 
 from solistats.engine.batch import remote
-from solistats.engine.batch.pool import WorkerDied
-from solistats.engine.batch.worker import Batch, Played
+from solistats.engine.batch.worker import Batch, Played, WorkerDied
 from solistats.engine.errors import InputError, RunError
 
 try:

@@ -17,7 +17,7 @@ from typing import Any, Protocol, TypeVar
 import proclimits
 import psutil
 
-from solistats.engine.batch.worker import Batch, Played, play_batch
+from solistats.engine.batch.worker import Batch, Played, WorkerDied, play_batch
 from solistats.engine.batch.worker_start import watch_parent
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.options import whole
@@ -25,10 +25,6 @@ from solistats.engine.options import whole
 _PROCESS_BYTES = 300 * 2**20  # Python, Numba and the compiled code
 
 Tag = TypeVar("Tag")
-
-
-class WorkerDied(Exception):
-    pass
 
 
 class Pool(Protocol):
@@ -52,7 +48,7 @@ def open_pool(workers: int | None, scheduler: str | None, bytes_a_search: int) -
         )
     if workers is not None:
         raise InputError("a scheduler has its own workers; give --scheduler or --workers, not both")
-    from solistats.engine.batch.cluster import ClusterPool
+    from solistats.engine.batch.cluster import ClusterPool  # Dask is slow to import, and optional
 
     return ClusterPool(scheduler)
 

@@ -43,7 +43,7 @@ class Study:
         )
 
     def memory_needed(self) -> int:
-        return max(player.memory_needed() for player in self.players)
+        return max(player.memory_needed(rules) for player in self.players for rules in self.rule_sets)
 
     def default_path(self) -> Path:
         """Named after all that a later run must repeat to extend it, so not after its size."""

@@ -50,17 +50,22 @@ class Played(NamedTuple):
     failure: str | None
 
 
+class WorkerDied(Exception):
+    pass
+
+
 def play_batch(batch: Batch) -> Played:
-    player = _ready(batch.player)
+    player = _ready(batch.player, batch.rules)
     rows, lines, failure = [], [], None
     started = time.perf_counter()
     for deal in batch.deals:
         try:
-            result = referee(player, Moment.dealt(batch.rules, deal.deck))
+            deck = deal.deck_for(batch.rules)
+            result = referee(player, Moment.dealt(batch.rules, deck))
         except RunError as error:
             failure = f"{deal} ({batch.rules}): {error}"
             break
-        rows.append((deal.seed, deal.source, deck_text(deal.deck), *_stored_part(result)))
+        rows.append((deal.seed, deal.source, deck_text(deck), *_stored_part(result)))
         if batch.lines:
             lines.append(line_text(result.line.tolist()))
         if time.perf_counter() - started > LONGEST_BATCH:
@@ -70,11 +75,8 @@ def play_batch(batch: Batch) -> Played:
     return Played(len(rows), columns, time.perf_counter() - started, failure)
 
 
-def _ready(player: Player) -> Player:
+def _ready(player: Player, rules: Rules) -> Player:
     """The copy of a player that this worker has warmed up, with its memory."""
-    players = vars(_thread).setdefault("players", {})
-    key = player.record, player.node_limit
-    if key not in players:
-        player.get_ready()
-        players[key] = player
-    return players[key]
+    player = vars(_thread).setdefault("players", {}).setdefault((player.record, player.node_limit), player)
+    player.get_ready(rules)
+    return player

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from solistats.engine.drawing.table import spots, sprites, table_svg, templates
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import Move
-from solistats.engine.game.notation import move_in_words, move_text
+from solistats.engine.game.narration import move_in_words
+from solistats.engine.game.notation import move_text
 from solistats.engine.options import as_text
 
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from solistats.engine.compiled import helper
 from solistats.engine.compiled.intrinsics import scratch
-from solistats.engine.game.moves import DRAW, LINE, Move, list_legal_moves, move_to, moved_card, target_pile
-from solistats.engine.game.position import CELL, HOME, Position, cards_home
+from solistats.engine.game.legal_moves import list_legal_moves
+from solistats.engine.game.moves import DRAW, LINE, Move, move_to, moved_card, target_pile
+from solistats.engine.game.position import CELL, HOME, Position, is_won
 
 
 @helper
@@ -36,7 +37,7 @@ def move_for(action: int, columns: int) -> Move:
 @helper
 def mark_legal(position: Position, mask: np.ndarray) -> int:
     """Mark the legal actions in a blank mask, and return how many there are. A won game has none."""
-    if cards_home(position) == 52:
+    if is_won(position):
         return 0
     legal = scratch(LINE)
     list_legal_moves(position, legal)

@@ -10,22 +10,25 @@ from solistats.engine.compiled import Record, helper, kernel, record_type
 from solistats.engine.env.actions import action_count, mark_legal, move_for
 from solistats.engine.env.observations import Observation, blank_observations, by_name, write_observation
 from solistats.engine.errors import unknown_name
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
 from solistats.engine.game.decks import shuffle_new_deck
+from solistats.engine.game.legality import is_legal
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import is_legal, play
-from solistats.engine.game.position import POSITION, cards_home, deal
+from solistats.engine.game.playing import deal, play
+from solistats.engine.game.position import POSITION, is_won
 from solistats.engine.game.rulebook import NO_LIMIT, rulebook
 from solistats.engine.game.rules import Rules
 from solistats.engine.limits import MAX_SEED
-from solistats.engine.positions.view import View
+from solistats.engine.players.player import need_small_rules
+from solistats.engine.positions.game import View
 
 STEP_LIMIT = 1000
 REWARDS = ("score", "win")
 
 _EPISODE = record_type(
     position=POSITION,
-    deck=(np.int8, 52),
+    deck=(np.int8, PACK),
     seed=np.int64,
     steps=np.int64,
     reward=np.float64,  # this and the rest are of the last step
@@ -50,6 +53,7 @@ class Episodes:
     def __init__(self, rules: Rules, games: int, reward: str, step_limit: int = NO_LIMIT) -> None:
         if not isinstance(reward, str) or reward not in REWARDS:
             raise unknown_name("reward", reward, REWARDS)
+        need_small_rules("the environment", rules, "choose one of Klondike's or FreeCell's kin")
         self.rules, self.action_count = rules, action_count(len(rules.columns))
         self._have_begun = False
         self._as_seeded = ""
@@ -145,5 +149,5 @@ def _act(episode: Record, action: int, for_score: bool) -> None:
     episode.illegal = episode.won or not is_legal(position, move)
     if not episode.illegal:
         play(position, move)
-        episode.won = cards_home(position) == 52
+        episode.won = is_won(position)
         episode.reward = position.score - score if for_score else int(episode.won)

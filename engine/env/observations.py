@@ -8,9 +8,10 @@ from gymnasium import spaces
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import copy_of
 from solistats.engine.game.cards import NO_CARD, Card
-from solistats.engine.game.position import Position, hide_unseen
+from solistats.engine.game.position import Position
 from solistats.engine.game.rules import Rules
-from solistats.engine.limits import MOST_COLUMNS
+from solistats.engine.game.unseen import hide_unseen
+from solistats.engine.limits import SMALL_COLUMNS
 
 Observation: TypeAlias = dict[str, np.ndarray]
 
@@ -21,8 +22,8 @@ OBSERVATION = record_type(
     place=(np.int8, 52),  # by card
     under=(np.int8, 52),  # by card: how many lie under it
     over=(np.int8, 52),  # by card: how many lie on it
-    heights=(np.int8, MOST_COLUMNS),
-    face_down=(np.int8, MOST_COLUMNS),
+    heights=(np.int8, SMALL_COLUMNS),
+    face_down=(np.int8, SMALL_COLUMNS),
     foundations=(np.int8, 4),
     stock=(np.int8, (1,)),
     waste=(np.int8, (1,)),

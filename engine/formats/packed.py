@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from solistats.engine.game.cards import RANKS, SUITS
-from solistats.engine.game.decks import Deck
+from solistats.engine.game.decks import Deck, seeded_deck
+from solistats.engine.game.rules import Rules
 
 NO_SEED = -1
 
@@ -16,6 +17,10 @@ class Deal(NamedTuple):
     deck: Deck
     seed: int | None
     source: str | None  # where a deal without a seed came from
+
+    def deck_for(self, rules: Rules) -> Deck:
+        """A seed's `deck` is its one pack, and it has another for rules with copies."""
+        return seeded_deck(self.seed, rules) if rules.has_copies and self.seed is not None else self.deck
 
     def __str__(self) -> str:
         return self.source or f"seed {self.seed}"

@@ -97,6 +97,8 @@ class ParsedDeal:
 
     def under(self, rules: Rules) -> "ParsedDeal":
         """As these rules read it. Until then, a board has a deck only if it is an opening one of Klondike."""
+        if self.seed is not None:
+            return replace(self, deck=seeded_deck(self.seed, rules))
         if self.by_columns:
             need_klondikes_layout(self.title, rules)
         if self.dealt_for and self.number and (numbering := self.numbering):

@@ -12,8 +12,7 @@ from solistats.engine.limits import MAX_SEED
 from solistats.engine.options import whole
 from solistats.engine.players.referee import Result
 from solistats.engine.positions.base import BasePosition
-from solistats.engine.positions.game import Game
-from solistats.engine.positions.view import View
+from solistats.engine.positions.game import Game, View
 from solistats.engine.results.intervals import interval_text
 from solistats.engine.results.provenance import Combination, PlayerRecord
 
@@ -74,8 +73,7 @@ class Replay:
             why = "It was stopped for going round in circles"
         else:
             why = "It gave up, seeing no useful move" if end.legal_moves else "No legal move was left"
-        reached = f"{self._result.foundation_cards} of 52 cards home and a score of {self.score}"
-        return f"The player {self.player} lost.\n{why}, with {reached}."
+        return f"The player {self.player} lost.\n{why}, with {self._result.reached(end.rules)}."
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
@@ -84,7 +82,7 @@ class Replay:
         return _facts(self.start._origin, self.start, self._player) | played | checked
 
     def __str__(self) -> str:
-        return self._result.in_words()
+        return self._result.in_words(self.start.rules)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from solistats.engine.game.board import Board
 from solistats.engine.game.cards import NO_CARD, Card
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card
-from solistats.engine.game.notation import card_label, move_in_words, move_text
+from solistats.engine.game.narration import move_in_words
+from solistats.engine.game.notation import card_label, move_text
 from solistats.engine.game.position import HOME
 from solistats.engine.players.advice import is_safe, recommended_moves, safe_move
 

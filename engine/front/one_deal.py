@@ -20,8 +20,7 @@ from solistats.engine.players.referee import Result
 from solistats.engine.players.registry import AnyPlayer, chosen_node_limit, find_player, solver
 from solistats.engine.players.stored_player import Confirm
 from solistats.engine.players.watching import play_watched
-from solistats.engine.positions.game import AnyDeal, Game, game_at, take_deal
-from solistats.engine.positions.view import View
+from solistats.engine.positions.game import AnyDeal, Game, View, game_at, take_deal
 from solistats.engine.results.cells import plain_row
 from solistats.engine.results.intervals import wilson
 from solistats.engine.results.provenance import PlayerRecord
@@ -88,7 +87,7 @@ def solve(
     parsed, moment = take_deal(deal, variant, draw, passes, worry_back)
     if not moment.board.has_unknown_cards:
         record = Exhaustive().record
-        if short and not optimize:
+        if short and not optimize and moment.rules.is_small:
             result = play_watched(solver(node_limit, optimize="moves", effort=_SHORT_EFFORT), moment)
             return _replay(parsed, moment, record, result._replace(proved_best=None))
         return _replay(parsed, moment, record, play_watched(chosen, moment))

@@ -13,7 +13,8 @@ from solistats.engine.game.cards import CARD_NAMED
 from solistats.engine.game.gestures import dragged, finishing_moves, tapped
 from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.moves import DRAW, LONGEST_LINE, RECYCLE, Move, moved_card, target_pile
-from solistats.engine.game.notation import MOVE_NAMED, move_text, parse_move, turn_in_words
+from solistats.engine.game.narration import turn_in_words
+from solistats.engine.game.notation import move_named, move_text, parse_move
 from solistats.engine.game.refusals import why_illegal
 from solistats.engine.options import as_text
 from solistats.engine.players.registry import chosen_node_limit
@@ -84,10 +85,10 @@ class Table:
         """Make a move as people type it. Like the other changes, it returns what happened in words."""
         if as_text("a move", move) == "d":
             move = "draw" if self._now.then(DRAW) else "recycle"
-        if (named := MOVE_NAMED.get(move)) in (DRAW, RECYCLE) and not self._now.then(named):
+        if (named := move_named(move)) in (DRAW, RECYCLE) and not self._now.then(named):
             raise InputError(why_illegal(self._now, named))
-        named = MOVE_NAMED.get("-".join(move.upper().replace("10", "T", move.startswith("10")).split()), DRAW)
-        if named < DRAW and self.start.rules.unit == "single":  # perhaps a whole run
+        named = move_named("-".join(move.upper().replace("10", "T", move.startswith("10")).split()))
+        if named is not None and named < DRAW and self.start.rules.unit == "single":  # perhaps a whole run
             return self._take(dragged(self._now, moved_card(named), target_pile(named)))
         return self._take([play_one(self._now, move)[0]])
 
@@ -97,7 +98,7 @@ class Table:
             raise InputError(f"{card[:30]!r} is not a card")
         if pile is None:
             return self._take(tapped(self._now, CARD_NAMED[card]))
-        if (move := MOVE_NAMED.get(f"{card}-{pile}")) is None:
+        if (move := move_named(f"{card}-{pile}")) is None:
             raise InputError("a card cannot be put there")
         return self._take(dragged(self._now, CARD_NAMED[card], target_pile(move)))
 

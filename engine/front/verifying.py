@@ -96,7 +96,9 @@ def verify(
     players = _players(results, combinations, listed("player", player), confirm)
     checked = differing = 0
     first: list[tuple[int, dict[str, Any]]] = []
-    memory = max((each.memory_needed() for each in players.values()), default=0)
+    memory = max(
+        (each.memory_needed(of.rules) for each in players.values() for of in combinations), default=0
+    )
     with (
         closing(open_pool(workers, None, memory)) as pool,
         tqdm(total=count, unit=" rows", leave=False, disable=None if progress else True) as bar,

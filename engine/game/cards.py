@@ -6,7 +6,8 @@ A card is `4 * rank + suit`, from rank 0 (ace) to 12 (king):
              clubs  spades  diamonds  hearts
 
 So two suits' exclusive or is their *kinship*: 0 for one suit, 1 for *twins* (the same colour), and 2 or 3
-for opposite colours. A card that may lie on another is its *child*, and the other is its *parent*.
+for opposite colours. Where a deck has *copies* of a card, they are the same integer.
+A card that may lie on another is its *child*, and the other is its *parent*.
 """
 
 from collections.abc import Iterable
@@ -20,10 +21,11 @@ Cards: TypeAlias = int  # bit `card` is set for each card in the set
 RANKS = "A23456789TJQK"
 SUITS = "CSDH"
 KING = 12
+PACK = 52  # cards
 OTHER_COLOUR = 2  # one of the two kinships of opposite colours
 NO_CARD = -1  # also a card that a fair player has not seen
 
-ALL_CARDS = (1 << 52) - 1
+ALL_CARDS = (1 << PACK) - 1
 ACES = 0xF
 KINGS = ACES << 4 * KING
 CLUBS = ALL_CARDS // 0xF
@@ -103,6 +105,12 @@ def twin_of(card: Card) -> Card:
 @helper
 def kinship_of(card: Card, other: Card) -> int:
     return suit_of(card ^ other)
+
+
+@helper
+def partner_of(card: Card, suit: int) -> Card:
+    """The card of a suit that adds to 13 with this one."""
+    return 4 * (KING - 1 - rank_of(card)) + suit
 
 
 @helper

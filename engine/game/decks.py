@@ -1,4 +1,4 @@
-"""Decks: 52 cards in dealing order. A seed's deck never changes between releases."""
+"""Decks: cards in dealing order. A seed's deck never changes between releases."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,8 +8,9 @@ import numpy as np
 
 from solistats.engine.compiled import helper, kernel
 from solistats.engine.errors import InputError
-from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, RANKS, Card, card_names
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, PACK, RANKS, Card, card_names
 from solistats.engine.game.chance import shuffle
+from solistats.engine.game.rules import Rules
 from solistats.engine.limits import MAX_SEED
 
 Deck: TypeAlias = np.ndarray  # of int8
@@ -20,9 +21,10 @@ _NAME_BYTES = np.array(CARD_NAMES, "S2")
 
 @helper
 def shuffle_new_deck(deck: Deck, seed: int) -> None:
-    for index in range(52):
-        deck[index] = _NEW_DECK[index]
-    shuffle(deck, 52, seed)
+    """One pack or two, as the deck has room for."""
+    for index in range(len(deck)):
+        deck[index] = _NEW_DECK[index % PACK]
+    shuffle(deck, len(deck), seed)
 
 
 @kernel
@@ -35,40 +37,54 @@ def check_seed(seed: int) -> None:
         raise InputError(f"seed {seed} is out of range; seeds run from 0 to {MAX_SEED}")
 
 
-def seeded_deck(seed: int) -> Deck:
+def seeded_deck(seed: int, rules: Rules | None = None) -> Deck:
+    """The cards as these rules play them; without rules, one pack."""
     check_seed(seed)
-    deck = np.empty(52, np.int8)
+    deck = np.empty(rules.deck_size if rules else PACK, np.int8)
     _shuffle(deck, seed)
-    return deck
+    return in_suits_of(rules, deck) if rules and rules.suits < 4 else deck
+
+
+def in_suits_of(rules: Rules, deck: Deck) -> Deck:
+    """A deck of four suits, with each made the suit that it is played as."""
+    return deck & ~3 | np.array(rules.foundation_suits, np.int8)[deck & 3]
+
+
+def pack_of(rules: Rules | None) -> list[Card]:
+    """Every card of the game, lowest first."""
+    suits = sorted(rules.foundation_suits) if rules else range(4)
+    return [4 * rank + suit for rank in range(13) for suit in suits]
 
 
 def deck_text(deck: Deck) -> str:
     return _NAME_BYTES.take(deck).tobytes().decode()
 
 
-def parse_deck(text: str) -> Deck:
+def parse_deck(text: str, rules: Rules | None = None) -> Deck:
     """The inverse of `deck_text`."""
     names = [text[start : start + 2] for start in range(0, len(text), 2)]
     for name in names:
         if name not in CARD_NAMED:
             raise InputError(f"{name!r} is not a card")
-    return as_deck([CARD_NAMED[name] for name in names])
+    return as_deck([CARD_NAMED[name] for name in names], rules)
 
 
-def as_deck(cards: Sequence[Card]) -> Deck:
-    check_pack(cards)
+def as_deck(cards: Sequence[Card], rules: Rules | None = None) -> Deck:
+    check_pack(cards, rules)
     return np.array(cards, np.int8)
 
 
-def check_pack(cards: Sequence[Card]) -> None:
-    """Refuse anything but one whole pack. NO_CARD stands for any card that is not named."""
-    named = Counter(card for card in cards if card != NO_CARD)
+def check_pack(cards: Sequence[Card], rules: Rules | None = None) -> None:
+    """Refuse anything but the game's cards, or one pack. NO_CARD stands for any card that is not named."""
+    pack, named = Counter(pack_of(rules)), Counter(card for card in cards if card != NO_CARD)
     faults = []
-    if repeated := [card for card, times in named.items() if times > 1]:
+    if repeated := [card for card in named - pack if card in pack]:
         faults.append(f"repeated: {' '.join(card_names(repeated))}")
-    if len(cards) != 52:
-        faults.append(f"{len(cards)} cards instead of 52")
-    if faults and NO_CARD not in cards and (missing := sorted(set(range(52)) - set(named))):
+    if strays := [card for card in named if card not in pack]:
+        faults.append(f"not in this game: {' '.join(card_names(strays))}")
+    if len(cards) != pack.total():
+        faults.append(f"{len(cards)} cards instead of {pack.total()}")
+    if faults and NO_CARD not in cards and (missing := list(pack - named)):
         faults.append(f"missing: {' '.join(card_names(missing))}")
     if faults:
         raise InputError(f"not a whole pack ({'; '.join(faults)})")

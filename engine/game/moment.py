@@ -10,23 +10,28 @@ import numpy as np
 
 from solistats.engine.compiled import Box, kernel, new_box
 from solistats.engine.compiled.intrinsics import overwrite
+from solistats.engine.errors import InputError
 from solistats.engine.game.board import Board
 from solistats.engine.game.cards import NO_CARD, Card
 from solistats.engine.game.decks import Deck
-from solistats.engine.game.moves import LINE, Move, can_lift, is_legal, list_legal_moves, play, play_moves
-from solistats.engine.game.position import (
-    CELL,
-    HOME,
-    POSITION,
-    TALON,
-    UNSEEN,
-    Position,
-    deal,
-    hide_unseen,
-    imagine,
+from solistats.engine.game.legal_moves import list_legal_moves
+from solistats.engine.game.legality import (
+    LEGAL,
+    NO_SUCH_MOVE,
+    NOT_SHOWING,
+    Fault,
+    fault,
+    is_legal,
+    land_fault,
+    lift_fault,
+    place_of,
 )
+from solistats.engine.game.moves import DRAW, LINE, MOVE, Move, moved_card, target_pile
+from solistats.engine.game.playing import deal, play, play_moves
+from solistats.engine.game.position import CELL, HOME, LARGE_POSITION, POSITION, TALON, UNSEEN, Position
 from solistats.engine.game.rulebook import rulebook
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.unseen import UNSEEN_CARDS, hide_unseen, imagine, list_unseen
 
 
 @kernel
@@ -47,8 +52,13 @@ def _list_legal_moves(game: Box, found: Box) -> None:
 
 
 @kernel
-def _can_lift(game: Box, card: Card) -> bool:
-    return can_lift(game[0], card)
+def _faults(game: Box, move: Move) -> tuple[Fault, Fault]:
+    position, whole = game[0], fault(game[0], move)
+    if move >= DRAW or whole in (NO_SUCH_MOVE, NOT_SHOWING):
+        return whole, LEGAL
+    source, row = place_of(position, move)
+    card = moved_card(move)
+    return lift_fault(position, card, source, row), land_fault(position, card, source, row, target_pile(move))
 
 
 @kernel
@@ -64,6 +74,11 @@ def _play_move(game: Box, move: Move, after: Box) -> bool:
     overwrite(after[0], game[0])
     play(after[0], move)
     return True
+
+
+@kernel
+def _list_unseen(game: Box, unseen: Box) -> None:
+    list_unseen(game[0], unseen[0])
 
 
 @kernel
@@ -87,36 +102,40 @@ class Moment:
 
     @classmethod
     def dealt(cls, rules: Rules, deck: Deck) -> Self:
-        box = new_box(POSITION)
+        if len(deck) != rules.deck_size:
+            raise InputError(f"{rules.variant} is played with {rules.deck_size} cards, not {len(deck)}")
+        box = _new_position(rules)
         _deal(box, rulebook(rules), deck)
         return cls(rules, box)
 
     @classmethod
     def from_board(cls, rules: Rules, board: Board) -> Self:
         """The board must be one that play could reach. A recycled stock that is all named counts as seen."""
-        box = new_box(POSITION)
+        box = _new_position(rules)
         state = box[0]
         state["rules"] = rulebook(rules)[0]
         state.score = state.rules.opening_score
-        state.pile[:] = UNSEEN
-        for index, column in enumerate(board.columns):
+        piles = [*board.columns, *[board.heel] * bool(rules.heel)]
+        face_down = [*board.face_down, max(0, len(board.heel) - 1)][: len(piles)]
+        for index, column in enumerate(piles):
             state.rows[: len(column), index] = column
-            state.heights[index] = len(column)
-            for row, card in enumerate(column):
-                if card != NO_CARD:
-                    state.pile[card], state.row[card] = index, row
+        state.heights[: len(piles)], state.face_down[: len(piles)] = list(map(len, piles)), face_down
         state.cells[:] = NO_CARD
-        for cell, held in enumerate(board.cells):
-            if held is not None:
-                state.cells[cell], state.pile[held], state.row[held] = held, CELL, cell
+        state.cells[: len(board.cells)] = [NO_CARD if card is None else card for card in board.cells]
         waste = board.waste + board.reserve
         talon = waste + board.stock
         state.talon[: len(talon)] = talon
-        state.pile[[card for card in talon if card != NO_CARD]] = TALON
-        state.pile[board.home] = HOME
-        state.face_down[: len(board.columns)], state.foundations = board.face_down, board.foundations
         state.talon_size, state.waste, state.recycles = len(talon), len(waste), board.recycles
-        state.talon_seen = len(talon if board.recycles and NO_CARD not in talon else waste)
+        showing = min(len(talon), len(waste) + (rules.goal == "pairs"))
+        state.talon_seen = len(talon) if board.recycles and NO_CARD not in talon else showing
+        state.foundations[: len(board.foundations)], state.home = board.foundations, sum(board.foundations)
+        if not rules.is_small:
+            state.cleared[: len(board.cleared)] = board.cleared
+            state["base"], state.cleared_size = board.base, len(board.cleared)
+        if rules.clears:
+            state.home = rules.cards_to_win - sum(map(len, piles))
+        if not rules.has_copies:
+            _note_places(state, [*enumerate(piles), (CELL, state.cells), (TALON, talon), (HOME, board.home)])
         return cls(rules, box)
 
     @property
@@ -125,23 +144,27 @@ class Moment:
 
     @property
     def board(self) -> Board:
-        state = self.position
-        talon = state["talon"].tolist()[: state["talon_size"]]
-        cards, heights = array("b", state["rows"].T.tobytes()), state["heights"].tolist()
-        width, waste = len(self.rules.columns), tuple(talon[: state["waste"]])
+        state, rules = self.position, self.rules
+        talon, heights = state["talon"].tolist()[: state["talon_size"]], state["heights"].tolist()
+        cards, deepest = array("b", state["rows"].T.tobytes()), len(state["talon"])
+        width, waste = len(rules.columns), tuple(talon[: state["waste"]])
+        piles = [
+            tuple(cards[deepest * pile : deepest * pile + heights[pile]])
+            for pile in range(width + bool(rules.heel))
+        ]
         return Board(
-            columns=tuple(
-                tuple(cards[52 * column : 52 * column + heights[column]]) for column in range(width)
-            ),
+            columns=tuple(piles[:width]),
             face_down=tuple(state["face_down"].tolist()[:width]),
             stock=tuple(talon[state["waste"] :]),
-            waste=waste if self.rules.has_stock else (),
-            foundations=tuple(state["foundations"].tolist()),
+            waste=waste if rules.has_stock else (),
+            foundations=tuple(state["foundations"].tolist()[: 4 * rules.decks]),
             recycles=self.recycles,
-            cells=tuple(
-                None if card == NO_CARD else card for card in state["cells"].tolist()[: self.rules.cells]
-            ),
-            reserve=() if self.rules.has_stock else waste,
+            cells=tuple(None if card == NO_CARD else card for card in state["cells"].tolist()[: rules.cells]),
+            reserve=() if rules.has_stock else waste,
+            heel=piles[width] if rules.heel else (),
+            cleared=tuple(state["cleared"].tolist()[: state["cleared_size"]]) if rules.clears else (),
+            suits=rules.foundation_suits,
+            base=int(state["base"]) if rules.base == "dealt" else 0,
         )
 
     @property
@@ -154,45 +177,64 @@ class Moment:
 
     @property
     def cards_home(self) -> int:
-        return sum(self.box["foundations"].tobytes())
+        return self.box["home"].item()
 
     @property
     def won(self) -> bool:
-        return self.cards_home == 52
+        return self.cards_home == self.rules.cards_to_win
 
     def legal_moves(self) -> list[Move]:
         found = empty_line()
         _list_legal_moves(self.box, found)
         return moves_of(found).tolist()
 
-    def can_lift(self, card: Card) -> bool:
-        return _can_lift(self.box, card)
+    def faults(self, move: Move) -> tuple[Fault, Fault]:
+        """What stops its card being lifted, and what would stop it landing. The first alone, for a draw."""
+        return _faults(self.box, move)
 
     def after(self, line: Sequence[Move] | np.ndarray) -> Self:
         """The game after some moves, each checked by the plain rules."""
-        box = new_box(POSITION)
-        played = _play_moves(self.box, np.asarray(line, np.int16), box)
+        box = new_box(self.box.dtype)
+        played = _play_moves(self.box, np.asarray(line, MOVE), box)
         if played < len(line):
             raise IllegalMove(int(line[played]))
         return type(self)(self.rules, box)
 
     def then(self, move: Move) -> Self | None:
         """The game after one move, or None if it is illegal."""
-        box = new_box(POSITION)
+        box = new_box(self.box.dtype)
         return type(self)(self.rules, box) if _play_move(self.box, move, box) else None
+
+    def unseen_cards(self) -> list[Card]:
+        """Those that belong in the blank places, lowest first."""
+        unseen = new_box(UNSEEN_CARDS)
+        _list_unseen(self.box, unseen)
+        return unseen["cards"][0, : unseen["length"][0]].tolist()
 
     def guessed(self, rng: random.Random) -> Self:
         """With its unseen cards put into the blank places at random."""
-        unseen, box = np.flatnonzero(self.position["pile"] == UNSEEN).tolist(), new_box(POSITION)
+        unseen, box = self.unseen_cards(), new_box(self.box.dtype)
         rng.shuffle(unseen)
         _imagine(self.box, np.array(unseen, np.int8), box)
         return type(self)(self.rules, box)
 
     def as_seen(self) -> Self:
         """The game as a fair player knows it."""
-        box = new_box(POSITION)
+        box = new_box(self.box.dtype)
         _hide_unseen(self.box, box)
         return type(self)(self.rules, box)
+
+
+def _new_position(rules: Rules) -> Box:
+    return new_box(POSITION if rules.is_small else LARGE_POSITION)
+
+
+def _note_places(state: Position, piles: list[tuple[int, Sequence[Card]]]) -> None:
+    state.pile[:] = UNSEEN
+    for pile, cards in piles:
+        for row, card in enumerate(cards):
+            if card != NO_CARD:
+                state.pile[card], state.row[card] = pile, 0 if pile in (TALON, HOME) else row
 
 
 def empty_line() -> Box:

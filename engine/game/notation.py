@@ -1,40 +1,76 @@
-"""Moves as text: the short notation (`draw`, `recycle`, `7H-3`, `7H-F`, `7H-C`), and words for people."""
+"""Moves as text: `draw`, `recycle`, `7H-3`, `7H-F`, `7H-C`, the pair `7H+6S`, and a copy's `7S/5-3`."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+import re
+from collections.abc import Iterable
+from functools import cache, lru_cache
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, Card, rank_of, suit_of
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card, target_pile
-from solistats.engine.game.position import CELL, HOME
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, Card, partner_of, rank_of, suit_of
+from solistats.engine.game.moves import (
+    ANYWHERE,
+    DRAW,
+    PAIR,
+    RECYCLE,
+    Move,
+    move_to,
+    moved_card,
+    named_source,
+    target_pile,
+)
+from solistats.engine.game.position import CELL, HOME, TALON
 from solistats.engine.limits import MOST_COLUMNS
 
 SUIT_SYMBOLS = "♣♠♦♥"
 
-_PILE_NAMES = [*map(str, range(1, MOST_COLUMNS + 1)), "F", "C"]
-MOVE_TEXTS = {DRAW: "draw", RECYCLE: "recycle"} | {
-    move_to(card, pile): f"{name}-{_PILE_NAMES[pile]}"
-    for name, card in CARD_NAMED.items()
-    for pile in range(CELL + 1)
-}
-MOVE_NAMED = {text: move for move, text in MOVE_TEXTS.items()}
+_STOCK_MOVES = {"draw": DRAW, "recycle": RECYCLE}
+TARGET_NAMED = {str(column + 1): column for column in range(MOST_COLUMNS)} | {"F": HOME, "C": CELL}
+SOURCE_NAMED = TARGET_NAMED | {"W": TALON}
+_PILE_NAMES = {pile: name for name, pile in SOURCE_NAMED.items()}
+_MOVE = re.compile(r"(?P<card>..)(?:\+(?P<partner>..)|(?:/(?P<source>\w\w?))?-(?P<target>\w\w?))")
 
 
+@cache
 def move_text(move: Move) -> str:
-    return MOVE_TEXTS[move]
+    if move >= DRAW:
+        return "draw" if move == DRAW else "recycle"
+    card, source, target = moved_card(move), named_source(move), target_pile(move)
+    if target >= PAIR:
+        return f"{CARD_NAMES[card]}+{CARD_NAMES[partner_of(card, target - PAIR)]}"
+    copy = "" if source == ANYWHERE else f"/{_PILE_NAMES[source]}"
+    return f"{CARD_NAMES[card]}{copy}-{_PILE_NAMES[target]}"
 
 
 def line_text(line: Iterable[Move]) -> str:
     """As the `line` column holds it."""
-    return " ".join(map(MOVE_TEXTS.__getitem__, line))
+    return " ".join(map(move_text, line))
+
+
+def pair_of(card: Card, other: Card) -> Move | None:
+    """The move that removes both, if they add to 13."""
+    higher, lower = max(card, other), min(card, other)
+    return move_to(higher, PAIR + suit_of(lower)) if partner_of(higher, suit_of(lower)) == lower else None
+
+
+@lru_cache(2**15)
+def move_named(text: str) -> Move | None:
+    """The inverse of `move_text`, though a pair may be in either order."""
+    found = _MOVE.fullmatch(text)
+    if not found:
+        return _STOCK_MOVES.get(text)
+    try:
+        card = CARD_NAMED[found["card"]]
+        if found["partner"]:
+            return pair_of(card, CARD_NAMED[found["partner"]])
+        source = SOURCE_NAMED[found["source"]] if found["source"] else ANYWHERE
+        return move_to(card, TARGET_NAMED[found["target"]], source)
+    except KeyError:
+        return None
 
 
 def parse_move(text: str) -> Move:
-    if text not in MOVE_NAMED:
+    if (move := move_named(text)) is None:
         raise InputError(f"{text[:30]!r} is not a move; moves look like draw, recycle, 7H-3 or 7H-F")
-    return MOVE_NAMED[text]
+    return move
 
 
 def card_label(card: Card) -> str:
@@ -43,57 +79,3 @@ def card_label(card: Card) -> str:
         return "??"
     rank = rank_of(card)
     return f"{'10' if rank == 9 else CARD_NAMES[card][0]}{SUIT_SYMBOLS[suit_of(card)]}"
-
-
-def move_in_words(game: Moment, move: Move) -> str:
-    """What a legal move does: what moves, from where, onto what, and what turns over."""
-    board = game.board
-    if move == DRAW:
-        drawn = board.stock[: game.rules.draw]
-        return "Draw from the stock" if NO_CARD in drawn else f"Draw {', '.join(map(card_label, drawn))}"
-    if move == RECYCLE:
-        return "Turn the waste over to make the stock again"
-    card, target = moved_card(move), target_pile(move)
-    what, source, turned = card_label(card), "its foundation", ""
-    for name, pile in (("the waste", board.waste), ("the reserve", board.reserve), ("its cell", board.cells)):
-        source = name if card in pile else source
-    for index, column in enumerate(board.columns):
-        if card in column:
-            row, source = column.index(card), f"column {index + 1}"
-            if carried := column[row + 1 :]:
-                what += f" (with {' '.join(map(card_label, carried))})"
-            if 0 < row == board.face_down[index]:
-                turned = f", turning over {card_label(column[row - 1]).replace('??', 'a card')}"
-    return f"Move {what} from {source} {_target_in_words(board, target)}{turned}"
-
-
-def turn_in_words(game: Moment, turn: Sequence[Move]) -> str:
-    """What a person's turn does: a move, some draws or a run's shift, and then perhaps the finish."""
-    own = list(turn)
-    if game.after(turn).won:
-        while own[1:] and (own[-1] >= DRAW or target_pile(own[-1]) == HOME):
-            own.pop()
-    finish = ", and the game finished itself" if len(own) < len(turn) else ""
-    if not own[1:]:
-        return move_in_words(game, own[0]) + finish
-    end = game.after(own).board
-    if min(own) >= DRAW:
-        shown = f", to {card_label(end.waste[-1])}" if end.waste else ""
-        is_look = not end.stock and NO_CARD in game.as_seen().board.stock
-        return "Look through the stock" if is_look else f"Go through the stock{shown}"
-    cards, target = set(map(moved_card, own)), target_pile(own[-1])
-    for column in game.board.columns:
-        run = tuple(takewhile(cards.__contains__, column[::-1]))[::-1]
-        if len(run) == len(cards) and target < len(end.columns) and end.columns[target][-len(run) :] == run:
-            return f"{move_in_words(game, move_to(run[0], target))}, shifting the run card by card{finish}"
-    return f"Make {len(own)} moves{finish}"
-
-
-def _target_in_words(board: Board, pile: int) -> str:
-    if pile == HOME:
-        return "to its foundation"
-    if pile == CELL:
-        return "to a free cell"
-    if not board.columns[pile]:
-        return f"to empty column {pile + 1}"
-    return f"onto {card_label(board.columns[pile][-1])} in column {pile + 1}"

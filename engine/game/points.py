@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from solistats.engine.errors import InputError, unknown_name
 
 MOST_POINTS = 10_000
+_ALWAYS_STORED = 8  # events
 
 
 class Points(NamedTuple):
@@ -17,23 +18,39 @@ class Points(NamedTuple):
     recycle: int
     recycle_at_draw_1: int
     floor: int | None  # the lowest score after any move
+    move: int = 0
+    suit: int = 0  # for a whole suit leaving
+
+    @property
+    def as_stored(self) -> tuple[int | None, ...]:
+        """Without the last two, unless one is set."""
+        return self[: None if self.move or self.suit else _ALWAYS_STORED]
 
     def at_recycle(self, draw: int) -> int:
         return self.recycle_at_draw_1 if draw == 1 else self.recycle
 
     def __str__(self) -> str:
-        return ", ".join(
-            f"{event} {'none' if each is None else each}" for event, each in self._asdict().items()
-        )
+        events = zip(self._fields, self.as_stored, strict=False)
+        return ", ".join(f"{event} {'none' if each is None else each}" for event, each in events)
 
 
-TABLES = {"standard": Points(0, 5, 5, 10, -15, 0, -100, 0), "vegas": Points(-52, 0, 0, 5, -5, 0, 0, None)}
+_STANDARD = Points(0, 5, 5, 10, -15, 0, -100, 0)
+_STANDARD_BY_GOAL = {
+    "whole-suits": Points(500, 0, 0, 0, 0, 0, 0, None, move=-1, suit=100),
+    "chain": _STANDARD._replace(recycle_at_draw_1=0),
+    "pairs": _STANDARD._replace(recycle_at_draw_1=0),
+}
+
+
+def named_tables(goal: str) -> dict[str, Points]:
+    """By `scoring`."""
+    return {"standard": _STANDARD_BY_GOAL.get(goal, _STANDARD), "vegas": Points(-52, 0, 0, 5, -5, 0, 0, None)}
 
 
 def changed_points(base: Points, table: Any) -> Points:
     """A table's events in place of the base's own. `recycle` is for every draw, unless draw 1 has its own."""
-    if isinstance(table, list | tuple) and len(table) == len(Points._fields):
-        table = dict(zip(Points._fields, table, strict=True))
+    if isinstance(table, list | tuple) and len(table) in (_ALWAYS_STORED, len(Points._fields)):
+        table = Points(*table)._asdict()
     if not isinstance(table, Mapping):
         raise InputError(f"points must be a table of events, such as home = 10, not {table!r:.80}")
     events: dict[str, Any] = {}

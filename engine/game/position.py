@@ -5,120 +5,86 @@ The waste and the stock are kept as one row, the *talon*, so a draw only moves t
     talon   [ waste, bottom to top | stock, next card first ]
             0                    waste                  talon_size
 
-A reserve is kept as a waste with no stock. A card is *home* when it is on its foundation.
+A reserve is kept as a waste with no stock, a heel as one more column, and each place of a pyramid as a column
+of one card. A card is *home* when it has left play: for a foundation or the chain, in a whole suit or a pair.
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
-from solistats.engine.compiled.intrinsics import count
-from solistats.engine.game.cards import NO_CARD, Card, only, rank_of
-from solistats.engine.game.rulebook import NO_LIMIT, RULEBOOK, follows
-from solistats.engine.limits import MOST_CELLS, MOST_COLUMNS
+from solistats.engine.game.cards import KING, NO_CARD, PACK, Card, Cards, only, rank_of, suit_of
+from solistats.engine.game.rulebook import LARGE_RULEBOOK, NO_LIMIT, RULEBOOK, follows
+from solistats.engine.game.sizes import large_only
+from solistats.engine.limits import MOST_CELLS, MOST_PILES
 
 Position: TypeAlias = Record
 
 # Piles. The columns come first, from 0.
-HOME, CELL, TALON, UNSEEN = range(MOST_COLUMNS, MOST_COLUMNS + 4)
+HOME, CELL, TALON, UNSEEN = range(MOST_PILES, MOST_PILES + 4)
 
-POSITION = record_type(
-    rules=RULEBOOK,
-    unlaid=np.int64,  # the cards in cells that have never been in a column
-    score=np.int32,
-    moves=np.int32,
-    recycles=np.int32,
-    heights=(np.int8, MOST_COLUMNS),
-    face_down=(np.int8, MOST_COLUMNS),
-    foundations=(np.int8, 4),  # cards home, by suit
-    cells=(np.int8, MOST_CELLS),  # NO_CARD in a free one
-    talon=(np.int8, 52),
-    talon_size=np.int8,
-    waste=np.int8,
-    talon_seen=np.int8,  # the cards that a draw has ever turned are the talon's first so many
-    pile=(np.int8, 52),  # by card
-    row=(np.int8, 52),  # by card: how many lie under it, or which cell it is in
-    rows=(np.int8, (52, MOST_COLUMNS)),  # the columns' cards, from the bottom row up
+
+def _position_type(rulebook: np.dtype, packs: int, **more: Any) -> np.dtype:
+    (piles,), cards = rulebook["dealt"].shape, packs * PACK
+    return record_type(
+        rules=rulebook,
+        score=np.int32,
+        moves=np.int32,
+        recycles=np.int32,
+        unlaid=np.int16,  # the set of cells whose card has never been in a column
+        home=np.int8,  # how many cards count towards a win
+        heights=(np.int8, piles),
+        face_down=(np.int8, piles),
+        foundations=(np.int8, 4 * packs),  # how many cards on each; of one suit's, the highest first
+        cells=(np.int8, MOST_CELLS),  # NO_CARD in a free one
+        talon=(np.int8, cards),
+        talon_size=np.int8,
+        waste=np.int8,
+        talon_seen=np.int8,  # the cards that have ever shown are the talon's first so many
+        pile=(np.int8, PACK),  # by card, unless there are copies
+        row=(np.int8, PACK),  # likewise: how many lie under it, or which cell it is in
+        **more,
+        rows=(np.int8, (cards, piles)),  # the columns' cards, from the bottom row up
+    )
+
+
+POSITION = _position_type(RULEBOOK, 1)
+LARGE_POSITION = _position_type(
+    LARGE_RULEBOOK,
+    2,
+    base=np.int8,  # the rank that starts the foundations
+    cleared=(np.int8, PACK),  # in a clearing game, the cards home, as they came
+    cleared_size=np.int8,
 )
+
+
+@large_only
+def is_large(position: Position) -> bool:
+    return True
+
+
+@large_only
+def goal_of(position: Position) -> int:
+    return position.rules.goal
+
+
+@large_only
+def has_copies(position: Position) -> bool:
+    return position.rules.has_copies
 
 
 @helper
 def is_column(pile: int) -> bool:
-    return pile < MOST_COLUMNS
+    return pile < MOST_PILES
 
 
 @helper
-def stack_on(position: Position, column: int, card: Card) -> None:
-    row = position.heights[column]
-    position.rows[row, column] = card
-    position.heights[column] = row + 1
-    position.pile[card] = column
-    position.row[card] = row
+def is_won(position: Position) -> bool:
+    return position.home == position.rules.to_win
 
 
-@helper
-def deal(position: Position, deck: np.ndarray) -> None:
-    """Lay a deck out in rows, by the rules that the position holds."""
-    rules = position.rules
-    for each in range(MOST_COLUMNS):
-        position.heights[each], position.face_down[each] = 0, rules.dealt_face_down[each]
-    for cell in range(MOST_CELLS):
-        position.cells[cell] = NO_CARD
-    for suit in range(4):
-        position.foundations[suit] = rules.aces_home
-    position.unlaid = position.talon_size = position.moves = position.recycles = 0
-    to_columns, column = 0, -1
-    for each in range(rules.columns):
-        to_columns += rules.dealt[each]
-    for card in deck:
-        if rules.aces_home and rank_of(card) == 0:
-            position.pile[card] = HOME
-        elif to_columns:
-            column = _next_to_deal(position, column)
-            stack_on(position, column, card)
-            to_columns -= 1
-        elif count(position.unlaid) < rules.cells_dealt:
-            put_in_cell(position, card)
-            position.unlaid |= only(card)
-        else:
-            position.talon[position.talon_size], position.pile[card] = card, TALON
-            position.talon_size += 1
-    position.waste = position.talon_seen = position.talon_size if rules.reserve else 0
-    position.score = rules.opening_score
-
-
-@helper
-def _next_to_deal(position: Position, column: int) -> int:
-    while True:
-        column = column + 1 if column + 1 < position.rules.columns else 0
-        if position.heights[column] < position.rules.dealt[column]:
-            return column
-
-
-@helper
-def put_in_cell(position: Position, card: Card) -> None:
-    cell = 0
-    while position.cells[cell] != NO_CARD:
-        cell += 1
-    position.cells[cell], position.pile[card], position.row[card] = card, CELL, cell
-
-
-@helper
-def free_cells(position: Position) -> int:
-    free = 0
-    for cell in range(position.rules.cells):
-        free += position.cells[cell] == NO_CARD
-    return free
-
-
-@helper
-def is_built(position: Position, card: Card) -> bool:
-    """Whether a card lies on a face-up parent."""
-    column, row = position.pile[card], position.row[card]
-    if not is_column(column) or row <= position.face_down[column]:
-        return False
-    return follows(card, position.rows[row - 1, column], position.rules.build)
+# The columns
 
 
 @helper
@@ -128,14 +94,38 @@ def top_card(position: Position, column: int) -> Card:
 
 
 @helper
-def waste_card(position: Position) -> Card:
-    return position.talon[position.waste - 1] if position.waste else NO_CARD
+def goes_on(position: Position, child: Card, parent: Card, kinships: int) -> bool:
+    """A card that is not known goes on none, and takes none."""
+    if is_large(position):
+        return _goes_round_on(position, child, parent, kinships) != 0
+    return follows(child, parent, kinships)
+
+
+@large_only
+def _goes_round_on(position: Position, child: Card, parent: Card, kinships: int) -> bool:
+    if child == NO_CARD or parent == NO_CARD:
+        return False
+    wraps = position.rules.wrap and rank_of(child) == KING
+    return follows(child, parent + PACK * wraps, kinships)
 
 
 @helper
-def foundation_card(position: Position, suit: int) -> Card:
-    height = position.foundations[suit]
-    return 4 * (height - 1) + suit if height else NO_CARD
+def lies_built(position: Position, column: int, row: int) -> bool:
+    """Whether the card there lies on a face-up parent."""
+    if not is_column(column) or row <= position.face_down[column]:
+        return False
+    return goes_on(position, position.rows[row, column], position.rows[row - 1, column], position.rules.build)
+
+
+@helper
+def is_built(position: Position, card: Card) -> bool:
+    return lies_built(position, position.pile[card], position.row[card])
+
+
+@large_only
+def is_overlapped(position: Position, pile: int) -> bool:
+    cover = position.rules.covers[pile]
+    return cover > 0 and position.heights[cover] + position.heights[cover + 1] > 0
 
 
 @helper
@@ -148,17 +138,41 @@ def first_gap(position: Position) -> int:
 
 
 @helper
-def cards_home(position: Position) -> int:
-    foundations = position.foundations
-    return foundations[0] + foundations[1] + foundations[2] + foundations[3]
+def cards_face_down(position: Position) -> int:
+    total = 0
+    for column in range(position.rules.piles):
+        total += position.face_down[column]
+    return total
 
 
 @helper
-def cards_face_down(position: Position) -> int:
-    total = 0
-    for column in range(position.rules.columns):
-        total += position.face_down[column]
-    return total
+def free_cells(position: Position) -> int:
+    free = 0
+    for cell in range(position.rules.cells):
+        free += position.cells[cell] == NO_CARD
+    return free
+
+
+@helper
+def unlaid_cards(position: Position) -> Cards:
+    cards = 0
+    for cell in range(position.rules.cells):
+        if position.unlaid >> cell & 1:
+            cards |= only(position.cells[cell])
+    return cards
+
+
+# The talon
+
+
+@helper
+def waste_card(position: Position) -> Card:
+    return position.talon[position.waste - 1] if position.waste else NO_CARD
+
+
+@helper
+def stock_card(position: Position) -> Card:
+    return position.talon[position.waste] if position.waste < position.talon_size else NO_CARD
 
 
 @helper
@@ -174,38 +188,50 @@ def talon_is_free(position: Position) -> bool:
     return position.rules.reserve or (position.rules.draw == 1 and recycles_left(position) == NO_LIMIT)
 
 
-@helper
-def hide_unseen(position: Position) -> None:
-    """Erase all trace of face-down and undrawn cards, leaving what a person at the table knows."""
-    for column in range(position.rules.columns):
-        for row in range(position.face_down[column]):
-            _forget(position, position.rows[row, column])
-            position.rows[row, column] = NO_CARD
-    for index in range(position.talon_seen, 52):
-        if index < position.talon_size:
-            _forget(position, position.talon[index])
-        position.talon[index] = NO_CARD
+# Home
 
 
 @helper
-def _forget(position: Position, card: Card) -> None:
-    if card != NO_CARD:
-        position.pile[card] = UNSEEN
-        position.row[card] = 0
+def foundation_card(position: Position, foundation: int) -> Card:
+    height = position.foundations[foundation]
+    if height == 0:
+        return NO_CARD
+    return _card_at(position, foundation, height - 1) if is_large(position) else 4 * (height - 1) + foundation
+
+
+@large_only
+def _card_at(position: Position, foundation: int, height: int) -> Card:
+    return 4 * ((position.base + height) % 13) + position.rules.suits[foundation]
 
 
 @helper
-def imagine(view: Position, unseen: np.ndarray) -> None:
-    """Put the unseen cards, in the order given, into the view's blank places."""
-    used = 0
-    for column in range(view.rules.columns):
-        for row in range(view.heights[column]):
-            if view.rows[row, column] == NO_CARD:
-                card = view.rows[row, column] = unseen[used]
-                view.pile[card], view.row[card] = column, row
-                used += 1
-    for index in range(view.talon_size):
-        if view.talon[index] == NO_CARD:
-            card = view.talon[index] = unseen[used]
-            view.pile[card] = TALON
-            used += 1
+def foundation_for(position: Position, card: Card) -> int:
+    """The first that takes the card next, or -1."""
+    if is_large(position):
+        return _first_taking(position, card)
+    return suit_of(card) if position.foundations[suit_of(card)] == rank_of(card) else -1
+
+
+@large_only
+def _first_taking(position: Position, card: Card) -> int:
+    for foundation in range(position.rules.foundations):
+        height = position.foundations[foundation]
+        if height <= KING and _card_at(position, foundation, height) == card:
+            return foundation
+    return -1
+
+
+@helper
+def foundation_with(position: Position, card: Card) -> int:
+    """The last that has the card on top, or -1."""
+    foundation = position.rules.foundations - 1 if is_large(position) else suit_of(card)
+    while foundation_card(position, foundation) != card:
+        if foundation == 0 or not is_large(position):
+            return -1
+        foundation -= 1
+    return foundation
+
+
+@large_only
+def chain_card(position: Position) -> Card:
+    return position.cleared[position.cleared_size - 1]

@@ -4,11 +4,13 @@ from itertools import pairwise
 
 from solistats.engine.game.board import Board
 from solistats.engine.game.cards import KING, NO_CARD, Card, rank_of, suit_of
+from solistats.engine.game.choices import BUILDS, GAPS
+from solistats.engine.game.legality import PART_OF_A_RUN
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, RECYCLE, Move, moved_card, target_pile
+from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card, target_pile
 from solistats.engine.game.notation import card_label
-from solistats.engine.game.position import CELL, HOME, is_built
-from solistats.engine.game.rules import BUILDS, GAPS, Rules
+from solistats.engine.game.position import CELL, HOME
+from solistats.engine.game.rules import Rules
 
 
 def why_illegal(game: Moment, move: Move) -> str:
@@ -111,7 +113,7 @@ def _why_held(game: Moment, run: tuple[Card, ...]) -> str | None:
         return f"{label} is covered, and {over} on {under} does not make a run"
     if rules.unit == "same-suit" and len(set(map(suit_of, run))) > 1:
         return f"{label} heads a run of more than one suit, and only a run of one suit moves together"
-    if rules.unit == "whole-run" and is_built(game.position, run[0]):
+    if rules.unit == "whole-run" and game.faults(move_to(run[0], CELL))[1] == PART_OF_A_RUN:
         return f"{label} is part of a run, which moves only whole"
     return None
 

@@ -1,47 +1,31 @@
 """Rules as data. A variant is a named set of them."""
 
 import json
-from collections.abc import Collection
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.game.points import TABLES, Points, changed_points
-from solistats.engine.limits import FEWEST_COLUMNS, MAX_DRAW, MAX_PASSES, MOST_CELLS, MOST_COLUMNS
+from solistats.engine.errors import InputError
+from solistats.engine.game.choices import (
+    BUILDS,
+    DEALS,
+    GAPS,
+    GOALS,
+    KINSHIPS,
+    KLONDIKES_LAYOUT,
+    SCORINGS,
+    UNITS,
+    WORDED,
+)
+from solistats.engine.game.points import Points, changed_points, named_tables
+from solistats.engine.game.rule_checks import check_columns, check_mix, check_values
+from solistats.engine.game.shapes import Place, first_covers, places_in
+from solistats.engine.limits import SMALL_COLUMNS
 from solistats.engine.options import from_pandas
 
-# Each choice, and what it means in words.
-BUILDS = {
-    "opposite-colour": "one rank higher, of the opposite colour",
-    "same-colour": "one rank higher, of the same colour",
-    "same-suit": "one rank higher, of the same suit",
-    "other-suit": "one rank higher, of any other suit",
-    "any-suit": "one rank higher, of any suit",
-}
-# The kinships (see cards.py) by which each kind of building lets a card lie on another.
-_KINSHIPS = dict(zip(BUILDS, [(2, 3), (0, 1), (0,), (1, 2, 3), (0, 1, 2, 3)], strict=True))
-UNITS = {
-    "run": "any built run",
-    "same-suit": "a built run of one suit",
-    "single": "one card at a time",
-    "whole-run": "a whole built run, though its top card may go home",
-    "group": "any face-up card, with all that lies on it",
-}
-GAPS = {"king": "a king, alone or heading its run", "any": "any card or run", "nothing": "nothing"}
-DEALS = {"face-down": "the top card of each column", "open": "every column card"}
-RESTS = ("stock", "reserve")
-SCORINGS = {"standard": "standard, never below 0", "vegas": "Vegas: -52 to start, and 5 for each card home"}
-
 DESCRIBED = ("build", "unit", "gap", "deal", "scoring")
-KLONDIKES_LAYOUT = {
-    "columns": (1, 2, 3, 4, 5, 6, 7),
-    "face_down": None,
-    "cells": 0,
-    "cells_dealt": 0,
-    "rest": "stock",
-    "aces_home": False,
-}
+_SMALL_LAYOUT = {"columns", "face_down", "cells", "cells_dealt", "rest", "aces_home"}
+_SUITS_PLAYED = {4: (0, 1, 2, 3), 2: (1, 1, 3, 3), 1: (1, 1, 1, 1)}
 
 
 @dataclass(frozen=True)
@@ -63,44 +47,50 @@ class Rules:
     rest: str = "stock"
     aces_home: bool = False
     points: Points | None = None  # None where `scoring` says it all
+    goal: str = "foundations"
+    shape: str = "columns"  # any other has a column of one card for each of its places
+    wrap: bool = False
+    decks: int = 1
+    suits: int = 4
+    deal_onto_gaps: bool = True
+    chain_start: str = "next"
+    base: str = "ace"
+    heel: int = 0
 
     def __post_init__(self) -> None:
-        if (
-            not isinstance(self.variant, str)
-            or not 0 < len(self.variant) <= 60
-            or not self.variant.isprintable()
-        ):
-            raise InputError("a variant's name must be 1 to 60 printable characters")
-        named: dict[str, Collection[str]] = {
-            "build": BUILDS,
-            "unit": UNITS,
-            "gap": GAPS,
-            "deal": DEALS,
-            "scoring": SCORINGS,
-            "rest": RESTS,
-        }
-        for key, choices in named.items():
-            value = getattr(self, key)
-            if not isinstance(value, str) or value not in choices:
-                raise unknown_name(key, value, choices)
-        if type(self.draw) is not int or not 1 <= self.draw <= MAX_DRAW:
-            raise InputError(f"draw must be a whole number from 1 to {MAX_DRAW}, not {self.draw!r}")
-        for passes in (self.passes, self.passes_at_draw_1):
-            if passes is not None and (type(passes) is not int or not 1 <= passes <= MAX_PASSES):
-                raise InputError(f"passes must be 'unlimited' or from 1 to {MAX_PASSES:,}, not {passes!r}")
-        for key in ("worry_back", "aces_home"):
-            if not isinstance(getattr(self, key), bool):
-                raise InputError(f"{key} must be true or false, not {getattr(self, key)!r:.80}")
-        check_layout(self)
-        vars(self).update(self._in_one_spelling())
+        settings = vars(self)
+        check_values(settings)
+        of_shape = (1,) * len(self.places)
+        if of_shape and self.columns == of_shape:  # as `replace` hands them back
+            settings["columns"] = KLONDIKES_LAYOUT["columns"]
+        check_columns(self.columns, self.face_down)
+        settings["columns"] = tuple(self.columns)
+        typed = dict(settings)
+        settings["columns"] = of_shape or self.columns
+        if self.clears and self.cards_left_over == 0:  # with no stock, these are ignored
+            typed |= {"draw": 1, "passes": 1, "passes_at_draw_1": None}
+        check_mix(typed)
+        self._check_cards()
+        settings.update(self._in_one_spelling())
 
     def __hash__(self) -> int:
         """Quick, as every deal looks things up by its rules."""
         return hash((self.variant, self.draw, self.passes))
 
+    def _check_cards(self) -> None:
+        if self.cards_left_over < 0:
+            keys = "columns, cells_dealt and heel" if self.heel else "columns and cells_dealt"
+            dealt, aside = sum(self.columns) + self.cells_dealt + self.heel, self.cards_starting_home
+            besides = (
+                "" if not aside else " besides the aces" if self.aces_home else " besides the first home"
+            )
+            raise InputError(f"{keys} take {dealt} cards, and the deck has {self.deck_size - aside}{besides}")
+        if not self.cards_to_win:
+            raise InputError(f'goal = "{self.goal}" clears the columns, and columns deals them no card')
+
     def _in_one_spelling(self) -> dict[str, Any]:
         """So that two sets of rules are equal whenever they make the same game."""
-        spelled: dict[str, Any] = {"columns": tuple(self.columns)}
+        spelled: dict[str, Any] = {"unit": "single"} if self.clears else {}
         if self.face_down is not None:
             face_down, all_but_tops = (
                 tuple(self.face_down),
@@ -109,48 +99,93 @@ class Rules:
             spelled["deal"] = "face-down" if any(face_down) else "open"
             spelled["face_down"] = face_down if any(face_down) and face_down != all_but_tops else None
         if self.points is not None:
-            points = changed_points(TABLES[self.scoring], self.points)
-            named = next((name for name, table in TABLES.items() if table == points), None)
+            tables = named_tables(self.goal)
+            points = changed_points(tables[self.scoring], self.points)
+            named = next((name for name, table in tables.items() if table == points), None)
             spelled |= {"scoring": named or self.scoring, "points": None if named else points}
-        if not self.has_stock:
-            spelled |= {"draw": 1, "passes": None, "passes_at_draw_1": None}
-        return spelled | ({} if self.cards_left_over else {"rest": "stock"})
+        if not self.has_waste:
+            spelled |= {"draw": 1, "passes": 1 if self.has_stock else None, "passes_at_draw_1": None}
+        return spelled | ({} if self.cards_left_over else {"rest": "stock", "deal_onto_gaps": True})
+
+    # The cards, and where they are dealt
 
     @property
-    def points_table(self) -> Points:
-        return self.points or TABLES[self.scoring]
+    def deck_size(self) -> int:
+        return 52 * self.decks
 
     @property
-    def _extras(self) -> dict[str, Any]:
-        """The rules that are stored only where they are set."""
-        return self.layout | ({"points": self.points} if self.points else {})
+    def has_copies(self) -> bool:
+        return self.decks > 1 or self.suits < 4
+
+    @property
+    def foundation_suits(self) -> tuple[int, ...]:
+        """What each suit of each pack is played as."""
+        return _SUITS_PLAYED[self.suits] * self.decks
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        return places_in(self.shape)
 
     @property
     def dealt_face_down(self) -> tuple[int, ...]:
-        return self.face_down or tuple(
-            max(0, cards - 1) * (self.deal == "face-down") for cards in self.columns
-        )
+        covered = [int(cover > 0) for cover in first_covers(self.shape)] or [
+            max(0, cards - 1) for cards in self.columns
+        ]
+        return self.face_down or tuple(cards * (self.deal == "face-down") for cards in covered)
+
+    @property
+    def cards_starting_home(self) -> int:
+        return 4 * self.aces_home + (self.goal == "chain" or self.base == "dealt")
 
     @property
     def cards_left_over(self) -> int:
         """For the stock or the reserve."""
-        return 52 - 4 * self.aces_home - sum(self.columns) - self.cells_dealt
+        return self.deck_size - self.cards_starting_home - sum(self.columns) - self.cells_dealt - self.heel
 
     @property
     def has_stock(self) -> bool:
-        return self.rest == "stock" and self.cards_left_over > 0
+        return self.rest != "reserve" and self.cards_left_over > 0
+
+    @property
+    def has_waste(self) -> bool:
+        """Without one, `draw` and `passes` have no bearing."""
+        return self.has_stock and self.rest == "stock" and self.goal != "chain"
+
+    # The kind of game
+
+    @property
+    def clears(self) -> bool:
+        """Whether it is won by clearing the tableau, whatever the stock holds."""
+        return self.goal in ("chain", "pairs")
+
+    @cached_property
+    def cards_to_win(self) -> int:
+        return sum(self.columns) if self.clears else self.deck_size
+
+    @cached_property
+    def is_small(self) -> bool:
+        """One pack, built down in columns and up from the aces. Such a game has the small position record."""
+        fits = self.layout.keys() <= _SMALL_LAYOUT and len(self.columns) <= SMALL_COLUMNS
+        return fits and self.rest != "columns" and self.build != "none"
 
     @cached_property
     def is_classic(self) -> bool:
         """Klondike's layout, where any part of a run may move. The search is tuned apart for these."""
-        return not self.layout and self.unit not in ("whole-run", "group")
+        return self.is_small and not self.layout and self.unit not in ("whole-run", "group")
 
     @property
     def layout(self) -> dict[str, Any]:
         """The keys of the layout that are not as in Klondike."""
-        return {
-            key: getattr(self, key) for key, usual in KLONDIKES_LAYOUT.items() if getattr(self, key) != usual
-        }
+        keys = [key for key in KLONDIKES_LAYOUT if key != "columns" or not self.places]
+        return {key: getattr(self, key) for key in keys if getattr(self, key) != KLONDIKES_LAYOUT[key]}
+
+    @property
+    def kinships(self) -> tuple[int, ...]:
+        return KINSHIPS[self.build]
+
+    @property
+    def points_table(self) -> Points:
+        return self.points or named_tables(self.goal)[self.scoring]
 
     def adjusted(
         self,
@@ -170,9 +205,12 @@ class Rules:
             worry_back=self.worry_back if worry_back is None else worry_back,
         )
 
+    # As they are stored and shown
+
     @property
-    def kinships(self) -> tuple[int, ...]:
-        return _KINSHIPS[self.build]
+    def _extras(self) -> dict[str, Any]:
+        """The rules that are stored only where they are set."""
+        return self.layout | ({"points": self.points.as_stored} if self.points else {})
 
     @property
     def described(self) -> str:
@@ -204,7 +242,7 @@ class Rules:
         try:
             own.update(zip(DESCRIBED, parts[: len(DESCRIBED)], strict=True))
             for key, value in (part.split("=") for part in parts[len(DESCRIBED) :]):
-                own[key] = value if key == "rest" else json.loads(value)
+                own[key] = value if key in WORDED else json.loads(value)
             return cls(**own)
         except (ValueError, TypeError, RecursionError) as error:
             raise InputError(f"cannot read the rules {row['rules']!r:.80}: {error}") from None
@@ -214,57 +252,57 @@ class Rules:
         return {key: value for key, value in asdict(self).items() if key not in left_out} | self._extras
 
     def in_words(self) -> dict[str, str]:
-        at_draw_1 = f" ({self.passes_at_draw_1} at draw 1)" if self.passes_at_draw_1 else ""
+        words = self._deal_in_words() | self._play_in_words()
+        return {rule: str(each) for rule, each in words.items() if each}
+
+    def _deal_in_words(self) -> dict[str, object]:
         cells = f"{self.cells}, with {self.cells_dealt} dealt" if self.cells_dealt else self.cells
-        words = {
+        suits = {4: "", 2: ", all spades and hearts", 1: ", all spades"}[self.suits]
+        face_up = {"face-down": "the cards that are free", "open": "every card"} if self.places else DEALS
+        chain_start = "the ace of spades" if self.chain_start == "AS" else "the card after the tableau's"
+        return {
+            "To win": self.goal != "foundations" and GOALS[self.goal],
+            "Cards": self.has_copies and f"{self.deck_size}{suits}",
+            "Tableau": self.places and f"{self.shape}; a card is free when both that overlap it are gone",
             "Cards dealt to the columns": "columns" in self.layout and ", ".join(map(str, self.columns)),
             "Dealt face down": self.face_down and ", ".join(map(str, self.face_down)),
-            "Dealt face up": not self.face_down and DEALS[self.deal],
+            "Dealt face up": not self.face_down and face_up[self.deal],
             "Aces": self.aces_home and "start on the foundations",
+            "Foundations start from": self.base == "dealt" and "the rank of one card that is dealt to them",
+            "The chain starts with": self.goal == "chain" and chain_start,
             "Free cells": cells,
             "Reserve": self.rest == "reserve" and f"{self.cards_left_over} cards, face up and all playable",
-            "A card goes on": BUILDS[self.build],
-            "Moves as a unit": UNITS[self.unit],
-            "An empty column takes": GAPS[self.gap],
-            "Cards turned a draw": self.has_stock and self.draw,
-            "Passes through the stock": self.has_stock and f"{self.passes or 'unlimited'}{at_draw_1}",
-            "Foundation back to a column": "allowed" if self.worry_back else "not allowed",
-            "Scoring": self.points or SCORINGS[self.scoring],
+            "Heel": self.heel and f"{self.heel} cards; the top one may be played, and fills a gap at once",
         }
-        return {rule: str(each) for rule, each in words.items() if each}
+
+    def _play_in_words(self) -> dict[str, object]:
+        at_draw_1 = f" ({self.passes_at_draw_1} at draw 1)" if self.passes_at_draw_1 else ""
+        gaps = "" if self.deal_onto_gaps else ", but not while one is empty"
+        draw = {
+            "chain": "puts the next card on the chain",
+            "pairs": "moves the stock's top card to the waste; the top card of each is free",
+        }.get(self.goal, self.rest == "columns" and f"deals a card onto each column{gaps}")
+        standard = "500 to start, -1 for a move, and 100 for a suit"
+        scorings = SCORINGS | ({"standard": standard} if self.goal == "whole-suits" else {})
+        return {
+            "A card goes on": not self.clears and BUILDS[self.build],
+            "King and ace": self.wrap and "are neighbours",
+            "Moves as a unit": not self.clears and UNITS[self.unit],
+            "An empty column takes": not self.clears and GAPS[self.gap],
+            "A draw": self.has_stock and draw,
+            "Cards turned a draw": self.has_stock and not draw and self.draw,
+            "Passes through the stock": self.has_waste and f"{self.passes or 'unlimited'}{at_draw_1}",
+            "Foundation back to a column": self.goal == "foundations"
+            and ("allowed" if self.worry_back else "not allowed"),
+            "Scoring": self.points or scorings[self.scoring],
+        }
 
     def __str__(self) -> str:
         passes = {None: "unlimited passes", 1: "1 pass"}.get(self.passes, f"{self.passes} passes")
-        stock = f", draw {self.draw}, {passes}" if self.has_stock else ""
-        return f"{self.variant}{stock}{'' if self.worry_back else ', no worry-back'}"
-
-
-def check_layout(rules: Rules) -> None:
-    def are_counts(values: object) -> bool:
-        return isinstance(values, list | tuple) and all(
-            type(each) is int and 0 <= each <= 52 for each in values
-        )
-
-    if not are_counts(rules.columns) or not FEWEST_COLUMNS <= len(rules.columns) <= MOST_COLUMNS:
-        raise InputError(
-            f"columns must list {FEWEST_COLUMNS} to {MOST_COLUMNS} card counts, not {rules.columns!r:.80}"
-        )
-    if type(rules.cells) is not int or not 0 <= rules.cells <= MOST_CELLS:
-        raise InputError(f"cells must be a whole number from 0 to {MOST_CELLS}, not {rules.cells!r:.80}")
-    if type(rules.cells_dealt) is not int or not 0 <= rules.cells_dealt <= rules.cells:
-        raise InputError(
-            f"cells_dealt must be from 0 to the {rules.cells} cells, not {rules.cells_dealt!r:.80}"
-        )
-    if rules.cards_left_over < 0:
-        dealt = sum(rules.columns) + rules.cells_dealt
-        pack = "48 besides the aces" if rules.aces_home else "52"
-        raise InputError(f"columns and cells_dealt take {dealt} cards, and the deck has {pack}")
-    if rules.face_down is None:
-        return
-    if not are_counts(rules.face_down) or len(rules.face_down) != len(rules.columns):
-        raise InputError(f"face_down must list a number for each column, not {rules.face_down!r:.80}")
-    for number, (cards, down) in enumerate(zip(rules.columns, rules.face_down, strict=True), 1):
-        if down and down >= cards:
-            raise InputError(
-                f"face_down is {down} for column {number}, which is dealt {cards}, its top card face up"
-            )
+        parts = [
+            self.variant,
+            f"draw {self.draw}" * (self.has_waste and not self.clears),
+            passes * self.has_waste,
+            "no worry-back" * (self.goal == "foundations" and not self.worry_back),
+        ]
+        return ", ".join(filter(None, parts))

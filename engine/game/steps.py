@@ -9,19 +9,9 @@ from typing import TypeAlias
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.game.cards import NO_CARD, Card, Cards, only
-from solistats.engine.game.moves import (
-    DRAW,
-    LINE,
-    RECYCLE,
-    Line,
-    Move,
-    append,
-    can_land,
-    can_lift,
-    can_recycle,
-    move_to,
-    play,
-)
+from solistats.engine.game.legality import LEGAL, can_land, can_lift, recycle_fault
+from solistats.engine.game.moves import DRAW, LINE, RECYCLE, Line, Move, append, move_to
+from solistats.engine.game.playing import play
 from solistats.engine.game.position import (
     CELL,
     HOME,
@@ -105,7 +95,7 @@ def record(position: Position, move: Move, line: Line) -> None:
 def turn_stock(position: Position, line: Line) -> bool:
     """Draw, or else recycle. False if neither is legal."""
     can_draw = position.waste < position.talon_size
-    if not can_draw and not can_recycle(position):
+    if not can_draw and recycle_fault(position) != LEGAL:
         return False
     record(position, DRAW if can_draw else RECYCLE, line)
     return True

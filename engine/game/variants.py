@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeAlias
 
 from solistats.engine.errors import InputError, located, unknown_name
 from solistats.engine.files import decode, read_file
+from solistats.engine.game.choices import SETTLED_BY_GOAL
 from solistats.engine.game.rules import Rules
 from solistats.engine.limits import MAX_DRAW, MAX_PASSES
 from solistats.engine.options import FilePath, from_pandas, whole
@@ -24,6 +25,8 @@ VARIANTS = (
     *("klondike", "whitehead", "vegas", "saratoga", "trigon", "thumb-and-pouch", "smokey"),
     *("yukon", "russian", "australian", "westcliff", "thirty-six", "northwest-territory", "king-albert"),
     *("raglan", "somerset", "beleaguered-castle", "freecell", "bakers-game", "eight-off", "seahaven"),
+    *("pyramid", "tripeaks", "golf", "black-hole", "spider", "spider-2-suits", "spider-1-suit", "spiderette"),
+    *("simple-simon", "scorpion", "easthaven", "forty-thieves", "canfield"),
 )
 
 _KEYS = ("name", *(each.name for each in fields(Rules) if each.name != "variant"))
@@ -71,7 +74,6 @@ def chosen_passes(passes: object) -> Passes | None:
 
 
 def find_variant(variant: Variant) -> Rules:
-    """A key that a user's file or mapping leaves out is as in Klondike."""
     if isinstance(variant, Rules):
         return variant
     if isinstance(variant, Mapping):
@@ -88,13 +90,13 @@ def find_variant(variant: Variant) -> Rules:
         settings = _settings(_parse(decode(read_file(path, _LARGEST_FILE_MB, "a rule file"))))
         if not settings:
             raise InputError("it sets no rules; `solistats variants klondike` prints a file to start from")
-        return replace(_built_in("klondike"), **{"variant": path.stem, **settings}).adjusted()
+        return _unlike_klondike({"variant": path.stem, **settings}).adjusted()
 
 
 def _from_mapping(typed: Mapping[str, Any]) -> Rules:
     """Without a name, it is called after what sets it apart from Klondike."""
     klondike, settings = _built_in("klondike"), _settings(typed)
-    rules = replace(klondike, **settings).adjusted()
+    rules = _unlike_klondike(settings).adjusted()
     usual = klondike.described.split("/")
     changes = [
         re.sub(r"\W+", "-", part).strip("-") for part in rules.described.split("/") if part not in usual
@@ -105,7 +107,12 @@ def _from_mapping(typed: Mapping[str, Any]) -> Rules:
 @cache
 def _built_in(name: str) -> Rules:
     settings = {"variant": name, **_settings(_parse(rule_file(name)))}
-    return Rules(**settings) if name == "klondike" else replace(_built_in("klondike"), **settings)
+    return Rules(**settings) if name == "klondike" else _unlike_klondike(settings)
+
+
+def _unlike_klondike(settings: dict[str, Any]) -> Rules:
+    """A key that is left out is as in Klondike, unless the goal leaves it no choice."""
+    return replace(_built_in("klondike"), **SETTLED_BY_GOAL.get(str(settings.get("goal")), {}) | settings)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -133,6 +140,7 @@ def _settings(typed: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError(f"{key} is set twice")
         if isinstance(value, str) and key != "name":
             value = re.sub(r"[\s_]+", "-", value.strip().lower()).replace("color", "colour")
+            value = "AS" if value == "as" else value
         elif isinstance(value, Integral) and not isinstance(value, bool):  # NumPy's, in a mapping
             value = int(value)
         settings[key] = None if key == "passes" and value == "unlimited" else value

@@ -3,15 +3,14 @@
 from solistats.engine.compiled import Box, kernel
 from solistats.engine.compiled.intrinsics import copy_of, count, lowest
 from solistats.engine.game.cards import without_lowest
-from solistats.engine.game.moves import play_moves
-from solistats.engine.game.position import cards_home
+from solistats.engine.game.playing import play_moves
 from solistats.engine.game.steps import FOUNDATION, step_onto, take_step
 from solistats.engine.lines.tidy import write_line
 from solistats.engine.search.best_first import UNWINNABLE, advance
 from solistats.engine.search.memory import Memory, search_in
 from solistats.engine.search.solve import begin_exactly
 from solistats.engine.search.state import home_cards, home_via, unmoved_cards
-from solistats.engine.search.table import state_of
+from solistats.engine.search.visited import state_of
 
 
 @kernel
@@ -31,4 +30,4 @@ def most_home(memory: Memory, game: Box, line: Box) -> tuple[bool, int]:
     while finishing:
         take_step(position, step_onto(lowest(finishing), FOUNDATION), line[0])
         finishing = without_lowest(finishing)
-    return is_complete and cards_home(position) == most, search.tally.nodes
+    return is_complete and position.home == most, search.tally.nodes

@@ -8,7 +8,7 @@ from solistats.engine.compiled import Box, Record, helper, inlined, kernel, new_
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.game.cards import ALL_CARDS
 from solistats.engine.game.moves import LINE, Line, append
-from solistats.engine.game.position import Position
+from solistats.engine.game.position import Position, unlaid_cards
 from solistats.engine.game.steps import FOUNDATION, beneath, step_onto, stepping_card, take_step, turn_stock
 from solistats.engine.lines.bounds import AIM, survey_blocks
 from solistats.engine.lines.choices import (
@@ -24,11 +24,11 @@ from solistats.engine.lines.choices import (
 from solistats.engine.lines.promise import Promise
 from solistats.engine.search.frontier import clear_frontier, crowd_of, dequeue, push
 from solistats.engine.search.layout import lay_out
-from solistats.engine.search.memory import Memory, bytes_for, reserve_memory, search_in
+from solistats.engine.search.memory import Memory, bytes_for, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
 from solistats.engine.search.state import State, home_cards
-from solistats.engine.search.table import (
-    clear_table,
+from solistats.engine.search.visited import (
+    clear_visited,
     is_replaced,
     node_of,
     prefetch_slot,
@@ -55,8 +55,8 @@ class Workspace(NamedTuple):
     choices: np.ndarray
 
 
-def reserve_workspace(nodes: int) -> Workspace:
-    memory = reserve_memory(nodes)
+def new_workspace(nodes: int) -> Workspace:
+    memory = new_memory(nodes)
     memory[0]["is_plain"] = True
     return Workspace(memory, new_box(AIM), np.empty(nodes, _WAY), np.empty(WIDEST * _CHOICES_A_STATE, CHOICE))
 
@@ -96,10 +96,11 @@ def _begin(search: Search, aim: Record, ways: np.ndarray, start: Position) -> No
     ordered = 0 if start.rules.reserve else start.talon_size
     state = lay_out(search.layout, start, ordered, 0)
     survey_blocks(aim, start)
-    clear_table(search)
+    clear_visited(search)
     search.tally.room = len(search.nodes)
     replace_node(
-        search, packed(state, Stage(min(start.waste, ordered), 0, start.unlaid if aim.for_score else 0, 0))
+        search,
+        packed(state, Stage(min(start.waste, ordered), 0, unlaid_cards(start) if aim.for_score else 0, 0)),
     )
     search.nodes[0].parent, ways[0].cost = NO_NODE, -start.score if aim.for_score else 0
 

@@ -10,7 +10,8 @@ import numpy as np
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.game.cards import NO_CARD, Card, Cards, one_lower, only
-from solistats.engine.game.moves import LONGEST_LINE, Line, can_land
+from solistats.engine.game.legality import can_land
+from solistats.engine.game.moves import LONGEST_LINE, Line
 from solistats.engine.game.position import TALON, Position, is_column, waste_card
 from solistats.engine.game.steps import (
     FOUNDATION,

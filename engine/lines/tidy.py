@@ -2,21 +2,13 @@
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.game.moves import (
-    DRAW,
-    LINE,
-    Line,
-    append,
-    move_to,
-    moved_card,
-    play,
-    play_moves,
-)
+from solistats.engine.game.moves import DRAW, LINE, Line, append, move_to, moved_card
+from solistats.engine.game.playing import play, play_moves
 from solistats.engine.game.position import (
     TALON,
     Position,
-    cards_home,
     is_column,
+    is_won,
     talon_is_free,
 )
 from solistats.engine.game.steps import (
@@ -61,7 +53,7 @@ def drop_needless_hops(start: Position, line: Line) -> bool:
         move, rest = line.moves[index], line.moves[index + 1 : length]
         if move < DRAW and is_column(position.pile[moved_card(move)]):
             without = copy_of(position)
-            if play_moves(without, rest) == len(rest) and cards_home(without) == 52:
+            if play_moves(without, rest) == len(rest) and is_won(without):
                 continue
         play(position, move)
         append(line, move)

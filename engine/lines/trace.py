@@ -29,7 +29,7 @@ from solistats.engine.search.state import (
     link_of,
     unmoved_cards,
 )
-from solistats.engine.search.table import state_of
+from solistats.engine.search.visited import state_of
 
 
 @helper

@@ -26,7 +26,9 @@ def _safe_cards(game: Box, home: Cards) -> Cards:
 
 def is_safe(game: Moment, card: Card) -> bool:
     """Whether it is home or next to go there, and no win needs it in a column."""
-    return bool(_safe_cards(game.box, sum(1 << each for each in game.board.home)) >> card & 1)
+    return game.rules.is_small and bool(
+        _safe_cards(game.box, sum(1 << each for each in game.board.home)) >> card & 1
+    )
 
 
 def safe_move(view: Moment) -> Move | None:

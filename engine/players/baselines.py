@@ -11,6 +11,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
 from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import DRAW, LINE, Line, append
@@ -18,8 +19,8 @@ from solistats.engine.game.position import (
     HOME,
     Position,
     cards_face_down,
-    cards_home,
     is_column,
+    is_won,
 )
 from solistats.engine.game.steps import (
     FOUNDATION,
@@ -32,6 +33,7 @@ from solistats.engine.game.steps import (
     take_step,
 )
 from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
+from solistats.engine.players.plain_baselines import play_by_moves
 from solistats.engine.players.player import Attempt, Player
 
 _PATIENCE = 300  # steps without a new card
@@ -49,7 +51,7 @@ def _plan(view: Position, tools: tuple[bool, int], line: Line) -> bool:
         return True
     luck, face_down = luck_from(view, seed), cards_face_down(view)
     visited = scratch(_VISITED)
-    most_home, worth_keeping = cards_home(view), 0
+    most_home, worth_keeping = view.home, 0
     for taken in range(_PATIENCE):
         visited.marks[taken] = _mark(view)
         step, luck = _choose(view, is_greedy, luck, visited.marks[: taken + 1])
@@ -59,10 +61,10 @@ def _plan(view: Position, tools: tuple[bool, int], line: Line) -> bool:
             append(line, DRAW)
             return True
         take_step(view, step, line)
-        if cards_face_down(view) < face_down or cards_home(view) == 52:
+        if cards_face_down(view) < face_down or is_won(view):
             return True
-        if cards_home(view) > most_home:
-            most_home, worth_keeping = cards_home(view), line.length
+        if view.home > most_home:
+            most_home, worth_keeping = view.home, line.length
     line.length = worth_keeping
     return False
 
@@ -115,7 +117,7 @@ def _leads_somewhere_new(view: Position, step: Step, visited: np.ndarray) -> boo
 def _mark(position: Record) -> int:
     """A hash of what every card lies on."""
     mark = 0
-    for card in range(52):
+    for card in range(PACK):
         mark = mark * 1_000_003 + beneath(position, card)
     return mark
 
@@ -135,7 +137,7 @@ class Random(Player):
 
     def play(self, game: Moment) -> Attempt:
         line = empty_line()
-        _play(self.is_greedy, self.seed, game.box, line)
+        (_play if game.rules.is_small else play_by_moves)(self.is_greedy, self.seed, game.box, line)
         return Attempt(moves_of(line))
 
 

@@ -1,30 +1,15 @@
 """The player that knows every card, and searches until it has a win or a proof that there is none."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
-from solistats.engine.compiled import Box, kernel
-from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.lines.tidy import drop_needless_hops, write_line
+from solistats.engine.game.moment import Moment
+from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Attempt, Player
-from solistats.engine.search.best_first import UNWINNABLE
-from solistats.engine.search.loose import LOOSE_NODES
-from solistats.engine.search.memory import Memory, bytes_for, enough_memory, reserve_memory, search_in
-from solistats.engine.search.solve import most_relaxed_nodes, solve
+from solistats.engine.search.memory import enough_memory
+from solistats.engine.searchers.choosing import searcher_for
+from solistats.engine.searchers.searcher import Searcher
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
-
-
-@kernel
-def _solve_for_line(
-    exact: Memory, relaxed: Memory, loose: Memory, game: Box, node_limit: int, line: Box
-) -> tuple[int, int]:
-    search = search_in(exact)
-    verdict, nodes = solve(search, search_in(relaxed), search_in(loose), game[0], node_limit)
-    write_line(search, search.tally.best, game[0], line[0], False)
-    while drop_needless_hops(game[0], line[0]):
-        pass
-    return verdict, nodes
 
 
 @dataclass
@@ -37,28 +22,33 @@ class Exhaustive(Player):
     )
     sees_hidden = True
 
-    @cached_property
-    def memory(self) -> tuple[Memory, ...]:
-        sizes = self.node_limit, most_relaxed_nodes(self.node_limit), LOOSE_NODES
-        needed = f"a node limit of {self.node_limit:,} takes up to {self.memory_needed() >> 20:,} MiB"
-        with enough_memory(f"close other programs, or search less, as {needed}"):
-            return tuple(reserve_memory(nodes, is_solver=True) for nodes in sizes)
+    def searcher(self, rules: Rules) -> Searcher:
+        """Only the last is kept, since it holds the search's memory."""
+        kind, kept = searcher_for(rules), vars(self).get("memory")
+        if type(kept) is not kind:
+            self.drop_memory()
+            needed = (
+                f"a node limit of {self.node_limit:,} takes up to {self.memory_needed(rules) >> 20:,} MiB"
+            )
+            with enough_memory(f"close other programs, or search less, as {needed}"):
+                kept = vars(self)["memory"] = kind(self.node_limit)
+        return kept
 
     def play(self, game: Moment) -> Attempt:
-        line = empty_line()
-        exact, relaxed, loose = self.memory
-        verdict, nodes = _solve_for_line(exact, relaxed, loose, game.box, self.node_limit, line)
+        line, is_unwinnable, nodes = self.searcher(game.rules).solve(game)
         self.trim_memory(nodes)
-        return Attempt(moves_of(line), "unwinnable" if verdict == UNWINNABLE else "unknown", nodes)
+        return Attempt(line, "unwinnable" if is_unwinnable else "unknown", nodes)
+
+    def warm_up(self, rules: Rules) -> None:
+        Player.warm_up(self if rules.is_small else Exhaustive(node_limit=1), rules)
 
     def trim_memory(self, nodes: int) -> None:
         if nodes > _LARGE_SEARCH:
             self.drop_memory()
 
     def nodes_so_far(self) -> int:
-        return sum(tally["nodes"].item() for _, tally, *_ in vars(self).get("memory", ()))
+        searcher = vars(self).get("memory")
+        return searcher.nodes_so_far() if searcher else 0
 
-    def memory_needed(self) -> int:
-        relaxed = most_relaxed_nodes(self.node_limit)
-        shared = bytes_for(self.node_limit - relaxed) + bytes_for(relaxed)
-        return max(bytes_for(self.node_limit), shared) + bytes_for(LOOSE_NODES)
+    def memory_needed(self, rules: Rules) -> int:
+        return searcher_for(rules).memory_needed(self.node_limit)

@@ -28,7 +28,7 @@ from solistats.engine.search.state import (
     unmoved_cards,
 )
 from solistats.engine.search.stock import PLACES, Reach, cards_at, drawn_from, places_left, recycles_in
-from solistats.engine.search.table import state_of
+from solistats.engine.search.visited import state_of
 
 FEATURES = 58
 

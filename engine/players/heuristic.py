@@ -11,15 +11,16 @@ from solistats.engine.compiled.intrinsics import as_named
 from solistats.engine.game.chance import roll
 from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import Line
-from solistats.engine.game.position import Position, hide_unseen
+from solistats.engine.game.position import Position
 from solistats.engine.game.rulebook import follows
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.unseen import hide_unseen
 from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
 from solistats.engine.players.network import NETWORK, NOT_TRAINING, best_by_network, network_for, network_name
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Attempt, Player, need_small_rules
 from solistats.engine.players.weights import Weights, weights_for
-from solistats.engine.search.memory import Memory, reserve_memory, search_in
+from solistats.engine.search.memory import Memory, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
 
 _USUAL_NODES = 200
@@ -114,7 +115,7 @@ class Kit(NamedTuple):
 
 def plain_kit(rules: Rules, is_solver: bool = False) -> Kit:
     """With the fixed weights. In other layouts, a win that is in plain view lies deeper."""
-    return Kit(reserve_memory(3000 if rules.is_classic else 100_000, is_solver), np.array(weights_for(rules)))
+    return Kit(new_memory(3000 if rules.is_classic else 100_000, is_solver), np.array(weights_for(rules)))
 
 
 @dataclass
@@ -128,9 +129,12 @@ class Heuristic(Player):
         """Nothing here may refer to the player: a cycle would hold the memory until a full collection."""
         return {}
 
+    def check_rules(self, rules: Rules) -> None:
+        need_small_rules(self.name, rules, "choose --player greedy, random or exhaustive")
+
     def _kit_for(self, rules: Rules) -> Kit:
         if network_name(rules):
-            return plain_kit(rules)._replace(memory=reserve_memory(10_000), network=network_for(rules))
+            return plain_kit(rules)._replace(memory=new_memory(10_000), network=network_for(rules))
         sees_all = rules.is_classic and rules.deal == "open" and rules.passes is None
         return plain_kit(rules, is_solver=sees_all)  # then it has no plans to choose among
 

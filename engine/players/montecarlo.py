@@ -10,17 +10,18 @@ from solistats.engine.compiled import Box, helper, kernel
 from solistats.engine.compiled.intrinsics import copy_of, overwrite
 from solistats.engine.game.cards import NO_CARD
 from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import Line, Move, play_moves
+from solistats.engine.game.moves import Line, Move
+from solistats.engine.game.playing import play_moves
 from solistats.engine.game.position import Position
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.fair import look_through_stock, play_fairly
 from solistats.engine.players.features import features_of
 from solistats.engine.players.network import NOT_TRAINING, network_for, network_name, network_worth
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Attempt, Player, need_small_rules
 from solistats.engine.players.race import ENTRANT, ENTRANTS, WIN, WORLD_NODES, Style, Trial, race
 from solistats.engine.players.weights import weights_for
-from solistats.engine.search.memory import Memory, reserve_memory, search_in
+from solistats.engine.search.memory import Memory, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
 
 _USUAL_NODES = 1000
@@ -121,14 +122,18 @@ class MonteCarlo(Player):
 
     @cached_property
     def _memories(self) -> tuple[Memory, Memory, np.ndarray]:
-        planning = reserve_memory(min(_MOST_NODES, max(self.most_states, WORLD_NODES)))
-        return planning, reserve_memory(WORLD_NODES + 500), np.zeros(ENTRANTS, ENTRANT)
+        planning = new_memory(min(_MOST_NODES, max(self.most_states, WORLD_NODES)))
+        return planning, new_memory(WORLD_NODES + 500), np.zeros(ENTRANTS, ENTRANT)
+
+    def check_rules(self, rules: Rules) -> None:
+        need_small_rules(self.name, rules, "choose --player greedy, random or exhaustive")
 
     def play(self, game: Moment) -> Attempt:
         return Attempt(self._moves(game, one_plan=False))
 
     def next_moves(self, view: Moment) -> list[Move]:
         """One plan, for a position whose unknown cards are already blank. It may use all that is not."""
+        self.check_rules(view.rules)
         view = view.after([])
         if NO_CARD not in view.board.stock:
             view.position.talon_seen = view.position.talon_size

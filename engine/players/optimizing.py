@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 from solistats.engine.errors import InputError
 from solistats.engine.game.decks import seeded_deck
@@ -10,10 +11,11 @@ from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.lines.most_home import most_home
-from solistats.engine.lines.optimize import Workspace, reserve_workspace, workspace_bytes
+from solistats.engine.lines.optimize import Workspace, new_workspace, workspace_bytes
 from solistats.engine.lines.polish import Polish
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.players.player import Attempt
+from solistats.engine.players.player import Attempt, need_small_rules
+from solistats.engine.searchers.one_pack import OnePack
 
 AIMS = ("moves", "score")
 
@@ -29,12 +31,15 @@ class Optimizing(Exhaustive):
 
     @cached_property
     def workspace(self) -> Workspace:
-        return reserve_workspace(min(self.effort + 1, _MOST_NODES))
+        return new_workspace(min(self.effort + 1, _MOST_NODES))
 
     def check_rules(self, rules: Rules) -> None:
+        need_small_rules("--optimize", rules, "solve it without")
         points = rules.points_table
         if self.optimize != "score":
             return
+        if points.move:
+            raise InputError("the score is not optimised where every move has points; try --optimize moves")
         if rules.worry_back and points.home + points.worry_back > 0:
             raise InputError(
                 "there is no best score, as a card gains each time that it is worried back and goes home"
@@ -58,7 +63,7 @@ class Optimizing(Exhaustive):
             return first
         if not is_won and _only_home_scores(game.rules):
             line = empty_line()
-            is_proved, nodes = most_home(self.memory[0], game.box, line)
+            is_proved, nodes = most_home(cast(OnePack, self.searcher(game.rules)).exact, game.box, line)
             best = max(moves_of(line), first.line, key=lambda each: game.after(each).score)
         else:
             polish = Polish(self.workspace, game, first.line, self.optimize == "score")
@@ -67,7 +72,7 @@ class Optimizing(Exhaustive):
         self.trim_memory(nodes)
         return Attempt(best, first.ending, first.nodes + nodes, proved_best=is_proved)
 
-    def warm_up(self) -> None:
+    def warm_up(self, rules: Rules) -> None:
         for seed in (2, 3):  # one that is lost, and one that is won
             Optimizing(self.optimize, 1).play(
                 Moment.dealt(find_variant("vegas").adjusted(passes="unlimited"), seeded_deck(seed))
@@ -77,8 +82,8 @@ class Optimizing(Exhaustive):
         super().drop_memory()
         vars(self).pop("workspace", None)
 
-    def memory_needed(self) -> int:
-        return max(super().memory_needed(), workspace_bytes(min(self.effort, _MOST_NODES)))
+    def memory_needed(self, rules: Rules) -> int:
+        return max(super().memory_needed(rules), workspace_bytes(min(self.effort, _MOST_NODES)))
 
 
 def _only_home_scores(rules: Rules) -> bool:

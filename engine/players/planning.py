@@ -8,10 +8,11 @@ from typing import NamedTuple
 from solistats.engine.compiled import Record, helper, inlined
 from solistats.engine.compiled.intrinsics import copy_of, count, scratch
 from solistats.engine.game.cards import KINGS, Cards
-from solistats.engine.game.moves import DRAW, Line, append, play
-from solistats.engine.game.position import Position, cards_face_down, imagine
+from solistats.engine.game.moves import DRAW, Line, append
+from solistats.engine.game.playing import play
+from solistats.engine.game.position import Position, cards_face_down
+from solistats.engine.game.unseen import UNSEEN_CARDS, imagine, list_unseen
 from solistats.engine.lines.tidy import write_line
-from solistats.engine.players.fair import UNSEEN_CARDS, list_unseen
 from solistats.engine.players.weights import Weights
 from solistats.engine.search.best_first import UNKNOWN, advance
 from solistats.engine.search.layout import Layout, dealt_tops
@@ -21,8 +22,8 @@ from solistats.engine.search.safe import safe_cards
 from solistats.engine.search.solve import begin_exactly
 from solistats.engine.search.state import base_cards, home_cards, next_home_via, unmoved_cards
 from solistats.engine.search.stock import PLACES, cards_at, recycles_in
-from solistats.engine.search.table import state_of
 from solistats.engine.search.twin_moves import seatable_twins
+from solistats.engine.search.visited import state_of
 
 
 @inlined

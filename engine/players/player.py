@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from solistats.engine.errors import InputError
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
@@ -33,8 +34,6 @@ class Player:
     version: ClassVar[str] = "1"
     sees_hidden: ClassVar[bool] = False
 
-    is_ready = False
-
     node_limit: int = field(default=DEFAULT_NODE_LIMIT, kw_only=True)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -57,15 +56,18 @@ class Player:
     def check_rules(self, rules: Rules) -> None:
         """Refuse rules that this player cannot play by."""
 
-    def get_ready(self) -> None:
-        if not self.is_ready:
-            with enough_memory():
-                self.warm_up()
-            self.is_ready = True
+    def is_ready(self, rules: Rules) -> bool:
+        return _kernels_of(rules) in vars(self).get("ready", ())
 
-    def warm_up(self) -> None:
-        """Compile or load this player's kernels, so that the first deal's time is its own."""
-        game = Moment.dealt(find_variant("klondike"), seeded_deck(2))  # a deal that is lost at once
+    def get_ready(self, rules: Rules) -> None:
+        if not self.is_ready(rules):
+            with enough_memory():
+                self.warm_up(_kernels_of(rules))
+            vars(self).setdefault("ready", set()).add(_kernels_of(rules))
+
+    def warm_up(self, rules: Rules) -> None:
+        """Compile or load this player's kernels for these rules, so that the first deal's time is its own."""
+        game = Moment.dealt(rules, seeded_deck(2, rules))  # at Klondike, a deal that is lost at once
         game.after(self.play(game).line)
 
     def nodes_so_far(self) -> int:
@@ -76,6 +78,16 @@ class Player:
         """Hand any search memory back to the system. The next deal gets its own."""
         vars(self).pop("memory", None)
 
-    def memory_needed(self) -> int:
+    def memory_needed(self, rules: Rules) -> int:
         """The most bytes that one deal can take."""
         return 0
+
+
+def _kernels_of(rules: Rules) -> Rules:
+    """Rules that are played by the same compiled code."""
+    return find_variant("klondike") if rules.is_small else rules
+
+
+def need_small_rules(what: str, rules: Rules, way_forward: str) -> None:
+    if not rules.is_small:
+        raise InputError(f"{what} does not serve {rules.variant} yet; {way_forward}")

@@ -15,13 +15,14 @@ from solistats.engine.errors import InputError, RunError
 from solistats.engine.game.board import Board
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import MOVE_NAMED
-from solistats.engine.game.variants import find_variant
+from solistats.engine.game.moves import MOVE
+from solistats.engine.game.notation import move_named
+from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Attempt, Player
 from solistats.engine.players.plugin_class import Pickled
 from solistats.engine.players.plugin_source import Source, forget_files
+from solistats.engine.positions.game import View
 from solistats.engine.positions.pieces import Move
-from solistats.engine.positions.view import View
 from solistats.engine.results.player_names import spec_text
 from solistats.engine.results.provenance import PlayerRecord
 
@@ -65,9 +66,9 @@ class PlugIn(Player):
         return f"{self.source.digest()}+{text}"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"is_ready": False}
+        return vars(self) | {"ready": set()}
 
-    def warm_up(self) -> None:
+    def warm_up(self, rules: Rules) -> None:
         try:
             if (version := self._version()) != self.record.version:
                 forget_files()  # a cluster's worker outlives a run
@@ -76,7 +77,7 @@ class PlugIn(Player):
             raise RunError(f"in a worker: {error}") from None
         if version != self.record.version:
             raise RunError(f"a worker has version {version} of {self.record.name}, not {self.record.version}")
-        Moment.dealt(find_variant("klondike"), seeded_deck(0)).after([]).as_seen().legal_moves()
+        Moment.dealt(rules, seeded_deck(0, rules)).after([]).as_seen().legal_moves()
 
     def play(self, game: Moment) -> Attempt:
         line: list[int] = []
@@ -88,17 +89,13 @@ class PlugIn(Player):
             place = view._board.as_key(game.rules)
             visits[place] += 1
             if visits[place] > MOST_VISITS or len(line) == MOST_MOVES:
-                return Attempt(np.array(line, np.int16), looped=True)
+                return Attempt(np.array(line, MOVE), looped=True)
             legal = view.legal_moves
             move = self._call(strategy.choose, len(line) + 1, view) if legal else None
             if move is None:
                 break
             code = (
-                move._code
-                if isinstance(move, Move)
-                else MOVE_NAMED.get(move)
-                if isinstance(move, str)
-                else None
+                move._code if isinstance(move, Move) else move_named(move) if isinstance(move, str) else None
             )
             if code is None or (after := game.then(code)) is None:
                 raise RunError(
@@ -107,7 +104,7 @@ class PlugIn(Player):
                 )
             line.append(code)
             game = after
-        return Attempt(np.array(line, np.int16))
+        return Attempt(np.array(line, MOVE))
 
     def _call(self, function: Any, number: int, /, *args: object, **kwargs: object) -> Any:
         try:

@@ -8,8 +8,9 @@ from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.game.chance import shuffle
 from solistats.engine.game.moves import LINE
-from solistats.engine.game.position import POSITION, Position, imagine
-from solistats.engine.players.fair import UNSEEN_CARDS, list_unseen, luck_from, play_fairly
+from solistats.engine.game.position import POSITION, Position
+from solistats.engine.game.unseen import UNSEEN_CARDS, imagine, list_unseen
+from solistats.engine.players.fair import luck_from, play_fairly
 from solistats.engine.players.heuristic import plan_quickly
 from solistats.engine.players.weights import Weights
 from solistats.engine.search.best_first import UNKNOWN, WON, advance

@@ -8,6 +8,7 @@ import numpy as np
 from solistats.engine.errors import RunError
 from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.notation import move_text
+from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
 from solistats.engine.search.memory import enough_memory
 
@@ -26,7 +27,13 @@ class Result(NamedTuple):
     looped: bool
     proved_best: bool | None
 
-    def in_words(self) -> str:
+    def reached(self, rules: Rules) -> str:
+        cards = (
+            f"{self.foundation_cards} of {rules.cards_to_win} cards {'cleared' if rules.clears else 'home'}"
+        )
+        return f"{cards} and a score of {self.score}"
+
+    def in_words(self, rules: Rules) -> str:
         proof = _PROOFS[self.proved_best]
         if self.outcome == "won":
             return f"Outcome: won in {self.moves} moves, with a score of {self.score}.{proof}"
@@ -35,9 +42,7 @@ class Result(NamedTuple):
             "unwinnable": "unwinnable, proved by complete search. The best line that it met ends with",
             "unknown": f"unknown at the node limit ({self.nodes:,}). The best line so far ends with",
         }[self.outcome]
-        return (
-            f"Outcome: {verdict} {self.foundation_cards} of 52 cards home and a score of {self.score}.{proof}"
-        )
+        return f"Outcome: {verdict} {self.reached(rules)}.{proof}"
 
 
 @enough_memory()
@@ -48,13 +53,12 @@ def referee(player: Player, game: Moment) -> Result:
         end = game.after(attempt.line)
     except IllegalMove as illegal:
         raise RunError(f"{player.record.name} made the illegal move {move_text(illegal.move)}") from None
-    home = end.cards_home
     return Result(
         line=attempt.line,
-        outcome="won" if home == 52 else attempt.ending,
+        outcome="won" if end.won else attempt.ending,
         score=end.score,
         moves=len(attempt.line),
-        foundation_cards=home,
+        foundation_cards=end.cards_home,
         recycles=end.recycles,
         nodes=attempt.nodes,
         seconds=time.perf_counter() - started,

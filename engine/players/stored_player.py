@@ -15,7 +15,8 @@ import numpy as np
 
 from solistats.engine.errors import InputError, notes
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import MOVE_NAMED
+from solistats.engine.game.moves import MOVE
+from solistats.engine.game.notation import move_named
 from solistats.engine.players.player import Attempt, Player
 from solistats.engine.players.plugin import PlugIn
 from solistats.engine.players.plugin_source import (
@@ -46,12 +47,12 @@ class StoredLine(Player):
     def play(self, game: Moment) -> Attempt:
         played = []
         for text in self.line.split():
-            if text not in MOVE_NAMED or not (after := game.then(MOVE_NAMED[text])):
+            if (move := move_named(text)) is None or not (after := game.then(move)):
                 break
             game = after
-            played.append(MOVE_NAMED[text])
+            played.append(move)
         return Attempt(
-            np.array(played, np.int16), self.outcome if self.outcome in ("unwinnable", "unknown") else "lost"
+            np.array(played, MOVE), self.outcome if self.outcome in ("unwinnable", "unknown") else "lost"
         )
 
 

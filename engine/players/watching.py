@@ -53,10 +53,11 @@ def play_watched(player: Player, game: Moment) -> Result:
         raise InputError("a board with ?? cannot be played out; `solistats solve` recommends a move for it")
 
     def play() -> Result:
-        player.get_ready()
+        player.check_rules(game.rules)
+        player.get_ready(game.rules)
         return referee(player, game)
 
-    if player.is_ready and player.node_limit <= _BRIEF_SEARCH:
+    if player.is_ready(game.rules) and player.node_limit <= _BRIEF_SEARCH:
         return play()
     try:
         return watched(play, player.nodes_so_far)

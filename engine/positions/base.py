@@ -7,9 +7,10 @@ from solistats.engine.errors import InputError
 from solistats.engine.formats.typed import write_typed
 from solistats.engine.formats.typed_moves import read_move
 from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMES
+from solistats.engine.game.cards import SUITS
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import MOVE_NAMED, move_in_words
+from solistats.engine.game.narration import move_in_words
+from solistats.engine.game.notation import move_named
 from solistats.engine.game.rules import Rules
 from solistats.engine.positions.pieces import Card, Move, cards_of, move_on
 
@@ -31,7 +32,7 @@ class BasePosition:
 
     @cached_property
     def _legal_moves(self) -> list[Move]:
-        return [move_on(self._board, code) for code in self._moment.legal_moves()]
+        return [move_on(self._moment, self._board, code) for code in self._moment.legal_moves()]
 
     @property
     def columns(self) -> tuple[tuple[Card | None, ...], ...]:
@@ -59,8 +60,30 @@ class BasePosition:
         return cards_of(self._board.reserve)
 
     @property
+    def heel(self) -> tuple[Card | None, ...]:
+        return cards_of(self._board.heel)
+
+    @property
+    def chain(self) -> tuple[Card | None, ...]:
+        return cards_of(self._board.cleared) if self.rules.goal == "chain" else ()
+
+    @property
     def foundations(self) -> dict[str, int]:
-        return {CARD_NAMES[suit][1]: height for suit, height in enumerate(self._board.foundations)}
+        """How many cards of each suit are on foundations, or have left as whole suits."""
+        counts = dict.fromkeys(SUITS, 0)
+        for suit, height in zip(self._board.suits, self._board.foundations, strict=True):
+            counts[SUITS[suit]] += height
+        return counts
+
+    @property
+    def foundation_tops(self) -> tuple[Card | None, ...]:
+        """None is an empty one. A clearing game has no foundations."""
+        piles = () if self.rules.clears else self._board.foundation_piles
+        return cards_of(tuple(pile[-1] if pile else None for pile in piles))
+
+    @property
+    def cards_home(self) -> int:
+        return self._moment.cards_home
 
     @property
     def score(self) -> int:
@@ -93,7 +116,7 @@ def play_one(moment: Moment, move: Move | str) -> tuple[int, Moment]:
     """A move's code, and the moment after it."""
     if not isinstance(move, Move | str):
         raise InputError(f"a move is a Move or its notation, such as '7H-3', not {move!r:.80}")
-    code = move._code if isinstance(move, Move) else MOVE_NAMED.get(move)
+    code = move._code if isinstance(move, Move) else move_named(move)
     if code is not None and (after := moment.then(code)):
         return code, after
     code = read_move(str(move), moment)

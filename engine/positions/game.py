@@ -1,5 +1,6 @@
-"""A position with all its cards, to hold and step through."""
+"""A position to hold and step through: a `Game` with all its cards, or a player's `View` of one."""
 
+import random
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NoReturn, TypeAlias
@@ -15,7 +16,6 @@ from solistats.engine.game.variants import Passes, Variant, choose_rules, find_v
 from solistats.engine.options import FilePath, as_text, from_pandas
 from solistats.engine.positions.base import BasePosition, play_one
 from solistats.engine.positions.pieces import Move
-from solistats.engine.positions.view import View
 from solistats.engine.results.cells import plain_row
 
 _IN_PLAY = ParsedDeal("A game in progress")
@@ -72,7 +72,7 @@ class Game(BasePosition):
             line.append(code)
         return game_after(self._origin, self._start, tuple(line), moment)
 
-    def view(self) -> View:
+    def view(self) -> "View":
         """What a fair player would be shown."""
         return View(self._moment.as_seen())
 
@@ -92,6 +92,28 @@ class Game(BasePosition):
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Game cannot be changed; `after` gives a new one")
+
+
+class View(BasePosition):
+    """A position as the player knows it. None stands for a card that it has not seen."""
+
+    def __init__(self, moment: Moment, rng: random.Random | None = None) -> None:
+        self._moment = moment
+        if rng:
+            self.rng = rng
+
+    @cached_property
+    def rng(self) -> random.Random:
+        """Repeatable, and it tells nothing that is not in view."""
+        return random.Random(self._board.as_seed())
+
+    def after(self, move: Move | str) -> "View":
+        """The view if this move were made. A card that it would turn or draw stays unknown."""
+        return View(play_one(self._moment, move)[1], self.rng)
+
+    def sample(self) -> Game:
+        """A game that agrees with this view, its unseen cards guessed by `rng`."""
+        return game_at(self._moment.guessed(self.rng))
 
 
 AnyDeal: TypeAlias = int | FilePath | Game | Mapping[str, Any] | Any  # the last, for a row as pandas gives it

@@ -1,15 +1,14 @@
 """Cards and moves as objects."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal
 
-from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, RANKS
-from solistats.engine.game.moves import DRAW, RECYCLE, moved_card, target_pile
+from solistats.engine.game.board import Board, PileKind
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, RANKS, partner_of
+from solistats.engine.game.moment import Moment
+from solistats.engine.game.moves import DRAW, PAIR, RECYCLE, moved_card, named_source, target_pile
 from solistats.engine.game.notation import card_label, move_text
 from solistats.engine.game.position import CELL, HOME
-
-Place: TypeAlias = Literal["stock", "waste", "column", "foundation", "cell", "reserve"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,12 +34,13 @@ class Move:
     """Columns are numbered from 1, as in the notation."""
 
     _code: int
-    source: Place
-    target: Place
+    source: PileKind
+    target: PileKind
     card: Card | None = None
     from_column: int | None = None
     to_column: int | None = None
     turns_card: bool = False
+    partner: Card | None = None  # the other card of a pair
 
     @property
     def is_draw(self) -> bool:
@@ -55,28 +55,25 @@ class Move:
 
 
 _CARDS = {code: Card(RANKS.index(name[0]) + 1, name[1]) for code, name in enumerate(CARD_NAMES)}
-_STOCK_MOVES = {DRAW: Move(DRAW, "stock", "waste"), RECYCLE: Move(RECYCLE, "waste", "stock")}
 
 
 def cards_of(codes: tuple[int | None, ...]) -> tuple[Card | None, ...]:
     return tuple(None if code is None or code == NO_CARD else _CARDS[code] for code in codes)
 
 
-def move_on(board: Board, code: int) -> Move:
+def move_on(moment: Moment, board: Board, code: int) -> Move:
     """A legal move, with where it starts and ends."""
-    if code in _STOCK_MOVES:
-        return _STOCK_MOVES[code]
+    rules = moment.rules
+    if code == RECYCLE:
+        return Move(code, "waste", "stock")
+    if code == DRAW:
+        return Move(code, "stock", "waste" if rules.has_waste else "foundation" if rules.clears else "column")
     card, pile = moved_card(code), target_pile(code)
-    target: Place = "foundation" if pile == HOME else "cell" if pile == CELL else "column"
+    source, column, row = board.pile_of(card, named_source(code))
+    target: PileKind = "column" if pile < HOME else "cell" if pile == CELL else "foundation"
+    turns = source == "column" and 0 < row == board.face_down[column]
+    if not rules.is_small and any(board.face_down):  # a pair, a whole suit or an overlap may turn one too
+        turns = moment.after([code]).board.face_down != board.face_down
+    partner = _CARDS[partner_of(card, pile - PAIR)] if pile >= PAIR else None
     to_column = pile + 1 if target == "column" else None
-    for index, column in enumerate(board.columns):
-        if card in column:
-            turns = 0 < column.index(card) == board.face_down[index]
-            return Move(code, "column", target, _CARDS[card], index + 1, to_column, turns)
-    piles: dict[Place, tuple[int | None, ...]] = {
-        "waste": board.waste,
-        "cell": board.cells,
-        "reserve": board.reserve,
-    }
-    source: Place = next((place for place, cards in piles.items() if card in cards), "foundation")
-    return Move(code, source, target, _CARDS[card], None, to_column)
+    return Move(code, source, target, _CARDS[card], column + 1 or None, to_column, turns, partner)

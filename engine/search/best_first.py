@@ -21,8 +21,8 @@ from solistats.engine.search.state import (
     with_home,
 )
 from solistats.engine.search.stock import reach_from
-from solistats.engine.search.table import clear_table, make_visits, state_of, visit
 from solistats.engine.search.twin_moves import expand_twins, free_classes
+from solistats.engine.search.visited import clear_visited, make_visits, state_of, visit
 
 WON, UNWINNABLE, UNKNOWN = 0, 1, 2
 
@@ -34,7 +34,7 @@ _WORTH_TESTING = 500
 def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> None:
     """Start afresh. The first `ordered` talon cards keep their order; play stops at an `unseen` card."""
     state = lay_out(search.layout, position, ordered, unseen)
-    clear_table(search)
+    clear_visited(search)
     clear_frontier(search)
     search.tally.room = len(search.nodes)
     search.tally.expanding, search.tally.rounds = NO_NODE, 0

@@ -23,7 +23,7 @@ from solistats.engine.search.state import (
     with_base,
     with_home,
 )
-from solistats.engine.search.table import visit
+from solistats.engine.search.visited import visit
 
 
 @helper

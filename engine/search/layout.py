@@ -24,7 +24,7 @@ from solistats.engine.game.cards import (
 )
 from solistats.engine.game.position import Position, recycles_left
 from solistats.engine.game.rulebook import OPPOSITE_COLOUR, RULEBOOK, follows
-from solistats.engine.limits import MOST_COLUMNS
+from solistats.engine.limits import SMALL_COLUMNS
 from solistats.engine.search.costs import STYLES, Costs, style_for
 from solistats.engine.search.state import State, unmoved_cards, with_base, with_cell, with_home, with_link
 
@@ -38,11 +38,9 @@ LAYOUT = record_type(
     is_counted=np.bool_,  # see counted_moves.py
     is_plain=np.bool_,  # twins are never alike, as every move counts
     recycles_left=np.int64,
-    columns=(
-        np.int64,
-        MOST_COLUMNS,
-    ),  # the cards found in each; where groups move, up to its first face-up one
-    top_at=(np.int64, (53, MOST_COLUMNS)),  # the top unmoved card of a column that has so many
+    # The cards found in each; where groups move, up to its first face-up one.
+    columns=(np.int64, SMALL_COLUMNS),
+    top_at=(np.int64, (53, SMALL_COLUMNS)),  # the top unmoved card of a column that has so many
     dealt_on=(np.int64, 52),  # by card: the one that it was found on, as a set
     dealt_over=(np.int64, 52),  # by card: those that were found above it
     face_down=np.int64,

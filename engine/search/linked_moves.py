@@ -43,7 +43,7 @@ from solistats.engine.search.state import (
 )
 from solistats.engine.search.stock import Reach, nearest_cards, places_left, takes_harmless_cards
 from solistats.engine.search.stock_moves import expand_stock
-from solistats.engine.search.table import visit
+from solistats.engine.search.visited import visit
 from solistats.engine.search.worrying import playable_cards, worries_lazily, worth_coming_back
 
 # Chains being built: the card that still needs a seat, and the state so far. At most four wait at a rank.

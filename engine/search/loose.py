@@ -22,8 +22,8 @@ from solistats.engine.search.state import (
     with_base,
     with_home,
 )
-from solistats.engine.search.table import forget_since, make_visits, node_of, state_of, visit
 from solistats.engine.search.twin_moves import class_sizes
+from solistats.engine.search.visited import forget_since, make_visits, node_of, state_of, visit
 
 LOOSE_NODES = 500_000
 _QUESTION_NODES = 100_000

@@ -56,7 +56,7 @@ def enough_memory(way_forward: str = "close other programs") -> Iterator[None]:
         raise InputError(f"there is not enough free memory for this search; {way_forward}") from None
 
 
-def reserve_memory(nodes: int, is_solver: bool = False) -> Memory:
+def new_memory(nodes: int, is_solver: bool = False) -> Memory:
     layout = new_box(LAYOUT)
     layout["costs"], layout["is_solver"] = list(STYLES.values()), is_solver
     return (

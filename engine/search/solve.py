@@ -11,7 +11,7 @@ from solistats.engine.game.position import Position, talon_is_free
 from solistats.engine.search.best_first import UNKNOWN, UNWINNABLE, WON, advance, ask_loosely, begin
 from solistats.engine.search.counted_moves import has_counted_game
 from solistats.engine.search.records import Search
-from solistats.engine.search.table import forget_since, state_of
+from solistats.engine.search.visited import forget_since, state_of
 
 _FIRST_TURN = 2000
 _MORE_IN_ORDER = 3

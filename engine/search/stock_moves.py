@@ -17,7 +17,7 @@ from solistats.engine.search.stock import (
     reach_after,
     up_to_first,
 )
-from solistats.engine.search.table import visit
+from solistats.engine.search.visited import visit
 
 
 @inlined

@@ -36,7 +36,7 @@ from solistats.engine.search.state import (
 )
 from solistats.engine.search.stock import Reach, takes_harmless_cards
 from solistats.engine.search.stock_moves import expand_stock
-from solistats.engine.search.table import visit
+from solistats.engine.search.visited import visit
 from solistats.engine.search.worrying import playable_cards, worries_lazily, worth_coming_back
 
 _ONE_A_CLASS = 0x5555555555555555

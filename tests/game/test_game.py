@@ -24,7 +24,8 @@ from solistats.engine.game.cards import CARD_NAMED, card_names
 from solistats.engine.game.decks import deck_text, parse_deck, seeded_deck
 from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.moves import DRAW, RECYCLE
-from solistats.engine.game.notation import MOVE_TEXTS, move_in_words, move_text, parse_move
+from solistats.engine.game.narration import move_in_words
+from solistats.engine.game.notation import MOVE_TEXTS, move_text, parse_move
 from solistats.engine.game.variants import VARIANTS, find_variant
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.players.heuristic import Heuristic

@@ -5,6 +5,7 @@ import weakref
 
 import numpy as np
 import pytest
+from examples import KLONDIKE
 
 from solistats.engine import Game, InputError, Table, replay
 from solistats.engine.players.registry import BUILT_IN
@@ -23,9 +24,9 @@ def no_collector():
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_no_player_is_in_a_cycle(name, no_collector):
-    BUILT_IN[name]().warm_up()  # compiling leaves cycles of its own
+    BUILT_IN[name]().warm_up(KLONDIKE)  # compiling leaves cycles of its own
     player = BUILT_IN[name]()
-    player.warm_up()
+    player.warm_up(KLONDIKE)
     alive = weakref.ref(player)
     del player
     assert alive() is None

@@ -31,7 +31,7 @@ from solistats.engine.players.network import network_name
 from solistats.engine.players.race import ENTRANTS, WORLD_NODES
 from solistats.engine.players.referee import referee
 from solistats.engine.players.registry import BUILT_IN, find_player
-from solistats.engine.positions.view import View
+from solistats.engine.positions.game import View
 
 PLUGINS = Path(__file__).parents[1] / "plugins.py"
 NETWORKS = Path(__file__).parents[2] / "engine" / "players" / "networks.json"

@@ -23,9 +23,9 @@ from solistats.engine.game.variants import find_variant
 from solistats.engine.lines.most_home import most_home
 from solistats.engine.search.best_first import UNKNOWN, UNWINNABLE, WON, advance, begin
 from solistats.engine.search.deadlock import DEADLOCKED, can_deadlock, rounds_to_clear
-from solistats.engine.search.memory import reserve_memory, search_in
+from solistats.engine.search.memory import new_memory, search_in
 from solistats.engine.search.solve import begin_exactly
-from solistats.engine.search.table import state_of
+from solistats.engine.search.visited import state_of
 
 GAMES = {
     "klondike": lambda rng: dealt(with_random_options(KLONDIKE, rng), rng.randrange(10**9)),
@@ -81,7 +81,7 @@ def end_of(memory, game):
 @pytest.mark.bounds
 def test_pruning_changes_no_verdict_and_no_winning_state_is_deadlocked(family):
     rng, met = random.Random(family), Counter()
-    plain, pruned = reserve_memory(20_000), reserve_memory(20_000, is_solver=True)
+    plain, pruned = new_memory(20_000), new_memory(20_000, is_solver=True)
     for _ in range(600):
         game = GAMES[family](rng)
         verdicts, winning, found = zip(
@@ -98,7 +98,7 @@ def test_pruning_changes_no_verdict_and_no_winning_state_is_deadlocked(family):
 
 
 def test_deadlocks_change_no_verdict_of_the_counted_game():
-    rng, memory, met = random.Random(0), reserve_memory(20_000, is_solver=True), Counter()
+    rng, memory, met = random.Random(0), new_memory(20_000, is_solver=True), Counter()
     for _ in range(600):
         game = layout_endgame(counted_layout(rng), rng, rng.randint(20, 52))
         verdicts = tuple(counted_verdict(memory, game.box, looks) for looks in (False, True))

@@ -31,8 +31,8 @@ from solistats.engine.players.referee import referee
 from solistats.engine.search.best_first import UNWINNABLE, WON, advance, begin
 from solistats.engine.search.counted_moves import has_counted_game
 from solistats.engine.search.loose import is_known_lost, try_to_refute
-from solistats.engine.search.memory import reserve_memory, search_in
-from solistats.engine.search.table import forget_since, state_of
+from solistats.engine.search.memory import new_memory, search_in
+from solistats.engine.search.visited import forget_since, state_of
 
 SOLVER = Exhaustive(node_limit=200_000)
 FAMILIES = {
@@ -71,7 +71,7 @@ def loose_game_refutes_some_state(memory, loose_memory, game):
 
 
 def test_the_loose_game_never_refutes_a_state_that_can_be_won():
-    rng, memories = random.Random(0), (reserve_memory(20_000), reserve_memory(200_000))
+    rng, memories = random.Random(0), (new_memory(20_000), new_memory(200_000))
     answers = Counter()
     for seed in range(1500):
         rules = replace(with_random_options(KLONDIKE, rng), deal=rng.choice(["face-down", "open"]))
@@ -88,7 +88,7 @@ def test_the_loose_game_never_refutes_a_state_that_can_be_won():
 @pytest.mark.parametrize("family", FAMILIES)
 def test_endgames_agree_with_an_unpruned_search(family):
     """Every pruning rule is in play here, and every relaxation must win whatever can be won."""
-    rng, memory = random.Random(family), reserve_memory(200_000)
+    rng, memory = random.Random(family), new_memory(200_000)
     compared = {True: 0, False: 0}
     while min(compared.values()) < 25:
         rules = FAMILIES[family](rng)
@@ -128,7 +128,7 @@ def test_endgames_of_other_layouts_agree_with_an_unpruned_search():
 @pytest.mark.parametrize("family", [random_layout, counted_layout])
 def test_no_relaxation_of_another_layout_loses_a_game_that_can_be_won(family):
     """Endgames are too small for the solver to turn to these by itself."""
-    rng, memory, met = random.Random(0), reserve_memory(20_000), Counter()
+    rng, memory, met = random.Random(0), new_memory(20_000), Counter()
     for _ in range(200):
         game = layout_endgame(family(rng), rng, rng.randint(8, 20))
         if relaxed_verdict(memory, game.box, rng.randint(0, len(game.board.stock))) == UNWINNABLE:

@@ -147,7 +147,7 @@ def prefetch_slot(search: Search, state: State) -> None:
 
 
 @helper
-def clear_table(search: Search) -> None:
+def clear_visited(search: Search) -> None:
     search.tally.searched += search.tally.nodes
     search.tally.nodes = 0
     search.tally.best_home = -1

@@ -1,0 +1,34 @@
+"""Positions come in two sizes of record, and the one referee is compiled for each that is met.
+
+Klondike's kin have the small one (see `Rules.is_small`), and pay nothing for the rules of the other games.
+"""
+
+from typing import Any, cast
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from solistats.engine.compiled import Function, helper
+
+
+def large_only(function: Function) -> Function:
+    """A helper whose first argument is a position. For a small one it gives 0, and is never compiled."""
+    compiled = helper(function)
+
+    def call(typing: Any, *arguments: Any) -> Any:
+        given = types.StarArgTuple.from_types(arguments)
+        if "cleared" not in arguments[0].fields:
+            return types.int64(given), lambda context, *_: context.get_constant(types.int64, 0)
+        callee = typing.resolve_value_type(compiled)
+        wanted = callee.get_call_type(typing, arguments, {})
+
+        def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+            pairs = zip(cgutils.unpack_tuple(builder, values[0]), arguments, wanted.args, strict=True)
+            return context.get_function(callee, wanted)(
+                builder, [context.cast(builder, *each) for each in pairs]
+            )
+
+        return wanted.return_type(given), generate
+
+    return cast(Function, intrinsic(call))

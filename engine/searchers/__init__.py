@@ -1,0 +1,1 @@
+"""The exact searches, behind one seam. Each says which rules it serves."""

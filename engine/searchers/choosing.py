@@ -1,0 +1,15 @@
+"""The searchers, the most particular first."""
+
+from functools import cache
+
+from solistats.engine.game.rules import Rules
+from solistats.engine.searchers.one_pack import OnePack
+from solistats.engine.searchers.plain import Plain
+from solistats.engine.searchers.searcher import Searcher
+
+SEARCHERS: tuple[type[Searcher], ...] = (OnePack, Plain)
+
+
+@cache
+def searcher_for(rules: Rules) -> type[Searcher]:
+    return next(each for each in SEARCHERS if each.serves(rules))
