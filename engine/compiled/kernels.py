@@ -14,15 +14,20 @@ from numba.core.runtime import rtsys
 
 from solistats.engine.compiled import disk
 from solistats.engine.compiled.helpers import entry_name
+from solistats.engine.compiled.linking import still_has
 from solistats.engine.compiled.notice import notice
 from solistats.engine.compiled.pipeline import KernelPipeline
 
 _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+still_has(CPUDispatcher, "compile")
+still_has(NullCache, "load_overload", "save_overload")
+
 
 class Kernel(CPUDispatcher):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=KernelPipeline)
+        still_has(self, "_cache")
         self._cache = _Cache(function)
 
     def compile(self, sig: Any) -> Any:

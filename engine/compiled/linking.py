@@ -15,6 +15,16 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.runtime import rtsys
 
 
+def still_has(numbas: object, *names: str) -> None:
+    """An override of a name that Numba has dropped would be ignored in silence."""
+    for name in names:
+        if not hasattr(numbas, name):
+            raise ImportError(f"solistats overrides {name}, which this version of Numba does not have")
+
+
+still_has(JITCodeLibrary, "_optimize_functions", "_finalize_specific", "finalize")
+
+
 @dataclass(frozen=True, eq=False)
 class Unit:
     """One helper, compiled for one list of argument types."""

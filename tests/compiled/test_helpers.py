@@ -1,6 +1,7 @@
 """What compiled code may do with a helper."""
 
 import gc
+import runpy
 import signal
 
 import numba
@@ -8,9 +9,11 @@ import numpy as np
 import pytest
 from numba.core.codegen import JITCodeLibrary
 
-from solistats.engine.compiled import disk, helper, inlined, kernel, new_box, record_type
+from solistats.engine.compiled import disk, helper, inlined, kernel, linking, new_box, record_type
 from solistats.engine.compiled.fingerprint import fingerprint
 from solistats.engine.compiled.helpers import CompileError
+from solistats.engine.game.position import LARGE_POSITION, POSITION
+from solistats.engine.game.sizes import large_only
 
 SMALL = record_type(byte=np.int8, unsigned=np.uint8, short=np.int16, word=np.int32)
 
@@ -128,3 +131,21 @@ def test_ctrl_c_waits_for_the_machine_code_and_is_not_lost(monkeypatch):
 def test_other_users_of_numba_are_left_alone():
     assert kernel(lambda number: difference(number))(3) == 2
     assert numba.njit(lambda size: np.array([2 * each for each in range(size)]).sum())(4) == 12
+
+
+def test_a_private_name_that_numba_drops_is_missed_loudly(monkeypatch):
+    for owner in JITCodeLibrary.__mro__:
+        if "_optimize_functions" in vars(owner):
+            monkeypatch.delattr(owner, "_optimize_functions")
+    with pytest.raises(ImportError, match="overrides _optimize_functions"):
+        runpy.run_path(linking.__file__)
+
+
+def test_a_helper_for_large_positions_is_never_compiled_for_small_ones():
+    @large_only
+    def first_cleared(position):
+        return position.cleared[0]  # a small position has no such field
+
+    ask = kernel(lambda box: first_cleared(box[0]))
+    (large := new_box(LARGE_POSITION))["cleared"] = 7
+    assert [ask(new_box(POSITION)), ask(large)] == [0, 7]
