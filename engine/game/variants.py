@@ -21,13 +21,16 @@ from solistats.engine.options import FilePath, from_pandas, whole
 Variant: TypeAlias = FilePath | Mapping[str, Any] | Rules
 Passes: TypeAlias = int | Literal["unlimited"]
 
-VARIANTS = (
+_FOLDER = files(__package__).joinpath("variant_files")
+_FIRST_LISTED = (
     *("klondike", "whitehead", "vegas", "saratoga", "trigon", "thumb-and-pouch", "smokey"),
     *("yukon", "russian", "australian", "westcliff", "thirty-six", "northwest-territory", "king-albert"),
     *("raglan", "somerset", "beleaguered-castle", "freecell", "bakers-game", "eight-off", "seahaven"),
     *("pyramid", "tripeaks", "golf", "black-hole", "spider", "spider-2-suits", "spider-1-suit", "spiderette"),
     *("simple-simon", "scorpion", "easthaven", "forty-thieves", "canfield"),
 )
+_FILED = {file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml")}
+VARIANTS = (*_FIRST_LISTED, *sorted(_FILED.difference(_FIRST_LISTED)))
 
 _KEYS = ("name", *(each.name for each in fields(Rules) if each.name != "variant"))
 _LARGEST_FILE_MB = 1
@@ -42,7 +45,7 @@ def rule_file(name: str) -> str:
         raise InputError(f"rule_file takes a built-in variant's name, such as 'klondike', not {name!r:.80}")
     if name.lower() not in VARIANTS:
         raise unknown_name("variant", name, [*VARIANTS, "or a .toml file"])
-    return files(__package__).joinpath("variant_files", f"{name.lower()}.toml").read_text(encoding="utf-8")
+    return _FOLDER.joinpath(f"{name.lower()}.toml").read_text(encoding="utf-8")
 
 
 def is_rule_file(variant: object) -> bool:
