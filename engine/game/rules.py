@@ -109,11 +109,11 @@ class Rules:
 
     # The cards, and where they are dealt
 
-    @property
+    @cached_property
     def deck_size(self) -> int:
         return 52 * self.decks
 
-    @property
+    @cached_property
     def has_copies(self) -> bool:
         return self.decks > 1 or self.suits < 4
 
