@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from solistats.analysis.decks import NO_SEED
 from solistats.analysis.intervals import (
     conversion,
     mcnemar,
@@ -17,7 +18,7 @@ from solistats.analysis.labels import labels
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.pairing import common_places, games_of
 from solistats.analysis.rows import IDENTITY, RULE_SET, Rows
-from solistats.analysis.rule_sets import scoring_of
+from solistats.analysis.rule_sets import rules_of, scoring_of
 from solistats.engine import InputError
 from solistats.engine.options import whole
 from solistats.engine.results.player_names import is_solver
@@ -34,11 +35,11 @@ def compare(
     examples = whole("examples", examples, 0, 10**18)
     given = [rows_of(each, ["outcome"], choices) for each in ([first] if second is None else [first, second])]
     sides = _two_sides(given)
-    key = "seed" if all(rows.deal_column() == "seed" for rows in given) else "deck"
-    if key == "deck" and not all(rows.all_have(key) for rows in given):
-        raise InputError("one side has no column 'deck', by which to find the deals in common")
+    key = _pairing_column(given, sides)
     games = [each for rows in given for each in games_of(rows, key)]
     places = common_places(games)
+    if key == "seed":
+        places = [each[games[0]["deal"][places[0]] != NO_SEED] for each in places]
     if not len(places[0]):
         raise InputError("the two have no deals in common")
     settled = ~(games[0]["unknown"][places[0]] | games[1]["unknown"][places[1]])
@@ -74,6 +75,19 @@ def compare(
     row |= conversion(both, both + (only_first if solves[0] else only_second) if converts else 0)
     gap = mean_with_interval(scores[0] - scores[1]) if is_same_scoring else (math.nan,) * 3
     return pd.DataFrame([row | with_ends("score_difference", gap)])
+
+
+def _pairing_column(given: list[Rows], sides: pd.DataFrame) -> str:
+    """Games that are played with different cards have no deck in common, but may have a seed."""
+    if len({rules.foundation_suits for rules in rules_of(sides)}) > 1:
+        if not all("seed" in rows.columns for rows in given):
+            raise InputError("the two games have different cards, so each side needs the column 'seed'")
+        return "seed"
+    if all(rows.deal_column() == "seed" for rows in given):
+        return "seed"
+    if not all(rows.all_have("deck") for rows in given):
+        raise InputError("one side has no column 'deck', by which to find the deals in common")
+    return "deck"
 
 
 def _two_sides(given: list[Rows]) -> pd.DataFrame:

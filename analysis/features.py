@@ -15,12 +15,14 @@ class Openings:
     """A card is a place in the dealing order. `rank` and `suit` are indexed by card, then by deal."""
 
     def __init__(self, decks: pd.Series, rules: Rules) -> None:
-        letters = letters_of(decks).reshape(-1, 52, 2)
+        letters = letters_of(decks).reshape(-1, rules.deck_size, 2)
         if rules.aces_home:
-            letters = letters[letters[..., 0] != ord("A")].reshape(-1, 48, 2)
+            letters = letters[letters[..., 0] != ord("A")].reshape(-1, rules.deck_size - 4, 2)
         self.rules, heights = rules, np.array(rules.columns)
         self.rank, self.suit = _index_in("A23456789TJQK", letters[..., 0]), _index_in("CSDH", letters[..., 1])
-        self.row, self.column = np.nonzero(np.arange(52)[:, None] < heights)  # of each card in the columns
+        self.row, self.column = np.nonzero(
+            np.arange(heights.max())[:, None] < heights
+        )  # of each card in the columns
         self.above = heights[self.column] - 1 - self.row
         self.cards, self.tops = range(len(self.row)), np.flatnonzero(self.above == 0)
         self.next_home = int(rules.aces_home)
@@ -74,7 +76,7 @@ def _buried_twins(deal: Openings) -> Iterator[np.ndarray]:
 
 def _shallowest_start(deal: Openings) -> Iterator[np.ndarray]:
     depths = np.append(deal.above, np.zeros(len(deal.outside()), int)).astype(np.int8)
-    yield np.where(deal.rank == deal.next_home, depths[:, None], 52).min(axis=0)
+    yield np.where(deal.rank == deal.next_home, depths[:, None], deal.rules.deck_size).min(axis=0)
 
 
 # Each feature's meaning, and the terms that add up to it.

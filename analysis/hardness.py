@@ -13,7 +13,7 @@ from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.intervals import with_ends
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, FrameRows, Rows
-from solistats.analysis.rule_sets import rules_of
+from solistats.analysis.rule_sets import check_served, is_served, rules_of
 from solistats.analysis.summary import NEEDED, measured, summary_of
 from solistats.engine import InputError
 from solistats.engine.results.intervals import Z
@@ -28,9 +28,12 @@ def deal_features(results: AnyTable) -> pd.DataFrame:
     """The same rows, with a column for each feature of the opening deal."""
     frame = as_frame(results)
     rows = FrameRows(frame, ["deck"])
+    check_served("hardness", rows.groups)
     counted = [each for piece in rows.pieces(["deck"]) for _, each in _counted(rows, piece)]
     values = pd.concat(counted).sort_index() if counted else pd.DataFrame(columns=list(FEATURES), dtype=int)
-    return frame.assign(**{name: values[name].to_numpy() for name in FEATURES})
+    if len(values) < len(frame):
+        values = values.astype("Int64").reindex(range(len(frame)))
+    return frame.assign(**{name: values[name].array for name in FEATURES})
 
 
 def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
@@ -38,7 +41,13 @@ def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataF
 
     Half the deals choose the features and weigh them, and the other half measure `auc`.
     """
-    rows = FrameRows(sample_of(rows_of(results, ["deck", "outcome"], choices), ["deck", "outcome"]))
+    rows = rows_of(results, ["deck", "outcome"], choices)
+    check_served("hardness", rows.groups)
+    return predictors_of(rows)
+
+
+def predictors_of(rows: Rows) -> pd.DataFrame:
+    rows = FrameRows(sample_of(rows, ["deck", "outcome"]))
     found: dict[int, dict[str, Any]] = {}
     for groups in rows.by_rule_set():
         games = pd.concat(rows.pieces(["deck", "outcome"], groups))
@@ -69,12 +78,12 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
     rows = rows_of(results, ["deck", *NEEDED], choices)
     predictors = loss_predictors(rows) if len(rows.groups) else rows.groups.assign(features=None)
     keys, columns = list(rows.groups), measured(rows)
-    chosen = rows.groups.merge(predictors, "left", keys)["features"]
+    chosen = rows.groups.merge(predictors, "left", keys)["features"].dropna()
     names = [name for name in FEATURES if name in _ALWAYS_GIVEN or any(name in each for each in chosen)]
 
     def pieces() -> Iterator[pd.DataFrame]:
         yield rows.empty(columns).assign(feature=0, value=0)
-        for piece in rows.pieces(["deck", *columns]):
+        for piece in rows.pieces(["deck", *columns], chosen.index):
             yield pd.concat(
                 part[[GROUP, *columns]].assign(feature=names.index(name), value=values[name].to_numpy())
                 for part, values in _counted(rows, piece, names)
@@ -89,16 +98,19 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
 
 
 def sample_of(rows: Rows, columns: list[str]) -> pd.DataFrame:
-    return rows.sample(columns, max(_FEWEST_OF_A_GROUP, _MOST_ROWS // max(1, len(rows.groups))))
+    """Of the games that have features."""
+    served = np.flatnonzero(is_served(rows.groups))
+    sample = rows.sample(columns, max(_FEWEST_OF_A_GROUP, _MOST_ROWS // max(1, len(served))))
+    return sample[sample[GROUP].isin(served)]
 
 
 def _counted(
     rows: Rows, piece: pd.DataFrame, names: Iterable[str] = FEATURES
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """Each rule set's part of a piece, and its features."""
-    rules = rules_of(rows.groups)
+    rules, served = rules_of(rows.groups), is_served(rows.groups)
     for groups in rows.by_rule_set():
-        if len(part := piece[piece[GROUP].isin(groups)]):
+        if served[groups[0]] and len(part := piece[piece[GROUP].isin(groups)]):
             yield part, count_features(part["deck"], rules[groups[0]], names)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from solistats.analysis.rows import IDENTITY, RULE_SET
-from solistats.analysis.rule_sets import has_stock
+from solistats.analysis.rule_sets import has_bearing
 from solistats.engine import list_variants
 
 _ORDER = [*RULE_SET, "player", "player_version"]
@@ -21,8 +21,8 @@ _WORDS: dict[str, Callable[[Any], str]] = {
 def telling_columns(rows: pd.DataFrame) -> list[str]:
     """The identity columns that a reader needs."""
     needed = {
-        "draw": has_stock(rows).any(),
-        "passes": "passes" in rows and rows["passes"].notna().any(),
+        "draw": has_bearing(rows, "draw").any(),
+        "passes": "passes" in rows and (rows["passes"].notna() & has_bearing(rows, "passes")).any(),
         "worry_back": "worry_back" in rows and _has_other_worry_back(rows).any(),
         "rules": _varies(rows, "rules", within="variant").any(),
         "player_version": _varies(rows, "player_version", within="player").any(),
@@ -34,8 +34,8 @@ def labels(rows: pd.DataFrame, columns: Collection[str] = IDENTITY) -> list[str]
     """Such as "klondike, draw 3, heuristic", for each row."""
     rows = rows.reset_index(drop=True)
     shown = {column: rows[column].astype(object) for column in _ORDER if column in rows and column in columns}
-    if "draw" in shown:
-        shown["draw"] = shown["draw"].where(has_stock(rows))
+    for column in {"draw", "passes"} & set(shown):
+        shown[column] = shown[column].where(has_bearing(rows, column))
     if "worry_back" in shown:
         shown["worry_back"] = shown["worry_back"].where(_has_other_worry_back(rows))
     if "rules" in shown:
@@ -66,7 +66,8 @@ def _varies(rows: pd.DataFrame, column: str, within: str) -> pd.Series:
 def _has_other_worry_back(rows: pd.DataFrame) -> pd.Series:
     """Than its variant's own."""
     own = {rules.variant: rules.worry_back for rules in list_variants()}
-    return rows["worry_back"] != [own.get(name, True) for name in rows.get("variant", [""] * len(rows))]
+    usual = [own.get(name, True) for name in rows.get("variant", [""] * len(rows))]
+    return (rows["worry_back"] != usual) & has_bearing(rows, "worry_back")
 
 
 def _own_rules(rows: pd.DataFrame) -> pd.Series:

@@ -10,12 +10,13 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from solistats.analysis.features import FEATURES, count_features
-from solistats.analysis.hardness import loss_predictors, sample_of
+from solistats.analysis.hardness import predictors_of, sample_of
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.plot_style import Panel
 from solistats.analysis.rows import GROUP, FrameRows, Rows
-from solistats.analysis.rule_sets import is_vegas, rules_of
+from solistats.analysis.rule_sets import home_words, is_served, rules_of
 from solistats.analysis.series import in_panels, sparsely_marked, with_looks
+from solistats.engine import Rules
 from solistats.engine.results.intervals import win_rate_interval
 
 _FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
@@ -23,32 +24,38 @@ _Series = list[tuple[np.ndarray, dict[str, Any]]]  # each player's values, and i
 
 
 def scores(rows: Rows) -> list[Panel]:
-    return _panels(rows, _values(rows, "score"), _scores, "Score", "Deals")
+    def axis(rules: Rules) -> str:
+        return "Return under Vegas scoring" if rules.scoring == "vegas" else "Score"
+
+    return _panels(rows, _values(rows, "score"), _scores, axis, "Deals")
 
 
 def cards_home(rows: Rows) -> list[Panel]:
-    return _panels(rows, _values(rows, "foundation_cards"), _cards_home, "Cards home (52 is a win)", "Deals")
+    def axis(rules: Rules) -> str:
+        return f"{home_words(rules).capitalize()} ({rules.cards_to_win} is a win)"
+
+    return _panels(rows, _values(rows, "foundation_cards"), _cards_home, axis, "Deals")
 
 
 def convergence(rows: Rows) -> list[Panel]:
     outcomes = rows.gathered(
         ["outcome"], lambda piece: np.column_stack([piece["outcome"] == each for each in ("won", "unknown")])
     )
-    return _panels(rows, outcomes, _convergence, "Deals played", "Deals won so far")
+    return _panels(rows, outcomes, _convergence, lambda _: "Deals played", "Deals won so far")
 
 
 def effort(rows: Rows) -> list[Panel]:
     searched = [nodes[nodes > 0] for nodes in _values(rows, "nodes")]
-    return _panels(rows, searched, _effort, "States searched", "Deals that took so many")
+    return _panels(rows, searched, _effort, lambda _: "States searched", "Deals that took so many")
 
 
 def hardness(rows: Rows, features: int = 4) -> list[Panel]:
     """For each rule set, its best features, the best first."""
-    if rows.groups.empty:
+    if not is_served(rows.groups).any():
         return []
     sample = FrameRows(sample_of(rows, ["deck", "outcome"]))
     groups = with_looks(sample.groups.sort_values(list(rows.groups)))
-    groups["features"] = list(groups.merge(loss_predictors(sample), "left", list(rows.groups))["features"])
+    groups["features"] = list(groups.merge(predictors_of(sample), "left", list(rows.groups))["features"])
     panels = []
     for title, players in in_panels(groups, rule_set_labels(groups)):
         games, names = (
@@ -82,7 +89,11 @@ def _values(rows: Rows, column: str) -> list[np.ndarray]:
 
 
 def _panels(
-    rows: Rows, values: list[np.ndarray], draw: Callable[[_Series, Axes], None], x: str, y: str
+    rows: Rows,
+    values: list[np.ndarray],
+    draw: Callable[[Rules, _Series, Axes], None],
+    x: Callable[[Rules], str],
+    y: str,
 ) -> list[Panel]:
     groups = with_looks(rows.groups.sort_values(list(rows.groups)))
     groups = groups.assign(title=rule_set_labels(groups))
@@ -90,12 +101,13 @@ def _panels(
     return [
         Panel(
             title,
-            "Return under Vegas scoring" if x == "Score" and is_vegas(players).all() else x,
+            x(rules),
             y,
-            partial(draw, [(values[group], look) for group, look in players["look"].items()]),
+            partial(draw, rules, [(values[group], look) for group, look in players["look"].items()]),
             has_few_deals=all(len(values[group]) < _FEWEST_DEALS for group in players.index),
         )
         for title, players in in_panels(groups, list(groups["title"]))
+        for rules in rules_of(players)[:1]
     ]
 
 
@@ -105,7 +117,7 @@ def _histograms(series: _Series, edges: np.ndarray, axes: Axes) -> None:
         axes.plot(middles, shares, drawstyle="steps-mid", **look, markevery=[int(shares.argmax())])
 
 
-def _scores(series: _Series, axes: Axes) -> None:
+def _scores(_: Rules, series: _Series, axes: Axes) -> None:
     """Points mostly come in fives, so the steps do."""
     low, high = int(min(each.min() for each, _ in series)), int(max(each.max() for each, _ in series))
     step = 5 * max(1, -(-(high - low) // 200))
@@ -114,13 +126,13 @@ def _scores(series: _Series, axes: Axes) -> None:
     axes.yaxis.set_major_formatter(_percent)
 
 
-def _cards_home(series: _Series, axes: Axes) -> None:
-    _histograms(series, np.arange(-1, 55) - 0.5, axes)
+def _cards_home(rules: Rules, series: _Series, axes: Axes) -> None:
+    _histograms(series, np.arange(-1, rules.cards_to_win + 3) - 0.5, axes)
     _logarithmic(axes, "y")  # or the wins would dwarf the rest
     axes.yaxis.set_major_formatter(_percent)
 
 
-def _convergence(series: _Series, axes: Axes) -> None:
+def _convergence(_: Rules, series: _Series, axes: Axes) -> None:
     for outcomes, look in series:
         deals = np.unique(np.geomspace(min(10, len(outcomes)), len(outcomes), 100).round().astype(int))
         wins, unknown = np.cumsum([part.sum(axis=0) for part in np.split(outcomes, deals)[:-1]], axis=0).T
@@ -131,7 +143,7 @@ def _convergence(series: _Series, axes: Axes) -> None:
     axes.yaxis.set_major_formatter(_percent)
 
 
-def _effort(series: _Series, axes: Axes) -> None:
+def _effort(_: Rules, series: _Series, axes: Axes) -> None:
     for place, (nodes, look) in enumerate(series):
         marks = np.geomspace(1, nodes.max(), 150).clip(max=nodes.max())
         axes.plot(

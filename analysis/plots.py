@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from solistats.analysis import panels, rate_panels
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.plot_style import figure_of
+from solistats.analysis.rule_sets import check_served
 from solistats.analysis.summary import NEEDED
 from solistats.engine import InputError
 
@@ -24,7 +25,7 @@ def scores(results: AnyResults = "results", **choices: Any) -> Figure:
 
 
 def cards_home(results: AnyResults = "results", **choices: Any) -> Figure:
-    """The distribution of cards on the foundations at the end."""
+    """The distribution of cards home, or cleared, at the end."""
     return figure_of(
         "Cards home at the end", panels.cards_home(rows_of(results, ["foundation_cards"], choices))
     )
@@ -45,5 +46,7 @@ def effort(results: AnyResults = "results", **choices: Any) -> Figure:
 
 def hardness(results: AnyResults = "results", **choices: Any) -> Figure:
     """The win rate by the four features of the opening deal that suit each rule set best."""
-    drawn = panels.hardness(rows_of(results, ["deck", "outcome"], choices))
+    rows = rows_of(results, ["deck", "outcome"], choices)
+    check_served("hardness", rows.groups)
+    drawn = panels.hardness(rows)
     return figure_of("What makes a deal hard", drawn, across=4 if len(drawn) > 4 else None)

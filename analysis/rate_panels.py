@@ -13,7 +13,7 @@ from solistats.analysis.labels import labels, rule_set_labels
 from solistats.analysis.plot_style import MOST_SERIES, Panel, as_text
 from solistats.analysis.published import with_published
 from solistats.analysis.rows import IDENTITY, RULE_SET, Rows
-from solistats.analysis.rule_sets import has_stock
+from solistats.analysis.rule_sets import has_bearing
 from solistats.analysis.series import in_panels, with_looks
 from solistats.analysis.summary import summarize
 
@@ -35,7 +35,7 @@ def win_rates(rows: Rows) -> list[Panel]:
     games = list(in_panels(summary, labels(summary, [column for column in RULE_SET if column != "draw"])))
     has_draws = (
         "draw" in summary
-        and has_stock(summary).all()
+        and has_bearing(summary, "draw").all()
         and any(part["draw"].nunique() > 1 for _, part in games)
     )
     if not has_draws or len(games) > _MOST_BY_DRAW:

@@ -9,10 +9,11 @@ from typing import Any
 import pandas as pd
 
 from solistats.analysis.findings import findings
-from solistats.analysis.hardness import loss_predictors
+from solistats.analysis.hardness import predictors_of
 from solistats.analysis.published import with_published
 from solistats.analysis.ranking import leagues
 from solistats.analysis.reproducing import as_word, commands_for, finished_path, is_installed
+from solistats.analysis.rule_sets import is_served, unserved
 from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.analysis.summary import NEEDED, summarize
 from solistats.analysis.tables import are_numbers, sections
@@ -46,7 +47,10 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         win_rates=_tables(summary),
         scores=_tables(summary, scores=True) if rows.all_have("score") else [],
         league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times do not repeat
-        predictors=_tables(loss_predictors(rows)) if rows.all_have("deck") else [],
+        predictors=_tables(predictors_of(rows))
+        if rows.all_have("deck") and is_served(rows.groups).any()
+        else [],
+        unserved=unserved(rows.groups),
         plots=_plots(rows),
         rule_sets=dict.fromkeys(each.rules for each in rows.combinations),
         files=commands,
@@ -70,7 +74,8 @@ def _plots(rows: StoredRows) -> dict[str, Any]:
     def picture(panel: Panel, wide: bool = False) -> str:
         return base64.b64encode(image_of(figure_of("", [panel], wide=wide), "svg")).decode()
 
-    features = max(1, min(4, _MOST_PANELS // len(rows.by_rule_set())))
+    served = is_served(rows.groups)
+    features = max(1, min(4, _MOST_PANELS // max(1, sum(served[each[0]] for each in rows.by_rule_set()))))
     drawn = {
         "win-rates": rate_panels.win_rates(rows),
         "convergence": panels.convergence(rows),

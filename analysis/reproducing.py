@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from solistats import engine
-from solistats.engine import DEFAULT_NODE_LIMIT, Rules, list_variants
+from solistats.engine import DEFAULT_NODE_LIMIT, InputError, Rules, list_variants
 from solistats.engine.results.foreign import ForeignFile
 from solistats.engine.results.store import AnyRows
 
@@ -67,17 +67,18 @@ def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[tuple[str, object]]
     """The variants and the fewest options that give just these rule sets, in this order."""
     known = {(each.variant, each.described): each for each in reversed([*list_variants(), *rule_sets])}
     variants = list(dict.fromkeys(known[each.variant, each.described] for each in rule_sets))
-    stocked = [each for each in rule_sets if each.has_stock]
+    stocked = [each for each in rule_sets if each.has_waste]
     all_draws: list[Any] = list(dict.fromkeys(each.draw for each in stocked))
     all_passes: list[Any] = list(dict.fromkeys(each.passes or "unlimited" for each in stocked))
     for bases, worry_back, passes, draws in itertools.product(
         (variants, rule_sets), (None, rule_sets[0].worry_back), ([], all_passes), ([], all_draws)
     ):
         settings = itertools.product(bases, draws or [None], passes or [None])
-        if (
-            list(dict.fromkeys(base.adjusted(draw, limit, worry_back) for base, draw, limit in settings))
-            == rule_sets
-        ):
+        try:
+            made = [base.adjusted(draw, limit, worry_back) for base, draw, limit in settings]
+        except InputError:  # one of the games cannot be played so
+            continue
+        if list(dict.fromkeys(made)) == rule_sets:
             flags = {None: [], True: [("worry-back", None)], False: [("no-worry-back", None)]}[worry_back]
             return bases, [
                 *(("draw", each) for each in draws),

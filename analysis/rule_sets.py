@@ -1,19 +1,57 @@
-"""What the `rules` column says of each row. Rows without it count as Klondike's."""
+"""What the `rules` column says of each row. Without it, a built-in variant's name does, or else Klondike."""
 
+import warnings
+from collections.abc import Callable
 from functools import cache
 
 import pandas as pd
 
-from solistats.engine import Rules, list_variants
+from solistats.engine import InputError, Rules, list_variants
 from solistats.engine.options import from_pandas
 
+# The games in which each of these columns says something.
+_BEARS: dict[str, Callable[[Rules], bool]] = {
+    "draw": lambda rules: rules.has_waste and not rules.clears,
+    "passes": lambda rules: rules.has_waste,
+    "worry_back": lambda rules: rules.goal == "foundations",
+}
 
-def has_stock(rows: pd.DataFrame) -> pd.Series:
-    return pd.Series([rules.has_stock for rules in rules_of(rows)], rows.index, bool)
+
+def _where(rows: pd.DataFrame, test: Callable[[Rules], bool]) -> pd.Series:
+    return pd.Series(list(map(test, rules_of(rows))), rows.index, bool)
+
+
+def has_bearing(rows: pd.DataFrame, column: str) -> pd.Series:
+    return _where(rows, _BEARS.get(column, lambda _: True))
 
 
 def is_vegas(rows: pd.DataFrame) -> pd.Series:
-    return pd.Series([rules.scoring == "vegas" for rules in rules_of(rows)], rows.index, bool)
+    return _where(rows, lambda rules: rules.scoring == "vegas")
+
+
+def is_served(rows: pd.DataFrame) -> pd.Series:
+    """By the features of a deal, and by the player that grades it."""
+    return _where(rows, lambda rules: rules.is_small)
+
+
+def unserved(rows: pd.DataFrame) -> str:
+    """The other games' names."""
+    names = rows.get("variant", pd.Series("these rules", rows.index))
+    return ", ".join(dict.fromkeys(map(str, names[~is_served(rows)])))
+
+
+def check_served(what: str, rows: pd.DataFrame) -> None:
+    """Refuse rows of which none is served, and warn if some are not."""
+    if names := unserved(rows):
+        fault = f"{what} does not serve {names} yet"
+        if not is_served(rows).any():
+            raise InputError(f"{fault}; choose one of Klondike's or FreeCell's kin")
+        warnings.warn(f"{fault}, so those rows are left out", stacklevel=2)
+
+
+def home_words(rules: Rules) -> str:
+    """What `foundation_cards` counts."""
+    return "cards cleared" if rules.clears else "cards home"
 
 
 def scoring_of(rows: pd.DataFrame) -> list[object]:
@@ -23,11 +61,14 @@ def scoring_of(rows: pd.DataFrame) -> list[object]:
 
 def rules_of(rows: pd.DataFrame) -> list[Rules]:
     """But for the name, the passes and worrying back."""
-    pairs = zip(rows.get("rules", [None] * len(rows)), rows.get("draw", [1] * len(rows)), strict=True)
-    return [_rules(*map(from_pandas, pair)) for pair in pairs]
+    columns = (rows.get(name, [None] * len(rows)) for name in ("variant", "rules", "draw"))
+    return [_rules(*map(from_pandas, row)) for row in zip(*columns, strict=True)]
 
 
 @cache
-def _rules(described: str | None, draw: int | None) -> Rules:
-    row = {"variant": "any", "draw": draw or 1, "passes": None, "worry_back": True}
-    return Rules.from_columns(row | {"rules": described or list_variants("klondike")[0].described})
+def _rules(variant: str | None, described: str | None, draw: int | None) -> Rules:
+    if not described:
+        built_in = {rules.variant: rules.described for rules in list_variants()}
+        described = built_in.get(variant or "", built_in["klondike"])
+    row = {"variant": "any", "draw": draw or 1, "passes": 1, "worry_back": False}  # as every goal allows
+    return Rules.from_columns(row | {"rules": described})

@@ -16,7 +16,16 @@ from solistats.engine.options import flag, whole
 
 _FORMATS = ("table", "csv", "json", "markdown", "latex")
 _SPARE = ["wins", "looped", "deals", "10%", "90%", "a game"]  # left out in turn, while a table is too wide
-_IDLE = ["unknown", "looped", "expected return", "published", "of winnable", "beats next"]
+_IDLE = [
+    "unknown",
+    "looped",
+    "expected return",
+    "published",
+    "of winnable",
+    "beats next",
+    "cards home",
+    "cards cleared",
+]
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
     | {mark: f"{{{mark}}}" for mark in "[]*"}  # or they could be read as options of the `\\` before them

@@ -7,7 +7,7 @@ import pandas as pd
 
 from solistats.analysis.labels import telling_columns
 from solistats.analysis.rows import IDENTITY
-from solistats.analysis.rule_sets import has_stock, is_vegas
+from solistats.analysis.rule_sets import has_bearing, home_words, is_vegas, rules_of
 from solistats.engine import InputError
 from solistats.engine.results.intervals import interval_text
 
@@ -50,10 +50,22 @@ def _scores(summary: pd.DataFrame) -> pd.DataFrame:
     table["95% interval"] = _spans(summary, "mean_score")
     for heading, column in _QUANTILES.items():
         table[heading] = summary[f"score_{column}"].map("{:.0f}".format)
-    for heading, column, places in (("cards home", "mean_foundation_cards", 1), ("moves", "mean_moves", 0)):
-        if summary[column].notna().all():
-            table[heading] = [f"{mean:.{places}f}" for mean in summary[column]]
+    if summary["mean_foundation_cards"].notna().all():
+        table = table.assign(**_cards_home(summary))
+    if summary["mean_moves"].notna().all():
+        table["moves"] = summary["mean_moves"].map("{:.0f}".format)
     return table
+
+
+def _cards_home(summary: pd.DataFrame) -> dict[str, list[str]]:
+    """A column for cards home, and one for cards cleared. Each says of how many, unless all are of a pack."""
+    games = rules_of(summary)
+    says_of = any(rules.clears or rules.decks > 1 for rules in games)
+    cells = [
+        (home_words(rules), f"{mean:.1f}" + f" of {rules.cards_to_win}" * says_of)
+        for rules, mean in zip(games, summary["mean_foundation_cards"], strict=True)
+    ]
+    return {heading: [cell * (own == heading) for own, cell in cells] for heading in dict(cells)}
 
 
 def _comparisons(comparisons: pd.DataFrame) -> pd.DataFrame:
@@ -151,8 +163,8 @@ def _groups(table: pd.DataFrame, first_measure: str) -> pd.DataFrame:
     grouped_by = table.columns[: table.columns.get_loc(first_measure)]
     shown = [*telling_columns(table), *(column for column in grouped_by if column not in IDENTITY)]
     groups = pd.DataFrame({column: _plain(table[column]) for column in shown})
-    for column in {"draw", "passes"} & set(shown):
-        groups[column] = groups[column].where(has_stock(table), "")
+    for column in {"draw", "passes", "worry_back"} & set(shown):
+        groups[column] = groups[column].where(has_bearing(table, column), "")
     return groups
 
 

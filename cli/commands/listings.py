@@ -1,8 +1,12 @@
 """`solistats variants` and `solistats players`."""
 
+import textwrap
+
 import click
 
 from solistats import engine
+
+_MOST_CHANGES = 4
 
 
 @click.command()
@@ -17,11 +21,38 @@ def variants(name: str | None) -> None:
     if name and not name.lower().endswith(".toml"):
         click.echo(engine.rule_file(name), nl=False)
         return
-    for rules in engine.list_variants(name or None):
-        click.secho(rules.variant, bold=True)
-        for rule, words in rules.in_words().items():
-            click.echo(f"  {rule:<29}{words}")
+    in_full: dict[str, dict[str, str]] = {}
+    for rules in (listed := engine.list_variants(name or None)):
+        own = rules.in_words()
+        if like := _likest(own, in_full):
+            own = {rule: words for rule, words in own.items() if in_full[like].get(rule) != words}
+        else:
+            in_full[rules.variant] = own
+        click.echo(click.style(rules.variant, bold=True) + f": as {like}, but" * bool(like))
+        for rule, words in own.items():
+            click.echo(_beside(rule, words))
         click.echo()
+    if not name:
+        click.secho("All the variants, by their goal", bold=True)
+        for goal in dict.fromkeys(rules.goal for rules in listed):
+            click.echo(_beside(goal, ", ".join(rules.variant for rules in listed if rules.goal == goal)))
+
+
+def _likest(own: dict[str, str], others: dict[str, dict[str, str]]) -> str | None:
+    """The game from which this one is quickest told, if any is near."""
+    changes = {
+        name: len(own.items() - words.items()) for name, words in others.items() if words.keys() <= own.keys()
+    }
+    return min(
+        (name for name in changes if changes[name] <= _MOST_CHANGES), key=changes.__getitem__, default=None
+    )
+
+
+def _beside(heading: str, words: str) -> str:
+    first = f"  {heading:<29}"
+    return textwrap.fill(
+        words, 80, initial_indent=first, subsequent_indent=" " * len(first), break_on_hyphens=False
+    )
 
 
 @click.command()

@@ -46,6 +46,9 @@ def _lost_deal(out: Path, summary: pd.DataFrame) -> str:
     for column in _CHOOSING:
         if summary[column].nunique(dropna=False) > 1:
             words.append(_option(column, "unlimited" if pd.isna(row[column]) else row[column]))
+            summary = summary[
+                summary[column].isna() if pd.isna(row[column]) else summary[column].isin([row[column]])
+            ]
     said = textwrap.fill(f"{name.capitalize()} {deal} was lost. To see how:", _WIDTH)
     return f"\n{said}\n{_command([*words, _option(name, deal)])}"
 

@@ -23,7 +23,9 @@ def changed_play(study: Study, pool: Pool, journal: Journal) -> str | None:
     plug_ins = {player.record: player for player in study.players if isinstance(player, PlugIn)}
     for number, combination in enumerate(provenance.combinations):
         if combination.player in plug_ins and (rows := list(_some_rows(journal, number))):
-            deals = [Deal(parse_deck(row["deck"]), row["seed"], row["source"]) for row in rows]
+            deals = [
+                Deal(parse_deck(row["deck"], combination.rules), row["seed"], row["source"]) for row in rows
+            ]
             batch = Batch(combination.rules, plug_ins[combination.player], Listed.of(deals), provenance.lines)
             again = list(play_each(pool, iter([(batch, list(zip(deals, rows, strict=True)))])))
             for (deal, stored), played in again:

@@ -173,7 +173,9 @@ def _copy_in(journal: Journal, finished: ResultsFile, deals: Deals) -> None:
         journal.forget_before(combination, finished.deals)
         for index, rows in enumerate(in_groups(finished.read(combination), CHECKPOINT)):
             start = index * CHECKPOINT
-            if not (finished.is_sealed or _are_the_deals(rows, finished.provenance, deals, start)):
+            if not (
+                finished.is_sealed or _are_the_deals(rows, finished.provenance, combination, deals, start)
+            ):
                 raise InputError(
                     f"{finished.path} has been sorted or edited, and cannot be extended; {_WAY_OUT}"
                 )
@@ -190,9 +192,10 @@ def _was_dealt_otherwise(finished: ResultsFile, deals: Deals) -> bool:
     return any(row["source"] == first.source and row["deck"] != deck_text(first.deck) for row in rows)
 
 
-def _are_the_deals(rows: pa.Table, stored: Provenance, deals: Deals, start: int) -> bool:
+def _are_the_deals(rows: pa.Table, stored: Provenance, combination: int, deals: Deals, start: int) -> bool:
     if isinstance(deals, Listed):
-        return rows["deck"].to_pylist() == [deck_text(deal.deck) for deal in deals.part(start, len(rows))]
+        rules, part = stored.combinations[combination].rules, deals.part(start, len(rows))
+        return rows["deck"].to_pylist() == [deck_text(deal.deck_for(rules)) for deal in part]
     return are_in_order(rows, stored, start)
 
 

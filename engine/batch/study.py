@@ -48,14 +48,15 @@ class Study:
     def default_path(self) -> Path:
         """Named after all that a later run must repeat to extend it, so not after its size."""
         rules = self.rule_sets
-        draws = _each(each.draw for each in rules if each.has_stock)
+        drawn = [each for each in rules if each.has_waste]
+        draws = _each(each.draw for each in drawn if not each.clears)
         parts = [
             _each(each.variant for each in rules),
             "draw" + draws if draws else "",
-            "passes" + _each(each.passes or "any" for each in rules if each.has_stock)
-            if any(each.passes for each in rules)
+            "passes" + _each(each.passes or "any" for each in drawn)
+            if any(each.passes for each in drawn)
             else "",
-            "" if all(each.worry_back for each in rules) else "no-worry-back",
+            "" if all(each.worry_back for each in rules if each.goal == "foundations") else "no-worry-back",
             _each(player.record.name for player in self.players),
             "" if self.deals.source == "seeds" else self.deals.source,
             f"from{self.deals.first}" if self.deals.first else "",

@@ -17,7 +17,7 @@ from solistats.engine.batch.worker import Batch
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.stored_rows import Row
 from solistats.engine.front.rows_again import as_played, differences, is_played_by, player_of
-from solistats.engine.game.decks import deck_text, parse_deck, seeded_deck
+from solistats.engine.game.decks import Deck, deck_text, parse_deck, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.options import FilePath, Several, file_path, listed, whole
@@ -116,7 +116,8 @@ def verify(
             if found := _misfiled(stored) + differences(stored.row, played):
                 differing += 1
                 named = {name: stored.row[name] for name in _NAMING} | {"differences": found}
-                named |= {} if stored.combination.rules.has_stock else {"draw": None}
+                rules = stored.combination.rules
+                named |= {} if rules.has_waste and not rules.clears else {"draw": None}
                 first = sorted([*first, (stored.place, named)])[:_MOST_LISTED]
     return Verification(not differing, rows, checked, differing, count - checked, [each for _, each in first])
 
@@ -168,12 +169,18 @@ def _pieces(
 
 
 def _batch(piece: list[_Stored], player: Player, results: Results) -> tuple[Batch, list[_Stored]]:
-    deals = Listed.of([Deal(parse_deck(row["deck"] or ""), row["seed"], row["source"]) for *_, row in piece])
-    return Batch(piece[0].combination.rules, player, deals, results.provenance.lines), piece
+    """Without their seeds, so that it is the stored decks that are played."""
+    rules = piece[0].combination.rules
+    deals = [Deal(_deck(each), None, each.row["source"] or f"seed {each.row['seed']}") for each in piece]
+    return Batch(rules, player, Listed.of(deals), results.provenance.lines), piece
+
+
+def _deck(stored: _Stored) -> Deck:
+    return parse_deck(stored.row["deck"] or "", stored.combination.rules)
 
 
 def _along_its_line(stored: _Stored) -> tuple[_Stored, Row]:
-    start = Moment.dealt(stored.combination.rules, parse_deck(stored.row["deck"] or ""))
+    start = Moment.dealt(stored.combination.rules, _deck(stored))
     result = referee(StoredLine(stored.row["line"] or "", stored.row["outcome"]), start)
     return stored, as_played(result._replace(proved_best=stored.row.get("proved_best")))
 
@@ -185,6 +192,7 @@ def _misfiled(stored: _Stored) -> list[str]:
     faults = [
         f"{name} {value} (stored: {row[name]})" for name, value in expected.items() if row[name] != value
     ]
-    if row["seed"] is not None and (row["seed"] < 0 or deck_text(seeded_deck(row["seed"])) != row["deck"]):
+    seed = row["seed"]
+    if seed is not None and (seed < 0 or deck_text(seeded_deck(seed, combination.rules)) != row["deck"]):
         faults.append("its deck is not its seed's")
     return faults

@@ -5,10 +5,13 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal
+from functools import cache
 from numbers import Real
 from typing import Any
 
 from solistats.engine.errors import InputError
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import list_variants
 from solistats.engine.options import from_pandas
 
 _KINDS: dict[str, type] = {
@@ -81,7 +84,13 @@ def is_rounded(seed: int, deck: object) -> bool:
         return False
     from solistats.engine.game.decks import deck_text, seeded_deck  # the analysis seldom needs them
 
-    return deck_text(seeded_deck(seed)) != deck
+    ranks = deck[::2]  # which are the same however many suits are played
+    return deck_text(seeded_deck(seed, _rules_dealing(len(ranks))))[::2] != ranks
+
+
+@cache
+def _rules_dealing(cards: int) -> Rules | None:
+    return next((rules for rules in list_variants() if rules.deck_size == cards), None)
 
 
 def plain_row(deal: Any) -> Any:

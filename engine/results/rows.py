@@ -6,6 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from solistats.engine.game.cards import PACK
 from solistats.engine.results.provenance import Combination, Provenance
 
 SCHEMA = pa.schema(
@@ -33,6 +34,7 @@ SCHEMA = pa.schema(
     ]
 )
 ALL_COLUMNS = SCHEMA.append(pa.field("line", pa.string())).append(pa.field("proved_best", pa.bool_()))
+PACK_LETTERS = 2 * PACK  # in `deck`
 OUTCOMES = ("won", "lost", "unwinnable", "unknown")
 
 

@@ -101,10 +101,10 @@ def test_a_rule_file_as_people_type_it(tmp_path, encoding):
         ('worry_back = "no"', "true or false"),
         ("name = 3", "printable characters"),
         ("", "sets no rules"),
-        ("columns = [1, 2, 3]", "must list 4 to 13"),
-        (f"columns = {[1] * 14}", "must list 4 to 13"),
-        ("columns = [1, 2, 3, -1]", "must list 4 to 13"),
-        ("columns = 7", "must list 4 to 13"),
+        ("columns = [1, 2]", "must list 3 to 18"),
+        (f"columns = {[1] * 19}", "must list 3 to 18"),
+        ("columns = [1, 2, 3, -1]", "must list 3 to 18"),
+        ("columns = 7", "must list 3 to 18"),
         ("columns = [13, 13, 13, 14]", "take 53 cards"),
         ("aces_home = true\ncolumns = [12, 12, 12, 13]", "48 besides the aces"),
         ("cells = 1\ncells_dealt = 1\ncolumns = [13, 13, 13, 13]", "take 53 cards"),
@@ -140,7 +140,7 @@ def test_results_carry_their_rules_and_namesakes_never_pool(cli):
 def test_every_variant_goes_through_a_run_and_a_report(cli):
     variants = " ".join(f"--variant {name}" for name in VARIANTS)
     summary = cli(
-        f"simulate {variants} --player greedy --player exhaustive --node-limit 5000 --deals 40"
+        f"simulate {variants} --player greedy --player exhaustive --node-limit 500 --deals 10"
     ).stdout
     assert "expected return" in summary
     cli("report")

@@ -1,0 +1,136 @@
+"""Games with other goals and other decks, in one run with Klondike."""
+
+import shlex
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+from solistats import analysis, engine
+from solistats.analysis import panels, plots
+from solistats.analysis.labels import rule_set_labels
+from solistats.analysis.reproducing import commands_for
+from solistats.analysis.rows import FrameRows
+from solistats.engine import InputError
+from solistats.engine.batch.deals import Seeds
+from solistats.engine.batch.study import Study
+from solistats.engine.players.registry import find_player
+from solistats.engine.results.store import open_results
+
+GAMES = ["klondike", "spider", "spider-2-suits", "pyramid", "golf"]
+FIRST = 2**60  # a float holds it, and none of the next few
+
+
+def run(out, deals=8, **options):
+    options = {"variant": GAMES, "player": ["random", "greedy"], "seed": FIRST} | options
+    return engine.simulate(deals=deals, out=out, workers=1, progress=False, **options)
+
+
+def rules_named(name):
+    return engine.list_variants(name)[0]
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    out = tmp_path_factory.mktemp("mixed") / "run.parquet"
+    run(out, 3)
+    return run(out)
+
+
+@pytest.fixture(scope="module")
+def frame(mixed):
+    return analysis.load(mixed)
+
+
+@pytest.fixture(params=["parquet", "csv", "frame"])
+def results(request, mixed, frame, tmp_path):
+    frame.to_csv(tmp_path / "rows.csv", index=False)
+    return {"parquet": mixed, "csv": tmp_path / "rows.csv", "frame": frame}[request.param]
+
+
+def test_an_extended_run_verifies_and_replays(mixed, frame):
+    checked = engine.verify(mixed, workers=1, progress=False)
+    assert (checked.ok, checked.checked) == (True, 80)
+    assert set(frame["deck"].str.len()) == {104, 208}
+    for game in GAMES:
+        assert engine.replay(FIRST + 5, file=mixed, variant=game, player="greedy").matches_stored
+
+
+def test_every_form_of_the_rows_gives_the_same_tables(results, mixed):
+    for table in (analysis.summarize, analysis.rank):
+        assert analysis.table_text(table(results), "csv") == analysis.table_text(table(mixed), "csv")
+    assert analysis.export(results)["seed"].notna().all()
+
+
+@pytest.mark.parametrize("other", ["klondike", "spider-2-suits"])
+def test_games_with_different_cards_pair_by_seed(frame, other):
+    two = frame[frame["variant"].isin(["spider", other]) & (frame["player"] == "greedy")]
+    assert analysis.compare(two)["deals"][0] == 8
+    assert analysis.compare(two.assign(seed=two["seed"].mask(two["seed"] == FIRST)))["deals"][0] == 7
+    with pytest.raises(InputError, match="different cards"):
+        analysis.compare(two.drop(columns="seed"))
+
+
+def test_labels_give_only_the_settings_that_matter(frame):
+    games = frame.drop_duplicates("variant")
+    wanted = ["klondike, draw 3", "spider", "spider-2-suits", "pyramid, 3 passes", "golf"]
+    assert rule_set_labels(games) == rule_set_labels(games.drop(columns="rules")) == wanted
+    assert rule_set_labels(games[games["variant"] == "spider"].assign(variant="mine")) == ["mine"]
+
+
+def test_cards_are_counted_out_of_a_win(frame):
+    axes = {panel.x for panel in panels.cards_home(FrameRows(frame))}
+    assert axes == {
+        *(f"Cards home ({cards} is a win)" for cards in (52, 104)),
+        *(f"Cards cleared ({cards} is a win)" for cards in (28, 35)),
+    }
+    text = analysis.table_text(analysis.summarize(frame), scores=True)
+    assert all(words in text for words in ("cards home", "cards cleared", " of 104", " of 28"))
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        analysis.loss_predictors,
+        analysis.win_rate_by_feature,
+        analysis.deal_features,
+        plots.hardness,
+        lambda rows: analysis.export(rows, winnable=True, trials=1, workers=1),
+    ],
+)
+def test_what_does_not_serve_a_game_says_so(frame, ask):
+    with pytest.raises(InputError, match="does not serve spider yet"):
+        ask(frame[frame["variant"] == "spider"])
+    with pytest.warns(UserWarning, match="spider, spider-2-suits, pyramid, golf yet, so"):
+        found = ask(frame)
+    if isinstance(found, pd.DataFrame):
+        assert set(found.dropna(subset=found.columns[-1])["variant"]) <= {"klondike"}
+
+
+def test_a_grade_is_refused_before_any_search():
+    with pytest.raises(InputError, match="grading does not serve golf yet"):
+        analysis.find_seed("easy", variant="golf")
+
+
+def test_published_figures_need_the_same_rules():
+    spider = rules_named("spider")
+    games = [rules_named("golf"), rules_named("canfield"), spider, replace(spider, deal_onto_gaps=True)]
+    rows = pd.DataFrame([rules.as_columns | {"player": "exhaustive"} for rules in games])
+    figures = analysis.with_published(rows)["published"].fillna(0)
+    assert list(figures) == pytest.approx([0.45109, 0.71245, 0, 0.98487])
+
+
+def test_a_mixed_grid_can_be_reproduced(tmp_path):
+    out = run(tmp_path / "run.parquet", 1, variant=["klondike", "golf", "spider"], draw=1, passes=1)
+    (command,) = commands_for(open_results(out))
+    assert "--variant klondike --variant golf --variant spider --draw 1 --passes 1" in command
+    assert shlex.split(command)[-1] == str(out)
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [("spider", "spider"), ("pyramid", "pyramid-passes3"), ("canfield", "canfield-draw3-no-worry-back")],
+)
+def test_a_file_is_named_after_the_settings_that_matter(game, name):
+    study = Study([rules_named(game)], [find_player("greedy")], Seeds(0, 1), "")
+    assert study.default_path().name == f"{name}-greedy.parquet"
