@@ -10,20 +10,6 @@ from solistats.cli.output import writing
 from solistats.cli.terminal.board import board_text
 from solistats.engine import Game, InputError, Rules, RunError, Table, check, solve
 
-_CARD_HELP = """\
-  7h 3, 7h f, 7h 8s   move a card to a column, its foundation, or onto a card
-  7h                  move it home if it can go, or to the place that takes it"""
-_CELL_HELP = "  7h c                move it to a free cell"
-_STOCK_HELP = "  draw (d, or Enter)  draw, or recycle when the stock is empty"
-_OTHER_HELP = """\
-  undo (u), restart   take back one move, or all
-  redo (r)            play again what was taken back
-  moves (m)           list the legal moves
-  hint (h)            a suggestion that uses only the cards you have seen
-  winnable (w)        can this still be won? It looks at the hidden cards
-  save FILE.html      save the game so far as a page
-  give up (q)         end the game, and learn which move lost it"""
-
 VERDICTS = {
     "won": "Yes: this can still be won.",
     "unwinnable": "No: this cannot be won from here.",
@@ -87,14 +73,14 @@ class Prompt:
         elif not typed and not self.game.rules.has_stock:
             self._show()
         else:
-            click.echo(self.table.play("d" if typed.lower() in ("", "draw") else typed))
+            click.echo(self.table.play("d" if typed.lower() in ("", "draw", "deal") else typed))
             self._show()
 
     def _show(self) -> None:
         game = self.game
         click.echo(f"\n{board_text(game.view())}\n")
         passes = f" of {game.rules.passes}" if game.rules.passes else ""
-        stock = f", pass {game.recycles + 1}{passes}" if game.rules.has_stock else ""
+        stock = f", pass {game.recycles + 1}{passes}" if game.rules.has_waste else ""
         click.echo(f"Score {game.score}, moves {len(game.line)}{stock}")
 
     def _change(self, change: Callable[[], str]) -> None:
@@ -119,9 +105,31 @@ class Prompt:
 
 
 def _help(rules: Rules) -> str:
-    return "\n".join(
-        [_CARD_HELP, *[_CELL_HELP] * bool(rules.cells), *[_STOCK_HELP] * rules.has_stock, _OTHER_HELP]
-    )
+    builds, has_homes = not rules.clears, rules.goal == "foundations"
+    draw = "draw, or recycle when the stock is empty" if rules.passes != 1 or rules.is_small else "draw"
+    lines = [
+        (has_homes, "7h 3, 7h f, 7h 8s", "move a card to a column, its foundation, or onto a card"),
+        (has_homes, "7h", "move it home if it can go, or to the place that takes it"),
+        (builds and not has_homes, "7h 3, 7h 8s", "move a card to a column, or onto a card"),
+        (builds and not has_homes, "7h", "move it to the place that takes it; a whole suit leaves by itself"),
+        (rules.has_copies, "7h/5 3", "say which copy: the one in column 5"),
+        (rules.has_copies and rules.has_waste, "7h/w 3", "or the one on the waste"),
+        (rules.cells, "7h c", "move it to a free cell"),
+        (rules.goal == "chain", "7h", "put a free card on the chain, one rank up or down"),
+        (rules.goal == "pairs", "7h 6s, 7h+6s", "remove two free cards that add to 13"),
+        (rules.goal == "pairs", "kh, 7h", "remove a king, or a card with its only free partner"),
+        (rules.has_waste, "draw (d, or Enter)", draw),
+        (rules.has_stock and rules.goal == "chain", "draw (d, or Enter)", "put the next card on the chain"),
+        (rules.rest == "columns", "deal (d, or Enter)", "deal a card onto each column"),
+        (True, "undo (u), restart", "take back one move, or all"),
+        (True, "redo (r)", "play again what was taken back"),
+        (True, "moves (m)", "list the legal moves"),
+        (rules.is_small, "hint (h)", "a suggestion that uses only the cards you have seen"),
+        (True, "winnable (w)", "can this still be won? It looks at the hidden cards"),
+        (True, "save FILE.html", "save the game so far as a page"),
+        (True, "give up (q)", "end the game, and learn which move lost it"),
+    ]
+    return "\n".join(f"  {typed:<20}{meaning}" for applies, typed, meaning in lines if applies)
 
 
 def _ask(prompt: str) -> str | None:

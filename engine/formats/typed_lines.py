@@ -37,7 +37,7 @@ def typed_lines(text: str, rules: Rules, notation: Notation | None = None) -> li
     refusals: dict[str, InputError] = {}
     for name in [notation] if notation else ["cards", "standard"]:
         try:
-            moves = split_moves(text) if name == "cards" else _limited(read_standard(text, rules))
+            moves = split_moves(text, rules) if name == "cards" else _limited(read_standard(text, rules))
             lines[name] = TypedLine(name, moves)
         except InputError as refusal:
             refusals[name] = refusal
@@ -59,4 +59,5 @@ def _limited(moves: Iterable[str | Step]) -> Sequence[str | Step]:
 
 
 def _wrong_game(what: str, rules: Rules) -> InputError:
-    return InputError(f"{what} is not for {rules.variant}, which has a {rules.rest}; try --variant freecell")
+    pile = "stock" if rules.has_stock else "reserve"
+    return InputError(f"{what} is not for {rules.variant}, which has a {pile}; try --variant freecell")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from solistats.engine.game.notation import parse_move
 from solistats.engine.positions.game import Game
 
 
@@ -13,8 +14,8 @@ class Autoplay(NamedTuple):
     sends: Callable[[int, int, int], bool]
 
     def moves(self, game: Game) -> list[str]:
-        line = []
-        while move := self._next_move(game):
+        line: list[str] = []
+        while game.rules.is_small and (move := self._next_move(game)):
             line.append(move)
             game = game.after(move)
         return line
@@ -23,9 +24,8 @@ class Autoplay(NamedTuple):
         home = game.foundations
         for card in filter(None, [*game.cells, *(column[-1] for column in game.columns if column)]):
             own, other = ("DH", "CS") if card.colour == "red" else ("CS", "DH")
-            if card.rank == home[card.suit] + 1 and self.sends(
-                card.rank, min(home[suit] for suit in other), home[own.replace(card.suit, "")]
-            ):
+            ranks = card.rank, min(home[suit] for suit in other), home[own.replace(card.suit, "")]
+            if self.sends(*ranks) and game._moment.then(parse_move(f"{card}-F")):
                 return f"{card}-F"
         return None
 

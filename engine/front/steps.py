@@ -1,13 +1,13 @@
 """Between standard notation, which names places, and a game's moves, which name cards."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.standard_notation import CELL_LETTERS, Step, step, write_standard
-from solistats.engine.game.cards import CARD_NAMED
-from solistats.engine.game.refusals import break_in
+from solistats.engine.game.fitting import run_length
+from solistats.engine.game.legality import LEGAL
+from solistats.engine.game.notation import parse_move
 from solistats.engine.positions.game import Game
 from solistats.engine.positions.pieces import Card
 
@@ -33,25 +33,32 @@ def meanings(move: Step, game: Game, cells: Cells) -> tuple[list[str], Cells]:
     if (size := move.size or 1) > len(pile):
         raise InputError(f"{source} does not have {size} cards to move")
     card = pile[-size]
+    copy = f"/{move.source if isinstance(move.source, int) else 'C'}" * game.rules.has_copies
     if move.target == "h":
-        return [f"{card}-F"], tuple(held)
+        return [f"{card}{copy}-F"], tuple(held)
     if isinstance(move.target, str):
         if taken := cells[CELL_LETTERS.index(move.target)]:
             raise InputError(f"cell {move.target} holds {taken.label}")
         held[CELL_LETTERS.index(move.target)] = card
-        return [f"{card}-C"] * isinstance(move.source, int), tuple(held)
-    heads = [card] if move.size else _run_on_top(game, pile)
-    if onto := columns[move.target - 1]:
-        heads = [head for head in heads if onto[-1] and head.rank + 1 == onto[-1].rank] or [card]
-    return [f"{head}-{move.target}" for head in heads], tuple(held)
+        return [f"{card}{copy}-C"] * isinstance(move.source, int), tuple(held)
+    heads = [card] if move.size or isinstance(move.source, str) else _run_on_top(game, move.source)
+    if columns[move.target - 1]:
+        heads = [head for head in heads if _lands(game, f"{head}{copy}-{move.target}")] or [card]
+    return [f"{head}{copy}-{move.target}" for head in heads], tuple(held)
 
 
 def in_standard_notation(game: Game, line: list[str]) -> str:
     """Every move is written, and a move to a gap has its size wherever that could be in doubt."""
-    if game.rules.cards_left_over:
+    rules = game.rules
+    lacks = {
+        "stock": rules.has_stock,
+        "reserve": rules.cards_left_over,
+        "heel": rules.heel,
+        "pairs": rules.goal == "pairs",
+    }
+    if lack := next(filter(lacks.get, lacks), None):
         raise InputError(
-            f"standard notation has no {game.rules.rest}, so it is not for {game.rules.variant}; "
-            "use --format text"
+            f"standard notation has no {lack}, so it is not for {rules.variant}; use --format text"
         )
     return write_standard(list(_steps(game, line)))
 
@@ -70,8 +77,8 @@ def _steps(game: Game, line: list[str]) -> Iterator[Step]:
         if move.target == "cell":
             target, cells[cells.index(None)] = CELL_LETTERS[cells.index(None)], move.card
         if move.card and move.from_column and move.to_column and not game.columns[move.to_column - 1]:
-            run = _run_on_top(game, _face_up(game, move.from_column))
-            size = len(run) - run.index(move.card) if run[1:] else None
+            run = _run_on_top(game, move.from_column)
+            size = run[::-1].index(move.card) + 1 if run[1:] else None
         yield step(source, target, size, columns=len(game.columns))
         game = game.after(move)
 
@@ -80,8 +87,12 @@ def _face_up(game: Game, column: int) -> list[Card]:
     return list(filter(None, game.columns[column - 1][game.face_down[column - 1] :]))
 
 
-def _run_on_top(game: Game, pile: list[Card]) -> list[Card]:
+def _run_on_top(game: Game, column: int) -> list[Card]:
     """The cards that might leave together."""
-    codes = [CARD_NAMED[str(card)] for card in pile]
-    breaks = [row for row, pair in enumerate(pairwise(codes), 1) if break_in(game.rules, pair)]
-    return pile if game.rules.unit == "group" else pile[max(breaks, default=0) :]
+    pile = _face_up(game, column)
+    size = run_length(game.rules, game._board.columns[column - 1][-len(pile) :])
+    return pile if game.rules.unit == "group" else pile[-size:]
+
+
+def _lands(game: Game, move: str) -> bool:
+    return game._moment.faults(parse_move(move))[1] == LEGAL

@@ -6,19 +6,20 @@ from numbers import Integral
 from typing import Any
 
 from solistats.engine.drawing.replay import line_page
-from solistats.engine.drawing.table import spots, sprites, table_svg
+from solistats.engine.drawing.sprites import Sprites
+from solistats.engine.drawing.table import table_svg
 from solistats.engine.errors import InputError, located
+from solistats.engine.formats.typed_moves import read_turn
 from solistats.engine.front.hinting import Hint, Hinter, position_seen
 from solistats.engine.game.cards import CARD_NAMED
-from solistats.engine.game.gestures import dragged, finishing_moves, tapped
+from solistats.engine.game.gestures import dragged, finishing_moves, move_meant, paired, tapped
 from solistats.engine.game.moment import IllegalMove, Moment
-from solistats.engine.game.moves import DRAW, LONGEST_LINE, RECYCLE, Move, moved_card, target_pile
+from solistats.engine.game.moves import DRAW, LONGEST_LINE, RECYCLE, Move, moved_card, named_source
 from solistats.engine.game.narration import turn_in_words
-from solistats.engine.game.notation import move_named, move_text, parse_move
+from solistats.engine.game.notation import TARGET_NAMED, move_named, move_text, parse_move
 from solistats.engine.game.refusals import why_illegal
 from solistats.engine.options import as_text
 from solistats.engine.players.registry import chosen_node_limit
-from solistats.engine.positions.base import play_one
 from solistats.engine.positions.game import Game, game_after
 
 
@@ -41,7 +42,7 @@ class Table:
         if isinstance(turns, str | bytes | Mapping) or not isinstance(turns, Iterable):
             raise InputError(f"turns must be a list of lists of moves, not {turns!r:.80}")
         self.start, self._finishes, self._hinter = start, finishes, Hinter()
-        self._first = spots(start._board, start.rules)
+        self._sprites = Sprites(start._moment)
         self._turns: list[list[Move]] = []
         self._moments = [start._moment]  # before each turn, and after the last
         for number, turn in enumerate(turns, 1):
@@ -83,24 +84,28 @@ class Table:
 
     def play(self, move: str) -> str:
         """Make a move as people type it. Like the other changes, it returns what happened in words."""
-        if as_text("a move", move) == "d":
-            move = "draw" if self._now.then(DRAW) else "recycle"
-        if (named := move_named(move)) in (DRAW, RECYCLE) and not self._now.then(named):
-            raise InputError(why_illegal(self._now, named))
-        named = move_named("-".join(move.upper().replace("10", "T", move.startswith("10")).split()))
-        if named is not None and named < DRAW and self.start.rules.unit == "single":  # perhaps a whole run
-            return self._take(dragged(self._now, moved_card(named), target_pile(named)))
-        return self._take([play_one(self._now, move)[0]])
+        word = as_text("a move", move)
+        if word in ("d", "draw", "deal", "recycle"):
+            turn = RECYCLE if word == "recycle" or (word == "d" and self._now.then(RECYCLE)) else DRAW
+            if not self._now.then(turn):
+                raise InputError(why_illegal(self._now, turn))
+        return self._take(read_turn(word, self._now))
 
     def place(self, card: str, pile: str | None = None) -> str:
-        """Move a card, with what lies on it, to a pile of the notation or else to its best place."""
-        if as_text("a card", card) not in CARD_NAMED:
+        """Move a card, with what lies on it, to a pile of the notation or else to its best place.
+
+        A copy is named with its pile, as `7S/5` or `7H/W`. For a pair, `pile` is the partner's name.
+        """
+        if (home := move_named(f"{as_text('a card', card)}-F")) is None:
             raise InputError(f"{card[:30]!r} is not a card")
+        now, face, source = self._now, moved_card(home), named_source(home)
         if pile is None:
-            return self._take(tapped(self._now, CARD_NAMED[card]))
-        if (move := move_named(f"{card}-{pile}")) is None:
+            return self._take(tapped(now, face, source))
+        if str(pile) in CARD_NAMED and now.rules.goal == "pairs":
+            return self._take(dragged(now, paired(now, face, CARD_NAMED[str(pile)])))
+        if str(pile) not in TARGET_NAMED:
             raise InputError("a card cannot be put there")
-        return self._take(dragged(self._now, CARD_NAMED[card], target_pile(move)))
+        return self._take(dragged(now, move_meant(now, face, [TARGET_NAMED[str(pile)]], source)))
 
     def hint(self, node_limit: int | None = None) -> Hint | None:
         """The next step, if one is found. Another thread may ask, while the table changes."""
@@ -153,15 +158,13 @@ class Table:
 
     def svg(self) -> str:
         """The table with blank cards, for a page to draw `frames` on."""
-        return table_svg([self._first], self.start.rules, blank=True)
+        return table_svg(self.start._board, self.start.rules, blank=True)
 
     def frames(self, *, whole_turn: bool = False) -> list[list[Any]]:
         """Where each card lies now, or after each move of the last turn. Only face-up cards are named."""
-        moments = [self._now]
-        if whole_turn and self._played:
-            before, turn = self._moments[self._played - 1], self._turns[self._played - 1]
-            moments[:0] = (before.after(turn[:moves]) for moves in range(1, len(turn)))
-        return [sprites(spots(each.board, each.rules), self._first, secret=True) for each in moments]
+        line = self._game._line
+        earlier = len(self._turns[self._played - 1]) - 1 if whole_turn and self._played else 0
+        return list(self._sprites.frames(line, len(line) - earlier, secret=True))
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:
         """The game so far as a replay page. If `secret`, it holds no card that has not been shown."""

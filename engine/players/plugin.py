@@ -16,13 +16,12 @@ from solistats.engine.game.board import Board
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import MOVE
-from solistats.engine.game.notation import move_named
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Attempt, Player
 from solistats.engine.players.plugin_class import Pickled
 from solistats.engine.players.plugin_source import Source, forget_files
+from solistats.engine.positions.base import play_one
 from solistats.engine.positions.game import View
-from solistats.engine.positions.pieces import Move
 from solistats.engine.results.player_names import spec_text
 from solistats.engine.results.provenance import PlayerRecord
 
@@ -94,16 +93,14 @@ class PlugIn(Player):
             move = self._call(strategy.choose, len(line) + 1, view) if legal else None
             if move is None:
                 break
-            code = (
-                move._code if isinstance(move, Move) else move_named(move) if isinstance(move, str) else None
-            )
-            if code is None or (after := game.then(code)) is None:
+            try:
+                code, game = play_one(game, move)
+            except InputError as refusal:
                 raise RunError(
                     f"{self.record.name} chose {move!r} at move {len(line) + 1}, which is not one of "
-                    f"view.legal_moves: {legal}"
-                )
+                    f"view.legal_moves: {legal}; {refusal}"
+                ) from None
             line.append(code)
-            game = after
         return Attempt(np.array(line, MOVE))
 
     def _call(self, function: Any, number: int, /, *args: object, **kwargs: object) -> Any:

@@ -82,6 +82,8 @@ def test_no_frame_page_or_refusal_tells_of_an_unseen_card():
         game, view = table.game, table.game.view()
         piles = zip([*game.columns, game.stock], [*view.columns, view.stock], strict=True)
         unseen = [card for real, seen in piles for card, known in zip(real, seen, strict=True) if not known]
+        if rules.has_copies:  # another copy may have been seen
+            unseen = [card for card in unseen if unseen.count(card) == 4 * rules.decks // rules.suits]
         shown = str(table.frames()) + table.svg() + table.html(secret=True)
         assert not [card for card in unseen if re.search(rf"['\"]{card}['\"]|{card.label}", shown)]
         assert all(f'"{card}"' in table.html() for card in unseen)
