@@ -1,21 +1,29 @@
 """Rule sets and positions for tests, and the bridge between the engine and the model."""
 
+import random
+from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 
 import model
 
+from solistats.engine.errors import InputError
 from solistats.engine.game.board import Board
-from solistats.engine.game.cards import card_names
-from solistats.engine.game.choices import BUILDS, DEALS, GAPS, SCORINGS, UNITS
+from solistats.engine.game.cards import CARD_NAMED, RANKS, card_names
+from solistats.engine.game.choices import BUILDS, DEALS, GAPS, GOALS, SCORINGS, UNITS
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import move_text
+from solistats.engine.game.notation import move_text, parse_move
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import VARIANTS, find_variant
+from solistats.engine.searchers.plain import Plain
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and not rules.is_classic]
+LARGE_VARIANTS = [rules for rules in map(find_variant, VARIANTS) if not rules.is_small]
 FEATURES = {*UNITS, "cells", "reserve", "one pass", "several passes", "face down"}
+LARGE_FEATURES = {*GOALS, "pyramid", "peaks", "wrap", "decks", "suits", "heel", "base", "deals onto columns"}
 BOARD = """\
 1: 8S
 2: [JH] TC
@@ -30,7 +38,7 @@ foundations: AD"""
 
 
 def dealt(rules, seed):
-    return Moment.dealt(rules, seeded_deck(seed))
+    return Moment.dealt(rules, seeded_deck(seed, rules))
 
 
 def with_random_options(rules, rng):
@@ -134,6 +142,134 @@ def layout_endgame(rules, rng, cards_left):
     return Moment.from_board(rules, board)
 
 
+def random_keys(rng):
+    """A rule file's settings, drawn from every key. Some mixes are refused."""
+
+    def sometimes(chance, **keys):
+        return {key: rng.choice(list(values)) for key, values in keys.items() if rng.random() < chance}
+
+    goal = rng.choice(["foundations", "whole-suits", *GOALS])
+    keys = {"name": "random", "goal": goal, "deal": rng.choice(list(DEALS))}
+    in_columns, in_clearing = (0.02, 1) if goal in ("chain", "pairs") else (1, 0.02)
+    keys |= sometimes(0.8 * in_columns, build=[*BUILDS, "any-suit"], unit=UNITS, gap=[*GAPS, "any"])
+    keys |= sometimes(0.6 * in_columns, rest=["reserve", "columns", "columns"], draw=[1, 2, 3, 13])
+    keys |= sometimes(0.25 * in_columns, decks=[2], suits=[2, 1], cells=[1, 2, 8], heel=[1, 3, 13])
+    keys |= sometimes(0.2 * in_columns, base=["dealt"], aces_home=[True], worry_back=[False])
+    keys |= sometimes(0.4 * in_clearing, shape=["pyramid", "peaks"], chain_start=["AS"])
+    keys |= sometimes(0.3, wrap=[True], passes=[1, 2, 3], scoring=["vegas"])
+    keys |= sometimes(0.4 if keys.get("rest") == "columns" else 0.01, deal_onto_gaps=[False])
+    keys |= sometimes(0.5, cells_dealt=range(keys.get("cells", 0) + 1))
+    if rng.random() < 0.5:
+        events = [event for event in model.EVENTS.split() if event not in ("start", "floor")]
+        keys["points"] = {event: rng.randint(-30, 30) for event in events if rng.random() < 0.8}
+        keys["points"] |= {"start": rng.randint(0, 50), "floor": rng.choice(["none", 0, -20])}
+    if "shape" not in keys or rng.random() < 0.03:
+        aside = keys.get("heel", 0) + keys.get("cells_dealt", 0) + 4 * ("aces_home" in keys)
+        most = 52 * keys.get("decks", 1) - aside - (goal == "chain" or "base" in keys)
+        columns = [0] * rng.choice([3, 18, rng.randint(3, 10), rng.randint(3, 18)])
+        for _ in range(rng.choice([most, rng.randint(1, most), rng.randint(1, most)])):
+            columns[rng.randrange(len(columns))] += 1
+        keys |= {"columns": columns} | sometimes(0.3, face_down=[[rng.randrange(n or 1) for n in columns]])
+    return keys
+
+
+def any_rules(rng, wanted=lambda rules: True):
+    """Random rules over every key, such as those that a searcher `serves`."""
+    while True:
+        with suppress(InputError):
+            if wanted(rules := find_variant(random_keys(rng))):
+                return rules
+
+
+def large_rules(rng):
+    return any_rules(rng, lambda rules: not rules.is_small)
+
+
+def any_endgame(rules, rng, cards_left):
+    """A position of any rules, with about that many cards still in play. It may be won or lost."""
+    opening = model.deal(rules, model.seeded_deck(rng.randrange(2**32), rules.decks, rules.suits))
+    table = (_cleared_down if rules.clears else _built_down)(rules, opening, rng, cards_left)
+    last_pass = (rules.passes or 2) - 1 if rules.has_waste else 0
+    return as_game(rules, model.settle(rules, table._replace(recycles=rng.randint(0, last_pass)))[0])
+
+
+def _cleared_down(rules, table, rng, cards_left):
+    """Cards leave as they come free. Pairs leave together, so that every card that is left has a partner."""
+    while sum(map(len, table.columns)) > max(2, cards_left * 2 // 3):
+        card, source = rng.choice([each for each in model.free_cards(rules, table) if each[1] != "S"])
+        table = model.settle(rules, model.move_card(rules, table, card, str(source), "F")[0])[0]
+    size = min(len(table.stock), cards_left // 3)
+    table = table._replace(
+        stock=table.stock[:size], home=model.plus(table.home, *table.stock[size:]), score=0
+    )
+    if rules.goal == "chain":
+        return table
+    pairs = [
+        (low + suit, high + suit)
+        for low, high in zip(RANKS[:6], RANKS[11:5:-1], strict=True)
+        for suit in "CDHS"
+    ]
+    kings, count = ["K" + suit for suit in "CDHS"], sum(map(len, table.columns)) + size
+    cards = [card for pair in rng.sample(pairs, min(24, count // 2)) for card in pair]
+    cards += kings[: count - len(cards)]
+    rng.shuffle(cards)
+    home = model.plus(set(model.CARDS) - set(cards))
+    columns, waste = (
+        tuple(tuple(cards.pop() for _ in column) for column in table.columns),
+        rng.randint(0, size),
+    )
+    return table._replace(columns=columns, stock=tuple(cards[waste:]), waste=tuple(cards[:waste]), home=home)
+
+
+def _built_down(rules, table, rng, cards_left):
+    """The cards that go home last are left, some in runs and the rest with low ones tending to lie deep."""
+    order = RANKS[RANKS.index(table.base) :] + RANKS[: RANKS.index(table.base)]
+    suits = [card[1] for card in model.seeded_deck(0, rules.decks, rules.suits) if card[0] == "A"]
+    piles, runs = [[rank + suit for rank in order] for suit in suits], []
+    if rules.goal == "whole-suits":
+        for _ in range(min(len(piles), max(1, round(cards_left / 13)))):
+            cards = piles.pop(rng.randrange(len(piles)))[::-1]
+            cuts = sorted(rng.sample(range(1, 13), rng.randint(2, 7)))
+            runs += [cards[start:stop] for start, stop in zip([0, *cuts], [*cuts, 13], strict=True)]
+        rng.shuffle(runs)
+    else:
+        runs = [[rng.choice([pile for pile in piles if pile[1:]]).pop()] for _ in range(cards_left)]
+        runs.sort(key=lambda run: order.index(run[0][0]) + rng.gauss(0, 3))
+
+    def take(most):
+        cards = []
+        for _ in range(rng.randint(0, most)):
+            run = rng.choice(runs)
+            cards += [run.pop()] if sum(map(len, runs)) > 3 else []
+            runs[:] = filter(None, runs)
+        return tuple(cards)
+
+    cells, heel, rest = take(rules.cells), take(min(4, rules.heel)), take(min(6, rules.cards_left_over))
+    columns = [()] * len(rules.columns)
+    used = len(columns) if rules.gap == "any" and rng.random() < 0.7 else rng.randint(2, min(5, len(columns)))
+    for index, run in enumerate(runs):
+        columns[index if index < used else rng.randrange(used)] += tuple(run)
+    hidden = rng.choice([0, 0.5, 1]) * (rules.deal == "face-down")
+    waste = rng.randint(0, len(rest)) * rules.has_waste
+    return table._replace(
+        columns=tuple(columns),
+        face_down=tuple(int(len(column[:-1]) * hidden) for column in columns),
+        stock=rest[waste:] if rules.has_stock else (),
+        waste=rest[:waste],
+        home=model.plus(card for pile in piles for card in pile),
+        cells=model.plus(cells),
+        parked=model.plus(cells),
+        reserve=() if rules.has_stock else model.plus(rest),
+        heel=heel,
+    )
+
+
+def large_features(rules):
+    """For a test to show that it met each of LARGE_FEATURES."""
+    met = {rules.goal, rules.shape, *rules.layout, rules.rest == "columns" and "deals onto columns"}
+    return met & LARGE_FEATURES
+
+
 def features(rules):
     """For a test to show that it met each of FEATURES."""
     met = {
@@ -153,19 +289,85 @@ def as_table(game):
         face_down=board.face_down,
         stock=tuple(card_names(board.stock)),
         waste=tuple(card_names(board.waste)),
-        home=frozenset(card_names(board.home)),
+        home=model.plus(card_names(board.home)),
         recycles=board.recycles,
         score=game.score,
-        cells=frozenset(card_names(board.in_cells)),
-        reserve=frozenset(card_names(board.reserve)),
-        parked=frozenset(
+        cells=model.plus(card_names(board.in_cells)),
+        reserve=model.plus(card_names(board.reserve)),
+        parked=model.plus(
             card_names(
                 card
                 for cell, card in enumerate(board.cells)
                 if card is not None and not game.position.unlaid >> cell & 1
             )
         ),
+        heel=tuple(card_names(board.heel)),
+        chain=card_names(board.cleared)[-1] if game.rules.goal == "chain" else "",
+        base=RANKS[board.base],
     )
+
+
+def as_game(rules, table):
+    """The inverse of `as_table`, but that it starts the score afresh and takes cards in cells for parked."""
+
+    def codes(cards):
+        return tuple(CARD_NAMED[card] for card in cards)
+
+    home, heights = Counter(() if rules.clears else codes(table.home)), []
+    for suit in rules.foundation_suits:
+        pile = [card for card in +home if card % 4 == suit]
+        heights.append(len(pile))
+        home.subtract(pile)
+    board = Board(
+        columns=tuple(map(codes, table.columns)),
+        face_down=table.face_down,
+        stock=codes(table.stock),
+        waste=codes(table.waste),
+        foundations=tuple(heights),
+        recycles=table.recycles,
+        cells=codes(table.cells) + (None,) * (rules.cells - len(table.cells)),
+        reserve=codes(table.reserve),
+        heel=codes(table.heel),
+        cleared=codes(sorted(table.home, key=table.chain.__eq__)) if rules.clears else (),
+        suits=rules.foundation_suits,
+        base=RANKS.index(table.base),
+    )
+    return Moment.from_board(rules, board)
+
+
+def eager_move(rules, table, rng):
+    """Of a few random moves and those home, mostly the one that gets furthest."""
+
+    def progress(move):
+        after = model.play(rules, table, move)
+        joins = sum(
+            a[1] == b[1] and model.is_one_below(rules, b, a)
+            for column in after.columns
+            for a, b in pairwise(column)
+        )
+        return 2 * len(after.home) + joins - sum(after.face_down) - len(after.heel) + rng.gauss(0, 0.7)
+
+    legal = model.legal_moves(rules, table)
+    if not legal or rng.random() < 0.2:
+        return rng.choice(legal or [None])
+    return max(rng.sample(legal, min(4, len(legal))) + [m for m in legal if m[-1] == "F"][:1], key=progress)
+
+
+def walk(rules, seed, moves, searched=False):
+    """Each position of a game from its deal and of one from an endgame, with the model's and the next move.
+
+    If `searched`, play begins with the best line of a short search.
+    """
+    rng, deck = random.Random(seed), model.seeded_deck(seed, rules.decks, rules.suits)
+    ending = any_endgame(rules, rng, 14 if searched else 20)
+    for game, table in (dealt(rules, seed), model.deal(rules, deck)), (ending, as_table(ending)):
+        line = map(move_text, Plain(3000).solve(game).line.tolist() if searched else [])
+        for _ in range(moves):
+            move = next(line, None) or eager_move(rules, table, rng)
+            yield game, table, move
+            if move is None or game.won:
+                break
+            game, table = game.after([parse_move(move)]), model.play(rules, table, move)
 
 
 def replay_in_model(rules, table, line):

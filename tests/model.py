@@ -1,86 +1,157 @@
 """A slow, plain model of the rules, written apart from the engine so that each can check the other.
 
-Cards are strings such as "TH". Moves are "draw", "recycle", "7H-3" (columns count from 1), "7H-F" and "7H-C".
+Cards are strings such as "TH". Moves are "draw", "recycle", "7H-3" (columns count from 1), "7H-F", "7H-C",
+the pair "7H+6S" and, where cards have copies, "7H/5-3", "7H/W-3", "7H/C-3" and "7H/F-3".
 `rules` is any object with the keys of a rule file as its attributes.
 """
 
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 CARDS = [rank + suit for suit in SUITS for rank in RANKS]
 COLOUR = {"C": "black", "D": "red", "H": "red", "S": "black"}
-ONE_HIGHER = dict(pairwise(RANKS))
 BUILDS = {
     "opposite-colour": lambda a, b: COLOUR[a] != COLOUR[b],
     "same-colour": lambda a, b: COLOUR[a] == COLOUR[b],
     "same-suit": lambda a, b: a == b,
     "other-suit": lambda a, b: a != b,
     "any-suit": lambda a, b: True,
+    "none": lambda a, b: False,
 }
-EVENTS = [
-    "start",
-    "turn_over",
-    "waste_to_column",
-    "home",
-    "worry_back",
-    "recycle",
-    "recycle_at_draw_1",
-    "floor",
-]
-POINTS = {"standard": (0, 5, 5, 10, -15, 0, -100, 0), "vegas": (-52, 0, 0, 5, -5, 0, 0, None)}
+EVENTS = "start turn_over waste_to_column home worry_back recycle recycle_at_draw_1 floor move suit"
+STANDARD_POINTS = {
+    "foundations": (0, 5, 5, 10, -15, 0, -100, 0, 0, 0),
+    "whole-suits": (500, 0, 0, 0, 0, 0, 0, None, -1, 100),
+    "chain": (0, 5, 5, 10, -15, 0, 0, 0, 0, 0),
+    "pairs": (0, 5, 5, 10, -15, 0, 0, 0, 0, 0),
+}
+VEGAS_POINTS = (-52, 0, 0, 5, -5, 0, 0, None, 0, 0)
+PLAYED_AS = {4: {}, 2: {"C": "S", "D": "H"}, 1: dict.fromkeys(SUITS, "S")}
+# For each place that is overlapped, the first of the two neighbours that overlap it.
+OVERLAPS = {
+    "columns": [],
+    "pyramid": [(row + 1) * (row + 2) // 2 + i for row in range(6) for i in range(row + 1)],
+    "peaks": [3 + 2 * i for i in range(3)] + [9 + i + i // 2 for i in range(6)] + [18 + i for i in range(9)],
+}
+WHOLE_SUITS = {tuple(rank + suit for rank in reversed(RANKS)) for suit in SUITS}
 
 
 class Table(NamedTuple):
-    columns: tuple  # tuples of cards, bottom first
+    columns: tuple  # tuples of cards, bottom first; in a pyramid or peaks, one for each place
     face_down: tuple  # how many cards of each column are face down
     stock: tuple  # next card first
     waste: tuple  # top last
-    home: frozenset  # the cards on the foundations
+    home: tuple  # sorted: the cards on the foundations or the chain, or that have left the table
     recycles: int
     score: int
-    cells: frozenset = frozenset()
-    reserve: frozenset = frozenset()
-    parked: frozenset = frozenset()  # the cards in cells that came from a column
+    cells: tuple = ()  # sorted
+    reserve: tuple = ()  # sorted
+    parked: tuple = ()  # sorted: the cards in cells that came from a column
+    heel: tuple = ()  # top last
+    chain: str = ""  # its top card
+    base: str = "A"  # the rank that starts a foundation
+
+
+def plus(cards, *more):
+    return tuple(sorted((*cards, *more)))
+
+
+def minus(cards, card):
+    """Without one copy of the card, if there is one."""
+    at = cards.index(card) if card in cards else len(cards)
+    return cards[:at] + cards[at + 1 :]
+
+
+def rank(card):
+    return RANKS.index(card[0]) + 1
 
 
 def points_of(rules):
-    return dict(zip(EVENTS, getattr(rules, "points", None) or POINTS[rules.scoring], strict=True))
+    named = VEGAS_POINTS if rules.scoring == "vegas" else STANDARD_POINTS[rules.goal]
+    return dict(zip(EVENTS.split(), rules.points or named, strict=True))
 
 
-def seeded_deck(seed):
+def seeded_deck(seed, decks=1, suits=4):
     """Shuffle by Fisher-Yates, driven by SplitMix64."""
-    deck, state = list(CARDS), seed
-    for i in range(51, 0, -1):
+    deck, state = CARDS * decks, seed
+    for i in range(len(deck) - 1, 0, -1):
         z = state = (state + 0x9E3779B97F4A7C15) % 2**64
         z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
         z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
         j = (z ^ z >> 31) % (i + 1)
         deck[i], deck[j] = deck[j], deck[i]
-    return deck
+    return [card[0] + PLAYED_AS[suits].get(card[1], card[1]) for card in deck]
 
 
 def deal(rules, deck):
-    home = frozenset(card for card in deck if rules.aces_home and card[0] == "A")
+    home = [card for card in deck if (rules.aces_home and card[0] == "A") or card == rules.chain_start]
     cards = (card for card in deck if card not in home)
-    columns = [()] * len(rules.columns)
-    for row in range(max(rules.columns)):
-        for i, size in enumerate(rules.columns):
+    sizes = rules.columns if rules.shape == "columns" else [1] * 28
+    columns = [()] * len(sizes)
+    for row in range(max(sizes)):
+        for i, size in enumerate(sizes):
             if row < size:
                 columns[i] += (next(cards),)
-    cells, rest = frozenset(next(cards) for _ in range(rules.cells_dealt)), tuple(cards)
-    stock, reserve = (rest, frozenset()) if rules.rest == "stock" else ((), frozenset(rest))
-    face_down = rules.face_down or tuple(len(column[:-1]) * (rules.deal != "open") for column in columns)
-    return Table(tuple(columns), face_down, stock, (), home, 0, points_of(rules)["start"], cells, reserve)
+    cells = [next(cards) for _ in range(rules.cells_dealt)]
+    heel = tuple(next(cards) for _ in range(rules.heel))
+    if not home and (rules.goal == "chain" or rules.base == "dealt"):
+        home = [next(cards)]
+    rest = tuple(cards)
+    covered = [len(column[:-1]) + (i < len(OVERLAPS[rules.shape])) for i, column in enumerate(columns)]
+    table = Table(
+        columns=tuple(columns),
+        face_down=rules.face_down or tuple(cards * (rules.deal != "open") for cards in covered),
+        stock=() if rules.rest == "reserve" else rest,
+        waste=(),
+        home=plus(home),
+        recycles=0,
+        score=points_of(rules)["start"],
+        cells=plus(cells),
+        reserve=plus(rest) if rules.rest == "reserve" else (),
+        heel=heel,
+        chain=home[0] if rules.goal == "chain" else "",
+        base=home[0][0] if rules.base == "dealt" else "A",
+    )
+    return fill_gaps(table)
 
 
-def is_won(table):
-    return len(table.home) == 52
+def clears(rules):
+    return rules.goal in ("chain", "pairs")
+
+
+def is_won(table, rules=None):
+    """Only a clearing game needs its rules."""
+    others = table.stock, table.waste, table.cells, table.reserve, table.heel
+    return not any(table.columns) and ((rules is not None and clears(rules)) or not any(others))
+
+
+def cards_home(rules, table):
+    return sum(rules.columns) - sum(map(len, table.columns)) if clears(rules) else len(table.home)
+
+
+def as_seen(rules, table):
+    """With "??" for each card that a fair player has not seen."""
+
+    def hide(cards, start, stop):
+        return tuple("??" if start <= i < stop else card for i, card in enumerate(cards))
+
+    return table._replace(
+        columns=tuple(
+            hide(cards, 0, down) for cards, down in zip(table.columns, table.face_down, strict=True)
+        ),
+        stock=table.stock if table.recycles else hide(table.stock, rules.goal == "pairs", len(table.stock)),
+        heel=hide(table.heel, 0, len(table.heel) - 1),
+    )
+
+
+def is_one_below(rules, card, other):
+    return rank(other) - rank(card) == 1 or (rules.wrap and card[0] + other[0] == "KA")
 
 
 def builds_on(rules, card, below):
-    return ONE_HIGHER.get(card[0]) == below[0] and BUILDS[rules.build](card[1], below[1])
+    return is_one_below(rules, card, below) and BUILDS[rules.build](card[1], below[1])
 
 
 def moves_as_unit(rules, face_up, row):
@@ -103,31 +174,75 @@ def fits(rules, card, column):
     return {"king": card[0] == "K", "any": True, "nothing": False}[rules.gap]
 
 
+def is_overlapped(rules, columns, place):
+    overlaps = OVERLAPS[rules.shape]
+    return place < len(overlaps) and any(columns[overlaps[place] : overlaps[place] + 2])
+
+
+def beside(card, step):
+    return RANKS[(rank(card) - 1 + step) % 13] + card[1]
+
+
+def goes_home(rules, table, card):
+    if rules.goal == "foundations":
+        return card[0] == table.base or table.home.count(beside(card, -1)) > table.home.count(card)
+    if rules.goal == "chain":
+        return is_one_below(rules, card, table.chain) or is_one_below(rules, table.chain, card)
+    return rules.goal == "pairs" and card[0] == "K"
+
+
+def foundation_tops(table):
+    home = table.home
+    return [c for c in home if beside(c, 1)[0] == table.base or home.count(c) > home.count(beside(c, 1))]
+
+
+def free_cards(rules, table):
+    """Each with where it lies: a column's number, or the Waste, Stock, Heel, Reserve or Cells."""
+    columns = enumerate(table.columns)
+    free = [
+        (cards[-1], i + 1) for i, cards in columns if cards and not is_overlapped(rules, table.columns, i)
+    ]
+    others = {
+        "W": table.waste[-1:],
+        "S": table.stock[: rules.goal == "pairs"],
+        "H": table.heel[-1:],
+        "R": table.reserve,
+        "C": table.cells,
+    }
+    return free + [(card, source) for source, cards in others.items() for card in cards]
+
+
 def legal_moves(rules, table):
     """Every legal move, pointless or not: moves home, moves to columns and cells, then a draw or a recycle."""
-    foundations = {suit: [rank + suit for rank in RANKS if rank + suit in table.home] for suit in SUITS}
-    tops = [pile[-1] for pile in (*table.columns, table.waste) if pile] + sorted(table.cells | table.reserve)
-    moves = [f"{card}-F" for card in tops if RANKS.index(card[0]) == len(foundations[card[1]])]
 
-    movable = [*table.waste[-1:], *sorted(table.cells | table.reserve)]
-    for column, down in zip(table.columns, table.face_down, strict=True):
-        movable += [
-            column[i] for i in range(down, len(column)) if moves_as_unit(rules, column[down:], i - down)
-        ]
-    if rules.worry_back:
-        movable += [pile[-1] for pile in foundations.values() if pile]
-    for card in movable:
-        for number, column in enumerate(table.columns, 1):
-            if fits(rules, card, column) and card not in column:
-                moves.append(f"{card}-{number}")
-    if len(table.cells) < rules.cells:
-        moves += [f"{card}-C" for card in movable if card in tops and card not in table.cells]
+    def text(card, source, target):
+        return f"{card}/{source}-{target}" if rules.decks > 1 or rules.suits < 4 else f"{card}-{target}"
 
-    if table.stock:
+    free = free_cards(rules, table)
+    moves = [text(card, source, "F") for card, source in free if goes_home(rules, table, card)]
+    if rules.goal == "pairs":
+        highest_first = sorted((card for card, _ in free), key=rank, reverse=True)
+        moves += [f"{a}+{b}" for a, b in combinations(highest_first, 2) if rank(a) + rank(b) == 13]
+
+    if not clears(rules):
+        movable = [(card, source) for card, source in free if isinstance(source, str)]
+        for number, (column, down) in enumerate(zip(table.columns, table.face_down, strict=True), 1):
+            face_up = column[down:]
+            movable += [(card, number) for i, card in enumerate(face_up) if moves_as_unit(rules, face_up, i)]
+        if rules.worry_back:
+            movable += [(card, "F") for card in foundation_tops(table)]
+        for card, source in movable:
+            for number, column in enumerate(table.columns, 1):
+                if number != source and fits(rules, card, column):
+                    moves.append(text(card, source, number))
+        if len(table.cells) < rules.cells:
+            moves += [text(*each, "C") for each in movable if each in free and each[1] != "C"]
+
+    if table.stock and (rules.deal_onto_gaps or all(table.columns)):
         moves.append("draw")
     elif table.waste and (rules.passes is None or table.recycles + 1 < rules.passes):
         moves.append("recycle")
-    return moves
+    return list(dict.fromkeys(moves))
 
 
 def locate(table, card):
@@ -135,50 +250,105 @@ def locate(table, card):
     return next((i, column.index(card)) for i, column in enumerate(table.columns) if card in column)
 
 
+def source_of(table, card):
+    """Of a card that has no copies."""
+    piles = {"W": table.waste, "S": table.stock, "H": table.heel, "R": table.reserve, "C": table.cells}
+    piles |= {str(number): column for number, column in enumerate(table.columns, 1)}
+    return next((source for source, cards in piles.items() if card in cards), "F")
+
+
+def put(items, index, item):
+    return (*items[:index], item, *items[index + 1 :])
+
+
+def lift(table, card, source):
+    """The table without the card and whatever lies on it, and those cards."""
+    if source.isdigit():
+        column = table.columns[int(source) - 1]
+        under = max(row for row, each in enumerate(column) if each == card)
+        return table._replace(columns=put(table.columns, int(source) - 1, column[:under])), column[under:]
+    changes = {
+        "W": {"waste": table.waste[:-1]},
+        "S": {"stock": table.stock[1:]},
+        "H": {"heel": table.heel[:-1]},
+        "R": {"reserve": minus(table.reserve, card)},
+        "C": {"cells": minus(table.cells, card), "parked": minus(table.parked, card)},
+        "F": {"home": minus(table.home, card)},
+    }
+    return table._replace(**changes[source]), (card,)
+
+
+def move_card(rules, table, card, source, target):
+    """The table after it, and the events that score."""
+    source = source or source_of(table, card)
+    is_new = source in ("W", "H", "R") or (source == "C" and card not in table.parked)
+    table, lifted = lift(table, card, source)
+    if target == "F":
+        return table._replace(home=plus(table.home, card), chain=table.chain and card), ["home"]
+    if target == "C":
+        parked = plus(table.parked, card) if source.isdigit() else table.parked
+        return table._replace(cells=plus(table.cells, card), parked=parked), []
+    columns = put(table.columns, int(target) - 1, table.columns[int(target) - 1] + lifted)
+    return table._replace(columns=columns), ["waste_to_column"] * is_new + ["worry_back"] * (source == "F")
+
+
+def draw(rules, table):
+    stock = table.stock
+    if rules.goal == "chain":
+        return table._replace(stock=stock[1:], home=plus(table.home, stock[0]), chain=stock[0])
+    if rules.rest == "columns":
+        columns = tuple(column + stock[i : i + 1] for i, column in enumerate(table.columns))
+        return table._replace(stock=stock[len(columns) :], columns=columns)
+    return table._replace(stock=stock[rules.draw :], waste=table.waste + stock[: rules.draw])
+
+
+def fill_gaps(table):
+    while table.heel and () in table.columns:
+        columns = put(table.columns, table.columns.index(()), table.heel[-1:])
+        table = table._replace(columns=columns, heel=table.heel[:-1])
+    return table
+
+
+def settle(rules, table):
+    """What follows as part of a move: whole suits leave, cards turn over, and the heel fills gaps."""
+    columns, face_down, home, events = list(table.columns), list(table.face_down), table.home, []
+    for i in range(len(columns)):
+        while rules.goal == "whole-suits" and columns[i][face_down[i] :][-13:] in WHOLE_SUITS:
+            columns[i], home = columns[i][:-13], plus(home, *columns[i][-13:])
+            events += ["suit"] + ["home"] * 13
+        if 0 < len(columns[i]) == face_down[i] and not is_overlapped(rules, columns, i):
+            face_down[i] -= 1
+            events.append("turn_over")
+    return fill_gaps(table._replace(columns=tuple(columns), face_down=tuple(face_down), home=home)), events
+
+
 def play(rules, table, move):
     """The table after a move, which must be one of `legal_moves`."""
-    columns, face_down, stock, waste, home, recycles, score, cells, reserve, parked = table
-    columns, face_down = list(columns), list(face_down)
-    points = points_of(rules)
     if move == "draw":
-        stock, waste = stock[rules.draw :], waste + stock[: rules.draw]
+        table, events = draw(rules, table), []
     elif move == "recycle":
-        stock, waste, recycles = waste, (), recycles + 1
-        score += points["recycle_at_draw_1" if rules.draw == 1 else "recycle"]
+        table = table._replace(stock=table.waste, waste=(), recycles=table.recycles + 1)
+        events = ["recycle_at_draw_1" if rules.draw == 1 else "recycle"]
+    elif "+" in move:
+        events = ["home", "home"]
+        for card in move.split("+"):
+            table, _ = move_card(rules, table, card, "", "F")
     else:
-        card, target = move.split("-")
-        if card in home:
-            lifted, home = (card,), home - {card}
-            score += points["worry_back"]
-        elif card in waste or card in cells or card in reserve:
-            score += points["waste_to_column"] if target.isdigit() and card not in parked else 0
-            lifted, waste = (card,), waste[:-1] if card in waste else waste
-            cells, reserve, parked = cells - {card}, reserve - {card}, parked - {card}
-        else:
-            source, under = locate(table, card)
-            lifted, columns[source] = columns[source][under:], columns[source][:under]
-            parked |= {card} if target == "C" else set()
-            if 0 < under == face_down[source]:
-                face_down[source] -= 1
-                score += points["turn_over"]
-        if target == "F":
-            home |= {card}
-            score += points["home"]
-        elif target == "C":
-            cells |= {card}
-        else:
-            columns[int(target) - 1] += lifted
-    if points["floor"] is not None:
-        score = max(score, points["floor"])
-    return Table(
-        tuple(columns), tuple(face_down), stock, waste, home, recycles, score, cells, reserve, parked
-    )
+        start, target = move.split("-")
+        table, events = move_card(rules, table, start[:2], start[3:], target)
+    table, more = settle(rules, table)
+    points = points_of(rules)
+    score = table.score + sum(points[event] for event in ["move", *events, *more])
+    return table._replace(score=score if points["floor"] is None else max(score, points["floor"]))
 
 
 def identity(rules, table):
     """What decides the rest of the game. The foundations hold whatever is not listed here."""
-    columns = tuple(sorted(zip(table.columns, table.face_down, strict=True)))
-    return columns, table.stock, table.waste, table.cells, table.reserve, rules.passes and table.recycles
+    columns = tuple(zip(table.columns, table.face_down, strict=True))
+    if rules.shape == "columns" and not (rules.rest == "columns" and table.stock):
+        columns = tuple(sorted(columns))
+    others = table.stock, table.waste, table.cells, table.reserve, table.heel, table.chain
+    return columns, *others, rules.passes and table.recycles
 
 
 def can_win(rules, table, limit=None):
@@ -186,7 +356,7 @@ def can_win(rules, table, limit=None):
     stack, visited = [table], set()
     while stack:
         table = stack.pop()
-        if is_won(table):
+        if is_won(table, rules):
             return True
         key = identity(rules, table)
         if key in visited:

@@ -23,9 +23,10 @@ from solistats.engine.game.board import Board
 from solistats.engine.game.cards import CARD_NAMED, card_names
 from solistats.engine.game.decks import deck_text, parse_deck, seeded_deck
 from solistats.engine.game.moment import IllegalMove, Moment
-from solistats.engine.game.moves import DRAW, RECYCLE
+from solistats.engine.game.moves import DRAW, RECYCLE, move_to
 from solistats.engine.game.narration import move_in_words
-from solistats.engine.game.notation import MOVE_TEXTS, move_text, parse_move
+from solistats.engine.game.notation import move_text, parse_move
+from solistats.engine.game.position import HOME
 from solistats.engine.game.variants import VARIANTS, find_variant
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.players.heuristic import Heuristic
@@ -78,11 +79,11 @@ def assert_random_play_agrees(rules, seed, moves, endgame=False):
         assert sorted(map(move_text, legal)) == sorted(model.legal_moves(rules, table))
         if not legal:
             break
-        other = rng.choice(sorted(set(range(RECYCLE + 1)) - set(legal)))
-        with pytest.raises(IllegalMove):
-            game.after([other])
+        if (other := move_to(rng.randrange(52), rng.choice([HOME, *range(len(rules.columns))]))) not in legal:
+            with pytest.raises(IllegalMove):
+                game.after([other])
         move = rng.choice(legal)
-        described = move_on(game.board, move)
+        described = move_on(game, game.board, move)
         kinds |= {(described.source, described.target), described.turns_card}
         game, table = game.after([move]), model.play(rules, table, move_text(move))
     return kinds
@@ -138,7 +139,7 @@ def count_in_model(rules, table, depth):
     )
 
 
-@pytest.mark.parametrize("name", VARIANTS)
+@pytest.mark.parametrize("name", [name for name in VARIANTS if find_variant(name).is_small])
 def test_lines_to_a_fixed_depth_are_as_many_as_in_the_model(name):
     """From openings, and from the middle of wins, where there are gaps and cards to worry back."""
     rules, total = find_variant(name), 0
@@ -189,11 +190,16 @@ def test_a_recycle_at_draw_one_costs_a_hundred(before, after):
 
 
 def test_notation_reads_back():
-    texts = [f"{card}-{pile}" for card in model.CARDS for pile in (*range(1, 14), "F", "C")]
-    assert sorted(MOVE_TEXTS.values()) == sorted([*texts, "draw", "recycle"])
-    assert all(parse_move(move_text(move)) == move for move in MOVE_TEXTS)
-    with pytest.raises(InputError, match="'7H-14' is not a move"):
-        parse_move("7H-14")
+    piles = [*range(1, 19), "F", "C"]
+    sources = ["", *(f"/{pile}" for pile in (*piles, "W"))]
+    texts = [f"{card}{source}-{pile}" for card in model.CARDS for source in sources for pile in piles]
+    pairs = [(a, b) for a in model.CARDS for b in model.CARDS if 13 - model.rank(a) == model.rank(b) < 7]
+    texts += [*map("+".join, pairs), "draw", "recycle"]
+    assert [move_text(parse_move(text)) for text in texts] == texts
+    assert all(parse_move(f"{low}+{high}") == parse_move(f"{high}+{low}") for high, low in pairs)
+    for text in ("7H-19", "7H/19-1", "7H+7S", "KH+AS"):
+        with pytest.raises(InputError, match="is not a move"):
+            parse_move(text)
 
 
 def test_moves_in_words():

@@ -3,18 +3,23 @@
 import json
 import random
 import re
-from dataclasses import replace
+from collections import Counter
 from pathlib import Path
 
+import model
 import pytest
 from examples import (
     FEATURES,
     KLONDIKE,
+    LARGE_FEATURES,
+    LARGE_VARIANTS,
     LAYOUTS,
     WHITEHEAD,
     as_table,
     dealt,
     features,
+    large_features,
+    large_rules,
     random_layout,
     random_rules,
     replay_in_model,
@@ -22,6 +27,7 @@ from examples import (
 
 from solistats.engine.errors import InputError
 from solistats.engine.game.cards import NO_CARD
+from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.players.advice import playouts
@@ -50,23 +56,38 @@ RULE_SETS = [
     *LAYOUTS,
     *(random_layout(random.Random(seed)) for seed in range(16)),
 ]
+LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
+# A player that learns more games joins the contract for them here.
+SERVES_LARGE = dict.fromkeys(["random", "greedy", "exhaustive", "Dice"], lambda rules: True)
+
+
+def large_rule_sets(name):
+    return list(filter(SERVES_LARGE[name], LARGE_RULE_SETS)) if name in SERVES_LARGE else []
 
 
 def test_the_rule_sets_have_every_feature():
     assert set().union(*(features(rules) for rules in RULE_SETS if rules.layout)) == FEATURES
+    assert set().union(*map(large_features, LARGE_RULE_SETS)) == LARGE_FEATURES
+
+
+@pytest.mark.parametrize("name", PLAYERS)
+def test_a_player_refuses_the_games_that_it_is_not_tried_on(name):
+    for rules in set(LARGE_VARIANTS) - set(large_rule_sets(name)):
+        with pytest.raises(InputError, match=rules.variant):
+            PLAYERS[name].check_rules(rules)
 
 
 @pytest.mark.parametrize("name", PLAYERS)
 @pytest.mark.bounds
 def test_lines_are_legal_and_repeat(name):
     cards_home = set()
-    for seed, rules in enumerate(RULE_SETS):
+    for seed, rules in enumerate(RULE_SETS + large_rule_sets(name)[2 * len(LARGE_VARIANTS) :]):
         game = dealt(rules, seed)
         result = referee(PLAYERS[name], game)
         end = replay_in_model(rules, as_table(game), result.line)
         assert (result.score, result.foundation_cards, result.recycles) == (
             end.score,
-            len(end.home),
+            model.cards_home(rules, end),
             end.recycles,
         )
         referee(PLAYERS[name], dealt(rules, seed + 1))
@@ -75,33 +96,49 @@ def test_lines_are_legal_and_repeat(name):
     assert len(cards_home) > 2 and (52 in cards_home or name in ("Dice", "random"))
 
 
-def with_cards_shuffled(game, cards, rng):
-    swapped = dict(zip(cards, rng.sample(cards, len(cards)), strict=True))
-    board = game.board
-    columns = tuple(tuple(swapped.get(card, card) for card in column) for column in board.columns)
-    stock = tuple(swapped.get(card, card) for card in board.stock)
-    twin = Moment.from_board(game.rules, replace(board, columns=columns, stock=stock))
-    twin.position.unlaid = game.position.unlaid
-    return twin
+def with_unseen_cards_shuffled(rules, seed, line, rng):
+    """The seed's deal, but for the cards that are still unseen after the line."""
+    deck = seeded_deck(seed, rules)
+    names = model.seeded_deck(seed, rules.decks, rules.suits)
+    # With copies, a card's name does not say where in the deck it was: deal the places too.
+    places = model.deal(rules, list(range(len(deck))) if rules.has_copies else names)
+    seen = dealt(rules, seed).after(line).as_seen().board
+    hidden = [
+        card for column, down in zip(places.columns, seen.face_down, strict=True) for card in column[:down]
+    ]
+    hidden += places.heel[: seen.heel.count(NO_CARD)] + places.stock[::-1][: seen.stock.count(NO_CARD)]
+    hidden = hidden if rules.has_copies else list(map(names.index, hidden))
+    deck[hidden] = deck[rng.sample(hidden, len(hidden))]
+    return Moment.dealt(rules, deck)
+
+
+def moves_made_blind(player, rules, seed, rng):
+    """How many of the player's moves were shown to be the same whatever the unseen cards are."""
+    game = dealt(rules, seed)
+    if not game.as_seen().board.has_unknown_cards:
+        return 0
+    line = player.play(game).line.tolist()
+    cut = rng.randint(0, len(line))
+    twin = with_unseen_cards_shuffled(rules, seed, line[:cut], rng)
+    assert twin.after(line[:cut]).as_seen().box.tobytes() == game.after(line[:cut]).as_seen().box.tobytes()
+    assert player.play(twin).line.tolist()[: cut + 1] == line[: cut + 1]
+    return cut * (twin.board != game.board)
 
 
 @pytest.mark.parametrize("name", FAIR)
 def test_swapping_unseen_cards_changes_no_move_until_one_is_seen(name):
-    rng, moves_compared = random.Random(name), 0
-    for seed, rules in enumerate(RULE_SETS + [rules for rules in RULE_SETS if rules.is_classic]):
-        game = dealt(rules, seed)
-        if not game.as_seen().board.has_unknown_cards:
-            continue
-        line = PLAYERS[name].play(game).line.tolist()
-        cut = rng.randint(0, len(line))
-        unseen = sorted(set(range(52)) - set(game.after(line[:cut]).as_seen().board.cards))
-        twin = with_cards_shuffled(game, unseen, rng)
-        assert (
-            twin.after(line[:cut]).as_seen().box.tobytes() == game.after(line[:cut]).as_seen().box.tobytes()
-        )
-        assert PLAYERS[name].play(twin).line.tolist()[: cut + 1] == line[: cut + 1]
-        moves_compared += cut * (twin.board != game.board)
-    assert moves_compared > 300
+    rng, rule_sets = random.Random(name), RULE_SETS + [rules for rules in RULE_SETS if rules.is_classic]
+    assert (
+        sum(moves_made_blind(PLAYERS[name], rules, seed, rng) for seed, rules in enumerate(rule_sets)) > 300
+    )
+
+
+@pytest.mark.parametrize("name", [name for name in FAIR if name in SERVES_LARGE])
+def test_nor_does_it_in_the_other_families(name):
+    rng, compared = random.Random(name), Counter()
+    for seed, rules in enumerate(large_rule_sets(name)):
+        compared[rules.variant] += moves_made_blind(PLAYERS[name], rules, seed, rng)
+    assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
 
 
 @pytest.mark.parametrize("name", [name for name in PLAYERS if name != "Dice"])

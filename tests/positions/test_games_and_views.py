@@ -4,9 +4,11 @@ import re
 
 import model
 import pytest
-from examples import BOARD, KLONDIKE, replay_in_model
+from examples import BOARD, KLONDIKE, LARGE_VARIANTS, as_table, large_rules, replay_in_model, walk
 
 from solistats.engine import Game, InputError, View, solve
+from solistats.engine.game.decks import pack_of
+from solistats.engine.positions.game import game_at
 
 
 def test_a_game_steps_as_the_model_does():
@@ -69,6 +71,39 @@ def test_a_sample_agrees_with_the_view_and_knows_nothing_else():
     }
     assert len({each.columns[6][0] for each in samples}) > 30
     assert View(game._moment, random.Random(0)).sample() == game
+
+
+def agrees(seen, table):
+    """Whether the table has each card that is seen, where it is seen."""
+    piles = [(*each.columns, each.stock, each.waste, each.heel, (each.chain,)) for each in (seen, table)]
+    cards = (pair for both in zip(*piles, strict=True) for pair in zip(*both, strict=True))
+    return all(shown in ("??", card) for shown, card in cards) and seen.face_down == table.face_down
+
+
+@pytest.mark.bounds
+def test_views_of_every_family_are_right_and_leak_nothing():
+    rng, blind_draws = random.Random(0), set()
+    for seed, rules in enumerate([*LARGE_VARIANTS, *(large_rules(rng) for _ in range(60))]):
+        for moment, table, move in list(walk(rules, seed, 15))[::3]:
+            view = game_at(moment).view()
+            sample = view.sample()
+            assert sorted(sample._board.cards) == pack_of(rules)
+            assert sample.view()._moment.box.tobytes() == view._moment.box.tobytes()
+            assert sample.view().sample() == sample
+            for step in {move, "draw"} & set(model.legal_moves(rules, table)):
+                ahead, after = view.after(step), model.play(rules, table, step)
+                assert ahead._moment.unseen_cards() == view._moment.unseen_cards()
+                guess = ahead.sample()
+                assert sorted(guess._board.cards) == pack_of(rules)
+                assert agrees(as_table(ahead._moment), as_table(guess._moment))
+                assert set(ahead._moment.legal_moves()) <= set(guess._moment.legal_moves())
+                if rules.goal == "whole-suits" and len(after.home) > ahead.cards_home:
+                    continue  # an unseen ace was dealt, and completed a suit
+                assert agrees(as_table(ahead._moment), after) and ahead.score == after.score
+                assert set(map(str, ahead.legal_moves)) <= set(model.legal_moves(rules, after))
+                if step == "draw" and "??" in as_table(view._moment).stock:
+                    blind_draws.add((rules.goal, rules.rest))
+    assert len(blind_draws) == 6
 
 
 def test_a_board_with_unknown_cards_is_no_game():

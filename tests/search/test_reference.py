@@ -15,6 +15,7 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.referee import referee
+from solistats.engine.searchers.plain import Plain
 
 FOLDER = os.environ.get("SOLISTATS_REFERENCE")
 FILES = {
@@ -61,6 +62,24 @@ def test_the_first_seeds_of_other_layouts(name):
         assert {seed: referee(solver, dealt(rules, seed)).outcome for seed in seeds} == dict.fromkeys(
             seeds, verdict
         )
+
+
+@pytest.mark.parametrize(
+    "name", ["pyramid", "pyramid-one-pass", "tripeaks", "golf", "black-hole", "chung-pyramid"]
+)
+def test_the_first_deals_of_clearing_games_that_the_plain_search_settles_quickly(name):
+    rules = find_variant("pyramid" if "pyramid" in name else name)
+    rules, plain, settled = rules.adjusted(passes=1 if "one-pass" in name else None), Plain(100_000), 0
+    for row in rows_of(f"families/{name}")[:20]:
+        game = (
+            Moment.dealt(rules, parse_deck(row["deck"])) if "deck" in row else dealt(rules, int(row["seed"]))
+        )
+        found, is_winnable = plain.solve(game), row.get("verdict") == "won" or int(row.get("fewest", 0)) > 0
+        if found.is_unwinnable or game.after(found.line).won:
+            assert found.is_unwinnable != is_winnable, row
+            settled += 1
+    print("SETTLED", name, settled)
+    assert settled >= 3
 
 
 def test_deals_that_have_fooled_other_solvers():

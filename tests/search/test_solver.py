@@ -11,6 +11,8 @@ from examples import (
     KLONDIKE,
     LAYOUTS,
     WHITEHEAD,
+    any_endgame,
+    any_rules,
     as_table,
     counted_layout,
     dealt,
@@ -33,8 +35,11 @@ from solistats.engine.search.counted_moves import has_counted_game
 from solistats.engine.search.loose import is_known_lost, try_to_refute
 from solistats.engine.search.memory import new_memory, search_in
 from solistats.engine.search.visited import forget_since, state_of
+from solistats.engine.searchers.one_pack import OnePack
+from solistats.engine.searchers.plain import Plain
 
 SOLVER = Exhaustive(node_limit=200_000)
+ORACLE = Plain(node_limit=10_000)
 FAMILIES = {
     "klondike": lambda rng: with_random_options(KLONDIKE, rng),
     "whitehead": lambda rng: with_random_options(WHITEHEAD, rng),
@@ -100,20 +105,27 @@ def test_endgames_agree_with_an_unpruned_search(family):
                 for ordered in range(game.position.talon_size):
                     assert relaxed_verdict(memory, game.box, ordered) == WON
                 compared[True] += 1
-        elif (winnable := model.can_win(rules, as_table(game), limit=1000)) is not None:
-            assert (result.outcome, winnable) == ("unwinnable", False), (rules, game.board)
+        elif is_surely_lost(game):
+            assert result.outcome == "unwinnable", (rules, game.board)
             compared[False] += 1
 
 
+def is_surely_lost(game):
+    """For a game that the solver did not win. False if the plain search cannot say so quickly."""
+    found = ORACLE.solve(game)
+    assert not game.after(found.line).won, (game.rules, game.board)
+    return found.is_unwinnable
+
+
 def checked_verdict(game):
-    """The solver's verdict, or None if the model cannot confirm it quickly."""
+    """The solver's verdict, or None if the plain search cannot confirm it quickly."""
     result = referee(SOLVER, game)
     if result.outcome == "won":
         assert model.is_won(replay_in_model(game.rules, as_table(game), result.line))
-    elif (winnable := model.can_win(game.rules, as_table(game), limit=150)) is None:
+    elif not is_surely_lost(game):
         return None
     else:
-        assert (result.outcome, winnable) == ("unwinnable", False), (game.rules, game.board)
+        assert result.outcome == "unwinnable", (game.rules, game.board)
     return result.outcome
 
 
@@ -123,6 +135,14 @@ def test_endgames_of_other_layouts_agree_with_an_unpruned_search():
         verdict = checked_verdict(layout_endgame(rules, rng, rng.randint(10, 24)))
         met.update((feature, verdict) for feature in features(rules))
     assert min(met[feature, verdict] for feature in FEATURES for verdict in ("won", "unwinnable")) > 3, met
+
+
+def test_endgames_of_all_the_rules_that_it_serves_agree_with_the_plain_search():
+    rng, met = random.Random(0), Counter()
+    for _ in range(400):
+        rules = any_rules(rng, OnePack.serves)
+        met[len(rules.columns) == 3, checked_verdict(any_endgame(rules, rng, rng.randint(10, 24)))] += 1
+    assert min(met[three, verdict] for three in (True, False) for verdict in ("won", "unwinnable")) > 10, met
 
 
 @pytest.mark.parametrize("family", [random_layout, counted_layout])
