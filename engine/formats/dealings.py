@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.rules import Rules
 
 _CELL = -1
@@ -30,7 +31,7 @@ class Dealing(NamedTuple):
         rows = range(max(rules.columns))
         dealt = [places[at][row] for row in rows for at, cards in enumerate(rules.columns) if row < cards]
         dealt += places[_CELL]
-        return (*dealt, *range(len(dealt), 52 - 4 * rules.aces_home))
+        return (*dealt, *range(len(dealt), PACK - 4 * rules.aces_home))
 
 
 def _rightwards(columns: int, leftmost: Iterable[int]) -> list[range]:

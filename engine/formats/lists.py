@@ -24,6 +24,7 @@ from solistats.engine.formats.list_text import TextList
 from solistats.engine.formats.numberings import NUMBERINGS
 from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.packed import NO_SEED, Packed, quick_deck
+from solistats.engine.formats.packs import deck_under
 from solistats.engine.formats.reading import LARGEST_BOARD_MB, parse_deal
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.rules import Rules
@@ -140,7 +141,11 @@ def _pack(
     for remark in islice(filter(None, remarks), _MOST_NOTES):
         notes.warning("Note: %s: %s.", name, remark)
     return Packed(
-        name, np.frombuffer(decks, np.int8).reshape(-1, 52), np.asarray(seeds), np.asarray(places), numbers
+        name,
+        np.frombuffer(decks, np.int8).reshape(len(places), -1),
+        np.asarray(seeds),
+        np.asarray(places),
+        numbers,
     )
 
 
@@ -151,11 +156,12 @@ def _read_entry(
     entry = "" if value is None else str(value)
     usual = NUMBERINGS[numbering].variant if numbering else None
     if cards := quick_deck(entry):
-        choice.admit(usual)
+        for rules in choice.admit(usual):
+            if rules.decks > 1:
+                deck_under(np.frombuffer(cards, np.int8), rules)
         return cards, NO_SEED, None
     if not numbering and len(entry) < 20 and entry.isascii() and entry.isdigit():
-        choice.admit()
-        return seeded_deck(int(entry)).tobytes(), int(entry), None
+        return _seeded(int(entry), choice.admit()[0]), int(entry), None
     parsed = parse_entry(entry, numbering)
     if isinstance(rules := getattr(value, "rules", None), Rules):  # a Game
         rule_sets = choice.admit(rules)
@@ -166,11 +172,19 @@ def _read_entry(
     if source := parsed.numbering:
         source.check_one_deck(rule_sets)
         remarks |= dict.fromkeys(map(source.note, rule_sets))
-    for rules in rule_sets if parsed.piles or parsed.by_columns else rule_sets[:1]:
+    if parsed.seed is not None:
+        return _seeded(parsed.seed, rule_sets[0]), parsed.seed, None
+    for rules in rule_sets[:1] if parsed.numbering else rule_sets:
         dealt = parsed.under(rules)
         if dealt.piles and dealt.deck is None:
             raise InputError(
                 f"a whole deal of {rules.variant} before its first move is needed here, "
                 "not another layout, a game in progress or one with ??"
             )
-    return dealt.whole_deck().tobytes(), NO_SEED if parsed.seed is None else parsed.seed, parsed.number
+    is_as_given = not (parsed.piles or parsed.numbering)  # each rule set merges the suits for itself
+    return (parsed if is_as_given else dealt).whole_deck().tobytes(), NO_SEED, parsed.number
+
+
+def _seeded(seed: int, rules: Rules) -> bytes:
+    """As many cards as any deck in the same list has."""
+    return seeded_deck(seed, rules if rules.decks > 1 else None).tobytes()

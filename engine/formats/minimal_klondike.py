@@ -4,9 +4,9 @@ import re
 from itertools import takewhile
 
 from solistats.engine.errors import InputError, located
+from solistats.engine.formats.completing import with_cards_beneath
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.text import scan_cards
-from solistats.engine.formats.typed import with_cards_beneath
 from solistats.engine.game.cards import Card
 
 COLUMN_LETTERS = re.compile(r"(?m)^( *+)F  G  H  I  J  K  L[ \t]*+$")

@@ -13,8 +13,9 @@ from solistats.engine.compiled import kernel
 from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.formats import dealings
 from solistats.engine.formats.dealings import Dealing
+from solistats.engine.formats.klondike_layout import need_small_game
 from solistats.engine.formats.own_game import is_dealt_like
-from solistats.engine.game.cards import CARD_NAMED, RANKS, Card
+from solistats.engine.game.cards import CARD_NAMED, PACK, RANKS, Card
 from solistats.engine.game.decks import Deck
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import find_variant
@@ -36,7 +37,7 @@ _FREECELL_PACK = np.array(_by_rank("CDHS")[::-1], np.int8)
 
 
 def _shuffled(cards: list[Card], pick: Callable[[int], int]) -> list[Card]:
-    for last in range(51, 0, -1):
+    for last in range(PACK - 1, 0, -1):
         other = pick(last + 1)
         cards[last], cards[other] = cards[other], cards[last]
     return cards
@@ -44,9 +45,9 @@ def _shuffled(cards: list[Card], pick: Callable[[int], int]) -> list[Card]:
 
 def _green_felt(number: int) -> list[Card]:
     cards = _by_suit("CDHS")
-    for place in [*range(52)] * 7:
+    for place in [*range(PACK)] * 7:
         number = number * 16807 % 2147483647
-        cards[place], cards[number % 52] = cards[number % 52], cards[place]
+        cards[place], cards[number % PACK] = cards[number % PACK], cards[place]
     return cards[::-1]
 
 
@@ -54,10 +55,10 @@ def _green_felt(number: int) -> list[Card]:
 def _shuffle_as_freecell(deck: Deck, number: int) -> None:
     """The deck is in dealing order, which is the reverse of Microsoft's own."""
     state = number & 0xFFFFFFFF
-    for place in range(51):
+    for place in range(PACK - 1):
         state = (state * 214013 + 2531011) & 0xFFFFFFFF
         drawn = (state >> 16) + 1 if number >> 32 else (state >> 16 & 0x7FFF) | (number >> 31 << 15)
-        other = 51 - drawn % (52 - place)
+        other = PACK - 1 - drawn % (PACK - place)
         deck[place], deck[other] = deck[other], deck[place]
 
 
@@ -126,7 +127,7 @@ def _klondike_solver(number: int) -> list[Card]:
         step()
     cards = _by_suit("CDSH")
     for _ in range(269):
-        one, other = step() % 52, step() % 52
+        one, other = step() % PACK, step() % PACK
         cards[one], cards[other] = cards[other], cards[one]
     return cards
 
@@ -154,6 +155,7 @@ class Numbering(NamedTuple):
 
     def dealing(self, rules: Rules) -> Dealing:
         """Other rules may be played on a layout that the program deals."""
+        need_small_game(f"the numbering {self.name}", rules)
         for dealing in self.dealings:
             if is_dealt_like(rules, dealing.games):
                 return dealing
@@ -209,7 +211,7 @@ NUMBERINGS = {
         Numbering("solvitaire", 0, _WORD - 1, _solvitaire, dealings.SOLVITAIRE),
         Numbering("klondike-solver", -(2**31), 2**31 - 1, _klondike_solver),
         Numbering("kpat", 1, 2**31 - 1, _ms_freecell, dealings.KPAT),
-        Numbering("microsoft", 0, math.factorial(52) - 1, _microsoft),
+        Numbering("microsoft", 0, math.factorial(PACK) - 1, _microsoft),
         Numbering("ms-freecell", 1, 2**33 - 1, _ms_freecell, dealings.MS_FREECELL),
     )
 }

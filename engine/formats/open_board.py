@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from solistats.engine.errors import InputError, located
+from solistats.engine.formats.board_checks import fits
 from solistats.engine.formats.klondike_layout import KLONDIKE
 from solistats.engine.formats.own_game import has_room
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.pysol import read_foundations
 from solistats.engine.formats.screen_rows import columns_of_rows
 from solistats.engine.formats.text import NO_CARD_HERE, content_lines, scan_cards, without_comment
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import find_variant, list_variants
 from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS
@@ -49,7 +51,13 @@ class OpenBoard:
         """The piles where no game is named: a whole deal, or else a position that some game allows."""
         ranked = [
             (
-                (not piles.fits(rules), not piles.is_opening(rules), count != len(self.lines), count != 8),
+                (
+                    not fits(piles, rules),
+                    not rules.is_small,
+                    not piles.is_opening(rules),
+                    count != len(self.lines),
+                    count != 8,
+                ),
                 piles,
             )
             for rules in list_variants()
@@ -62,12 +70,14 @@ class OpenBoard:
     def is_dealt_in_rows(self) -> bool:
         """Whether it is a deal in rows of eight, or a board in play, and not a deck wrapped at some width."""
         rules = find_variant("freecell")
-        return any(piles.fits(rules) for piles in self.readings(rules)) or len(self.filled[0][1].split()) == 8
+        return (
+            any(fits(piles, rules) for piles in self.readings(rules)) or len(self.filled[0][1].split()) == 8
+        )
 
     def piles(self, rules: Rules) -> Piles:
         """The one reading that fits the rules, or else the likeliest, whose fault is then to be named."""
         readings = self.readings(rules)
-        fitting = [piles for piles in readings if piles.fits(rules)]
+        fitting = [piles for piles in readings if fits(piles, rules)]
         fitting = [piles for piles in fitting if piles.is_opening(rules)] or fitting
         if len({tuple(column.cards for column in piles.columns) for piles in fitting}) > 1:
             raise InputError(
@@ -216,7 +226,7 @@ def _take_top_row(board: OpenBoard) -> None:
     halves = (
         [" ".join(places[:4]), " ".join(places[4:])] if len(places) == 8 else re.split(r"\s{3,}", top.strip())
     )
-    is_whole_deck = "-" not in places and len(_CARD.findall(" ".join(lines))) == 52
+    is_whole_deck = "-" not in places and len(_CARD.findall(" ".join(lines))) == PACK
     if len(halves) == 2 and not (is_whole_deck and len(places) == 8):
         number = board.lines[start][0]
         board.cells, board.home = [(number, halves[0])], [(number, halves[1])]
@@ -239,4 +249,4 @@ def _pile(number: int, line: str) -> Pile:
 
 
 def _is_open(rules: Rules) -> bool:
-    return rules.deal == "open" and not rules.cards_left_over
+    return rules.deal == "open" and not (rules.cards_left_over or rules.clears or rules.has_copies)

@@ -5,7 +5,12 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from solistats.engine.errors import InputError
+from solistats.engine.formats.board_checks import fits
+from solistats.engine.formats.completing import completed, piles_lacking, rows_of, with_cards_gone
+from solistats.engine.formats.packs import suits_in
 from solistats.engine.formats.piles import Piles
+from solistats.engine.game.cards import PACK, SUITS
+from solistats.engine.game.decks import Deck
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import VARIANTS, Variant, choose_rules, find_variant, list_variants
 from solistats.engine.options import listed
@@ -13,7 +18,8 @@ from solistats.engine.options import listed
 
 def layout_of(rules: Rules) -> tuple[object, ...]:
     """All that decides where a deck's cards go."""
-    return rules.columns, rules.cells_dealt, rules.aces_home, rules.has_stock
+    family = () if rules.is_small else (rules.layout, rules.build)
+    return rules.columns, rules.cells_dealt, rules.aces_home, rules.has_stock, family
 
 
 def is_dealt_like(rules: Rules, games: Iterable[str]) -> bool:
@@ -24,20 +30,70 @@ def has_room(rules: Rules, piles: Piles) -> bool:
     """Whether the game has every pile that the board shows."""
     return (
         len(piles.columns) == len(rules.columns)
+        and piles.rows == rows_of(rules)
+        and not piles_lacking(rules, piles)
+        and (rules.goal != "chain" or bool(piles.chain.cards))
         and len(piles.cells.cards) + len(piles.free_cells) <= rules.cells
         and (rules.has_stock or not (piles.stock.cards or piles.waste.cards))
         and (rules.rest == "reserve" or not piles.reserve.cards)
     )
 
 
+def _small_games() -> list[Rules]:
+    return [rules for rules in list_variants() if rules.is_small]
+
+
 def games_dealt(piles: Piles) -> tuple[str, ...]:
-    """The built-in games that begin with such a board."""
-    return tuple(rules.variant for rules in list_variants() if piles.is_opening(rules))
+    """The small built-in games that begin with such a board."""
+    return tuple(rules.variant for rules in _small_games() if piles.is_opening(rules))
 
 
-def games_of_board(piles: Piles) -> tuple[str, ...]:
-    """The games that a board's shape points to, likeliest first. Empty where it tells nothing."""
-    roomy = tuple(rules.variant for rules in list_variants() if has_room(rules, piles))
+def games_of_board(piles: Piles, named: str | None = None) -> tuple[str, ...]:
+    """The games that a board points to, likeliest first. Empty where it tells nothing.
+
+    A small game is told by the board's shape. A large one is taken if `named`, or if that does not fit.
+    """
+    roomy = [rules for rules in list_variants() if not rules.is_small and has_room(rules, piles)]
+    large = sorted((rules for rules in roomy if fits(piles, rules)), key=lambda rules: rules.suits)
+    if titled := [rules.variant for rules in large if named and f"{rules.variant}-".startswith(f"{named}-")]:
+        return tuple(titled)
+    small = _games_of_shape(piles)
+    usual = find_variant(small[0] if small else "klondike")
+    if fits(piles, usual):
+        return small
+    if dealt := [rules for rules in large if completed(piles, rules).is_opening(rules)]:
+        return tuple(rules.variant for rules in dealt)
+    if large and (others := [rules for rules in _small_games() if fits(piles, rules)]):
+        raise InputError(
+            f"this board could be of {others[0].variant} or {large[0].variant}; say which with --variant"
+        )
+    if large or named:
+        return tuple(rules.variant for rules in large) or (str(named),)
+    nearest = min(  # whose fault is then to be named
+        [*(rules for rules in _small_games() if has_room(rules, piles)), *roomy],
+        key=lambda rules: with_cards_gone(piles, rules).cards_amiss(rules),
+        default=usual,
+    )
+    return small if nearest.is_small else (nearest.variant,)
+
+
+def is_of_large_game(piles: Piles) -> bool:
+    """Whether a large built-in game fits the board, and no small one does."""
+    return {rules.is_small for rules in list_variants() if has_room(rules, piles) and fits(piles, rules)} == {
+        False
+    }
+
+
+def games_of_deck(deck: Deck) -> tuple[str, ...] | None:
+    """The built-in games with just these cards. None for one pack, which tells nothing."""
+    pack = len(deck), suits_in(deck)
+    if pack == (PACK, len(SUITS)):
+        return None
+    return tuple(rules.variant for rules in list_variants() if (rules.deck_size, rules.suits) == pack)
+
+
+def _games_of_shape(piles: Piles) -> tuple[str, ...]:
+    roomy = tuple(rules.variant for rules in _small_games() if has_room(rules, piles))
     if dealt := tuple(game for game in games_dealt(piles) if game in roomy):
         if piles.cells.cards and "freecell" in roomy:  # four moves to its cells leave Eight Off's deal
             raise InputError(f"this board could be of freecell or {dealt[0]}; say which with --variant")

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solistats.engine.game.cards import RANKS, SUITS
-from solistats.engine.game.decks import Deck, seeded_deck
+from solistats.engine.game.cards import PACK, RANKS, SUITS
+from solistats.engine.game.decks import Deck, in_suits_of, seeded_deck
 from solistats.engine.game.rules import Rules
 
 NO_SEED = -1
@@ -19,8 +19,10 @@ class Deal(NamedTuple):
     source: str | None  # where a deal without a seed came from
 
     def deck_for(self, rules: Rules) -> Deck:
-        """A seed's `deck` is its one pack, and it has another for rules with copies."""
-        return seeded_deck(self.seed, rules) if rules.has_copies and self.seed is not None else self.deck
+        """A seed is dealt anew for other cards than its `deck` has. Any other deck is known to fit."""
+        if self.seed is not None and (rules.has_copies or len(self.deck) != PACK):
+            return seeded_deck(self.seed, rules)
+        return in_suits_of(rules, self.deck) if rules.suits < len(SUITS) else self.deck
 
     def __str__(self) -> str:
         return self.source or f"seed {self.seed}"
@@ -52,26 +54,26 @@ def _worth(characters: Mapping[str, int]) -> bytes:
 
 # By a string's length, what each character of a card adds to the card's number plus 4.
 _PARTS = {
-    104: (
+    2 * PACK: (
         _worth({rank: 4 * number for number, rank in enumerate(RANKS, 1)}),
         _worth({suit: number for number, suit in enumerate(SUITS)}),
     ),
-    156: (
+    3 * PACK: (
         _worth({"0": 0, "1": 40}),
         _worth({str(digit): 4 * digit for digit in range(10)}),
         _worth({str(number): SUITS.index(suit) for number, suit in enumerate("CDHS", 1)}),
     ),
 }
 _LESS_4 = bytes((byte - 4) % 256 for byte in range(256))
-_PACK = bytes(range(52))
+_PACK = bytes(range(PACK))
 
 
 def quick_deck(text: str) -> bytes | None:
-    """The cards of a faultless deck or digit string. All 52 are added up at once, as bytes of one integer."""
+    """The cards of one faultless pack, as names or digits, added up at once as bytes of one integer."""
     if not (parts := _PARTS.get(len(text))):
         return None
     characters, total = text.encode("ascii", "replace"), 0
     for start, worth in enumerate(parts):
         total += int.from_bytes(characters[start :: len(parts)].translate(worth))
-    cards = total.to_bytes(52).translate(_LESS_4)
+    cards = total.to_bytes(PACK).translate(_LESS_4)
     return None if _PACK.translate(None, cards) else cards

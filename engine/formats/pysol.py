@@ -3,10 +3,10 @@
 import re
 
 from solistats.engine.errors import InputError, located
+from solistats.engine.formats.completing import with_cards_beneath
 from solistats.engine.formats.klondike_layout import KLONDIKE
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.text import scan_cards
-from solistats.engine.formats.typed import with_cards_beneath
 from solistats.engine.game.board import Board
 from solistats.engine.game.cards import Card, card_names
 

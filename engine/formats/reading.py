@@ -8,14 +8,24 @@ from pathlib import Path
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.completing import by_elimination, with_aces_home
-from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout
+from solistats.engine.formats.board_checks import board_of, fits
+from solistats.engine.formats.completing import by_elimination, completed, with_aces_home
+from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout, need_small_game
 from solistats.engine.formats.klondike_solver import is_klondike_solver, read_klondike_solver
 from solistats.engine.formats.kpat import read_kpat
 from solistats.engine.formats.minimal_klondike import COLUMN_LETTERS, read_minimal_klondike_board
 from solistats.engine.formats.numberings import NUMBERINGS, Numbering, read_number
 from solistats.engine.formats.open_board import OpenBoard, find_open_board
-from solistats.engine.formats.own_game import games_dealt, games_of_board, has_room, is_dealt_like, layout_of
+from solistats.engine.formats.own_game import (
+    games_dealt,
+    games_of_board,
+    games_of_deck,
+    has_room,
+    is_dealt_like,
+    is_of_large_game,
+    layout_of,
+)
+from solistats.engine.formats.packs import deck_under, is_deck_of
 from solistats.engine.formats.piles import Piles
 from solistats.engine.formats.pysol import TALON, read_pysol
 from solistats.engine.formats.solvitaire import read_solvitaire
@@ -24,10 +34,11 @@ from solistats.engine.formats.strings import read_digits, read_minimal_klondike,
 from solistats.engine.formats.text import content_lines, plain
 from solistats.engine.formats.titles import named_in
 from solistats.engine.formats.typed import is_typed, read_typed, split_title
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.decks import Deck, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import find_variant
+from solistats.engine.game.variants import VARIANTS, find_variant
 
 LARGEST_BOARD_MB = 1
 
@@ -36,7 +47,6 @@ _GREEN_FELT = re.compile(
 )
 _GREEN_FELT_DRAWS = {"klondike": 1, "klondike3": 3}
 _PREFIXED = re.compile(r"([a-z][a-z-]+)\s*:(.*)", re.IGNORECASE | re.DOTALL)
-_NAME_LISTS = {"deck": read_names, "minimal-klondike": read_minimal_klondike}
 _CARDS_ONLY = re.compile(r"(?:(?:10|\w)[CDHS][\s,;]*+){8}", re.IGNORECASE)
 _SOME_CARDS = re.compile(r"(?:\b(?:10|[2-9ATJQK])[CDHS]\b\W{1,4}+){3}", re.IGNORECASE)
 _OUR_LAYOUT = (
@@ -77,11 +87,13 @@ class ParsedDeal:
         """
         if self.games == ():
             raise InputError(f"this {self.title} is of no built-in game; give its rules with --variant FILE")
-        if self.named:
+        if self.named and (self.named not in VARIANTS or find_variant(self.named).is_small):
             return self.named, None
-        if usual and self._suits(usual):
+        if usual and not self.named and self._suits(usual):
             return usual, None
-        games = self.games or (games_of_board(self.piles) if self.piles else ())
+        games = self.games or (games_of_board(self.piles, self.named) if self.piles else ())
+        if games == (self.named,):
+            return self.named, None
         if not games:
             return None, None
         is_usual = games[0] in ("klondike", "freecell") and is_dealt_like(find_variant(games[0]), games[-1:])
@@ -92,13 +104,18 @@ class ParsedDeal:
     def _suits(self, rules: Rules) -> bool:
         if self.games or not self.piles:
             return not self.games or rules.variant in self.games
+        if not rules.is_small:
+            return fits(self.piles, rules)
+        if not fits(self.piles, rules) and is_of_large_game(self.piles):
+            return False
         dealt = games_dealt(self.piles)
         return is_dealt_like(rules, dealt) if dealt else has_room(rules, self.piles)
 
     def under(self, rules: Rules) -> "ParsedDeal":
         """As these rules read it. Until then, a board has a deck only if it is an opening one of Klondike."""
         if self.seed is not None:
-            return replace(self, deck=seeded_deck(self.seed, rules))
+            is_dealt = self.deck is not None and is_deck_of(self.deck, rules)
+            return self if is_dealt else replace(self, deck=seeded_deck(self.seed, rules))
         if self.by_columns:
             need_klondikes_layout(self.title, rules)
         if self.dealt_for and self.number and (numbering := self.numbering):
@@ -108,7 +125,11 @@ class ParsedDeal:
             piles = with_aces_home(deck, rules) if numbering.dealing(rules).aces_leave else None
             return replace(self, deck=piles.deck(rules) if piles else deck, piles=piles, dealt_for=rules)
         if not self.piles:
-            return self
+            if (deck := deck_under(self.whole_deck(), rules)) is self.deck:
+                return self
+            return replace(self, deck=deck, note=f"the deck's suits are merged, as {rules.variant} has fewer")
+        if self.piles.tops is None and not self.open_board:
+            need_small_game(self.title, rules)
         if self.games and not is_dealt_like(rules, self.games):
             raise InputError(
                 f"this {self.title} is of {' or '.join(self.games)}, and {rules.variant} is dealt "
@@ -117,7 +138,7 @@ class ParsedDeal:
         parsed = replace(self, piles=self.open_board.piles(rules)) if self.open_board else self
         if self.either_way and rules.layout:
             parsed = _from_solvitaire(self.title, self.either_way, rules)
-        piles, found = by_elimination(parsed.piles or self.piles)
+        piles, found = by_elimination(completed(parsed.piles or self.piles, rules), rules)
         note = "; ".join(filter(None, [parsed.note, found])) or None
         return replace(parsed, piles=piles, deck=piles.deck(rules), note=note)
 
@@ -126,7 +147,7 @@ class ParsedDeal:
         if parsed.deck is not None:
             return Moment.dealt(rules, parsed.deck)
         assert parsed.piles
-        return Moment.from_board(rules, parsed.piles.board(rules))
+        return Moment.from_board(rules, board_of(parsed.piles, rules))
 
     def whole_deck(self) -> Deck:
         if self.deck is None:
@@ -219,12 +240,10 @@ def _parse_string(text: str) -> ParsedDeal | None:
         return replace(_numbered("greenfelt", address[2]), draw=_GREEN_FELT_DRAWS[address[1].lower()])
     if prefixed := _PREFIXED.fullmatch(text):
         name = prefixed[1].lower()
-        if name in _NAME_LISTS:
-            return ParsedDeal(
-                "Deck" if name == "deck" else "MinimalKlondike's deck",
-                _NAME_LISTS[name](prefixed[2]),
-                by_columns=name != "deck",
-            )
+        if name == "deck":
+            return _deck(prefixed[2])
+        if name == "minimal-klondike":
+            return ParsedDeal("MinimalKlondike's deck", read_minimal_klondike(prefixed[2]), by_columns=True)
         if name == "deal" and (digits := _digits(prefixed[2])):  # MinimalKlondike's label
             return ParsedDeal("Digit string", read_digits(digits))
         if name in NUMBERINGS or ("\n" not in text and not _SOME_CARDS.search(text)):
@@ -239,14 +258,19 @@ def _parse_string(text: str) -> ParsedDeal | None:
             )
         return ParsedDeal("Digit string", read_digits(digits))
     if _CARDS_ONLY.match(text) and ":" not in text and not _is_ragged(text):
-        if len(re.split(r"[\s,;]+", text)) > 20:
-            read_names(text)
+        if len(re.split(r"[\s,;]+", text)) > 20 and games_of_deck(read_names(text)) is None:
             raise InputError(
-                "52 separate card names could be in dealing order, or in MinimalKlondike's order by columns; "
+                f"{PACK} separate card names could be in dealing order, "
+                "or in MinimalKlondike's order by columns; "
                 "put 'deck:' or 'minimal-klondike:' in front"
             )
-        return ParsedDeal("Deck", read_names(re.sub(r"[\n\"']", "", text)))
+        return _deck(re.sub(r"[\n\"']", "", text))
     return None
+
+
+def _deck(text: str) -> ParsedDeal:
+    deck = read_names(text)
+    return ParsedDeal("Deck", deck, games=games_of_deck(deck))
 
 
 def _digits(text: str) -> str:

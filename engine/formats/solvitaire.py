@@ -8,10 +8,10 @@ from typing import Any
 from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMED, NO_CARD, RANKS, Card, card_names
+from solistats.engine.game.cards import CARD_NAMED, NO_CARD, PACK, RANKS, Card, card_names
 
 DEEPEST = 8
-_LONGEST_LIST = 104
+_LONGEST_LIST = 2 * PACK
 _KEYS = ["tableau piles", "stock", "waste", "foundations", "foundation"]
 _RANK_NAMED = {str(number): rank for number, rank in enumerate(RANKS, 1)}
 
@@ -56,7 +56,7 @@ def _list(value: object, where: str) -> list[Any]:
     if not isinstance(value, list):
         raise InputError(f"{where} must be a list")
     if len(value) > _LONGEST_LIST:
-        raise InputError(f"{where} has far more than 52 entries")
+        raise InputError(f"{where} has far more than {PACK} entries")
     return value
 
 

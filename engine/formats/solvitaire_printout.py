@@ -4,15 +4,15 @@ import re
 from itertools import pairwise
 
 from solistats.engine.errors import InputError, located, unknown_name
+from solistats.engine.formats.completing import with_cards_beneath
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.text import scan_cards
-from solistats.engine.formats.typed import with_cards_beneath
-from solistats.engine.game.cards import Card
+from solistats.engine.game.cards import PACK, Card
 
 TABLEAU_HEADING = re.compile(r"(?im)^ *+--- Tableau Piles -")
 _HEADING = re.compile(r" *+--- ([^-]++)-++\s*+")
 _SECTIONS = ["foundations", "tableau piles", "stock | waste"]
-_MOST_ROWS = 52
+_MOST_ROWS = PACK
 _WIDEST_ROW = 200
 _NARROWEST_TAB = 4
 

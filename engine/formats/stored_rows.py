@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from solistats.engine.errors import InputError
+from solistats.engine.formats.packs import any_deck
 from solistats.engine.formats.reading import ParsedDeal
-from solistats.engine.game.decks import parse_deck
+from solistats.engine.game.cards import CARD_NAMED
+from solistats.engine.game.decks import Deck, parse_deck
 from solistats.engine.game.rules import Rules
 from solistats.engine.options import from_pandas
 
@@ -35,4 +37,11 @@ def deal_of_row(row: Row) -> ParsedDeal:
     seed = seed if isinstance(seed, int) else None  # a float has lost digits
     title = source or ("Deck" if seed is None else f"Seed {seed}")
     dealt_for = Rules.from_columns(row) if source else None
-    return ParsedDeal(title, parse_deck(str(row["deck"])), seed=seed, number=source, dealt_for=dealt_for)
+    return ParsedDeal(title, _deck_of(str(row["deck"])), seed=seed, number=source, dealt_for=dealt_for)
+
+
+def _deck_of(text: str) -> Deck:
+    names = [text[start : start + 2] for start in range(0, len(text), 2)]
+    return (
+        any_deck([CARD_NAMED[name] for name in names]) if {*names} <= CARD_NAMED.keys() else parse_deck(text)
+    )

@@ -1,6 +1,7 @@
-"""A whole deal as one string: the 156 digits of Klondike-Solver, or 52 card names."""
+"""A whole deal as one string: the 156 digits of Klondike-Solver, or card names."""
 
 from solistats.engine.errors import InputError
+from solistats.engine.formats.packs import any_deck
 from solistats.engine.formats.text import scan_cards
 from solistats.engine.game.cards import CARD_NAMED, NO_CARD, RANKS
 from solistats.engine.game.decks import Deck, as_deck, deck_from_columns
@@ -32,11 +33,11 @@ def read_names(text: str) -> Deck:
     cards = [card for card, _ in scan_cards(text)]
     if NO_CARD in cards:
         raise InputError("a deck cannot hold ??; type a board instead, as `solistats deal 0` shows")
-    return as_deck(cards)
+    return any_deck(cards)
 
 
 def read_minimal_klondike(text: str) -> Deck:
     """Column after column, then the stock with its last card drawn first."""
-    cards = read_names(text).tolist()
+    cards = as_deck(read_names(text).tolist()).tolist()
     columns = [cards[index * (index + 1) // 2 :][: index + 1] for index in range(7)]
     return as_deck(deck_from_columns(columns, cards[:27:-1]))

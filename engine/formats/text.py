@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.cards import CARD_NAMED, NO_CARD, Card
+from solistats.engine.game.cards import CARD_NAMED, NO_CARD, PACK, Card
 
 _PLAINER = str.maketrans("♣♦♥♠♧♢♡♤‘’“”–—−", "CDHSCDHS''\"\"---", "\ufeff\ufe0e\ufe0f\u200b\x1a")  # noqa: RUF001
 _PASTED = re.compile(  # colours, code fences, // comments, a forum's quotation marks
@@ -55,8 +55,8 @@ def scan_cards(text: str) -> list[tuple[Card, bool]]:
             if token["other"] or not set(names) <= CARD_NAMED.keys():
                 raise InputError(f"{token[0][:20]!r} is not a card; cards look like AS, 10H or TD")
             found += [(CARD_NAMED[name], bracketed) for name in names]
-        if len(found) > 2 * 52 or count > 6 * 52:
-            raise InputError("there are far more than 52 cards")
+        if len(found) > 2 * PACK or count > 6 * PACK:
+            raise InputError(f"there are far more than {PACK} cards, and more than two packs hold")
     if bracketed:
         raise InputError("a bracket is not closed")
     return found

@@ -1,37 +1,40 @@
 """The layout for a board typed by hand. docs/deals.md describes it."""
 
 import re
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from solistats.engine.errors import InputError, located
+from solistats.engine.formats.completing import rows_of, with_cards_beneath
 from solistats.engine.formats.klondike_layout import KLONDIKE
 from solistats.engine.formats.piles import Pile, Piles
-from solistats.engine.formats.text import scan_cards
+from solistats.engine.formats.text import NO_CARD_HERE, scan_cards
 from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMES, NO_CARD, card_names, suit_of
+from solistats.engine.game.cards import CARD_NAMES, RANKS, SUITS, Card, card_names
 from solistats.engine.game.rules import Rules
-from solistats.engine.limits import MOST_CELLS, MOST_COLUMNS
+from solistats.engine.limits import MOST_CELLS, MOST_COLUMNS, MOST_PILES
 
 _COLUMN_WORD = re.compile(r"^(?:column|col|pile) ?")
 _COLUMNS = [str(number) for number in range(1, MOST_COLUMNS + 1)]
-_LABELS = [*_COLUMNS, "stock", "waste", "cells", "reserve", "foundations", "passes used"]
+_ROWS = [f"row {number}" for number in _COLUMNS]
+_PILES = ["stock", "waste", "foundations", "cells", "reserve", "heel", "chain", "removed"]
+_LABELS = [*_COLUMNS, *_ROWS, *_PILES, "base", "passes used"]
 _OTHER_SPELLINGS = {"foundation": "foundations", "recycles": "passes used"} | dict.fromkeys(
     ("cell", "free cells", "freecells"), "cells"
 )
 _NOTHING = re.compile(r"(?i)(?<![^\s,])(?:-|empty|none)(?![^\s,])")
-_PILE_LIKE = re.compile(r"(?i):(?![ #]*+[0-9]++$)|(?:used|recycles) ?:|\b(?:10|[2-9TJQK])[CDHS]\b")
+_PILE_LIKE = re.compile(r"(?i):(?![ #]*+[0-9]++$)|(?:used|recycles|^base) ?:|\b(?:10|[2-9TJQK])[CDHS]\b")
 _ALL_TURNED = re.compile(r"\[\s*+\]\s*+\w")
 
 
 def _label(line: str) -> str | None:
     start, colon, _ = line.partition(":")
-    label = _COLUMN_WORD.sub("", " ".join(start.lower().split()))
+    label = _COLUMN_WORD.sub("", " ".join(start.lower().replace("row", "row ").split()))
     label = _OTHER_SPELLINGS.get(label, label)
     return label if colon and label in _LABELS else None
 
 
 def is_typed(lines: list[tuple[int, str]]) -> bool:
-    return any(_label(line) in _COLUMNS for _, line in lines)
+    return any(_label(line) in (*_COLUMNS, *_ROWS) for _, line in lines)
 
 
 def split_title(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, str]]]:
@@ -42,7 +45,8 @@ def split_title(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, str]
 
 def read_typed(lines: list[tuple[int, str]]) -> Piles:
     piles: dict[str, Pile] = {}
-    recycles, all_turned = 0, False
+    places: dict[str, list[Pile]] = {}
+    recycles, all_turned, base = 0, False, None
     free_cells: tuple[int, ...] = ()
     for number, line in lines:
         with located(f"line {number}"):
@@ -50,7 +54,7 @@ def read_typed(lines: list[tuple[int, str]]) -> Piles:
             if label is None:
                 raise InputError(
                     f"{line[:30]!r} should start with a column's number, such as 1:, or with "
-                    "stock:, waste:, cells:, reserve:, foundations: or passes used:"
+                    f"row 1:, {':, '.join(_PILES)}:, base: or passes used:"
                 )
             if label in piles:
                 raise InputError(f"{label}: is already on {piles[label].where}")
@@ -60,28 +64,63 @@ def read_typed(lines: list[tuple[int, str]]) -> Piles:
                 if not re.fullmatch(r"[0-9]{0,6}", rest):
                     raise InputError(f"passes used must be a whole number, not {rest[:20]!r}")
                 recycles, rest = int(rest or 0), ""
+            elif label == "base":
+                base, rest = _read_base(rest), ""
+            elif label in _ROWS:
+                places[label], rest = _read_places(f"line {number}", listed), ""
             piles[label] = Pile.of(f"line {number}", scan_cards(rest))
             if label == "cells":
-                places = listed.replace(",", " ").split()[: 2 * MOST_CELLS]
-                free_cells = tuple(place for place, word in enumerate(places) if _NOTHING.fullmatch(word))
+                words = listed.replace(",", " ").split()[: 2 * MOST_CELLS]
+                free_cells = tuple(place for place, word in enumerate(words) if _NOTHING.fullmatch(word))
             all_turned |= label in _COLUMNS and bool(_ALL_TURNED.match(rest))
-    numbers = _COLUMNS[: max(int(label) for label in piles if label in _COLUMNS)]
-    if absent := [label for label in numbers if label not in piles]:
-        raise InputError(f"there is no line for column {absent[0]}; write an empty one as '{absent[0]}:'")
-    stock, waste, tops, cells, reserve = (
-        piles.get(label, Pile(f"the {label}"))
-        for label in ("stock", "waste", "foundations", "cells", "reserve")
+    numbers, rows = _numbered(piles, _COLUMNS), _numbered(piles, _ROWS)
+    if numbers and rows:
+        raise InputError("a board has columns or rows, not both")
+    stock, waste, tops, cells, reserve, heel, chain, removed = (
+        piles.get(label, Pile(f"the {label}")) for label in _PILES
     )
-    columns, home = [piles[label] for label in numbers], with_cards_beneath(tops)
-    return Piles(columns, stock, waste, home, recycles, cells, reserve, free_cells, all_turned)
+    return Piles(
+        [piles[label] for label in numbers] or [place for row in rows for place in places[row]],
+        stock,
+        waste,
+        with_cards_beneath(tops),
+        recycles,
+        cells,
+        reserve,
+        free_cells,
+        all_turned,
+        heel,
+        chain,
+        removed,
+        rows=tuple(len(places[row]) for row in rows),
+        base=base,
+        tops=tops,
+    )
 
 
-def with_cards_beneath(tops: Pile) -> Pile:
-    """Every card on the foundations, from the top card of each. A suit that is listed whole stays so."""
-    suits = [suit_of(card) for card in tops.cards]
-    alone = [card for card in tops.cards if card != NO_CARD and suits.count(suit_of(card)) == 1]
-    beneath = [lower for card in alone for lower in range(suit_of(card), card, 4)]
-    return Pile(tops.where, (*tops.cards, *beneath))
+def _numbered(piles: dict[str, Pile], labels: list[str]) -> list[str]:
+    """The labels of the columns or the rows, up to the last that has a line."""
+    used = labels[: max((place for place, label in enumerate(labels, 1) if label in piles), default=0)]
+    for label in used:
+        if label in _COLUMNS and label not in piles:
+            raise InputError(f"there is no line for column {label}; write an empty one as '{label}:'")
+        if label not in piles:
+            raise InputError(f"there is no line for {label}; write -- for each card that is gone")
+    return used
+
+
+def _read_places(where: str, listed: str) -> list[Pile]:
+    """Brackets are not needed, as the rules say which cards of a shape are face down."""
+    places: list[Pile] = []
+    for part in NO_CARD_HERE.split(re.sub(r"[][<>()]", " ", listed), maxsplit=MOST_PILES):
+        places += [*(Pile(where, (card,), (False,)) for card, _ in scan_cards(part)), Pile(where)]
+    return places[:-1]
+
+
+def _read_base(text: str) -> int:
+    if not (found := re.fullmatch(rf"([{RANKS}])[{SUITS}]?", text.upper().replace("10", "T"))):
+        raise InputError(f"the base is a rank, such as 7 or Q, not {text[:20]!r}")
+    return RANKS.index(found[1])
 
 
 def cells_text(board: Board) -> str:
@@ -90,12 +129,9 @@ def cells_text(board: Board) -> str:
 
 def write_typed(board: Board, rules: Rules = KLONDIKE) -> str:
     """Where the board could pass for an opening one without its brackets, `[]` shows the turned columns."""
-    looks_dealt = tuple(map(len, board.columns)) == rules.columns and not any(board.face_down)
-    lines = []
-    for index, (column, down) in enumerate(zip(board.columns, board.face_down, strict=True)):
-        is_marked = down or (looks_dealt and rules.dealt_face_down[index])
-        hidden = [f"[{' '.join(card_names(column[:down]))}]"] * bool(is_marked)
-        lines.append(" ".join([f"{index + 1}:", *hidden, *card_names(column[down:])]))
+    lines = _row_lines(board, rules) if rules.places else _column_lines(board, rules)
+    if board.heel:
+        lines.append(_pile_line("heel:", board.heel, len(board.heel) - 1))
     if rules.has_stock:
         lines.append(" ".join(["stock:", *card_names(board.stock)]))
     if board.cells:
@@ -104,9 +140,33 @@ def write_typed(board: Board, rules: Rules = KLONDIKE) -> str:
         ("waste:", board.waste),
         ("reserve:", board.reserve),
         ("foundations:", board.foundation_tops),
+        ("chain:" if rules.goal == "chain" else "removed:", board.cleared),
     ):
         if cards:
             lines.append(" ".join([label, *card_names(cards)]))
+    if rules.base == "dealt":
+        lines.append(f"base: {RANKS[board.base]}")
     if board.recycles:
         lines.append(f"passes used: {board.recycles}")
     return "\n".join(lines)
+
+
+def _column_lines(board: Board, rules: Rules) -> list[str]:
+    looks_dealt = tuple(map(len, board.columns)) == rules.columns and not any(board.face_down)
+    return [
+        _pile_line(f"{index + 1}:", column, down, looks_dealt and rules.dealt_face_down[index] > 0)
+        for index, (column, down) in enumerate(zip(board.columns, board.face_down, strict=True))
+    ]
+
+
+def _pile_line(label: str, cards: tuple[Card, ...], down: int, is_marked: bool = False) -> str:
+    hidden = [f"[{' '.join(card_names(cards[:down]))}]"] * (is_marked or down > 0)
+    return " ".join([label, *hidden, *card_names(cards[down:])])
+
+
+def _row_lines(board: Board, rules: Rules) -> list[str]:
+    names = ("".join(card_names(place)) or "--" for place in board.columns)
+    places = (f"[{name}]" if down else name for name, down in zip(names, board.face_down, strict=True))
+    return [
+        " ".join([f"row {row}:", *islice(places, length)]) for row, length in enumerate(rows_of(rules), 1)
+    ]

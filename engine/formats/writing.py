@@ -2,7 +2,7 @@
 
 from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.formats.fc_solve import write_fc_solve
-from solistats.engine.formats.klondike_layout import need_klondikes_layout
+from solistats.engine.formats.klondike_layout import need_klondikes_layout, need_small_game
 from solistats.engine.formats.pysol import write_pysol
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.solvitaire import write_solvitaire
@@ -20,6 +20,8 @@ def write_deal(parsed: ParsedDeal, game: Moment, text_format: str) -> str:
     board, rules = game.board, game.rules
     if text_format == "text":
         return write_typed(board, rules)
+    if text_format != "deck" and (text_format != "digits" or rules.has_copies):
+        need_small_game(f"--format {text_format}", rules)
     if text_format == "fc-solve":
         return write_fc_solve(board, rules)
     if text_format in ("pysol", "minimal-klondike"):
