@@ -14,7 +14,14 @@ from solistats.cli.server.messages import Asked, Line, NotNow, message, read_mes
 from solistats.cli.server.room import Room
 from solistats.cli.server.searches import Searches
 from solistats.cli.server.shelf import Shelf
-from solistats.cli.server.wording import EXPECTED, deal_facts, game_name, rules_line, sentence
+from solistats.cli.server.wording import (
+    EXPECTED,
+    deal_facts,
+    game_name,
+    has_choice_of_draw,
+    rules_line,
+    sentence,
+)
 from solistats.engine import InputError
 
 _OWN, _SHARED = files(__package__), files("solistats.engine") / "drawing"
@@ -62,7 +69,7 @@ class Server:
 
     async def _choices(self, _: web.Request) -> web.Response:
         variants = {
-            name: {"name": game_name(name), "draw": rules.draw if rules.has_stock else None}
+            name: {"name": game_name(name), "draw": rules.draw if has_choice_of_draw(rules) else None}
             for name, rules in self._dealer.variants.items()
         }
         first, friends = self._dealer.first_address, name_for_friends(self._host)

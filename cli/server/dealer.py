@@ -67,7 +67,7 @@ def _number(text: str) -> Any:
 
 def address_of(deal: str | None, rules: Rules) -> str:
     query = {"deal": deal, "variant": rules.variant, "worry_back": "yes" if rules.worry_back else "no"}
-    stock = {"draw": rules.draw, "passes": rules.passes or "unlimited"} if rules.has_stock else {}
+    stock = {"draw": rules.draw, "passes": rules.passes or "unlimited"} if rules.has_waste else {}
     return urlencode({key: value for key, value in (query | stock).items() if value})
 
 

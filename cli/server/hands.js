@@ -1,8 +1,9 @@
 "use strict";
 // Taps, drags and keys on the felt, and the cards' names for a screen reader. The server judges every move.
 
+const RANKS = "A23456789TJQK";
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
-const PILE_NAMES = { stock: "the stock", waste: "the waste", reserve: "the reserve", F: "foundation", C: "free cell" };
+const PILE_NAMES = { stock: "the stock", waste: "the waste", reserve: "the reserve", heel: "the heel", F: "foundation", C: "free cell" };
 const PIXELS = { leastDrag: 6, slip: 20, edge: 36 }; // a tap may slip so far; a drag so near the edge scrolls
 const DOUBLE_TAP = 450; // milliseconds
 
@@ -16,12 +17,13 @@ function isSecondTap(event) {
 }
 
 const cardName = (name) => `${RANK_NAMES[name[0]] ?? name[0]} of ${SUITS[name[1]][1]}`;
+const sourceOf = ({ pile }) => (pile === "waste" ? "W" : pile); // as the notation names a copy's pile
 const pileName = (pile) => PILE_NAMES[pile] ?? `column ${pile}`;
 
 class Hands {
   // `ask` sends a request; without it, the cards can be read but not moved. `say` tells the player something.
-  constructor(felt, ask, say) {
-    Object.assign(this, { felt, ask, say, held: null, drag: null, stacks: [] });
+  constructor(felt, ask, say, pairs) {
+    Object.assign(this, { felt, ask, say, pairs, held: null, drag: null, stacks: [] });
     const { svg } = felt;
     svg.setAttribute("role", "application");
     svg.setAttribute("aria-label", "The cards. Arrow keys go from card to card.");
@@ -47,10 +49,11 @@ class Hands {
     for (const node of svg.querySelectorAll(".slot")) {
       const slot = { node, pile: node.dataset.pile, x: node.x.baseVal.value, y: node.y.baseVal.value };
       const stack = within(slot.pile).filter((stop) => stop.x === slot.x);
+      if (node.matches(".place") && !stack[0]?.faceUp) continue;
       const stops = isColumn(slot.pile) ? stack.filter((stop) => stop.faceUp) : stack.slice(-1);
-      this.stacks.push((stops.length ? stops : [slot]).map((stop) => ({ ...stop, stack })));
+      this.stacks.push((stops.length ? stops : [slot]).map((stop) => ({ ...stop, stack, suit: node.dataset.suit })));
     }
-    const band = ([stop]) => (isColumn(stop.pile) ? Infinity : stop.y);
+    const band = ([stop]) => (isColumn(stop.pile) && !this.felt.isFixed ? this.felt.top : Math.min(stop.y, stop.stack?.[0]?.y ?? stop.y));
     this.stacks.sort((one, other) => band(one) - band(other) || one[0].x - other[0].x);
 
     const stops = this.stacks.flat();
@@ -85,8 +88,12 @@ class Hands {
   }
 
   use(stop, pile) {
-    if (stop?.pile === "stock") this.ask({ do: "draw" });
-    else if (stop?.faceUp) this.ask({ do: "place", card: stop.name, pile });
+    if (stop?.pile === "stock" && !(pile && stop.faceUp)) return this.ask({ do: "draw" });
+    if (!stop?.faceUp) return;
+    // A move names a card and its pile, which means the highest copy there.
+    if (!this.load(stop).slice(1).some((each) => each.name === stop.name)) return this.ask({ do: "place", card: stop.name, from: sourceOf(stop), pile });
+    this.say(`That ${cardName(stop.name)} cannot move with the cards that lie on it.`);
+    this.letGo();
   }
 
   hold(stop) {
@@ -99,12 +106,21 @@ class Hands {
     for (const stop of stops) stop?.node.classList.add(name);
   }
 
-  // Marks a move in notation: its card and where it goes, or the stock.
+  // Marks a move in notation: its card and where it goes, its pair, or the stock.
   point(move) {
-    const [name, pile] = move.includes("-") ? move.split("-") : [null, "stock"];
-    const targets = this.stacks.map((stack) => stack.at(-1)).filter((stop) => stop.pile === pile);
-    const target = pile === "F" ? targets[Object.keys(SUITS).indexOf(name[1])] : targets.find((stop) => !stop.name) ?? targets[0];
-    this.mark("hinted", [this.stacks.flat().find((stop) => stop.name === name), target]);
+    const [, name, partner, source, pile] = move.match(/^(..)(?:\+(..)|(?:\/(\w+))?-(\w+))$/) ?? [, , , , "stock"];
+    const stops = this.stacks.flat();
+    const named = (name) => name && stops.findLast((stop) => stop.name === name && (!source || sourceOf(stop) === source));
+    this.mark("hinted", [named(name), partner ? named(partner) : this.targetOf(name, pile)]);
+  }
+
+  // The top of the pile that a card would go to.
+  targetOf(name, pile) {
+    const tops = this.stacks.map((stack) => stack.at(-1)).filter((stop) => stop.pile === pile);
+    if (pile === "C") return tops.find((stop) => !stop.faceUp);
+    if (tops.length === 1) return tops[0];
+    const suits = tops.filter((stop) => stop.suit === name[1]);
+    return suits.find((stop) => stop.name?.[0] === RANKS.at(RANKS.indexOf(name[0]) - 1)) ?? suits.find((stop) => !stop.faceUp);
   }
 
   onKey(event) {
@@ -117,7 +133,7 @@ class Hands {
       ArrowLeft: () => this.stacks.at(across - 1).at(-1),
       ArrowRight: () => this.stacks[(across + 1) % this.stacks.length].at(-1),
       ArrowUp: () => stack[stack.indexOf(stop) - 1] ?? this.stacks[0][0],
-      ArrowDown: () => stack[stack.indexOf(stop) + 1] ?? (isColumn(stop.pile) ? stop : this.stacks.find(([each]) => each.pile === "1").at(-1)),
+      ArrowDown: () => stack[stack.indexOf(stop) + 1] ?? (isColumn(stop.pile) ? stop : this.stacks.find(([each]) => isColumn(each.pile))?.at(-1)),
     }[key]?.();
     if (next) {
       stop.node.setAttribute("tabindex", -1);
@@ -125,7 +141,7 @@ class Hands {
       next.node.focus();
     } else if (!this.ask) return;
     else if (key === "Escape") this.hold(null);
-    else if (this.held && (key === " " || key === "Enter")) this.putDown(this.held, stop.pile);
+    else if (this.held && (key === " " || key === "Enter")) this.putDown(this.held, stop);
     else if (key === " " && stop.faceUp) {
       this.hold(stop);
       this.say(`Holding the ${cardName(stop.name)}. Go to a pile, and press Space.`);
@@ -135,9 +151,11 @@ class Hands {
     event.preventDefault();
   }
 
-  putDown(stop, pile) {
+  // On another stop's pile, or on its card where cards leave in pairs.
+  putDown(stop, { pile, name, faceUp }) {
     this.hold(null);
     if (pile === stop.pile) return this.letGo();
+    if (this.pairs && faceUp && pile !== "F") return this.use(stop, name);
     if (pile === "F" || pile === "C" || isColumn(pile)) return this.use(stop, pile);
     this.say(`No card can go to ${pileName(pile)}.`);
     this.letGo();
@@ -180,23 +198,25 @@ class Hands {
     this.mark("dragged", []);
     const { left, right, top, bottom } = this.felt.frame.getBoundingClientRect();
     const isOnTable = left <= event.clientX && event.clientX <= right && top <= event.clientY && event.clientY <= bottom;
-    const pile = isOnTable && drag.stop.faceUp ? this.pileUnder(drag) : null;
+    const target = isOnTable && drag.stop.faceUp ? this.stopUnder(drag) : null;
+    const pile = target?.pile;
     const isTap = drag.furthest <= PIXELS.slip && !(isColumn(pile) && pile !== drag.stop.pile);
     if (!isTap) lastRelease = null;
     if (isTap && (drag.stop.pile === "stock" || !isSecondTap(event))) this.use(drag.stop);
-    else if (!isTap && pile) this.putDown(drag.stop, pile);
+    else if (!isTap && pile) this.putDown(drag.stop, target);
     else this.letGo();
   }
 
-  // The pile that a dragged card covers most of, if any. A column reaches to the foot of the table.
-  pileUnder({ stop, right, down }) {
+  // The top of the pile that a dragged card covers most of, if any. A column that can grow reaches to the foot of the table.
+  stopUnder({ stop, right, down }) {
     const [x, y] = [stop.x + right, this.felt.yOf(stop) + down];
-    const cover = ([each]) => {
-      const away = isColumn(each.pile) ? Math.max(0, this.felt.top - y) : Math.abs(each.y - y);
+    const cover = (stack) => {
+      const each = stack.at(-1);
+      const away = isColumn(each.pile) && !this.felt.isFixed ? Math.max(0, this.felt.top - y) : Math.abs(each.y - y);
       return Math.max(0, CARD.width - Math.abs(each.x - x)) * Math.max(0, CARD.height - away);
     };
     const [best] = this.stacks.toSorted((one, other) => cover(other) - cover(one));
-    return cover(best) ? best[0].pile : null;
+    return cover(best) ? best.at(-1) : null;
   }
 
   letGo() {

@@ -13,6 +13,7 @@ from solistats.cli.server.wording import (
     VERDICTS,
     counted,
     deal_facts,
+    rules_help,
     rules_line,
     sentence,
     what_happened,
@@ -20,7 +21,6 @@ from solistats.cli.server.wording import (
 from solistats.engine import InputError, Judgement, Table
 
 _WORTH_KEEPING = 5  # undone turns; fewer are second thoughts
-_GOAL = "build each suit on its foundation, from ace to king"
 _OVER = "This game is won. New deals another."
 
 
@@ -41,8 +41,15 @@ class Room:
         """An onlooker has no key, and is not told which deal it is, as that would give its cards away."""
         start = self._table.start
         own = {"key": line.key, "address": self._address, **deal_facts(start)} if line.key else {}
-        rules = {"rules": rules_line(start.rules), "help": {"To win": _GOAL} | start.rules.in_words()}
-        line.say("welcome", svg=self._table.svg(), code=self.code, **rules, **own)
+        rules = {"rules": rules_line(start.rules), "help": rules_help(start.rules)}
+        line.say(
+            "welcome",
+            svg=self._table.svg(),
+            code=self.code,
+            pairs=start.rules.goal == "pairs",
+            **rules,
+            **own,
+        )
         line.send(self._position(""))
         self.lines.add(line)
 
@@ -82,7 +89,13 @@ class Room:
         """By asking for it again, or by a tap on its card."""
         if not self._hint:
             return False
-        return asked["do"] == "hint" or ("pile" not in asked and asked.get("card") == self._hint.moves[0][:2])
+        hinted = self._hint.moves[0].partition("-")[0].split("+")
+        return asked["do"] == "hint" or ("pile" not in asked and self._card(asked) in hinted)
+
+    def _card(self, asked: Asked) -> str:
+        """As the notation names it: a copy, with its pile."""
+        card, source = asked.get("card", ""), asked.get("from")
+        return f"{card}/{source}" if source and self._table.start.rules.has_copies else card
 
     def _play(self, asked: Asked, player: Line) -> None:
         table = self._table
@@ -92,7 +105,7 @@ class Room:
         elif asked["do"] == "draw":
             words = table.play("d")
         else:
-            words = table.place(asked.get("card", ""), asked.get("pile"))
+            words = table.place(self._card(asked), asked.get("pile"))
         cuts_off = not table.undone and undone >= (2 if was_restarted else _WORTH_KEEPING)
         if cuts_off:
             words += ". Your earlier try is kept, under Games"
@@ -132,7 +145,7 @@ class Room:
             words=words,
             score=game.score,
             moves=moves,
-            passes=passes if game.rules.has_stock else None,
+            passes=passes if game.rules.has_waste else None,
             won=game.won,
             moved=whole_turn,
             showing=bool(self._showing),

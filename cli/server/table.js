@@ -69,11 +69,11 @@ function showFrames([frame, ...later], then) {
 
 const listeners = {
   welcome(told) {
-    const { svg, rules, help, code, key, title = "Watching" } = (game = told);
+    const { svg, rules, help, code, key, pairs, title = "Watching" } = (game = told);
     for (const timer of [frameTimer, winTimer]) clearTimeout(timer);
     byId("table").innerHTML = svg;
     felt = new Felt(byId("table"));
-    hands = new Hands(felt, key && ask, say);
+    hands = new Hands(felt, key && ask, say, pairs);
     lastFrame = null;
     document.body.classList.toggle("watching", !key);
     byId("title").textContent = title;

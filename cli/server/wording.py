@@ -21,9 +21,20 @@ def game_name(variant: str) -> str:
     return " ".join(_SPELLINGS.get(word, word) for word in words)
 
 
+def has_choice_of_draw(rules: Rules) -> bool:
+    return rules.has_waste and not rules.clears
+
+
 def rules_line(rules: Rules) -> str:
-    passes = f", {counted(rules.passes, 'pass', 'passes')}" if rules.passes else ""
-    return game_name(rules.variant) + (f", draw {rules.draw}{passes}" if rules.has_stock else "")
+    draw = f", draw {rules.draw}" * has_choice_of_draw(rules)
+    passes = f", {counted(rules.passes, 'pass', 'passes')}" if rules.passes and rules.has_waste else ""
+    return game_name(rules.variant) + draw + passes
+
+
+def rules_help(rules: Rules) -> dict[str, str]:
+    """The rules word their own goal, unless it is the usual one."""
+    order = "up from the rank that was dealt there" if rules.base == "dealt" else "from ace to king"
+    return {"To win": f"build each suit on its foundation, {order}"} | rules.in_words()
 
 
 def counted(number: int, one: str = "move", many: str = "moves") -> str:

@@ -1,6 +1,7 @@
 """How one deal went: as text, as JSON or as a page."""
 
 import json
+from collections.abc import Iterator
 from itertools import groupby
 from typing import cast
 
@@ -31,13 +32,19 @@ def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -
         click.echo(f"\n{answer}")
 
 
+def _steps(line: list[str], has_waste: bool) -> Iterator[tuple[str, int]]:
+    """Each move, and how many times it is made. A run of draws to a waste is one step."""
+    for move, run in groupby(line):
+        times = len(list(run))
+        yield from [(move, times)] if move == "draw" and has_waste else [(move, 1)] * times
+
+
 def _print_line(game: Game, line: list[str], *, boards: bool) -> None:
-    """Each move in notation and in words, with the score after it. A run of draws is one step."""
+    """Each move in notation and in words, with the score after it."""
     if line:
         click.echo(f"\n{'':>4}  {'Move':<9}{'Score':>5}")
     number = 1
-    for move, run in groupby(line):
-        times = len(list(run))
+    for move, times in _steps(line, game.rules.has_waste):
         words, game = game.words(move), game.after(*[move] * times)
         if times > 1:
             move, words = (

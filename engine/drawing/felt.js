@@ -21,7 +21,9 @@ class Felt {
     this.nodes = [...this.layer.children];
     this.width = this.svg.viewBox.baseVal.width;
     this.top = this.svg.querySelector('.slot[data-pile="1"]').y.baseVal.value;
-    this.lowest = lowest;
+    this.isFixed = "fixed" in this.svg.dataset; // the tableau never grows, and each card keeps to its place
+    this.isShaped = Boolean(this.svg.querySelector(".place")); // its places overlap
+    this.lowest = this.isFixed ? this.svg.viewBox.baseVal.height - CARD.height : lowest;
     this.cards = [];
   }
 
@@ -44,10 +46,21 @@ class Felt {
       node.classList.toggle("turned", !moved && card.faceUp && !was.faceUp);
       if (moved && was.faceUp) this.source ??= was;
     }
+    this.countDeals();
     if (this.svg.contains(focused)) focused.focus({ preventScroll: true });
     this.layer.getBoundingClientRect(); // settle the new order first, or the cards would jump instead of glide
     this.fit();
     this.svg.querySelector(".moved")?.scrollIntoView({ block: "nearest" });
+  }
+
+  // Where the stock is dealt onto the columns.
+  countDeals() {
+    const count = this.svg.querySelector(".deals");
+    if (!count) return;
+    const columns = [...this.svg.querySelectorAll(".slot")].filter((slot) => isColumn(slot.dataset.pile));
+    const deals = Math.ceil(this.cards.filter((card) => card.pile === "stock").length / columns.length);
+    count.textContent = deals;
+    this.svg.querySelector(".deals-word").textContent = deals === 1 ? "deal" : "deals";
   }
 
   paint(node, { name, faceUp }) {
@@ -65,10 +78,10 @@ class Felt {
     const rest = this.top + CARD.height + 8;
     const { clientWidth, clientHeight } = this.frame;
     const kept = Math.min(Math.max(USUAL_FAN, this.lowest - this.top), clientHeight / SCALE.comfortable - rest);
-    const fan = Math.max(1, kept, ...this.cards.map((card) => card.y - this.top));
+    const fan = Math.max(1, this.isFixed ? this.lowest - this.top : kept, ...this.cards.map((card) => card.y - this.top));
     this.scale = Math.min(clientWidth / this.width, SCALE.most, Math.max(SCALE.least, clientHeight / (rest + fan)));
     const height = Math.max(rest + fan, clientHeight / this.scale);
-    this.stretch = Math.min(WIDEST_STRETCH, (height - rest) / fan);
+    this.stretch = this.isFixed ? 1 : Math.min(WIDEST_STRETCH, (height - rest) / fan);
     this.svg.setAttribute("viewBox", `0 0 ${this.width} ${height}`);
     this.svg.setAttribute("width", this.width * this.scale);
     this.svg.setAttribute("height", Math.floor(height * this.scale));
@@ -81,7 +94,7 @@ class Felt {
   // Puts back any cards that were picked up, under those that lay over them.
   restack() {
     const focused = document.activeElement;
-    for (const card of this.cards) if (card.pile === "reserve") this.layer.append(this.nodes[card.number]);
+    for (const card of this.cards) if (this.isShaped || card.pile === "reserve") this.layer.append(this.nodes[card.number]);
     if (this.svg.contains(focused)) focused.focus({ preventScroll: true });
     this.fit();
   }

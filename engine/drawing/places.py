@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from math import ceil
 from typing import TypeAlias
 
 from solistats.engine.game.rules import Rules
@@ -9,10 +10,11 @@ from solistats.engine.game.rules import Rules
 Point: TypeAlias = tuple[int, int]
 
 CARD_WIDTH, CARD_HEIGHT, MARGIN = 88, 120, 12
+FACE_UP_PITCH = 34
 _PITCH = 98
+_HALF_CARD, _OVERLAP_PITCH = 45, 54  # across and down, in a pyramid or peaks
 _CAPTION = 40  # the room above a row for its words or numbers
-_STOCK_SLOTS = 3  # with the fanned waste
-_MOST_SLOTS_IN_SMALL_PRINT = 8
+_FEWEST_SLOTS, _MOST_SLOTS_IN_SMALL_PRINT, _MOST_SLOTS_ON_A_PHONE = 7, 8, 10
 
 
 @dataclass(frozen=True)
@@ -20,10 +22,12 @@ class Places:
     width: int
     print_size: float  # of a card's corner: a wide table is shown smaller, so its print is larger
     stock: Point
-    waste: Point
-    foundations: list[Point]
+    waste: Point  # or the chain, or the count of deals
+    fanned: int  # how many of the waste's cards show
+    foundations: list[Point]  # a clearing game has one, for the cards that leave
     cells: list[Point]
     reserve: list[Point]
+    heel: Point
     columns: list[Point]
 
 
@@ -31,14 +35,50 @@ def _left(slot: float) -> int:
     return MARGIN + round(slot * _PITCH)
 
 
+def _slots_across(rules: Rules) -> int:
+    """Of the tableau. Columns that never grow may stand in two rows."""
+    if rules.places:
+        return max(place.across for place in rules.places) // 2 + 1
+    columns = len(rules.columns) + bool(rules.heel)
+    return ceil(columns / 2) if rules.clears and columns > _MOST_SLOTS_ON_A_PHONE else columns
+
+
+def _tableau(rules: Rules, indent: float, top: int, print_size: float) -> list[Point]:
+    across, first = _slots_across(rules), bool(rules.heel)
+    if rules.places:
+        left = _left(indent + (across - 1) / 2) - (across - 1) * _HALF_CARD
+        return [
+            (left + place.across * _HALF_CARD, top + place.row * _OVERLAP_PITCH) for place in rules.places
+        ]
+    drop = (
+        round(FACE_UP_PITCH * print_size * max(0, max(rules.columns[:across]) - 1)) + CARD_HEIGHT + _CAPTION
+    )
+    return [
+        (_left(indent + slot % across), top + slot // across * drop)
+        for slot in range(first, first + len(rules.columns))
+    ]
+
+
+def _foundation_slots(rules: Rules, slots: int) -> list[float]:
+    """At the right, with those of one suit together. A chain lies by its stock, or else in the middle."""
+    if rules.goal == "chain":
+        return [1 if rules.has_stock else (slots - 1) / 2]
+    suits = (0,) if rules.clears else rules.foundation_suits
+    order = sorted(range(len(suits)), key=suits.__getitem__)
+    return [slots - len(suits) + order.index(foundation) for foundation in range(len(suits))]
+
+
 @cache
 def places_of(rules: Rules) -> Places:
     """The cells share the top row if they fit. The reserve has rows of its own."""
-    first_cell = _STOCK_SLOTS * rules.has_stock
-    slots = max(len(rules.columns), first_cell + 4, rules.cells, 7)
-    print_size = 1 if slots <= _MOST_SLOTS_IN_SMALL_PRINT else 1.2 if slots <= 10 else 1.35
+    fanned = 3 if rules.is_small or rules.draw > 1 else 1
+    first_cell, homes = (2 + (fanned > 1)) * rules.has_stock, 4 * rules.decks
+    slots = max(_slots_across(rules), first_cell + homes, rules.cells, _FEWEST_SLOTS)
+    print_size = (
+        1 if slots <= _MOST_SLOTS_IN_SMALL_PRINT else 1.2 if slots <= _MOST_SLOTS_ON_A_PHONE else 1.35
+    )
     top = MARGIN
-    if first_cell + rules.cells + 4 > slots:
+    if first_cell + rules.cells + homes > slots:
         first_cell, top = 0, top + CARD_HEIGHT + MARGIN
     cells = [(_left(first_cell + cell), top) for cell in range(rules.cells)]
     top += CARD_HEIGHT + _CAPTION
@@ -48,14 +88,16 @@ def places_of(rules: Rules) -> Places:
     ]
     if reserve:
         top = reserve[-1][1] + CARD_HEIGHT + _CAPTION
-    indent = (slots - len(rules.columns)) / 2
+    indent = (slots - _slots_across(rules)) / 2
     return Places(
         width=_left(slots - 1) + CARD_WIDTH + MARGIN,
         print_size=print_size,
         stock=(_left(0), MARGIN),
         waste=(_left(1), MARGIN),
-        foundations=[(_left(slots - 4 + suit), MARGIN) for suit in range(4)],
+        fanned=fanned,
+        foundations=[(_left(slot), MARGIN) for slot in _foundation_slots(rules, slots)],
         cells=cells,
         reserve=reserve,
-        columns=[(_left(indent + column), top) for column in range(len(rules.columns))],
+        heel=(_left(0), top),
+        columns=_tableau(rules, indent, top, print_size),
     )

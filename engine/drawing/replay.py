@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from solistats.engine.drawing.table import spots, sprites, table_svg, templates
+from solistats.engine.drawing.sprites import Sprites
+from solistats.engine.drawing.table import table_svg, templates
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import Move
 from solistats.engine.game.narration import move_in_words
@@ -17,12 +18,11 @@ def line_page(
 
     The last step tells the `ending`, whose first line heads the others. The move `lost_at` is marked.
     """
-    first = spots(game.board, game.rules)
-    before = sprites(first, first, secret=secret)
+    table, frames = table_svg(game.board, game.rules, blank=True), Sprites(game).frames(line, secret=secret)
+    before = next(frames)
     steps = [{"move": "", "words": "The start", "score": game.score, "changes": before}]
-    for move in line:
+    for move, now in zip(line, frames, strict=True):
         words, game = move_in_words(game, move), game.after([move])
-        now = sprites(spots(game.board, game.rules), first, secret=secret)
         changes, before = sorted(set(now) - set(before)), now
         steps.append({"move": move_text(move), "words": words, "score": game.score, "changes": changes})
     return (
@@ -34,7 +34,7 @@ def line_page(
             ending=as_text("a caption", ending).splitlines(),
             lost_at=lost_at,
             secret=secret,
-            table=table_svg([first], game.rules, blank=True),
+            table=table,
             steps=steps,
         )
     )

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from solistats.engine.drawing.table import spots, table_svg
+from solistats.engine.drawing.table import table_svg
 from solistats.engine.errors import InputError
 from solistats.engine.formats.typed import write_typed
 from solistats.engine.formats.typed_moves import read_move
@@ -109,7 +109,7 @@ class BasePosition:
         return f"# {self.rules}; score {self.score}\n{self}"
 
     def _repr_svg_(self) -> str:
-        return table_svg([spots(self._board, self.rules)], self.rules)
+        return table_svg(self._board, self.rules)
 
 
 def play_one(moment: Moment, move: Move | str) -> tuple[int, Moment]:

@@ -343,6 +343,20 @@ def test_every_game_fits_a_phone(visit, size):
     assert player.page.evaluate(_CUT_OFF, "header, #words, nav button") == []
 
 
+@pytest.mark.parametrize(
+    "variant", ["pyramid", "tripeaks", "black-hole", "spider", "forty-thieves", "canfield"]
+)
+def test_each_family_is_played_by_dragging(visit, variant):
+    game = Game(1, variant=variant)
+    player = visit(f"?deal=1&variant={variant}")
+    player.sees(game)
+    for turn in range(6):
+        game = player.play(game, [str(game.legal_moves[-1 if turn == 2 else 0])])
+    assert player["#passes"].is_visible() == game.rules.has_waste
+    if game.rules.rest == "columns":
+        assert player[".deals"].text_content() == str(len(game.stock) // 10) != "5"
+
+
 def test_a_finger_scrolls_a_tall_table_except_by_a_card(visit):
     player, game = visit("?deal=1&variant=yukon", Toucher, (667, 260)), Game(1, variant="yukon")
     player.sees(game)

@@ -110,8 +110,12 @@ class Visitor:
     def __getitem__(self, selector):
         return self.page.locator(selector)
 
-    def card(self, name):
-        return self[f'[aria-label^="{card_in_words(name)},"]']
+    def card(self, name, source=None):
+        """Of copies in one pile, the highest."""
+        if source is None:
+            return self[f'[aria-label^="{card_in_words(name)},"]']
+        label = f"{card_in_words(name)}, {'the waste' if source == 'W' else f'column {source}'}"
+        return self[f'[aria-label="{label}"], [aria-label^="{label},"]'].last
 
     def pile(self, name):
         return self[f'.slot[data-pile="{name}"]'].first
@@ -178,8 +182,10 @@ class Visitor:
 
     def move(self, move):
         name, _, pile = move.partition("-")
-        if pile:
-            self.slide(self.corner(self.card(name)), self.corner(self.pile(pile)))
+        if "+" in move:
+            self.slide(*(self.corner(self.card(each)) for each in move.split("+")))
+        elif pile:
+            self.slide(self.corner(self.card(*name.split("/"))), self.corner(self.pile(pile)))
         else:
             self.tap(self.pile("stock"))
 

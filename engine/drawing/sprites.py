@@ -1,0 +1,82 @@
+"""A page has a sprite for each physical card. Copies are alike to the engine, and are told apart here."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import takewhile
+from typing import TypeAlias
+
+from solistats.engine.drawing.table import Spot, spots
+from solistats.engine.game.cards import CARD_NAMES
+from solistats.engine.game.moment import Moment
+from solistats.engine.game.moves import Move
+
+Sprite: TypeAlias = tuple[int, str, int, int, bool, str, int]
+
+# What shows two spots, a move apart, to be one card's. The surest comes first.
+_LIKENESSES: tuple[Callable[[Spot], Hashable], ...] = (
+    lambda spot: (spot.card, spot.pile, spot.row, spot.x),
+    lambda spot: (spot.card, spot.pile, spot.row),
+    lambda spot: spot.card,
+)
+
+
+def _as_dealt(laid: list[Spot]) -> list[int]:
+    """The spots' indexes, with the stock's next card first, as copies come and go in that order."""
+    stock = sum(spot.pile == "stock" for spot in laid)
+    return [*reversed(range(stock)), *range(stock, len(laid))]
+
+
+def _followed(before: list[Spot], numbers: bytes, now: list[Spot]) -> bytes:
+    """The number of each spot's card `now`, from those `before`."""
+    left, arrived, found = _as_dealt(before), _as_dealt(now), {}
+    for likeness in _LIKENESSES:
+        waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
+        for index in left:
+            waiting[likeness(before[index])].append(index)
+        for index in arrived:
+            if alike := waiting.get(likeness(now[index])):
+                found[index] = alike.popleft()
+        taken = set(found.values())
+        left, arrived = (
+            [each for each in left if each not in taken],
+            [each for each in arrived if each not in found],
+        )
+    return bytes(numbers[found[index]] for index in range(len(now)))
+
+
+class Sprites:
+    """Numbers each card by its spot at the start, which gives nothing away, and follows it along any line."""
+
+    def __init__(self, start: Moment) -> None:
+        self._start, self._first = start, spots(start.board, start.rules)
+        self._line: list[Move] = []  # the last that was followed
+        self._numbers = [bytes(range(len(self._first)))]  # at the start, and after each of its moves
+
+    def frames(self, line: Sequence[Move], since: int = 0, *, secret: bool) -> Iterator[list[Sprite]]:
+        """After `since` moves, and after each later one. If `secret`, only face-up cards are named."""
+        moment = self._start.after(line[:since])
+        self._follow(line)
+        for played in range(since, len(line) + 1):
+            laid = spots(moment.board, moment.rules)
+            if moment.rules.has_copies:
+                numbers = self._numbers[played]
+            else:  # its face tells a card, however far it has gone
+                numbers = _followed(self._first, self._numbers[0], laid)
+            yield [
+                (number, "" if secret and not spot.face_up else CARD_NAMES[spot.card], *spot[1:])
+                for number, spot in zip(numbers, laid, strict=True)
+            ]
+            moment = moment.after(line[played : played + 1])
+
+    def _follow(self, line: Sequence[Move]) -> None:
+        """From where it parts from the last."""
+        if not self._start.rules.has_copies:
+            return
+        same = sum(takewhile(bool, (one == other for one, other in zip(line, self._line, strict=False))))
+        self._line[same:], self._numbers[same + 1 :] = line[same:], []
+        moment = self._start.after(line[:same])
+        laid = spots(moment.board, moment.rules)
+        for move in line[same:]:
+            moment = moment.after([move])
+            before, laid = laid, spots(moment.board, moment.rules)
+            self._numbers.append(_followed(before, self._numbers[-1], laid))
