@@ -38,9 +38,13 @@ def _range(rows: pd.DataFrame) -> str:
 
 
 def _winnability(solved: pd.DataFrame) -> Iterator[str]:
-    if len(solved):
-        verb = "is" if len(solved) == 1 else "runs"
-        yield f"With every card known, the share of deals that can be won {verb} {_range(solved)}."
+    is_open = solved["unknown"] > solved["deals"] / 2  # its rate is the solver's, more than the game's
+    if len(known := solved[~is_open]):
+        verb = "is" if len(known) == 1 else "runs"
+        yield f"With every card known, the share of deals that can be won {verb} {_range(known)}."
+    if is_open.any():
+        games = "; ".join(solved["game"][is_open])
+        yield f"The solver settled too few deals to tell how many can be won in {games}."
 
 
 def _agreement(known: pd.DataFrame) -> Iterator[str]:

@@ -129,6 +129,7 @@ def _scores(_: Rules, series: _Series, axes: Axes) -> None:
 def _cards_home(rules: Rules, series: _Series, axes: Axes) -> None:
     _histograms(series, np.arange(-1, rules.cards_to_win + 3) - 0.5, axes)
     _logarithmic(axes, "y")  # or the wins would dwarf the rest
+    axes.set_ylim(top=min(axes.get_ylim()[1], 1.2))  # one value alone would get a decade above 100%
     axes.yaxis.set_major_formatter(_percent)
 
 

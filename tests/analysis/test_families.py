@@ -56,6 +56,21 @@ def test_an_extended_run_verifies_and_replays(mixed, frame):
         assert engine.replay(FIRST + 5, file=mixed, variant=game, player="greedy").matches_stored
 
 
+class FirstFew:
+    def choose(self, view):
+        return next(iter(view.legal_moves), None) if view.rng.random() < 0.9 else None
+
+
+def test_a_plug_in_extends_its_run_of_two_decks(tmp_path):
+    for deals in (2, 4):
+        out = run(
+            tmp_path / "run.parquet", deals, variant=["spider", "forty-thieves"], player=FirstFew, lines=True
+        )
+    checked = engine.verify(out, workers=1, progress=False)
+    assert (checked.ok, checked.checked) == (True, 8)
+    assert analysis.load(out)["moves"].any()
+
+
 def test_every_form_of_the_rows_gives_the_same_tables(results, mixed):
     for table in (analysis.summarize, analysis.rank):
         assert analysis.table_text(table(results), "csv") == analysis.table_text(table(mixed), "csv")
@@ -105,6 +120,14 @@ def test_what_does_not_serve_a_game_says_so(frame, ask):
         found = ask(frame)
     if isinstance(found, pd.DataFrame):
         assert set(found.dropna(subset=found.columns[-1])["variant"]) <= {"klondike"}
+
+
+def test_a_report_gives_no_rate_for_a_game_left_unknown(tmp_path):
+    page = analysis.report(
+        run(tmp_path / "run.parquet", 2, variant="spider", player="exhaustive", node_limit=100)
+    )
+    assert "too few deals to tell how many can be won in spider." in page
+    assert "With every card known" not in page and "does not serve spider yet" in page
 
 
 def test_a_grade_is_refused_before_any_search():
