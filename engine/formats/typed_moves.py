@@ -122,8 +122,9 @@ def _meant(typed: str, game: Moment) -> Move:
 def _card_move(found: re.Match[str], game: Moment) -> Move:
     card, source = _card(found["card"]), _source(found["source"], game.rules)
     if other := found["partner"] or (game.rules.goal == "pairs" and found["onto"]):
+        move = paired(game, card, _card(other))
         sources_of(game, card, source)  # it must lie where it is said to
-        return paired(game, card, _card(other))
+        return move
     if piles := _piles_named(found, game):
         return move_meant(game, card, piles, source)
     return tapped(game, card, source)[0] if game.rules.clears else _only_move(game, card, source)

@@ -42,8 +42,9 @@ def meanings(move: Step, game: Game, cells: Cells) -> tuple[list[str], Cells]:
         held[CELL_LETTERS.index(move.target)] = card
         return [f"{card}{copy}-C"] * isinstance(move.source, int), tuple(held)
     heads = [card] if move.size or isinstance(move.source, str) else _run_on_top(game, move.source)
-    if columns[move.target - 1]:
-        heads = [head for head in heads if _lands(game, f"{head}{copy}-{move.target}")] or [card]
+    if onto := columns[move.target - 1]:
+        nearest = [head for head in heads if onto[-1] and head.rank + 1 == onto[-1].rank]  # to be refused
+        heads = [head for head in heads if _lands(game, f"{head}{copy}-{move.target}")] or nearest or [card]
     return [f"{head}{copy}-{move.target}" for head in heads], tuple(held)
 
 

@@ -1,6 +1,7 @@
 """Typed moves, taps and their words, in the games that are not Klondike's kin."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -92,3 +93,28 @@ def test_a_list_may_leave_out_the_dashes(variant):
 def test_a_hint_says_which_games_it_does_not_serve():
     with pytest.raises(InputError, match="hint does not serve golf yet"):
         Table(Game(1, variant="golf")).hint()
+
+
+def test_words_tell_what_follows_by_itself():
+    game = Game(1, variant="canfield")
+    filler, next_up = game.heel[-1].label, game.heel[-2].label
+    assert game.words("4D-F").endswith(f"gap with {filler} from the heel, turning over {next_up} in the heel")
+    assert game.view().words("4D-F").endswith("turning over a card in the heel")
+    assert Game(1, variant="spider").view().words("deal") == "Deal from the stock onto the columns"
+    rules = {"goal": "whole-suits", "suits": 1, "build": "any-suit", "gap": "any", "deal": "open"}
+    columns = [f"{number}: " + " ".join(f"{rank}S" for rank in "KQJT98765432") for number in range(1, 5)]
+    game = Game("\n".join([*columns, "5: AS AS AS AS"]), variant=rules | {"columns": [12, 12, 12, 12, 4]})
+    assert game.words("AS-1").endswith("in column 1, taking off a whole suit of spades")
+
+
+def test_a_run_of_copies_shifts_by_the_cells():
+    rules, shifts = MIXES[0] | {"cells": 8}, 0
+    for game in walk(rules):
+        for number, column in enumerate(game.columns, 1):
+            table = Table(game, finishes=False)
+            with suppress(InputError, IndexError):
+                words = table.place(f"{column[-2]}/{number}")
+                if table.last_turn[1:]:
+                    shifts += 1
+                    assert words.endswith("card by card") and table.game.cells == game.cells
+    assert shifts
