@@ -194,31 +194,33 @@ def any_endgame(rules, rng, cards_left):
 
 
 def _cleared_down(rules, table, rng, cards_left):
-    """Cards leave as they come free. Pairs leave together, so that every card that is left has a partner."""
+    """The places that are left get cards that could leave in turn, and then a few of those are swapped."""
     while sum(map(len, table.columns)) > max(2, cards_left * 2 // 3):
         card, source = rng.choice([each for each in model.free_cards(rules, table) if each[1] != "S"])
         table = model.settle(rules, model.move_card(rules, table, card, str(source), "F")[0])[0]
-    size = min(len(table.stock), cards_left // 3)
-    table = table._replace(
-        stock=table.stock[:size], home=model.plus(table.home, *table.stock[size:]), score=0
+    size, others = min(len(table.stock), cards_left // 3), rng.sample(model.CARDS, 52)
+    places = sorted((row, i) for i, column in enumerate(table.columns) for row in range(len(column)))
+    cards = [others.pop()]
+    while len(cards) <= len(places) + size:
+        last = model.rank(cards[-1])
+        ranks = [last - 1, last + 1] if rules.goal == "chain" else [13 - last] * (len(cards) % 2 == 0)
+        cards.append(next((card for card in others if model.rank(card) in ranks), others[0]))
+        others.remove(cards[-1])
+    first = cards.pop(0)
+    for _ in range(rng.choice([0, 1, 2, 8])):
+        i, j = rng.randrange(len(cards)), rng.randrange(len(cards))
+        cards[i], cards[j] = cards[j], cards[i]
+    rest, waste = tuple(cards[len(places) :]), rng.randint(0, size) * rules.has_waste
+    card_at = dict(zip(reversed(places), cards, strict=False))
+    return table._replace(
+        columns=tuple(
+            tuple(card_at[row, i] for row in range(len(column))) for i, column in enumerate(table.columns)
+        ),
+        stock=rest[waste:],
+        waste=rest[:waste],
+        home=model.plus(others, first),
+        chain=table.chain and first,
     )
-    if rules.goal == "chain":
-        return table
-    pairs = [
-        (low + suit, high + suit)
-        for low, high in zip(RANKS[:6], RANKS[11:5:-1], strict=True)
-        for suit in "CDHS"
-    ]
-    kings, count = ["K" + suit for suit in "CDHS"], sum(map(len, table.columns)) + size
-    cards = [card for pair in rng.sample(pairs, min(24, count // 2)) for card in pair]
-    cards += kings[: count - len(cards)]
-    rng.shuffle(cards)
-    home = model.plus(set(model.CARDS) - set(cards))
-    columns, waste = (
-        tuple(tuple(cards.pop() for _ in column) for column in table.columns),
-        rng.randint(0, size),
-    )
-    return table._replace(columns=columns, stock=tuple(cards[waste:]), waste=tuple(cards[:waste]), home=home)
 
 
 def _built_down(rules, table, rng, cards_left):

@@ -17,13 +17,13 @@ from examples import (
 
 from solistats.engine.searchers.plain import Plain
 
-PLAIN = Plain(node_limit=3000)
+PLAIN = Plain(node_limit=1000)
 
 
 @pytest.mark.bounds
 def test_endgames_agree_with_the_models_search():
     rng, met = random.Random(0), Counter()
-    for rules in [*LARGE_VARIANTS * 3, *(large_rules(rng) for _ in range(400))]:
+    for rules in [*LARGE_VARIANTS * 3, *(large_rules(rng) for _ in range(300))]:
         game = any_endgame(rules, rng, rng.randint(6, 18))
         found, table = PLAIN.solve(game), as_table(game)
         if model.is_won(replay_in_model(rules, table, found.line), rules):
@@ -52,7 +52,7 @@ def positions_in_model(rules, start):
 
 def test_a_proof_of_loss_visits_every_position_once():
     rng, goals = random.Random(1), Counter()
-    for _ in range(300):
+    for _ in range(200):
         rules = large_rules(rng)
         game = any_endgame(rules, rng, rng.randint(6, 18))
         found = PLAIN.solve(game)

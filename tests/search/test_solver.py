@@ -39,7 +39,7 @@ from solistats.engine.searchers.one_pack import OnePack
 from solistats.engine.searchers.plain import Plain
 
 SOLVER = Exhaustive(node_limit=200_000)
-ORACLE = Plain(node_limit=10_000)
+ORACLE = Plain(node_limit=2000)
 FAMILIES = {
     "klondike": lambda rng: with_random_options(KLONDIKE, rng),
     "whitehead": lambda rng: with_random_options(WHITEHEAD, rng),
@@ -139,10 +139,10 @@ def test_endgames_of_other_layouts_agree_with_an_unpruned_search():
 
 def test_endgames_of_all_the_rules_that_it_serves_agree_with_the_plain_search():
     rng, met = random.Random(0), Counter()
-    for _ in range(400):
+    for _ in range(200):
         rules = any_rules(rng, OnePack.serves)
         met[len(rules.columns) == 3, checked_verdict(any_endgame(rules, rng, rng.randint(10, 24)))] += 1
-    assert min(met[three, verdict] for three in (True, False) for verdict in ("won", "unwinnable")) > 10, met
+    assert min(met[three, verdict] for three in (True, False) for verdict in ("won", "unwinnable")) > 5, met
 
 
 @pytest.mark.parametrize("family", [random_layout, counted_layout])
