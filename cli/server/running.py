@@ -50,7 +50,7 @@ async def _listen(app: web.Application, host: str, port: int, browser: bool) -> 
         address = _announce(host, runner.addresses[0][1])
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        threading.Thread(target=_load_the_searches, daemon=True).start()
+        threading.Thread(target=_load_the_rest, daemon=True).start()
         await asyncio.Event().wait()
     finally:
         await runner.cleanup()
@@ -81,6 +81,10 @@ def _load_the_rules() -> None:
         Table(Game(0, variant="whitehead")).place("8S")
 
 
-def _load_the_searches() -> None:
+def _load_the_rest() -> None:
     engine.solve(2)
     engine.hint(Game(2))
+    with suppress(InputError):  # the other families are compiled apart
+        table = Table(Game(0, variant="golf"))
+        table.play("d")
+        table.place(str(table.game.columns[0][0]))

@@ -99,8 +99,8 @@ def test_numbers_tell_nothing_of_hidden_copies():
     assert len({tuple(sprite[0] for sprite in table.frames()[0]) for table in tables}) == 1
 
 
-def test_replay_gives_each_deal_onto_the_columns_a_line(cli):
-    shown = cli("replay 1 --variant golf --player random").stdout
+def test_replay_gives_each_draw_onto_a_chain_a_line(cli):
+    shown = cli("replay --seed 1 --variant golf --player random").stdout
     assert "draw x" not in shown and shown.count("  draw ") == 16
 
 
