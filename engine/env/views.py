@@ -31,7 +31,7 @@ def move_of(view: BasePosition, action: int) -> Move:
     move = move_for(chosen_action(action, action_count(columns)), columns)
     if not view._moment.then(move):
         raise InputError(f"action {action} is {move_text(move)}, which is not legal here")
-    return move_on(view._board, move)
+    return move_on(view._moment, view._board, move)
 
 
 def _columns_of(view: BasePosition) -> int:
