@@ -125,7 +125,8 @@ def test_random_rule_files_play_as_the_model_does():
     rng, met = random.Random(0), Counter()
     for seed in range(250):
         rules = any_rules(rng)
-        met.update({*assert_play_agrees(rules, seed, 30), *features(rules), *large_features(rules)})
+        happened = assert_play_agrees(rules, seed, 30, searched=rules.goal != "foundations" and seed % 2)
+        met.update({*happened, *features(rules), *large_features(rules)})
     expected = {
         *FEATURES,
         *LARGE_FEATURES,
