@@ -85,6 +85,8 @@ def test_no_frame_page_or_refusal_tells_of_an_unseen_card():
         if rules.has_copies:  # another copy may have been seen
             unseen = [card for card in unseen if unseen.count(card) == 4 * rules.decks // rules.suits]
         shown = str(table.frames()) + table.svg() + table.html(secret=True)
+        if rules.base == "dealt":  # an empty foundation is marked with the card that it waits for
+            shown = re.sub('<text aria-hidden="true"[^>]*>[^<]*', "", shown)
         assert not [card for card in unseen if re.search(rf"['\"]{card}['\"]|{card.label}", shown)]
         assert all(f'"{card}"' in table.html() for card in unseen)
         refusals = set()
