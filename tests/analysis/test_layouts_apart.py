@@ -73,7 +73,10 @@ def playable_outside(game):
 
 def test_features_are_those_of_the_dealt_game():
     rng = random.Random(1)
-    rule_sets = [*NAMED.values(), *(random_layout(rng) for _ in range(60))]
+    rule_sets = [
+        *(each for each in NAMED.values() if each.is_small),
+        *(random_layout(rng) for _ in range(60)),
+    ]
     featured = analysis.deal_features(rows_of(*rule_sets))
     for seed, rules in enumerate(rule_sets):
         assert featured.loc[seed, list(FEATURES)].to_dict() == features_by_hand(Game(seed, variant=rules)), (

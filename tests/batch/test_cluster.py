@@ -72,6 +72,14 @@ def test_a_class_from_a_cell_reaches_the_workers(cluster, tmp_path):
     assert list(pd.read_parquet(out).line) == [" ".join(["draw"] * 8)] * 3
 
 
+def test_other_families_play_on_a_cluster_as_they_do_here(cluster, tmp_path):
+    cluster.add_workers(1)
+    job = {"deals": 3, "variant": ["spider", "pyramid"], "player": "greedy", "lines": True}
+    there = simulate(**job, scheduler=cluster.address, out=tmp_path / "there.parquet")
+    here = simulate(**job, workers=1, out=tmp_path / "here.parquet")
+    pd.testing.assert_frame_equal(*(pd.read_parquet(each).drop(columns="seconds") for each in (there, here)))
+
+
 def test_losing_the_scheduler_keeps_finished_work(cli, cluster):
     cluster.add_workers(1)
     process = cli.start(f"simulate --deals 10000000 --out run.parquet --scheduler {cluster.address}")
