@@ -22,10 +22,10 @@ from solistats.engine.formats.list_entries import (
 from solistats.engine.formats.list_parquet import ParquetList
 from solistats.engine.formats.list_text import TextList
 from solistats.engine.formats.numberings import NUMBERINGS
-from solistats.engine.formats.own_game import RuleChoice
-from solistats.engine.formats.packed import NO_SEED, Packed, quick_deck
+from solistats.engine.formats.own_game import RuleChoice, games_of_deck
+from solistats.engine.formats.packed import NO_SEED, Packed, quick_deck, quick_double_deck
 from solistats.engine.formats.packs import deck_under
-from solistats.engine.formats.reading import LARGEST_BOARD_MB, parse_deal
+from solistats.engine.formats.reading import LARGEST_BOARD_MB, ParsedDeal, parse_deal
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.rules import Rules
 from solistats.engine.options import from_pandas
@@ -162,9 +162,12 @@ def _read_entry(
         return cards, NO_SEED, None
     if not numbering and len(entry) < 20 and entry.isascii() and entry.isdigit():
         return _seeded(int(entry), choice.admit()[0]), int(entry), None
-    parsed = parse_entry(entry, numbering)
-    if isinstance(rules := getattr(value, "rules", None), Rules):  # a Game
-        rule_sets = choice.admit(rules)
+    deck = quick_double_deck(entry)
+    parsed = (
+        parse_entry(entry, numbering) if deck is None else ParsedDeal("Deck", deck, games=games_of_deck(deck))
+    )
+    if isinstance(its_rules := getattr(value, "rules", None), Rules):  # a Game
+        rule_sets = choice.admit(its_rules)
     else:
         own, guess = parsed.own_game() if choice.is_open else (None, None)
         rule_sets = choice.admit(own or usual, parsed.draw)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from solistats.engine.errors import InputError
@@ -63,7 +64,7 @@ def games_of_board(piles: Piles, named: str | None = None) -> tuple[str, ...]:
         return small
     if dealt := [rules for rules in large if completed(piles, rules).is_opening(rules)]:
         return tuple(rules.variant for rules in dealt)
-    if large and (others := [rules for rules in _small_games() if fits(piles, rules)]):
+    if large and (others := [rules for rules in _small_games() if _may_be(rules, piles)]):
         raise InputError(
             f"this board could be of {others[0].variant} or {large[0].variant}; say which with --variant"
         )
@@ -77,16 +78,24 @@ def games_of_board(piles: Piles, named: str | None = None) -> tuple[str, ...]:
     return small if nearest.is_small else (nearest.variant,)
 
 
+def _may_be(rules: Rules, piles: Piles) -> bool:
+    """A game that is dealt face up would read past the brackets, but they speak against it."""
+    is_belied = rules.deal == "open" and any(any(column.face_down) for column in piles.columns)
+    return has_room(rules, piles) and not is_belied and fits(piles, rules)
+
+
 def is_of_large_game(piles: Piles) -> bool:
     """Whether a large built-in game fits the board, and no small one does."""
-    return {rules.is_small for rules in list_variants() if has_room(rules, piles) and fits(piles, rules)} == {
-        False
-    }
+    return {rules.is_small for rules in list_variants() if _may_be(rules, piles)} == {False}
 
 
 def games_of_deck(deck: Deck) -> tuple[str, ...] | None:
     """The built-in games with just these cards. None for one pack, which tells nothing."""
-    pack = len(deck), suits_in(deck)
+    return _games_with((len(deck), suits_in(deck)))
+
+
+@cache
+def _games_with(pack: tuple[int, int]) -> tuple[str, ...] | None:
     if pack == (PACK, len(SUITS)):
         return None
     return tuple(rules.variant for rules in list_variants() if (rules.deck_size, rules.suits) == pack)

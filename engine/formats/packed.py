@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solistats.engine.formats.packs import is_double_deck
 from solistats.engine.game.cards import PACK, RANKS, SUITS
 from solistats.engine.game.decks import Deck, in_suits_of, seeded_deck
 from solistats.engine.game.rules import Rules
@@ -72,8 +73,20 @@ def quick_deck(text: str) -> bytes | None:
     """The cards of one faultless pack, as names or digits, added up at once as bytes of one integer."""
     if not (parts := _PARTS.get(len(text))):
         return None
+    cards = _added_up(text, parts)
+    return None if _PACK.translate(None, cards) else cards
+
+
+def quick_double_deck(text: str) -> Deck | None:
+    """Likewise for the names of two packs, in any number of suits."""
+    if len(text) != 4 * PACK:
+        return None
+    cards = _added_up(text, _PARTS[2 * PACK])
+    return np.frombuffer(cards, np.int8) if is_double_deck(cards) else None
+
+
+def _added_up(text: str, parts: tuple[bytes, ...]) -> bytes:
     characters, total = text.encode("ascii", "replace"), 0
     for start, worth in enumerate(parts):
         total += int.from_bytes(characters[start :: len(parts)].translate(worth))
-    cards = total.to_bytes(PACK).translate(_LESS_4)
-    return None if _PACK.translate(None, cards) else cards
+    return total.to_bytes(len(text) // len(parts)).translate(_LESS_4)

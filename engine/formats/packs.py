@@ -7,7 +7,7 @@ from functools import cache
 from solistats.engine.errors import InputError
 from solistats.engine.formats.klondike_layout import KLONDIKE
 from solistats.engine.game.cards import PACK, Card
-from solistats.engine.game.decks import Deck, as_deck, in_suits_of
+from solistats.engine.game.decks import Deck, as_deck, in_suits_of, pack_of
 from solistats.engine.game.rules import Rules
 
 _SUIT_OF = bytes(byte & 3 for byte in range(256))
@@ -16,6 +16,13 @@ _SUIT_OF = bytes(byte & 3 for byte in range(256))
 @cache
 def _played_with(decks: int, suits: int) -> Rules:
     return replace(KLONDIKE, decks=decks, suits=suits)
+
+
+_DOUBLE_DECKS = {bytes(pack_of(_played_with(2, suits))) for suits in (1, 2, 4)}
+
+
+def is_double_deck(cards: bytes) -> bool:
+    return bytes(sorted(cards)) in _DOUBLE_DECKS
 
 
 def suits_in(cards: Deck | Sequence[Card]) -> int:

@@ -98,7 +98,8 @@ class ParsedDeal:
             return None, None
         is_usual = games[0] in ("klondike", "freecell") and is_dealt_like(find_variant(games[0]), games[-1:])
         doubt = len(games) > 1 if self.games else not is_usual
-        guess = f"it is laid out as {' or '.join(games)}, and is played as {games[0]}; --variant overrules"
+        likeness = "is laid out as" if self.piles else "has the cards of"
+        guess = f"it {likeness} {' or '.join(games)}, and is played as {games[0]}; --variant overrules"
         return games[0], guess if doubt else None
 
     def _suits(self, rules: Rules) -> bool:

@@ -1,46 +1,21 @@
 """Typed boards and decks of the games with other goals, shapes and packs."""
 
 import random
-from dataclasses import replace
 
 import pytest
+from examples import large_rules, walk
 
 from solistats.engine import Game
 from solistats.engine.errors import InputError
 from solistats.engine.formats.lists import read_values
 from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.reading import parse_deal
+from solistats.engine.formats.typed import write_typed
 from solistats.engine.formats.writing import write_deal
 from solistats.engine.game.decks import deck_text, seeded_deck
 from solistats.engine.game.variants import find_variant, list_variants
 
 LARGE = [rules for rules in list_variants() if not rules.is_small]
-MIXES = {
-    "goal": ["foundations", "whole-suits", "chain", "pairs"],
-    "shape": ["pyramid", "peaks"],
-    "columns": [[0, 2, 3], [2] * 18, [4] * 6],
-    "deal": ["open", "face-down"],
-    "build": ["none", "any-suit", "same-suit"],
-    "unit": ["group", "single"],
-    "rest": ["columns", "reserve"],
-    "wrap": [True],
-    "decks": [2],
-    "suits": [1, 2],
-    "cells": [2],
-    "heel": [5],
-    "base": ["dealt"],
-    "chain_start": ["AS"],
-}
-
-
-def mixes(count):
-    rng, found = random.Random(1), []
-    while len(found) < count:
-        try:
-            found.append(find_variant({key: rng.choice(MIXES[key]) for key in rng.sample([*MIXES], 4)}))
-        except InputError:
-            continue
-    return found
 
 
 def played(rules, moves):
@@ -55,14 +30,15 @@ def deck_of(variant):
 
 
 def test_every_position_and_view_reads_back():
-    for rules in [*LARGE, *mixes(60)]:
-        for moves in (0, 3, 25, 70):
-            game = played(rules, moves)
-            for shown in (game, game.view()):
-                expected = game if str(shown).count("??") == 1 else shown
-                board = parse_deal(str(shown)).game(rules).board
-                assert replace(board, cells=()) == replace(expected._board, cells=()), repr(shown)
-                assert board.in_cells == expected._board.in_cells
+    rng = random.Random(1)
+    for seed, rules in enumerate([*LARGE, *(large_rules(rng) for _ in range(30))]):
+        for step, (game, _, _) in enumerate(walk(rules, seed, 30)):
+            if game.position["moves"] < step:  # a made-up ending, which play may not reach
+                break
+            for shown in () if step % 4 else (game, game.as_seen()):
+                text = write_typed(shown.board, rules)
+                expected = game if text.count("??") == 1 else shown
+                assert parse_deal(text).game(rules).board == expected.board, f"{rules.described}\n{text}"
 
 
 @pytest.mark.parametrize("rules", LARGE, ids=str)
@@ -117,3 +93,19 @@ def test_a_list_deals_each_rule_set_its_own_cards():
 def test_a_row_holds_two_packs():
     row = find_variant("spider-2-suits").as_columns | {"deck": deck_of("spider-2-suits")}
     assert Game(row) == Game(5, variant="spider-2-suits")
+
+
+def test_a_game_in_play_is_told_from_those_dealt_face_up():
+    game = Game(3, variant="spiderette").after("draw")
+    assert Game(str(game)) == game
+
+
+def test_whole_suits_gone_and_eight_foundations():
+    empty = "".join(f"{number}:\n" for number in range(3, 11))
+    game = Game(f"1: KH QH JH TH 9H 8H 7H 6H 5H 4H 3H 2H\n2: AH\n{empty}foundations: KS KS KS KS KH KH KH")
+    assert (game.rules.variant, game.cards_home) == ("spider-2-suits", 91)
+    assert Game(str(game)) == game
+    assert Game(str(game.after("AH/2-1"))).won
+    game = Game(f"1: KH QH\n2: KH\n{empty}foundations: JH KS KS KC KC KD KD QH")
+    assert (game.rules.variant, game.cards_home) == ("forty-thieves", 101)
+    assert Game(str(game)) == game
