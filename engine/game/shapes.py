@@ -1,5 +1,6 @@
 """Tableaux whose cards overlap. Each card has a place of its own, and places are dealt row by row."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ class Place(NamedTuple):
     across: int  # in half cards, from the left
 
 
-_ROWS = {
+_ROWS: dict[str, list[Sequence[int]]] = {
     "pyramid": [range(6 - row, 7 + row, 2) for row in range(7)],
     "peaks": [(3, 9, 15), (2, 4, 8, 10, 14, 16), range(1, 18, 2), range(0, 19, 2)],
 }
