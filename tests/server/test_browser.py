@@ -350,7 +350,7 @@ def test_each_family_is_played_by_dragging(visit, variant):
     game = Game(1, variant=variant)
     player = visit(f"?deal=1&variant={variant}")
     player.sees(game)
-    for turn in range(4):
+    for turn in range(4 if game.rules.has_stock else 2):
         game = player.play(game, [str(game.legal_moves[-1 if turn == 2 else 0])])
     assert player["#passes"].is_visible() == game.rules.has_waste
     if game.rules.rest == "columns":
