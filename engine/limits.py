@@ -1,5 +1,6 @@
 """Limits on input. This module imports nothing, so that `--help` can quote it."""
 
+PACK = 52  # cards
 MAX_SEED = 2**63 - 1
 FEWEST_COLUMNS, MOST_COLUMNS = 3, 18
 SMALL_COLUMNS = 13  # see `Rules.is_small`

@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from solistats.engine.compiled import helper
+from solistats.engine.limits import PACK
 
 Card: TypeAlias = int
 Cards: TypeAlias = int  # bit `card` is set for each card in the set
@@ -21,7 +22,6 @@ Cards: TypeAlias = int  # bit `card` is set for each card in the set
 RANKS = "A23456789TJQK"
 SUITS = "CSDH"
 KING = 12
-PACK = 52  # cards
 OTHER_COLOUR = 2  # one of the two kinships of opposite colours
 NO_CARD = -1  # also a card that a fair player has not seen
 

@@ -66,7 +66,7 @@ def _find_hopes(position: Position, hopes: Record) -> None:
     for column in range(position.rules.columns):
         top = top_card(position, column)
         hopes.gaps |= (position.heights[column] == 0) << column
-        if top != NO_CARD:
+        if rank_of(top) > 0 or (is_large(position) and top != NO_CARD):
             child = top - 4 if rank_of(top) else top + PACK - 4
             for kinship in range(4):
                 hopes.targets[child ^ kinship] |= (position.rules.build >> kinship & 1) << column

@@ -6,16 +6,16 @@ from typing import Any, TypeAlias
 
 from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.game.choices import KLONDIKES_LAYOUT, SETTLED_BY_GOAL, WORDED
-from solistats.engine.limits import FEWEST_COLUMNS, MAX_DRAW, MAX_PASSES, MOST_CELLS, MOST_COLUMNS
+from solistats.engine.limits import FEWEST_COLUMNS, MAX_DRAW, MAX_PASSES, MOST_CELLS, MOST_COLUMNS, PACK
 
 Settings: TypeAlias = dict[str, Any]  # every field of a Rules
 
-_MOST_DEALT = 104
+_MOST_DEALT = 2 * PACK
 _RANGES = {
     "draw": range(1, MAX_DRAW + 1),
     "cells": range(MOST_CELLS + 1),
     "decks": range(1, 3),
-    "heel": range(52),
+    "heel": range(PACK),
 }
 
 

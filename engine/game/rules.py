@@ -20,7 +20,7 @@ from solistats.engine.game.choices import (
 from solistats.engine.game.points import Points, changed_points, named_tables
 from solistats.engine.game.rule_checks import check_columns, check_mix, check_values
 from solistats.engine.game.shapes import Place, first_covers, places_in
-from solistats.engine.limits import SMALL_COLUMNS
+from solistats.engine.limits import PACK, SMALL_COLUMNS
 from solistats.engine.options import from_pandas
 
 DESCRIBED = ("build", "unit", "gap", "deal", "scoring")
@@ -111,7 +111,7 @@ class Rules:
 
     @cached_property
     def deck_size(self) -> int:
-        return 52 * self.decks
+        return PACK * self.decks
 
     @cached_property
     def has_copies(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from solistats.engine.game.cards import PACK
+from solistats.engine.limits import PACK
 from solistats.engine.results.provenance import Combination, Provenance
 
 SCHEMA = pa.schema(

@@ -132,7 +132,7 @@ def test_help_and_workers_stay_light():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("simulate --deals 5 --variant spider", "'spider'; choose from klondike, whitehead"),
+        ("simulate --deals 5 --variant osmosis", "'osmosis'; choose from klondike, whitehead"),
         ("simulate --deals 5 --player oracle", "heuristic, "),
         ("simulate --deals 0", "--deals"),
         ("simulate --deals 5 --draw 14", "1 to 13"),

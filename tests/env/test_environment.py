@@ -20,7 +20,7 @@ from solistats.engine.game.cards import CARD_NAMED
 from solistats.engine.positions.game import game_at
 
 NAME = "solistats.engine.env:Solitaire-v0"
-VARIANTS = [rules.variant for rules in list_variants()]
+VARIANTS = [rules.variant for rules in list_variants() if rules.is_small]
 DRAW, RECYCLE = 468, 469  # with seven columns
 
 
