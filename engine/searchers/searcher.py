@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solistats.engine.errors import InputError
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
 
@@ -12,6 +13,12 @@ from solistats.engine.game.rules import Rules
 class Found(NamedTuple):
     line: np.ndarray  # a win, or else the best that was met; the referee replays it
     is_unwinnable: bool  # proved by a complete search
+    nodes: int
+
+
+class Improved(NamedTuple):
+    line: np.ndarray
+    is_proved: bool  # to be the best
     nodes: int
 
 
@@ -37,3 +44,18 @@ class Searcher(ABC):
     @abstractmethod
     def nodes_so_far(self) -> int:
         """Another thread may ask."""
+
+    # Only a searcher that looks for best lines has the rest.
+
+    @staticmethod
+    def check_aim(rules: Rules, aim: str) -> None:
+        """Refuse to optimise "moves" or "score" where `improve` cannot."""
+        raise InputError(f"--optimize does not serve {rules.variant}; solve it without")
+
+    @staticmethod
+    def memory_to_improve(effort: int) -> int:
+        return 0
+
+    def improve(self, game: Moment, line: np.ndarray, aim: str, effort: int) -> Improved:
+        """A line that is no worse, and wins if this one does. A lost one is given only if no line wins."""
+        raise NotImplementedError
