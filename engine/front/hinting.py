@@ -13,7 +13,7 @@ from solistats.engine.game.narration import move_in_words
 from solistats.engine.game.notation import card_label, move_text
 from solistats.engine.game.position import HOME
 from solistats.engine.players.advice import is_safe, recommended_moves, safe_move
-from solistats.engine.players.player import need_small_rules
+from solistats.engine.players.families import need_planner
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Hinter:
         self._plan = _Plan([], {}, frozenset())  # replaced whole, as several threads may ask
 
     def hint(self, game: Moment, node_limit: int) -> Hint | None:
-        need_small_rules("hint", game.rules, "ask instead whether it can still be won")
+        need_planner("hint", game.rules, "ask instead whether it can still be won")
         if game.won:
             return None
         view, here, plan = game.as_seen(), position_seen(game), self._plan

@@ -49,7 +49,7 @@ def _within(most_states: int) -> MonteCarlo:
 
 def recommended_moves(view: Moment, node_limit: int) -> list[Move]:
     """`montecarlo`'s moves up to its next sight of a new card. It uses no more than the view holds."""
-    if NO_CARD in view.board.waste:
+    if NO_CARD in view.board.waste and view.rules.is_small:
         return watched(lambda: _commonest_plan(_within(node_limit // _WASTE_GUESSES), view))
     return watched(lambda: _within(node_limit).next_moves(view))
 

@@ -16,9 +16,10 @@ from solistats.engine.game.rulebook import follows
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.unseen import hide_unseen
 from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
+from solistats.engine.players.families import need_planner, planner_of
 from solistats.engine.players.network import NETWORK, NOT_TRAINING, best_by_network, network_for, network_name
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.player import Attempt, Player, need_small_rules
+from solistats.engine.players.player import Attempt, Player
 from solistats.engine.players.weights import Weights, weights_for
 from solistats.engine.search.memory import Memory, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
@@ -130,7 +131,7 @@ class Heuristic(Player):
         return {}
 
     def check_rules(self, rules: Rules) -> None:
-        need_small_rules(self.name, rules, "choose --player greedy, random or exhaustive")
+        need_planner(self.name, rules, "choose --player greedy, random or exhaustive")
 
     def _kit_for(self, rules: Rules) -> Kit:
         if network_name(rules):
@@ -138,7 +139,12 @@ class Heuristic(Player):
         sees_all = rules.is_classic and rules.deal == "open" and rules.passes is None
         return plain_kit(rules, is_solver=sees_all)  # then it has no plans to choose among
 
+    def _family_line(self, game: Moment) -> np.ndarray:
+        return planner_of(self, game.rules).play(game)
+
     def play(self, game: Moment) -> Attempt:
+        if not game.rules.is_small:
+            return Attempt(self._family_line(game))
         if (kit := self._kits.get(game.rules)) is None:
             if len(self._kits) == _MOST_KITS:
                 self._kits.popitem()
@@ -159,3 +165,6 @@ class Casual(Heuristic):
 
     def _kit_for(self, rules: Rules) -> Kit:
         return plain_kit(rules)._replace(noise=_CASUAL_NOISE, seed=self.seed)
+
+    def _family_line(self, game: Moment) -> np.ndarray:
+        return planner_of(self, game.rules).play_casually(game, self.seed)

@@ -10,16 +10,18 @@ from solistats.engine.compiled import Box, helper, kernel
 from solistats.engine.compiled.intrinsics import copy_of, overwrite
 from solistats.engine.game.cards import NO_CARD
 from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import Line, Move
+from solistats.engine.game.moves import MOVE, Line, Move
 from solistats.engine.game.playing import play_moves
 from solistats.engine.game.position import Position
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.fair import look_through_stock, play_fairly
+from solistats.engine.players.families import need_planner, planner_of
 from solistats.engine.players.features import features_of
 from solistats.engine.players.network import NOT_TRAINING, network_for, network_name, network_worth
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.player import Attempt, Player, need_small_rules
+from solistats.engine.players.player import Attempt, Player
 from solistats.engine.players.race import ENTRANT, ENTRANTS, WIN, WORLD_NODES, Style, Trial, race
+from solistats.engine.players.rollouts import best_plan
 from solistats.engine.players.weights import weights_for
 from solistats.engine.search.memory import Memory, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
@@ -126,10 +128,16 @@ class MonteCarlo(Player):
         return planning, new_memory(WORLD_NODES + 500), np.zeros(ENTRANTS, ENTRANT)
 
     def check_rules(self, rules: Rules) -> None:
-        need_small_rules(self.name, rules, "choose --player greedy, random or exhaustive")
+        need_planner(self.name, rules, "choose --player greedy, random or exhaustive")
 
     def play(self, game: Moment) -> Attempt:
-        return Attempt(self._moves(game, one_plan=False))
+        if game.rules.is_small:
+            return Attempt(self._moves(game, one_plan=False))
+        line: list[Move] = []
+        most_states = self.states_searched + self.most_states
+        while not game.won and (plan := self._family_plan(game.as_seen(), most_states)):
+            line, game = line + plan, game.after(plan)
+        return Attempt(np.array(line, MOVE))
 
     def next_moves(self, view: Moment) -> list[Move]:
         """One plan, for a position whose unknown cards are already blank. It may use all that is not."""
@@ -137,7 +145,16 @@ class MonteCarlo(Player):
         view = view.after([])
         if NO_CARD not in view.board.stock:
             view.position.talon_seen = view.position.talon_size
-        return self._moves(view, one_plan=True).tolist()
+        if view.rules.is_small:
+            return self._moves(view, one_plan=True).tolist()
+        return [] if view.won else self._family_plan(view, self.states_searched + self.most_states)
+
+    def _family_plan(self, view: Moment, most_states: int) -> list[Move]:
+        planner = planner_of(self, view.rules)
+        planner.states_searched = self.states_searched
+        plan = best_plan(planner, view, ceil(self.samples * planner.worlds_a_sample), self.seed, most_states)
+        self.states_searched = planner.states_searched
+        return plan
 
     def _moves(self, game: Moment, one_plan: bool) -> np.ndarray:
         line, network, style = empty_line(), network_for(game.rules, hurried=True), self._style(game.rules)

@@ -59,6 +59,7 @@ RULE_SETS = [
 LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
 # A player that learns more games joins the contract for them here.
 SERVES_LARGE = dict.fromkeys(["random", "greedy", "exhaustive", "Dice"], lambda rules: True)
+SERVES_LARGE |= dict.fromkeys(["casual", "heuristic", "montecarlo"], lambda rules: rules.clears)
 
 
 def large_rule_sets(name):

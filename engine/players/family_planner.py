@@ -1,0 +1,38 @@
+"""What `heuristic`, `casual` and `montecarlo` ask of a family of games that is not Klondike's."""
+
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from solistats.engine.game.moment import Moment
+from solistats.engine.game.rules import Rules
+
+
+class FamilyPlanner(ABC):
+    """It is made for one set of rules. A *plan* is some moves, which end when a new card shows."""
+
+    worlds_a_sample: float = 1  # in one race
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.states_searched = 0
+
+    @staticmethod
+    @abstractmethod
+    def serves(rules: Rules) -> bool: ...
+
+    @abstractmethod
+    def play(self, game: Moment) -> np.ndarray:
+        """`heuristic`'s line, by way of `play_fairly`."""
+
+    @abstractmethod
+    def play_casually(self, game: Moment, seed: int) -> np.ndarray:
+        """The same, with errors."""
+
+    @abstractmethod
+    def plans(self, view: Moment) -> list[np.ndarray]:
+        """The few that are worth a race, the likeliest first. None if it gives up."""
+
+    @abstractmethod
+    def play_out(self, view: Moment, plan: np.ndarray, seed: int, worlds: range) -> np.ndarray:
+        """The cards home after the plan and then fair play, in each of the seed's guesses at the view."""
