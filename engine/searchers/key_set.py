@@ -68,6 +68,13 @@ def add_key(known: KeySet, key: np.ndarray) -> int:
 
 
 @inlined
+def number_for(known: KeySet, key: np.ndarray) -> int:
+    """A key's number, or FULL. It is added if it is new."""
+    slot = _slot_of(known, key)
+    return known.slots[slot] - 1 if known.slots[slot] else add_key(known, key)
+
+
+@inlined
 def _slot_of(known: KeySet, key: np.ndarray) -> int:
     """The slot that holds a key, or else the empty one where it would go."""
     words, last = known.counts[_WORDS], known.counts[_SLOTS] - 1
