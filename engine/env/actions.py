@@ -1,46 +1,91 @@
-"""Actions: the moves of a layout, numbered without gaps.
+"""Actions: the moves of a game, numbered card by card. A draw and a recycle come last.
 
-Each card has one for its foundation, one for each column, and one for a cell. A draw and a recycle come last.
+Each card has one for going home. Where cards are built, it has one for each column and one for a cell; where
+they are paired, one for each suit of partner. A copy is named by its number in the observation.
 """
 
 import numpy as np
 
-from solistats.engine.compiled import helper
+from solistats.engine.compiled import Record, helper
 from solistats.engine.compiled.intrinsics import scratch
+from solistats.engine.env.observations import (
+    LARGE_OBSERVATION,
+    card_numbered,
+    number_of_copy,
+    source_of_copy,
+    write_observation,
+)
+from solistats.engine.game.cards import PACK, partner_of
 from solistats.engine.game.legal_moves import list_legal_moves
-from solistats.engine.game.moves import DRAW, LINE, Move, move_to, moved_card, target_pile
-from solistats.engine.game.position import CELL, HOME, Position, is_won
+from solistats.engine.game.moves import DRAW, LINE, PAIR, Move, move_to, moved_card, named_source, target_pile
+from solistats.engine.game.position import CELL, HOME, Position, goal_of, has_copies, is_large, is_won
+from solistats.engine.game.rulebook import CHAIN, PAIRS
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.sizes import large_only
+
+NO_MOVE = -1
+_TO_CHAIN, _TO_PAIR = 1, 5  # actions to a card
+
+
+def action_count(rules: Rules) -> int:
+    each = {"chain": _TO_CHAIN, "pairs": _TO_PAIR}.get(rules.goal, len(rules.columns) + 2)
+    return rules.deck_size * each + 2
 
 
 @helper
-def action_count(columns: int) -> int:
-    return action_of(DRAW, columns) + 2
+def _actions_to_a_card(position: Position) -> int:
+    goal = goal_of(position)
+    return _TO_CHAIN if goal == CHAIN else _TO_PAIR if goal == PAIRS else position.rules.columns + 2
 
 
 @helper
-def action_of(move: Move, columns: int) -> int:
+def deck_size(position: Position) -> int:
+    return 13 * position.rules.foundations if is_large(position) else PACK
+
+
+@helper
+def _action_of(position: Position, move: Move, seen: Record) -> int:
+    each = _actions_to_a_card(position)
     if move >= DRAW:
-        return 52 * (columns + 2) + move - DRAW
-    pile = target_pile(move)
-    target = 0 if pile == HOME else columns + 1 if pile == CELL else pile + 1
-    return moved_card(move) * (columns + 2) + target
+        return deck_size(position) * each + move - DRAW
+    card, pile = moved_card(move), target_pile(move)
+    if has_copies(position):
+        card = number_of_copy(position, seen, card, named_source(move))
+    if goal_of(position) == PAIRS and pile != HOME:
+        pile -= PAIR
+    return card * each + (0 if pile == HOME else each - 1 if pile == CELL else pile + 1)
 
 
 @helper
-def move_for(action: int, columns: int) -> Move:
-    card, target = action // (columns + 2), action % (columns + 2)
-    if card == 52:
-        return DRAW + target
-    return move_to(card, HOME if target == 0 else CELL if target == columns + 1 else target - 1)
+def move_for(position: Position, action: int) -> Move:
+    """It may be illegal, or NO_MOVE."""
+    each = _actions_to_a_card(position)
+    card, target = action // each, action % each
+    if card >= deck_size(position):
+        return DRAW + action - deck_size(position) * each
+    if goal_of(position) == PAIRS and target:
+        return move_to(card, PAIR + target - 1) if 0 <= partner_of(card, 0) < card & ~3 else NO_MOVE
+    pile = HOME if target == 0 else CELL if target == each - 1 else target - 1
+    return _move_of_copy(position, card, pile) if has_copies(position) else move_to(card, pile)
+
+
+@large_only
+def _move_of_copy(position: Position, number: int, pile: int) -> Move:
+    seen = scratch(LARGE_OBSERVATION)
+    for each in range(len(seen.place)):
+        seen.place[each] = 0
+    write_observation(position, seen)
+    card, source = card_numbered(position, number), source_of_copy(seen, number)
+    return move_to(card, pile, source) if number_of_copy(position, seen, card, source) == number else NO_MOVE
 
 
 @helper
-def mark_legal(position: Position, mask: np.ndarray) -> int:
+def mark_legal(position: Position, seen: Record, mask: np.ndarray) -> int:
     """Mark the legal actions in a blank mask, and return how many there are. A won game has none."""
     if is_won(position):
         return 0
     legal = scratch(LINE)
     list_legal_moves(position, legal)
     for index in range(legal.length):
-        mask[action_of(legal.moves[index], position.rules.columns)] = 1
+        mask[_action_of(position, legal.moves[index], seen)] = 1
     return legal.length

@@ -1,14 +1,21 @@
 """Games played side by side in compiled code, an action each at a time."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from gymnasium.error import ResetNeeded
 
 from solistats.engine.compiled import Record, helper, kernel, record_type
-from solistats.engine.env.actions import action_count, mark_legal, move_for
-from solistats.engine.env.observations import Observation, blank_observations, by_name, write_observation
+from solistats.engine.env.actions import action_count, deck_size, mark_legal, move_for
+from solistats.engine.env.observations import (
+    Observation,
+    blank_observations,
+    by_name,
+    card_numbered,
+    write_observation,
+)
 from solistats.engine.errors import unknown_name
 from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
@@ -16,27 +23,29 @@ from solistats.engine.game.decks import shuffle_new_deck
 from solistats.engine.game.legality import is_legal
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.playing import deal, play
-from solistats.engine.game.position import POSITION, is_won
+from solistats.engine.game.position import LARGE_POSITION, POSITION, has_copies, is_won
 from solistats.engine.game.rulebook import NO_LIMIT, rulebook
 from solistats.engine.game.rules import Rules
 from solistats.engine.limits import MAX_SEED
-from solistats.engine.players.player import need_small_rules
 from solistats.engine.positions.game import View
 
 STEP_LIMIT = 1000
 REWARDS = ("score", "win")
 
-_EPISODE = record_type(
-    position=POSITION,
-    deck=(np.int8, PACK),
-    seed=np.int64,
-    steps=np.int64,
-    reward=np.float64,  # this and the rest are of the last step
-    illegal=np.bool_,
-    won=np.bool_,
-    terminated=np.bool_,
-    truncated=np.bool_,
-)
+
+@cache
+def _episode_type(is_small: bool) -> np.dtype:
+    return record_type(
+        position=POSITION if is_small else LARGE_POSITION,
+        deck=(np.int8, PACK if is_small else 2 * PACK),
+        seed=np.int64,
+        steps=np.int64,
+        reward=np.float64,  # this and the rest are of the last step
+        illegal=np.bool_,
+        won=np.bool_,
+        terminated=np.bool_,
+        truncated=np.bool_,
+    )
 
 
 class Outcome(NamedTuple):
@@ -53,12 +62,11 @@ class Episodes:
     def __init__(self, rules: Rules, games: int, reward: str, step_limit: int = NO_LIMIT) -> None:
         if not isinstance(reward, str) or reward not in REWARDS:
             raise unknown_name("reward", reward, REWARDS)
-        need_small_rules("the environment", rules, "choose one of Klondike's or FreeCell's kin")
-        self.rules, self.action_count = rules, action_count(len(rules.columns))
+        self.rules, self.action_count = rules, action_count(rules)
         self._have_begun = False
         self._as_seeded = ""
         self._for_score, self._step_limit = reward == "score", step_limit
-        self._episodes = np.zeros(games, _EPISODE)
+        self._episodes = np.zeros(games, _episode_type(rules.is_small))
         self._episodes["position"]["rules"] = rulebook(rules)
 
     def reset(self, seeds: Sequence[int | None], rng: np.random.Generator) -> Outcome:
@@ -89,7 +97,8 @@ class Episodes:
 
     def _outcome(self) -> Outcome:
         episodes = self._episodes
-        seen, masks = blank_observations(len(episodes)), np.zeros((len(episodes), self.action_count), np.int8)
+        seen = blank_observations(len(episodes), self.rules)
+        masks = np.zeros((len(episodes), self.action_count), np.int8)
         _look_at_each(episodes, seen, masks)
         return Outcome(
             by_name(seen, self.rules),
@@ -125,7 +134,7 @@ def _look_at_each(episodes: np.ndarray, seen: np.ndarray, masks: np.ndarray) -> 
     for game in range(len(episodes)):
         episode = episodes[game]
         write_observation(episode.position, seen[game])
-        episode.terminated = mark_legal(episode.position, masks[game]) == 0 and episode.steps > 0
+        episode.terminated = mark_legal(episode.position, seen[game], masks[game]) == 0 and episode.steps > 0
 
 
 @helper
@@ -135,8 +144,11 @@ def _seed_after(seed: int) -> int:
 
 @helper
 def _begin(episode: Record, seed: int) -> None:
-    shuffle_new_deck(episode.deck, seed)
-    deal(episode.position, episode.deck)
+    position, deck = episode.position, episode.deck[: deck_size(episode.position)]
+    shuffle_new_deck(deck, seed)
+    for index in range(len(deck) if has_copies(position) else 0):
+        deck[index] = card_numbered(position, deck[index])
+    deal(position, deck)
     episode.seed, episode.steps, episode.reward = seed, 0, 0
     episode.illegal = episode.won = episode.truncated = False
 
@@ -144,7 +156,7 @@ def _begin(episode: Record, seed: int) -> None:
 @helper
 def _act(episode: Record, action: int, for_score: bool) -> None:
     position = episode.position
-    move, score = move_for(action, position.rules.columns), position.score
+    move, score = move_for(position, action), position.score
     episode.steps, episode.reward = episode.steps + 1, 0
     episode.illegal = episode.won or not is_legal(position, move)
     if not episode.illegal:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from solistats.engine.compiled import Box, kernel
-from solistats.engine.env.actions import action_count, mark_legal, move_for
+from solistats.engine.env.actions import NO_MOVE, action_count, mark_legal, move_for
 from solistats.engine.env.checks import chosen_action
 from solistats.engine.env.observations import (
     Observation,
@@ -14,33 +14,42 @@ from solistats.engine.env.observations import (
 )
 from solistats.engine.errors import InputError
 from solistats.engine.game.notation import move_text
+from solistats.engine.game.rules import Rules
 from solistats.engine.positions.base import BasePosition
 from solistats.engine.positions.pieces import Move, move_on
 
 
 def observe(view: BasePosition) -> tuple[Observation, np.ndarray]:
     """The observation and the action mask that the environment gives in a `View` or a `Game`."""
-    seen, mask = blank_observations(1), np.zeros(action_count(_columns_of(view)), np.int8)
+    rules = _rules_of(view)
+    seen, mask = blank_observations(1, rules), np.zeros(action_count(rules), np.int8)
     _observe(view._moment.box, seen, mask)
-    return first_game(by_name(seen, view.rules)), mask
+    return first_game(by_name(seen, rules)), mask
 
 
 def move_of(view: BasePosition, action: int) -> Move:
     """The move that a legal action makes."""
-    columns = _columns_of(view)
-    move = move_for(chosen_action(action, action_count(columns)), columns)
+    number = chosen_action(action, action_count(_rules_of(view)))
+    move = _move_for(view._moment.box, number)
+    if move == NO_MOVE:
+        raise InputError(f"action {action} is no move here; choose one that the mask allows")
     if not view._moment.then(move):
         raise InputError(f"action {action} is {move_text(move)}, which is not legal here")
     return move_on(view._moment, view._board, move)
 
 
-def _columns_of(view: BasePosition) -> int:
+def _rules_of(view: BasePosition) -> Rules:
     if not isinstance(view, BasePosition):
         raise InputError(f"a View or a Game is needed, not {type(view).__name__}")
-    return len(view.rules.columns)
+    return view.rules
 
 
 @kernel
 def _observe(game: Box, seen: Box, mask: np.ndarray) -> None:
     write_observation(game[0], seen[0])
-    mark_legal(game[0], mask)
+    mark_legal(game[0], seen[0], mask)
+
+
+@kernel
+def _move_for(game: Box, action: int) -> int:
+    return move_for(game[0], action)

@@ -21,6 +21,7 @@ from solistats.engine.positions.game import game_at
 
 NAME = "solistats.engine.env:Solitaire-v0"
 VARIANTS = [rules.variant for rules in list_variants() if rules.is_small]
+KINDS = ["klondike", "freecell", "yukon", "king-albert", "pyramid", "tripeaks", "spider-2-suits", "canfield"]
 DRAW, RECYCLE = 468, 469  # with seven columns
 
 
@@ -52,7 +53,7 @@ def documented_observation(view):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", KINDS)
 def test_it_passes_gymnasiums_checker(variant):
     check_env(gymnasium.make(NAME, variant=variant, render_mode="ansi").unwrapped)
 
@@ -87,7 +88,7 @@ def test_random_play_follows_the_game_of_the_same_seed(rules):
             break
 
 
-@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("variant", KINDS)
 def test_swapping_unseen_cards_changes_nothing(variant):
     moment, rng, swapped = dealt(Game(1, variant=variant).rules, 1), random.Random(0), 0
     opening = game_at(moment)
@@ -142,7 +143,7 @@ def test_later_deals_follow_from_the_seed_and_name_their_own():
 @pytest.mark.parametrize(
     ("mistake", "cause"),
     [
-        (lambda env: gymnasium.make(NAME, variant="spider"), "spider"),
+        (lambda env: gymnasium.make(NAME, variant="spidr"), "spidr"),
         (lambda env: gymnasium.make(NAME, draw=0), "draw"),
         (lambda env: gymnasium.make(NAME, reward="fun"), "score, win"),
         (lambda env: env.reset(seed=-1), "seed must be"),
@@ -150,6 +151,7 @@ def test_later_deals_follow_from_the_seed_and_name_their_own():
         (lambda env: env.step(470), "from 0 to 469"),
         (lambda env: env.step(1.5), "whole number"),
         (lambda env: env.step(np.zeros((9, 9), int)), "whole number"),
+        (lambda env: move_of(Game(0, variant="pyramid"), 1), "no move here"),
         (lambda env: observe("AD"), "a View or a Game"),
         (lambda env: move_of(Game(0), RECYCLE), "recycle, which is not legal"),
     ],

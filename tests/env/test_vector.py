@@ -16,7 +16,7 @@ NAME = "solistats.engine.env:Solitaire-v0"
 @pytest.mark.filterwarnings("error")
 def test_it_gives_what_single_games_give():
     rng, met = np.random.default_rng(0), np.zeros(3, int)
-    for variant in ("vegas", "freecell", "king-albert", "yukon"):
+    for variant in ("vegas", "freecell", "king-albert", "golf", "spider-1-suit"):
         options = {"variant": variant, "max_episode_steps": 70, "render_mode": "ansi"}
         ours, theirs = (gymnasium.make_vec(NAME, 6, mode, **options) for mode in (None, "sync"))
         assert not isinstance(ours, gymnasium.vector.SyncVectorEnv)
