@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from solistats.engine.game.board import Board
-from solistats.engine.game.cards import NO_CARD, Card
+from solistats.engine.game.cards import NO_CARD, Card, partner_of
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, RECYCLE, Move, move_to, moved_card
+from solistats.engine.game.moves import DRAW, PAIR, RECYCLE, Move, move_to, moved_card, target_pile
 from solistats.engine.game.narration import move_in_words
 from solistats.engine.game.notation import card_label, move_text
 from solistats.engine.game.position import HOME
@@ -87,6 +87,8 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
     start = "Turn the waste over and draw" if draws[0] == RECYCLE else "Draw"
     if draws == [RECYCLE]:
         return move_in_words(view, RECYCLE)
+    if view.rules.clears:
+        return _why_draw_to_clear(view, start, end, line[len(draws) :])
     if NO_CARD in end.waste:
         if view.rules.passes is None and not end.stock and len(draws) > 1:
             return "Look through the stock: you may go through it again, so it helps to know what is there"
@@ -96,3 +98,22 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
     top, then = end.waste[-1], line[len(draws) :]
     why = ", so that you can play it" if top in map(moved_card, then) else ""
     return f"{start} until {card_label(top)} is on top of the waste{why}"
+
+
+def _why_draw_to_clear(view: Moment, start: str, end: Board, then: list[Move]) -> str:
+    """In a game of pairs, the card to be played next may be the waste's top or the stock's."""
+    tops = {"chain": end.cleared[-1:]}
+    if view.rules.goal == "pairs":
+        tops = {"waste": end.waste[-1:], "stock": end.stock[:1]}
+    for pile, top in tops.items():
+        if then and top and NO_CARD not in top and (pile == "chain" or top[0] in _cards_of(then[0])):
+            deed = "play on it" if pile == "chain" else "remove it"
+            return f"{start} until {card_label(top[0])} is on top of the {pile}, so that you can {deed}"
+    if min(view.legal_moves()) < DRAW:
+        return f"{start}: the cards that you could play now are better kept for later"
+    return f"{start}: no card can be played"
+
+
+def _cards_of(move: Move) -> set[Card]:
+    card, target = moved_card(move), target_pile(move)
+    return {card, partner_of(card, target - PAIR)} if target >= PAIR else {card}

@@ -88,9 +88,10 @@ def _take_best(view: Position, sketch: Record, is_whole: bool, line: Line) -> bo
     for index in range(step.moves - 1, -1, -1):
         line.moves[index], step = step.move, sketch.steps[step.before]
     step = sketch.steps[end]
-    draws_next = is_whole and not (sketch.pairs or step.shows) and step.left & sketch.tableau != 0
-    if (end == 0 or draws_next) and _turn_of_stock(view, sketch):
+    if end == 0 and _turn_of_stock(view, sketch):
         append(line, _turn_of_stock(view, sketch))
+    elif is_whole and not step.shows and step.left & sketch.tableau and sketch.stock & sketch.blanks:
+        append(line, DRAW)
     return line.length > 0
 
 

@@ -91,8 +91,8 @@ def test_a_list_may_leave_out_the_dashes(variant):
 
 
 def test_a_hint_says_which_games_it_does_not_serve():
-    with pytest.raises(InputError, match="hint does not serve golf yet"):
-        Table(Game(1, variant="golf")).hint()
+    with pytest.raises(InputError, match="hint does not serve spider yet"):
+        Table(Game(1, variant="spider")).hint()
 
 
 def test_words_tell_what_follows_by_itself():
