@@ -17,6 +17,7 @@ from solistats.analysis.rows import GROUP, RULE_SET, Rows
 GRADED = ["fair_win_rate", "grade"]
 PARS = ["par_moves", "par_score"]
 _SHORT_LINES = "exhaustive(optimize='moves', effort=800_000)"
+_SHORTEST, _RICHEST = "exhaustive(optimize='moves')", "exhaustive(optimize='score')"
 _MOST_GAMES = 400_000  # held at once, while grading
 
 
@@ -31,6 +32,10 @@ def winnable_pieces(rows: Rows, groups: list[int], columns: list[str]) -> Iterat
         yield won[is_new]
 
 
+def players_needed(per_grade: int | None, lines: bool) -> list[str]:
+    return [*casual_players(1), *([_SHORTEST, _RICHEST] if per_grade else [_SHORT_LINES] * lines)]
+
+
 def deal_set(
     pieces: Iterable[pd.DataFrame], per_grade: int | None, lines: bool, trials: int, workers: int | None
 ) -> Iterator[pd.DataFrame]:
@@ -38,8 +43,8 @@ def deal_set(
     graded = _graded(pieces, 10 * per_grade if per_grade else _MOST_GAMES, trials, workers)
     for deals in _of_each_grade(graded, per_grade) if per_grade else graded:
         if per_grade:
-            shortest = _best_lines(deals, "exhaustive(optimize='moves')", workers)
-            richest = _best_lines(deals, "exhaustive(optimize='score')", workers)
+            shortest = _best_lines(deals, _SHORTEST, workers)
+            richest = _best_lines(deals, _RICHEST, workers)
             deals = deals.assign(
                 line=shortest["line"], par_moves=shortest["moves"], par_score=richest["score"]
             )

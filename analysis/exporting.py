@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from solistats.analysis.deal_sets import GRADED, PARS, deal_set, winnable_pieces
+from solistats.analysis.deal_sets import GRADED, PARS, deal_set, players_needed, winnable_pieces
 from solistats.analysis.grading import DEAL_COLUMNS, TRIALS
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import check_columns
-from solistats.analysis.rule_sets import check_served, is_served
+from solistats.analysis.rule_sets import are_played_by, check_served
 from solistats.analysis.writing import write_rows
 from solistats.engine import InputError
 from solistats.engine.options import flag, names, whole
@@ -62,8 +62,10 @@ def _pieces(
         pieces = rows.pieces(list(dict.fromkeys(columns + ["outcome"] * bool(outcomes))))
         pieces = (piece[piece["outcome"].isin(outcomes)] for piece in pieces) if outcomes else pieces
     else:
-        check_served("--winnable, which grades deals,", rows.groups)
-        served = is_served(rows.groups) & ("won" in (outcomes or ["won"]))
+        asked = "--per-grade" if per_grade else "--winnable --lines" if lines else "--winnable"
+        served = are_played_by(players_needed(per_grade, lines), rows.groups)
+        check_served(asked, rows.groups, served, "use --outcome won instead")
+        served &= "won" in (outcomes or ["won"])
         rule_sets = [groups for groups in rows.by_rule_set() if served[groups[0]]]
         won = [winnable_pieces(rows, groups, held) for groups in rule_sets]
         won = won if per_grade else [_first(limit, chain(*won))]

@@ -1,71 +1,13 @@
-"""Things to count in an opening deal, for any layout, and for many deals at once."""
+"""Things to count in an opening deal, where cards are built in columns; and the choice for each game."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
 
-from solistats.analysis.decks import letters_of
+from solistats.analysis.clearing_features import CHAIN_FEATURES, PAIR_FEATURES
+from solistats.analysis.openings import ACE, KING, TEN, THREE, Features, Openings
 from solistats.engine import Rules
-
-_ACE, _THREE, _TEN, _KING = 0, 2, 9, 12
-
-
-class Openings:
-    """A card is a place in the dealing order. `rank` and `suit` are indexed by card, then by deal."""
-
-    def __init__(self, decks: pd.Series, rules: Rules) -> None:
-        letters = letters_of(decks).reshape(-1, rules.deck_size, 2)
-        if rules.aces_home:
-            letters = letters[letters[..., 0] != ord("A")].reshape(-1, rules.deck_size - 4, 2)
-        self.rules, heights = rules, np.array(rules.columns)
-        self.rank, self.suit = _index_in("A23456789TJQK", letters[..., 0]), _index_in("CSDH", letters[..., 1])
-        self.row, self.column = np.nonzero(
-            np.arange(heights.max())[:, None] < heights
-        )  # of each card in the columns
-        self.above = heights[self.column] - 1 - self.row
-        self.cards, self.tops = range(len(self.row)), np.flatnonzero(self.above == 0)
-        self.next_home = int(rules.aces_home)
-        self._builds = np.isin(np.arange(4), rules.kinships)
-
-    def count(self, terms: Iterable[np.ndarray]) -> np.ndarray:
-        return sum(terms, np.zeros(self.rank.shape[1], int))
-
-    def over(self, card: int) -> np.ndarray:
-        return np.flatnonzero((self.column == self.column[card]) & (self.row > self.row[card]))
-
-    def under(self, card: int) -> np.ndarray:
-        return np.flatnonzero((self.column == self.column[card]) & (self.row < self.row[card]))
-
-    def fits(self, card: int, parents: np.ndarray) -> np.ndarray:
-        """Whether it could be built on any of them."""
-        is_next = self.rank[parents] == self.rank[card] + 1
-        return (is_next & self._builds[self.suit[parents] ^ self.suit[card]]).any(axis=0)
-
-    def suited(self, card: int, others: np.ndarray, order: np.ufunc) -> np.ndarray:
-        """Whether any of them is of its suit, and lower or higher."""
-        return ((self.suit[others] == self.suit[card]) & order(self.rank[others], self.rank[card])).any(
-            axis=0
-        )
-
-    def can_play(self, card: int) -> np.ndarray:
-        """Home or to a column, if it is free."""
-        has_seat = self.fits(card, self.tops)
-        if 0 in self.rules.columns and self.rules.gap != "nothing":
-            has_seat |= (self.rank[card] == _KING) | (self.rules.gap == "any")
-        if self.rules.unit == "whole-run" and card in self.cards:
-            face_up = self.under(card)[self.rules.dealt_face_down[self.column[card]] :]
-            has_seat &= ~self.fits(card, face_up[-1:])
-        return has_seat | (self.rank[card] == self.next_home)
-
-    def outside(self) -> range:
-        return range(len(self.cards), len(self.rank))
-
-    def reachable(self) -> list[int]:
-        """The cards outside the columns that can be played without playing another."""
-        first, cards = len(self.cards) + self.rules.cells_dealt, self.outside()
-        drawn = [card for card in cards if card < first or (card - first + 1) % self.rules.draw == 0]
-        return list(dict.fromkeys([*drawn, *cards[-1:]]))
 
 
 def _buried_twins(deal: Openings) -> Iterator[np.ndarray]:
@@ -79,11 +21,10 @@ def _shallowest_start(deal: Openings) -> Iterator[np.ndarray]:
     yield np.where(deal.rank == deal.next_home, depths[:, None], deal.rules.deck_size).min(axis=0)
 
 
-# Each feature's meaning, and the terms that add up to it.
-FEATURES: dict[str, tuple[str, Callable[[Openings], Iterable[np.ndarray]]]] = {
+BUILDING_FEATURES: Features = {
     "ace_depth": (
         "Cards lying above aces",
-        lambda deal: ((deal.rank[card] == _ACE) * deal.above[card] for card in deal.cards),
+        lambda deal: ((deal.rank[card] == ACE) * deal.above[card] for card in deal.cards),
     ),
     "buried_low_cards": (
         "Cards under a higher one of their suit",
@@ -92,16 +33,16 @@ FEATURES: dict[str, tuple[str, Callable[[Openings], Iterable[np.ndarray]]]] = {
     "opening_moves": ("Top cards that can move at once", lambda deal: map(deal.can_play, deal.tops.tolist())),
     "kings_at_base": (
         "Kings at the base of a column",
-        lambda deal: (deal.rank[card] == _KING for card in deal.cards if deal.row[card] == 0),
+        lambda deal: (deal.rank[card] == KING for card in deal.cards if deal.row[card] == 0),
     ),
     "low_card_depth": (
         "Cards above aces, twos and threes",
-        lambda deal: ((deal.rank[card] <= _THREE) * deal.above[card] for card in deal.cards),
+        lambda deal: ((deal.rank[card] <= THREE) * deal.above[card] for card in deal.cards),
     ),
     "shallowest_start": ("Cards above the nearest that can go home", _shallowest_start),
     "cards_under_kings": (
         "Cards lying under a king",
-        lambda deal: ((deal.rank[deal.over(card)] == _KING).any(axis=0) for card in deal.cards),
+        lambda deal: ((deal.rank[deal.over(card)] == KING).any(axis=0) for card in deal.cards),
     ),
     "covered_parents": (
         "Cards above one that they could go on",
@@ -122,11 +63,11 @@ FEATURES: dict[str, tuple[str, Callable[[Openings], Iterable[np.ndarray]]]] = {
         "Cards lying above a lower one",
         lambda deal: ((deal.rank[deal.under(card)] < deal.rank[card]).any(axis=0) for card in deal.cards),
     ),
-    "high_tops": ("Top cards from ten to king", lambda deal: (deal.rank[card] >= _TEN for card in deal.tops)),
+    "high_tops": ("Top cards from ten to king", lambda deal: (deal.rank[card] >= TEN for card in deal.tops)),
     "buried_twins": ("Twins that both lie under two cards", _buried_twins),
     "low_cards_outside": (
         "Aces, twos and threes outside the columns",
-        lambda deal: (deal.rank[card] <= _THREE for card in deal.outside()),
+        lambda deal: (deal.rank[card] <= THREE for card in deal.outside()),
     ),
     "outside_moves": (
         "Cards outside the columns that play at once",
@@ -135,12 +76,15 @@ FEATURES: dict[str, tuple[str, Callable[[Openings], Iterable[np.ndarray]]]] = {
 }
 
 
-def count_features(decks: pd.Series, rules: Rules, names: Iterable[str] = FEATURES) -> pd.DataFrame:
-    deal = Openings(decks, rules)
+FEATURES = BUILDING_FEATURES | PAIR_FEATURES | CHAIN_FEATURES
+
+
+def features_for(rules: Rules) -> list[str]:
+    """Those that suit a game, which may be none."""
+    clearing = {"pairs": PAIR_FEATURES, "chain": CHAIN_FEATURES}
+    return list(BUILDING_FEATURES if rules.is_small else clearing.get(rules.goal, ()))
+
+
+def count_features(decks: pd.Series, rules: Rules, names: Iterable[str] | None = None) -> pd.DataFrame:
+    deal, names = Openings(decks, rules), features_for(rules) if names is None else names
     return pd.DataFrame({name: deal.count(FEATURES[name][1](deal)) for name in names}, decks.index)
-
-
-def _index_in(alphabet: str, letters: np.ndarray) -> np.ndarray:
-    table = np.zeros(256, np.int8)
-    table[list(alphabet.encode())] = range(len(alphabet))
-    return np.ascontiguousarray(table[letters].T)

@@ -1,39 +1,38 @@
 """What makes a deal hard: the features that suit each rule set, and how well they predict a loss."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from solistats.analysis.decks import deal_keys
-from solistats.analysis.features import FEATURES, count_features
+from solistats.analysis.features import BUILDING_FEATURES, FEATURES, count_features, features_for
 from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.intervals import with_ends
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, FrameRows, Rows
-from solistats.analysis.rule_sets import check_served, is_served, rules_of
+from solistats.analysis.rule_sets import check_features, has_features, rules_of
 from solistats.analysis.summary import NEEDED, measured, summary_of
 from solistats.engine import InputError
 from solistats.engine.results.intervals import Z
 
-_ALWAYS_GIVEN = ["ace_depth", "buried_low_cards", "opening_moves", "kings_at_base"]
-_CHOSEN = 4
+_ALWAYS_GIVEN = _CHOSEN = 4
 _TOO_SAME = 0.9  # a feature that is the same in this share of deals says little of the layout
 _MOST_ROWS, _FEWEST_OF_A_GROUP = 400_000, 2000  # in the sample that chooses and tests
 
 
 def deal_features(results: AnyTable) -> pd.DataFrame:
-    """The same rows, with a column for each feature of the opening deal."""
+    """The same rows, with a column for each feature of their games' opening deals."""
     frame = as_frame(results)
     rows = FrameRows(frame, ["deck"])
-    check_served("hardness", rows.groups)
+    check_features(rows.groups)
     counted = [each for piece in rows.pieces(["deck"]) for _, each in _counted(rows, piece)]
-    values = pd.concat(counted).sort_index() if counted else pd.DataFrame(columns=list(FEATURES), dtype=int)
-    if len(values) < len(frame):
+    values = pd.concat(counted or [pd.DataFrame(columns=list(BUILDING_FEATURES), dtype=int)]).sort_index()
+    if len(values) < len(frame) or values.isna().any(axis=None):
         values = values.astype("Int64").reindex(range(len(frame)))
-    return frame.assign(**{name: values[name].array for name in FEATURES})
+    return frame.assign(**{name: values[name].array for name in FEATURES if name in values})
 
 
 def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
@@ -42,7 +41,7 @@ def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataF
     Half the deals choose the features and weigh them, and the other half measure `auc`.
     """
     rows = rows_of(results, ["deck", "outcome"], choices)
-    check_served("hardness", rows.groups)
+    check_features(rows.groups)
     return predictors_of(rows)
 
 
@@ -73,21 +72,22 @@ def predictors_of(rows: Rows) -> pd.DataFrame:
 def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
     """A summary row for each rule set, player, `feature` and `value`.
 
-    The features are the rule set's own best four, marked as `chosen`, and four that every rule set gets.
+    The features are the rule set's own best four, marked as `chosen`, and the first four of its kind of game.
     """
     rows = rows_of(results, ["deck", *NEEDED], choices)
     predictors = loss_predictors(rows) if len(rows.groups) else rows.groups.assign(features=None)
     keys, columns = list(rows.groups), measured(rows)
     chosen = rows.groups.merge(predictors, "left", keys)["features"].dropna()
-    names = [name for name in FEATURES if name in _ALWAYS_GIVEN or any(name in each for each in chosen)]
+    rules, names = rules_of(rows.groups), list(FEATURES)
+    given = {group: {*features_for(rules[group])[:_ALWAYS_GIVEN], *own} for group, own in chosen.items()}
 
     def pieces() -> Iterator[pd.DataFrame]:
         yield rows.empty(columns).assign(feature=0, value=0)
         for piece in rows.pieces(["deck", *columns], chosen.index):
             yield pd.concat(
                 part[[GROUP, *columns]].assign(feature=names.index(name), value=values[name].to_numpy())
-                for part, values in _counted(rows, piece, names)
-                for name in {*_ALWAYS_GIVEN, *chosen[part[GROUP].iloc[0]]}
+                for part, values in _counted(rows, piece, given)
+                for name in values
             )
 
     rates = summary_of(rows.groups.assign(_chosen=chosen.map(" ".join)), pieces(), ["feature", "value"])
@@ -99,19 +99,20 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
 
 def sample_of(rows: Rows, columns: list[str]) -> pd.DataFrame:
     """Of the games that have features."""
-    served = np.flatnonzero(is_served(rows.groups))
+    served = np.flatnonzero(has_features(rows.groups))
     sample = rows.sample(columns, max(_FEWEST_OF_A_GROUP, _MOST_ROWS // max(1, len(served))))
     return sample[sample[GROUP].isin(served)]
 
 
 def _counted(
-    rows: Rows, piece: pd.DataFrame, names: Iterable[str] = FEATURES
+    rows: Rows, piece: pd.DataFrame, names: dict[Any, set[str]] | None = None
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Each rule set's part of a piece, and its features."""
-    rules, served = rules_of(rows.groups), is_served(rows.groups)
+    """Each rule set's part of a piece, and its features: all, or those named for its groups."""
+    rules, served = rules_of(rows.groups), has_features(rows.groups)
     for groups in rows.by_rule_set():
         if served[groups[0]] and len(part := piece[piece[GROUP].isin(groups)]):
-            yield part, count_features(part["deck"], rules[groups[0]], names)
+            own = names[part[GROUP].iloc[0]] if names else None
+            yield part, count_features(part["deck"], rules[groups[0]], own)
 
 
 def _covariance(features: pd.DataFrame, is_lost: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from examples import random_layout
 
 from solistats import analysis
 from solistats.analysis import plots
-from solistats.analysis.features import FEATURES
+from solistats.analysis.features import BUILDING_FEATURES
 from solistats.analysis.labels import labels
 from solistats.analysis.published import with_published
 from solistats.analysis.wording import readable
@@ -79,9 +79,9 @@ def test_features_are_those_of_the_dealt_game():
     ]
     featured = analysis.deal_features(rows_of(*rule_sets))
     for seed, rules in enumerate(rule_sets):
-        assert featured.loc[seed, list(FEATURES)].to_dict() == features_by_hand(Game(seed, variant=rules)), (
-            rules
-        )
+        assert featured.loc[seed, list(BUILDING_FEATURES)].to_dict() == features_by_hand(
+            Game(seed, variant=rules)
+        ), rules
 
 
 def test_the_features_that_cause_a_loss_are_found_and_tested_on_other_deals():

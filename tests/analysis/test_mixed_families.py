@@ -116,10 +116,10 @@ def test_cards_are_counted_out_of_a_win(frame):
 def test_what_does_not_serve_a_game_says_so(frame, ask):
     with pytest.raises(InputError, match="does not serve spider yet"):
         ask(frame[frame["variant"] == "spider"])
-    with pytest.warns(UserWarning, match="spider, spider-2-suits, pyramid, golf yet, so"):
+    with pytest.warns(UserWarning, match="serve spider, spider-2-suits yet, so"):
         found = ask(frame)
     if isinstance(found, pd.DataFrame):
-        assert set(found.dropna(subset=found.columns[-1])["variant"]) <= {"klondike"}
+        assert set(found.dropna(subset=found.columns[-1])["variant"]) <= {"klondike", "pyramid", "golf"}
 
 
 def test_a_report_gives_no_rate_for_a_game_left_unknown(tmp_path):
@@ -131,8 +131,8 @@ def test_a_report_gives_no_rate_for_a_game_left_unknown(tmp_path):
 
 
 def test_a_grade_is_refused_before_any_search():
-    with pytest.raises(InputError, match="grading does not serve golf yet"):
-        analysis.find_seed("easy", variant="golf")
+    with pytest.raises(InputError, match="grading does not serve spider yet"):
+        analysis.find_seed("easy", variant="spider")
 
 
 def test_published_figures_need_the_same_rules():
