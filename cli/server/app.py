@@ -17,6 +17,7 @@ from solistats.cli.server.shelf import Shelf
 from solistats.cli.server.wording import (
     EXPECTED,
     deal_facts,
+    family_name,
     game_name,
     has_choice_of_draw,
     rules_line,
@@ -69,7 +70,11 @@ class Server:
 
     async def _choices(self, _: web.Request) -> web.Response:
         variants = {
-            name: {"name": game_name(name), "draw": rules.draw if has_choice_of_draw(rules) else None}
+            name: {
+                "name": game_name(name),
+                "family": family_name(rules),
+                "draw": rules.draw if has_choice_of_draw(rules) else None,
+            }
             for name, rules in self._dealer.variants.items()
         }
         first, friends = self._dealer.first_address, name_for_friends(self._host)

@@ -26,7 +26,11 @@ async function loadChoices() {
     say("The connection is down. Trying again…", true);
     return new Promise((done) => setTimeout(done, RETRY.last)).then(loadChoices);
   }
-  choices.variant.append(...Object.entries(offered.variants).map(([variant, { name }]) => new Option(name, variant)));
+  const families = {};
+  for (const [variant, { name, family }] of Object.entries(offered.variants)) {
+    families[family] ??= choices.variant.appendChild(Object.assign(element("optgroup", ""), { label: family }));
+    families[family].append(new Option(name, variant));
+  }
   chooseVariant("klondike");
 }
 
@@ -153,7 +157,8 @@ function watchAsTyped(event) {
 
 // Help, and endings
 
-function describeRules(name, rules) {
+function describeRules(name, rules, goal) {
+  for (const part of byId("help").querySelectorAll("[data-goals]")) part.hidden = !part.dataset.goals.split(" ").includes(goal);
   byId("help-title").textContent = name;
   const rows = Object.entries(rules).map(([rule, words]) => {
     const row = element("tr", "");
@@ -163,9 +168,10 @@ function describeRules(name, rules) {
   byId("help-rules").replaceChildren(...rows);
 }
 
-function showEnding(title, words, hasWin) {
+function showEnding(title, words, { hasWin, isStuck } = {}) {
   byId("ending-title").textContent = title;
   byId("show-win").hidden = !hasWin;
+  byId("ask-why").hidden = byId("take-back").hidden = !isStuck;
   openDialog("ending", words);
 }
 

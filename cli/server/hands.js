@@ -3,7 +3,8 @@
 
 const RANKS = "A23456789TJQK";
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
-const PILE_NAMES = { stock: "the stock", waste: "the waste", reserve: "the reserve", heel: "the heel", F: "foundation", C: "free cell" };
+const PILE_NAMES = { draw: "the Draw button", stock: "the stock", waste: "the waste", reserve: "the reserve", heel: "the heel", F: "foundation", C: "free cell" };
+const HOME_NAMES = { chain: "the chain", pairs: "the removed cards" }; // by the game's goal
 const PIXELS = { leastDrag: 6, slip: 20, edge: 36 }; // a tap may slip so far; a drag so near the edge scrolls
 const DOUBLE_TAP = 450; // milliseconds
 
@@ -18,12 +19,13 @@ function isSecondTap(event) {
 
 const cardName = (name) => `${RANK_NAMES[name[0]] ?? name[0]} of ${SUITS[name[1]][1]}`;
 const sourceOf = ({ pile }) => (pile === "waste" ? "W" : pile); // as the notation names a copy's pile
-const pileName = (pile) => PILE_NAMES[pile] ?? `column ${pile}`;
+const isDraw = (stop) => stop?.pile === "draw" || (stop?.pile === "stock" && !stop.faceUp);
+const nearest = (stops, { x, y }) => stops.toSorted((one, other) => Math.hypot(one.x - x, one.y - y) - Math.hypot(other.x - x, other.y - y))[0];
 
 class Hands {
   // `ask` sends a request; without it, the cards can be read but not moved. `say` tells the player something.
-  constructor(felt, ask, say, pairs) {
-    Object.assign(this, { felt, ask, say, pairs, held: null, drag: null, stacks: [] });
+  constructor(felt, ask, say, goal) {
+    Object.assign(this, { felt, ask, say, goal, held: null, drag: null, stacks: [], free: [] });
     const { svg } = felt;
     svg.setAttribute("role", "application");
     svg.setAttribute("aria-label", "The cards. Arrow keys go from card to card.");
@@ -36,11 +38,13 @@ class Hands {
     svg.addEventListener("pointercancel", () => this.letGo());
     // A finger on a card that shows drags it, and anywhere else scrolls. CSS cannot say so for the parts of an SVG.
     svg.addEventListener("touchstart", (event) => this.stopAt(event.target)?.faceUp && event.preventDefault(), { passive: false });
-    svg.addEventListener("click", (event) => event.detail || this.use(this.stopAt(event.target))); // a screen reader's
+    svg.addEventListener("click", (event) => event.detail || this.tap(this.stopAt(event.target))); // a screen reader's
   }
 
   // Lists the *stops*, which are what can take the focus, in a stack for each place on the table.
-  survey() {
+  // `free` names the cards of a clearing game that nothing covers.
+  survey(free) {
+    this.free = free;
     const { svg, cards, nodes } = this.felt;
     const hadFocus = svg.contains(document.activeElement) && this.stopAt(document.activeElement);
     const stopOf = (card) => ({ ...card, node: nodes[card.number] });
@@ -53,11 +57,15 @@ class Hands {
       const stops = isColumn(slot.pile) ? stack.filter((stop) => stop.faceUp) : stack.slice(-1);
       this.stacks.push((stops.length ? stops : [slot]).map((stop) => ({ ...stop, stack, suit: node.dataset.suit })));
     }
+    for (const node of svg.querySelectorAll(".draw")) {
+      const { e: x, f: y } = node.transform.baseVal[0].matrix;
+      this.stacks.push([{ node, pile: "draw", x, y }]);
+    }
     const band = ([stop]) => (isColumn(stop.pile) && !this.felt.isFixed ? this.felt.top : Math.min(stop.y, stop.stack?.[0]?.y ?? stop.y));
     this.stacks.sort((one, other) => band(one) - band(other) || one[0].x - other[0].x);
 
     const stops = this.stacks.flat();
-    const focus = hadFocus && (hadFocus.pile === "stock" ? stops[0] : this.stopAt(hadFocus.node)) || stops[0];
+    const focus = (hadFocus && this.focusAfter(hadFocus)) || stops[0];
     for (const stop of stops) this.describe(stop, stop === focus);
     if (hadFocus) focus.node.focus({ preventScroll: true });
     for (const node of svg.querySelectorAll("[data-card], .slot")) {
@@ -65,13 +73,29 @@ class Hands {
       node.setAttribute("aria-hidden", "true");
       for (const name of ["role", "tabindex", "aria-label"]) node.removeAttribute(name);
     }
+    this.mark("removed", this.goal === "pairs" ? within("F") : []);
     this.hold(null);
   }
 
-  describe({ node, name, pile, faceUp, stack = [] }, isTabStop) {
+  // The focus follows a card that moves, and stays by the place of one that leaves.
+  focusAfter(before) {
+    const now = this.stopAt(before.node);
+    if (before.pile === "stock") return null;
+    if (!this.felt.isFixed || now?.pile === before.pile) return now;
+    return nearest(this.stacks.flat().filter((stop) => this.free.includes(stop.name)), before);
+  }
+
+  pileName({ pile, row }) {
+    if (isColumn(pile)) return this.felt.isShaped ? `row ${row + 1}` : `column ${pile}`;
+    return (pile === "F" && HOME_NAMES[this.goal]) || PILE_NAMES[pile];
+  }
+
+  describe(stop, isTabStop) {
+    const { node, name, pile, faceUp, stack = [] } = stop;
     const down = stack.filter((stop) => !stop.faceUp).length;
-    let label = `${pileName(pile)}, ${down ? `${down} cards` : "empty"}`;
-    if (faceUp) label = `${cardName(name)}, ${pileName(pile)}${down ? `, over ${down} face down` : ""}`;
+    let label = pile === "draw" ? "Draw" : `${this.pileName(stop)}, ${down ? `${down} cards` : "empty"}`;
+    if (faceUp) label = `${cardName(name)}, ${this.pileName(stop)}${down ? `, over ${down} face down` : ""}`;
+    if (this.free.includes(name)) label += ", free";
     node.removeAttribute("aria-hidden");
     node.setAttribute("role", "button");
     node.setAttribute("aria-label", label);
@@ -87,8 +111,20 @@ class Hands {
     return isColumn(stop.pile) ? stop.stack.filter((each) => each.row >= stop.row) : [stop];
   }
 
+  // A card that needs a partner is chosen first, unless a hint has named one. Any other is played at once.
+  tap(stop) {
+    const needsPartner = this.goal === "pairs" && this.free.includes(stop?.name) && stop.name[0] !== "K";
+    if (needsPartner && this.held) return this.putDown(this.held, stop);
+    this.hold(null);
+    if (!needsPartner || stop.node.matches(".hinted")) return this.use(stop);
+    this.letGo();
+    this.hold(stop);
+    const partner = RANKS[11 - RANKS.indexOf(stop.name[0])];
+    this.say(`The ${cardName(stop.name)} is chosen. Pair it with a free ${RANK_NAMES[partner] ?? partner}.`);
+  }
+
   use(stop, pile) {
-    if (stop?.pile === "stock" && !(pile && stop.faceUp)) return this.ask({ do: "draw" });
+    if (isDraw(stop)) return this.ask({ do: "draw" });
     if (!stop?.faceUp) return;
     // A move names a card and its pile, which means the highest copy there.
     if (!this.load(stop).slice(1).some((each) => each.name === stop.name)) return this.ask({ do: "place", card: stop.name, from: sourceOf(stop), pile });
@@ -101,21 +137,28 @@ class Hands {
     this.mark("held", stop ? this.load(stop) : []);
   }
 
+  // Puts back a card that is held or chosen.
+  release() {
+    if (this.held) this.say("");
+    this.hold(null);
+  }
+
   mark(name, stops) {
     for (const node of this.felt.svg.querySelectorAll(`.${name}`)) node.classList.remove(name);
     for (const stop of stops) stop?.node.classList.add(name);
   }
 
-  // Marks a move in notation: its card and where it goes, its pair, or the stock.
-  point(move) {
-    const [, name, partner, source, pile] = move.match(/^(..)(?:\+(..)|(?:\/(\w+))?-(\w+))$/) ?? [, , , , "stock"];
+  // Marks a move: its card and where it goes, its pair, or the way to draw.
+  point({ cards, source, pile }) {
+    this.hold(null);
     const stops = this.stacks.flat();
-    const named = (name) => name && stops.findLast((stop) => stop.name === name && (!source || sourceOf(stop) === source));
-    this.mark("hinted", [named(name), partner ? named(partner) : this.targetOf(name, pile)]);
+    const named = (name) => stops.findLast((stop) => stop.name === name && (!source || sourceOf(stop) === source));
+    this.mark("hinted", [...cards.map(named), pile && this.targetOf(cards[0], pile)]);
   }
 
   // The top of the pile that a card would go to.
   targetOf(name, pile) {
+    if (pile === "stock") return this.stacks.flat().findLast(isDraw);
     const tops = this.stacks.map((stack) => stack.at(-1)).filter((stop) => stop.pile === pile);
     if (pile === "C") return tops.find((stop) => !stop.faceUp);
     if (tops.length === 1) return tops[0];
@@ -129,18 +172,19 @@ class Hands {
     const across = this.stacks.findIndex((stack) => stack.includes(stop));
     const stack = this.stacks[across];
     const key = event.key.length === 1 ? event.key.toUpperCase() : event.key;
+    const beyond = (sign) => this.felt.isFixed && nearest(this.stacks.flat().filter(({ y }) => sign * (y - stop.y) > 0), stop);
     const next = {
       ArrowLeft: () => this.stacks.at(across - 1).at(-1),
       ArrowRight: () => this.stacks[(across + 1) % this.stacks.length].at(-1),
-      ArrowUp: () => stack[stack.indexOf(stop) - 1] ?? this.stacks[0][0],
-      ArrowDown: () => stack[stack.indexOf(stop) + 1] ?? (isColumn(stop.pile) ? stop : this.stacks.find(([each]) => isColumn(each.pile))?.at(-1)),
+      ArrowUp: () => stack[stack.indexOf(stop) - 1] ?? (beyond(-1) || this.stacks[0][0]),
+      ArrowDown: () => stack[stack.indexOf(stop) + 1] ?? (beyond(1) || (isColumn(stop.pile) ? stop : this.stacks.find(([each]) => isColumn(each.pile))?.at(-1))),
     }[key]?.();
     if (next) {
       stop.node.setAttribute("tabindex", -1);
       next.node.setAttribute("tabindex", 0);
       next.node.focus();
     } else if (!this.ask) return;
-    else if (key === "Escape") this.hold(null);
+    else if (this.goal === "pairs" && (key === " " || key === "Enter")) this.tap(stop);
     else if (this.held && (key === " " || key === "Enter")) this.putDown(this.held, stop);
     else if (key === " " && stop.faceUp) {
       this.hold(stop);
@@ -152,12 +196,14 @@ class Hands {
   }
 
   // On another stop's pile, or on its card where cards leave in pairs.
-  putDown(stop, { pile, name, faceUp }) {
-    this.hold(null);
+  putDown(stop, target) {
+    const { pile, name, faceUp } = target;
+    this.release();
     if (pile === stop.pile) return this.letGo();
-    if (this.pairs && faceUp && pile !== "F") return this.use(stop, name);
+    if (pile === "draw" && stop.pile === "stock") return this.use(target);
+    if (this.goal === "pairs" && faceUp && pile !== "F") return this.use(stop, name);
     if (pile === "F" || pile === "C" || isColumn(pile)) return this.use(stop, pile);
-    this.say(`No card can go to ${pileName(pile)}.`);
+    this.say(`No card can go to ${this.pileName(target)}.`);
     this.letGo();
   }
 
@@ -202,7 +248,7 @@ class Hands {
     const pile = target?.pile;
     const isTap = drag.furthest <= PIXELS.slip && !(isColumn(pile) && pile !== drag.stop.pile);
     if (!isTap) lastRelease = null;
-    if (isTap && (drag.stop.pile === "stock" || !isSecondTap(event))) this.use(drag.stop);
+    if (isTap && (isDraw(drag.stop) || this.held || !isSecondTap(event))) this.tap(drag.stop);
     else if (!isTap && pile) this.putDown(drag.stop, target);
     else this.letGo();
   }

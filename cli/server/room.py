@@ -12,6 +12,7 @@ from solistats.cli.server.wording import (
     EXPECTED,
     VERDICTS,
     counted,
+    dead_end,
     deal_facts,
     rules_help,
     rules_line,
@@ -22,6 +23,15 @@ from solistats.engine import InputError, Judgement, Table
 
 _WORTH_KEEPING = 5  # undone turns; fewer are second thoughts
 _OVER = "This game is won. New deals another."
+
+
+def _parts_of(move: str) -> tuple[list[str], str | None, str | None]:
+    """Its card or pair, the pile that it names a copy by, and where it goes."""
+    if move in ("draw", "recycle"):
+        return [], None, "stock"
+    named, _, pile = move.partition("-")
+    cards, _, source = named.partition("/")
+    return cards.split("+"), source or None, pile or None
 
 
 class Room:
@@ -46,7 +56,7 @@ class Room:
             "welcome",
             svg=self._table.svg(),
             code=self.code,
-            pairs=start.rules.goal == "pairs",
+            goal=start.rules.goal,
             **rules,
             **own,
         )
@@ -79,6 +89,8 @@ class Room:
             raise InputError("this is the solver's win; go back to your game to play on")
         elif wanted != "save" and self._table.game.won:
             player.say("answer", words=_OVER)
+        elif wanted == "hint" and (words := dead_end(self._table.game)):
+            player.say("answer", words=words)
         elif wanted not in questions or self._takes_hint(asked):
             self._play(asked, player)
         elif not self._question or self._question.done() or self._question.get_name() != wanted:
@@ -86,11 +98,13 @@ class Room:
             self._question = asyncio.create_task(self._answer(questions[wanted], player), name=wanted)
 
     def _takes_hint(self, asked: Asked) -> bool:
-        """By asking for it again, or by a tap on its card."""
+        """By asking for it again, or by a tap on its card: either of a pair, or the right copy."""
         if not self._hint:
             return False
-        hinted = self._hint.moves[0].partition("-")[0].split("+")
-        return asked["do"] == "hint" or ("pile" not in asked and self._card(asked) in hinted)
+        if asked["do"] != "place" or "pile" in asked:
+            return asked["do"] == "hint"
+        cards, source, _ = _parts_of(self._hint.moves[0])
+        return asked.get("card") in cards and source in (None, asked.get("from"))
 
     def _card(self, asked: Asked) -> str:
         """As the notation names it: a copy, with its pile."""
@@ -138,6 +152,8 @@ class Room:
         if game.won:
             result = f"in {counted(moves)}, with a score of {game.score}."
             words = f"That is how it could have been won: {result}" if self._showing else f"Won {result}"
+        if stuck := dead_end(game):
+            words = f"{words} {stuck}".strip()
         passes = f"{game.recycles + 1}{f' of {game.rules.passes}' if game.rules.passes else ''}"
         return message(
             "position",
@@ -146,7 +162,10 @@ class Room:
             score=game.score,
             moves=moves,
             passes=passes if game.rules.has_waste else None,
+            stock=str(len(game.stock)) if game.rules.clears and game.rules.has_stock else None,
+            free=table.free_cards(),
             won=game.won,
+            stuck=stuck,
             moved=whole_turn,
             showing=bool(self._showing),
             undo=table.played > 0,
@@ -173,7 +192,8 @@ class Room:
         self._hint = await self._search(self._table.hint)
         if self._hint:
             words = f"Hint: {self._hint.words.rstrip('.')}. Press Hint again to play it."
-            player.say("hint", move=self._hint.moves[0], words=words)
+            cards, source, pile = _parts_of(self._hint.moves[0])
+            player.say("hint", cards=cards, source=source, pile=pile, words=words)
         else:
             player.say("answer", words="No hint: no way to a new card or a win was found.")
 

@@ -59,34 +59,36 @@ function sitDown({ key, code, address }, isReturn) {
   sessionStorage.setItem("last key", key);
 }
 
-function showFrames([frame, ...later], then) {
+function showFrames([frame, ...later], free, then) {
   felt.show(frame, lastFrame ?? frame);
   lastFrame = frame;
-  hands.survey();
-  if (later.length) frameTimer = setTimeout(() => showFrames(later, then), MILLISECONDS.frame);
+  hands.survey(free);
+  if (later.length) frameTimer = setTimeout(() => showFrames(later, free, then), MILLISECONDS.frame);
   else then();
 }
 
 const listeners = {
   welcome(told) {
-    const { svg, rules, help, code, key, pairs, title = "Watching" } = (game = told);
+    const { svg, rules, help, code, key, goal, title = "Watching" } = (game = told);
     for (const timer of [frameTimer, winTimer]) clearTimeout(timer);
     byId("table").innerHTML = svg;
     felt = new Felt(byId("table"));
-    hands = new Hands(felt, key && ask, say, pairs);
+    hands = new Hands(felt, key && ask, say, goal);
     lastFrame = null;
     document.body.classList.toggle("watching", !key);
     byId("title").textContent = title;
     byId("rules").textContent = rules;
     document.title = `${title}: ${rules}`;
     describeRoom(code);
-    describeRules(rules, help);
+    describeRules(rules, help, goal);
   },
-  position({ frames, words, score, moves, passes, won, moved, showing, undo, redo }) {
+  position({ frames, words, score, moves, passes, stock, free, won, stuck, moved, showing, undo, redo }) {
     clearTimeout(frameTimer);
     if (game.key && (undo || redo)) keepKey(game.key);
-    for (const [id, text] of Object.entries({ score, moves, passes })) byId(id).textContent = text;
-    byId("passes").parentNode.hidden = !passes;
+    for (const [id, text] of Object.entries({ score, moves, passes, stock })) {
+      byId(id).textContent = text;
+      byId(id).parentNode.hidden = text === null;
+    }
     const can = { undo, redo, restart: undo, hint: !won, winnable: !won, "give up": !won };
     for (const [what, is] of Object.entries(can)) document.querySelector(`nav [data-do="${what}"]`).ariaDisabled = !is;
     document.body.classList.toggle("showing", showing);
@@ -95,7 +97,11 @@ const listeners = {
     greetingWords = "";
     if (!redo || !showing) clearInterval(winTimer);
     hands.mark("hinted", []);
-    showFrames(frames, () => won && moved && !showing && game.key && showEnding("Won!", words, false));
+    showFrames(frames, free, () => {
+      if (!moved || showing || !game.key) return;
+      if (won) showEnding("Won!", words);
+      if (stuck) showEnding("Game over", stuck, { isStuck: true });
+    });
   },
   refusal({ words }) {
     say(words, true);
@@ -110,15 +116,15 @@ const listeners = {
     say(words);
     hands.letGo();
   },
-  hint({ words, move }) {
-    say(words);
-    hands.point(move);
+  hint(told) {
+    say(told.words);
+    hands.point(told);
   },
   kept: ({ key }) => keepKey(key),
   follow: ({ code }) => goTo({ do: "watch", code }, { refused: openRoom, isReturn: true, words: "The player has gone on to this game." }),
   ending({ words, has_win }) {
     say("");
-    showEnding("What happened", words, has_win);
+    showEnding("What happened", words, { hasWin: has_win });
   },
   win() {
     say("Here is the win. Undo or Redo stops it, to go move by move. Your own game is kept as it is.");
@@ -160,6 +166,7 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   const what = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] : SHORT_CUTS[key];
   if (what) ask({ do: what });
+  else if (key === "escape") hands.release();
   else if (key.startsWith("arrow") && !felt.svg.contains(event.target)) felt.svg.querySelector('[tabindex="0"]').focus();
   else return;
   event.preventDefault();

@@ -12,13 +12,25 @@ VERDICTS = {
     "unwinnable": "No: this cannot be won from here.",
     "unknown": "The solver could not tell in the time that it has.",
 }
-_SPELLINGS = {"Freecell": "FreeCell", "Bakers": "Baker's", "And": "and"}
+_SPELLINGS = {"Freecell": "FreeCell", "Tripeaks": "TriPeaks", "Bakers": "Baker's", "And": "and"}
 _OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes", "--": ""}
 
 
 def game_name(variant: str) -> str:
     words = (word[:1].upper() + word[1:] for word in variant.split("-"))
     return " ".join(_SPELLINGS.get(word, word) for word in words)
+
+
+def family_name(rules: Rules) -> str:
+    if rules.clears:
+        return "Pairs and chains"
+    if rules.goal == "whole-suits" or rules.rest == "columns":
+        return "Spider and its kin"
+    if rules.cells:
+        return "Free cells"
+    if rules.unit == "group":
+        return "Yukon and its kin"
+    return "Stock and waste" if rules.has_stock else "No stock"
 
 
 def has_choice_of_draw(rules: Rules) -> bool:
@@ -45,6 +57,14 @@ def deal_facts(start: Game) -> dict[str, Any]:
     """For the player alone. `deal` is the same for two games of one deal, however it was typed."""
     layout = f"{start.rules.as_columns | {'variant': None}}{start}"
     return {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
+
+
+def dead_end(game: Game) -> str:
+    """Nothing, unless the game is neither won nor has a move."""
+    if game.won or game.legal_moves:
+        return ""
+    left = counted(game.rules.cards_to_win - game.cards_home, "card", "cards")
+    return f"No move is left, with {left} to go."
 
 
 def what_happened(judged: Judgement) -> str:

@@ -40,7 +40,7 @@ class Felt {
       const [was, drawn] = [earlier.get(card.number), shown.get(card.number)];
       if (drawn?.pile !== card.pile || drawn.row !== card.row) disturbed.add(card.pile);
       if (disturbed.has(card.pile)) this.layer.append(node); // so that it flies over the others
-      this.paint(node, card);
+      if (drawn?.name !== card.name || drawn.faceUp !== card.faceUp) this.paint(node, card); // text is slow to lay out
       const moved = was.pile !== card.pile && card.faceUp;
       node.classList.toggle("moved", moved);
       node.classList.toggle("turned", !moved && card.faceUp && !was.faceUp);

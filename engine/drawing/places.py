@@ -23,6 +23,7 @@ class Places:
     print_size: float  # of a card's corner: a wide table is shown smaller, so its print is larger
     stock: Point
     waste: Point  # or the chain, or the count of deals
+    draw_button: Point | None  # where the stock lies face up, so that a tap on it is no draw
     fanned: int  # how many of the waste's cards show
     foundations: list[Point]  # a clearing game has one, for the cards that leave
     cells: list[Point]
@@ -89,11 +90,13 @@ def places_of(rules: Rules) -> Places:
     if reserve:
         top = reserve[-1][1] + CARD_HEIGHT + _CAPTION
     indent = (slots - _slots_across(rules)) / 2
+    has_button = rules.goal == "pairs" and rules.has_stock
     return Places(
         width=_left(slots - 1) + CARD_WIDTH + MARGIN,
         print_size=print_size,
         stock=(_left(0), MARGIN),
-        waste=(_left(1), MARGIN),
+        waste=(_left(1 + has_button), MARGIN),
+        draw_button=(_left(1), MARGIN) if has_button else None,
         fanned=fanned,
         foundations=[(_left(slot), MARGIN) for slot in _foundation_slots(rules, slots)],
         cells=cells,

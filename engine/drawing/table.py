@@ -106,6 +106,7 @@ def table_svg(board: Board, rules: Rules, *, blank: bool = False) -> str:
             rules=rules,
             slots=_marked_slots(board, rules),
             waste=places.waste,
+            draw_button=places.draw_button,
             deals=ceil(len(board.stock) / len(rules.columns)),
             heel=places.heel,
             cells=places.cells,

@@ -11,8 +11,8 @@ from solistats.engine.drawing.table import table_svg
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.typed_moves import read_turn
 from solistats.engine.front.hinting import Hint, Hinter, position_seen
-from solistats.engine.game.cards import CARD_NAMED
-from solistats.engine.game.gestures import dragged, finishing_moves, move_meant, paired, tapped
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES
+from solistats.engine.game.gestures import dragged, finishing_moves, free_cards, move_meant, paired, tapped
 from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.moves import DRAW, LONGEST_LINE, RECYCLE, Move, moved_card, named_source
 from solistats.engine.game.narration import turn_in_words
@@ -165,6 +165,10 @@ class Table:
         line = self._game._line
         earlier = len(self._turns[self._played - 1]) - 1 if whole_turn and self._played else 0
         return list(self._sprites.frames(line, len(line) - earlier, secret=True))
+
+    def free_cards(self) -> list[str]:
+        """Those of a clearing game that a page may offer to play."""
+        return [CARD_NAMES[card] for card in free_cards(self._now)]
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:
         """The game so far as a replay page. If `secret`, it holds no card that has not been shown."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.cards import Card, partner_of, suit_of
+from solistats.engine.game.cards import NO_CARD, Card, partner_of, suit_of
 from solistats.engine.game.fitting import fits, run_length
 from solistats.engine.game.legality import LEGAL, NOT_A_UNIT, NOT_SHOWING
 from solistats.engine.game.moment import Moment
@@ -151,6 +151,16 @@ def _pairs_with(game: Moment, card: Card) -> list[Move]:
         for move in pairs
         if card in (moved_card(move), partner_of(moved_card(move), target_pile(move) - PAIR))
     ]
+
+
+def free_cards(game: Moment) -> list[Card]:
+    """In a clearing game, those that nothing keeps from leaving but the want of a partner or a neighbour."""
+    if not game.rules.clears:
+        return []
+    view = game.as_seen()
+    board = view.board
+    tops = [*(card for column in board.columns for card in column[-1:]), *board.stock[:1], *board.waste[-1:]]
+    return [card for card in tops if card != NO_CARD and view.faults(move_to(card, HOME))[0] == LEGAL]
 
 
 def finishing_moves(game: Moment) -> list[Move]:
