@@ -24,6 +24,7 @@ from solistats.engine.positions.game import AnyDeal, Game, View, game_at, take_d
 from solistats.engine.results.cells import plain_row
 from solistats.engine.results.intervals import wilson
 from solistats.engine.results.provenance import PlayerRecord
+from solistats.engine.searchers.choosing import searcher_for
 
 _SHORT_EFFORT = 800_000
 
@@ -87,7 +88,7 @@ def solve(
     parsed, moment = take_deal(deal, variant, draw, passes, worry_back)
     if not moment.board.has_unknown_cards:
         record = Exhaustive().record
-        if short and not optimize and moment.rules.is_small:
+        if short and not optimize and _can_shorten(moment.rules):
             result = play_watched(solver(node_limit, optimize="moves", effort=_SHORT_EFFORT), moment)
             return _replay(parsed, moment, record, result._replace(proved_best=None))
         return _replay(parsed, moment, record, play_watched(chosen, moment))
@@ -120,6 +121,14 @@ def deal(
 ) -> str:
     """A deal as text, in our layout or another program's."""
     return write_deal(*take_deal(deal, variant, draw, passes, worry_back), format)
+
+
+def _can_shorten(rules: Rules) -> bool:
+    try:
+        searcher_for(rules).check_aim(rules, "moves")
+    except InputError:
+        return False
+    return True
 
 
 def _replay(

@@ -14,7 +14,7 @@ from solistats.engine.searchers.chain_sweep import NODE, SWEEP, run_sweep, slots
 from solistats.engine.searchers.searcher import Found, Improved, Searcher
 
 _MOST_NODES = 25_000_000  # in one sweep, to stay within 1.5 GiB
-_FIRST_WIDTH, _WIDENING = 4, 4
+_FIRST_WIDTH, _WIDENING = 8, 8
 
 
 @kernel
@@ -32,7 +32,7 @@ def _search(
     sweep, layout, deepest = sweeps[0], scratch(LAYOUT), -1
     lay_out(layout, game[0], min(draws, game[0].talon_size))
     sweep.spent, sweep.limit, sweep.wins_only = 0, limit, wins_only
-    sweep.width = sweep.P[8]
+    sweep.width = _FIRST_WIDTH
     while True:
         run_sweep(sweep, layout, nodes, slots)
         if sweep.depth >= deepest:
@@ -41,7 +41,7 @@ def _search(
         is_won = game[0].home + deepest == game[0].rules.to_win
         if is_won or sweep.is_complete or sweep.is_stopped:
             return is_won, sweep.is_complete, sweep.spent
-        sweep.width *= sweep.P[9]
+        sweep.width *= _WIDENING
 
 
 def _new_memory(node_limit: int) -> tuple[np.ndarray, np.ndarray]:
@@ -53,7 +53,6 @@ class Chain(Searcher):
     def __init__(self, node_limit: int) -> None:
         super().__init__(node_limit)
         self._sweep, self._memory, self._line = new_box(SWEEP), _new_memory(node_limit), empty_line()
-        self._sweep["P"] = 12, 2, 1, 4, 0, 2, 0, 1, 4, 4
 
     @staticmethod
     def serves(rules: Rules) -> bool:

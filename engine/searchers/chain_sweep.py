@@ -4,9 +4,10 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, lowest, overwrite, scratch
-from solistats.engine.game.cards import PACK, Card, Cards, only, rank_of, without_lowest
+from solistats.engine.game.cards import KING, PACK, Card, Cards, only, rank_of, without_lowest
 from solistats.engine.game.moves import DRAW, Line, move_to
 from solistats.engine.game.position import HOME
+from solistats.engine.limits import MOST_PILES
 from solistats.engine.searchers.chain_layout import LOAD_BITS, NEVER, RANKS, of_rank
 from solistats.engine.searchers.chain_ranks import could_clear, number_of, tally
 
@@ -27,7 +28,6 @@ SWEEP = record_type(
     is_stopped=np.bool_,  # for want of room
     depth=np.int64,  # the last level that has a node
     starts=(np.int64, PACK + 1),  # of the levels, among the nodes
-    P=(np.int64, 10),
 )
 _COSTS = 1024
 _TALLY = record_type(nodes=(np.int32, _COSTS))
@@ -131,7 +131,7 @@ def _thin(sweep: Record, layout: Record, nodes: np.ndarray, start: int, stop: in
         costing[cost] = 0
     dearest = _COSTS
     for index in range(start, end):
-        cost = nodes[index].cost = max(0, min(_COSTS - 1, _cost(layout, nodes[index], sweep.P)))
+        cost = nodes[index].cost = _cost(layout, nodes[index])
         costing[cost] += 1
         dearest = min(dearest, cost)
     ties = sweep.width
@@ -180,38 +180,23 @@ def _without_spare_bottoms(cards: Cards, bottoms: Cards) -> Cards:
 
 
 @inlined
-def _cost(layout: Record, node: Record, P) -> int:
-    """Only the order of the search depends on this."""
-    load, tallied, uneven, squares = 0, tally(node.left), 0, 0
+def _cost(layout: Record, node: Record) -> int:
+    """Draws made, cards buried, many of a rank, and few seats for one. No verdict depends on this."""
+    load = crowding = 0
     for bit in range(LOAD_BITS):
         load += count(node.left & layout.loads[bit]) << bit
-    seats = tally(node.left | layout.stock[node.earliest])
-    tight = 0
+    cards, seats = tally(node.left), tally(node.left | layout.stock[node.earliest])
     for rank in range(RANKS):
-        n = number_of(tallied, rank)
-        squares += n * n
-        lo = number_of(seats, (rank + 12) % 13) * (layout.wrap or rank > 0)
-        hi = number_of(seats, (rank + 1) % 13) * (layout.wrap or rank < 12)
-        tight += max(0, 2 * n + P[7] - lo - hi) * (n > 0)
-        uneven += n == 0
-    return (
-        60
-        + (
-            P[0] * node.earliest
-            + P[1] * load
-            + P[2] * squares
-            + P[3] * tight
-            + P[4] * uneven
-            - P[5] * count(node.free)
-            - P[6] * count(node.tried)
-        )
-        // 2
-    )
+        many = number_of(cards, rank)
+        below = number_of(seats, (rank + KING) % RANKS) * (layout.wrap or rank > 0)
+        above = number_of(seats, (rank + 1) % RANKS) * (layout.wrap or rank < KING)
+        crowding += many * many + 4 * max(0, 2 * many + 1 - below - above) * (many > 0)
+    return min(_COSTS - 1, 6 * node.earliest + load + MOST_PILES - count(node.free) + crowding // 2)
 
 
 @helper
-def write_line(sweep: Record, layout: Record, nodes: np.ndarray, line: Line) -> int:
-    """To the set of the last level with fewest cards face down, by fewest draws. Returns those cards."""
+def write_line(sweep: Record, layout: Record, nodes: np.ndarray, line: Line) -> None:
+    """To the set of the last level with fewest cards face down, by fewest draws."""
     best, fewest = 0, PACK * PACK
     for index in range(sweep.starts[sweep.depth], sweep.starts[sweep.depth + 1]):
         node = nodes[index]
@@ -239,7 +224,6 @@ def write_line(sweep: Record, layout: Record, nodes: np.ndarray, line: Line) -> 
             rank, time = 0, node.earliest
             while node.times[rank] != time:
                 rank += 1
-    return fewest // PACK
 
 
 @inlined

@@ -21,10 +21,17 @@ PLAN = record_type(
 
 
 @helper
-def clear_plan(plan: Plan) -> None:
+def clear_plan(plan: Plan, kings: int) -> None:
+    """But for these kings, which are to leave on sight."""
     plan.length = 0
     for card in range(PACK):
-        plan.on_sight[card] = 0
+        plan.on_sight[card] = kings & 1 << card
+
+
+@helper
+def add_to_plan(plan: Plan, taken: int) -> None:
+    plan.steps[plan.length] = taken
+    plan.length += 1
 
 
 @helper

@@ -5,11 +5,12 @@ Kings leave on sight, and every step takes a card from the tableau.
 
 import numpy as np
 
-from solistats.engine.compiled import Box, Record, helper, inlined, kernel, record_type
+from solistats.engine.compiled import Box, helper, inlined, kernel
 from solistats.engine.compiled.intrinsics import count, highest, lowest, scratch
-from solistats.engine.game.cards import KING, PACK
-from solistats.engine.searchers.pairs_line import PLAN, Plan, clear_plan, write_line
+from solistats.engine.game.cards import KING
+from solistats.engine.searchers.pairs_line import PLAN, Plan, add_to_plan, clear_plan, write_line
 from solistats.engine.searchers.pairs_loose import fewest_left
+from solistats.engine.searchers.pairs_matching import write_grids
 from solistats.engine.searchers.pairs_memo import Memo, empty_memo, entry_for, is_cut, spend_node
 from solistats.engine.searchers.pairs_table import (
     PASS,
@@ -18,23 +19,18 @@ from solistats.engine.searchers.pairs_table import (
     lay_out,
     stock_of,
     take,
-    time_at,
     waste_top,
 )
-
-_DEEPEST = PACK // 2 + 1
-_WIDEST = 2 * 6 * 16  # every pair that there is, in two ways
-_WALK = record_type(
-    left=(np.int64, _DEEPEST),
-    free=(np.int64, _DEEPEST),
-    time=(np.int64, _DEEPEST),
-    untried=(np.int64, _DEEPEST),  # how many of its steps
-    steps=(np.int64, (_DEEPEST, _WIDEST)),  # the cards taken; the last is tried first
-    times=(np.int16, (_DEEPEST, _WIDEST)),  # after each
-    best_left=(np.int64, _DEEPEST),  # the path that has cleared most
-    best_time=(np.int64, _DEEPEST),
-    best_depth=np.int64,
-    mates=(np.int64, PACK),  # by card: the pair that it was last dug away in
+from solistats.engine.searchers.pairs_walk import (
+    WALK,
+    Walk,
+    add_step,
+    is_spent,
+    keep_path,
+    make_step,
+    next_step,
+    pair_off,
+    rule_out,
 )
 
 
@@ -44,13 +40,13 @@ def clear_most(arrays: tuple[np.ndarray, ...], limit: int, game: Box, must_win: 
 
     If it `must_win`, it drops each position that cannot.
     """
-    table, walk, plan, memo = scratch(TABLE), scratch(_WALK), scratch(PLAN), empty_memo(arrays, limit)
+    table, walk, plan, memo = scratch(TABLE), scratch(WALK), scratch(PLAN), empty_memo(arrays, limit)
     lay_out(game[0], table)
     kings = table.ranks[KING]
     left = table.tableau | table.talon & ~kings
     walk.left[0], walk.free[0] = take(table, left, table.free, 0, kings)
     walk.time[0] = table.start
-    _play_on(table, walk, 0)
+    _play_on(table, walk)
     if _best(table, walk):
         _search(table, walk, memo, must_win)
     _write_plan(table, walk, plan)
@@ -59,23 +55,25 @@ def clear_most(arrays: tuple[np.ndarray, ...], limit: int, game: Box, must_win: 
 
 
 @helper
-def _search(table: Table, walk: Record, memo: Memo, must_win: bool) -> None:
-    depth, best = 0, _best(table, walk)
+def _search(table: Table, walk: Walk, memo: Memo, must_win: bool) -> None:
+    depth, to_beat = 0, 1 if must_win else _best(table, walk)
     floor = fewest_left(table, memo, walk.left[0], walk.free[0])
+    write_grids(table, walk.grids[0], must_win)
     _list_steps(table, walk, 0)
-    while depth >= 0 and floor < (min(best, 1) if must_win else best) and not is_cut(memo):
-        if not walk.untried[depth]:
+    while depth >= 0 and floor < to_beat and not is_cut(memo):
+        if is_spent(walk, depth, must_win):
             depth -= 1
             continue
-        _step(table, walk, depth)
+        if not _try_step(table, walk, depth, must_win):
+            continue
         left, time = walk.left[depth + 1], walk.time[depth + 1]
         entry = entry_for(memo, left)
         if memo.values[entry] <= time or not spend_node(memo):
             continue
-        if count(left & table.tableau) < best:
-            _keep(walk, depth + 1)
-            best = _best(table, walk)
-        if fewest_left(table, memo, left, walk.free[depth + 1]) >= (1 if must_win else best):
+        if count(left & table.tableau) < _best(table, walk):
+            keep_path(walk, depth + 1)
+            to_beat = min(to_beat, _best(table, walk))
+        if fewest_left(table, memo, left, walk.free[depth + 1]) >= to_beat:
             memo.values[entry] = 0
             continue
         memo.values[entry] = time
@@ -83,39 +81,45 @@ def _search(table: Table, walk: Record, memo: Memo, must_win: bool) -> None:
         _list_steps(table, walk, depth)
 
 
-@helper
-def _play_on(table: Table, walk: Record, depth: int) -> None:
-    """Take the first step each time, so that even a game that is lost at a glance has a line."""
-    _list_steps(table, walk, depth)
-    while walk.untried[depth]:
-        _step(table, walk, depth)
-        depth += 1
-        _list_steps(table, walk, depth)
-    _keep(walk, depth)
-
-
 @inlined
-def _step(table: Table, walk: Record, depth: int) -> None:
-    step = walk.untried[depth] = walk.untried[depth] - 1
-    left, free = take(table, walk.left[depth], walk.free[depth], walk.steps[depth, step], table.ranks[KING])
-    walk.left[depth + 1], walk.free[depth + 1] = left, free
-    walk.time[depth + 1] = time_at(table, left, walk.times[depth, step])
+def _try_step(table: Table, walk: Walk, depth: int, must_win: bool) -> bool:
+    """Make the next step, unless the grids rule it out."""
+    taken = next_step(walk, depth)
+    dug = taken & table.talon & taken - 1
+    if not pair_off(table, walk, depth, taken ^ dug, must_win):
+        return False
+    if not dug:
+        rule_out(table, walk, depth, taken, must_win)
+    elif must_win:
+        _dig(table, walk, walk.left[depth], walk.time[depth], lowest(taken))
+        while dug:
+            if not pair_off(table, walk, depth, walk.mates[lowest(dug)], must_win):
+                return False
+            dug ^= walk.mates[lowest(dug)]
+    make_step(table, walk, depth, table.ranks[KING])
+    return True
 
 
 @helper
-def _keep(walk: Record, depth: int) -> None:
-    walk.best_depth = depth
-    for each in range(depth + 1):
-        walk.best_left[each], walk.best_time[each] = walk.left[each], walk.time[each]
-
-
-@helper
-def _best(table: Table, walk: Record) -> int:
+def _best(table: Table, walk: Walk) -> int:
     return count(walk.best_left[walk.best_depth] & table.tableau)
 
 
 @helper
-def _list_steps(table: Table, walk: Record, depth: int) -> None:
+def _play_on(table: Table, walk: Walk) -> None:
+    """Take the first step each time, so that even a game that is lost at a glance has a line."""
+    depth = 0
+    _list_steps(table, walk, depth)
+    while walk.untried[depth]:
+        walk.untried[depth] -= 1
+        make_step(table, walk, depth, table.ranks[KING])
+        depth += 1
+        _list_steps(table, walk, depth)
+    keep_path(walk, depth)
+
+
+@helper
+def _list_steps(table: Table, walk: Walk, depth: int) -> None:
     left, free, time = walk.left[depth], walk.free[depth], walk.time[depth]
     at_hand, this_pass = stock_of(table, left, time) | waste_top(table, left, time), time & -PASS
     walk.untried[depth] = 0
@@ -127,31 +131,19 @@ def _list_steps(table: Table, walk: Record, depth: int) -> None:
             number, partner = lowest(partners), partners & -partners
             partners ^= partner
             if partner & table.tableau:
-                _add_step(walk, depth, card | partner, time)
+                add_step(walk, depth, card | partner, time)
             elif partner & at_hand:
-                _add_step(walk, depth, card | partner, max(time, this_pass + number))
+                add_step(walk, depth, card | partner, max(time, this_pass + number))
             else:
                 if this_pass + PASS < table.end:
-                    _add_step(walk, depth, card | partner, this_pass + PASS + number)
+                    add_step(walk, depth, card | partner, this_pass + PASS + number)
                 dug = _dig(table, walk, left, time, number)
                 if dug:
-                    _add_step(walk, depth, card | partner | dug, max(time, this_pass + highest(dug)))
+                    add_step(walk, depth, card | partner | dug, max(time, this_pass + highest(dug)))
 
 
 @inlined
-def _add_step(walk: Record, depth: int, taken: int, time: int) -> None:
-    """The earliest is tried first."""
-    place = walk.untried[depth]
-    walk.untried[depth] += 1
-    while place and walk.times[depth, place - 1] < time:
-        walk.steps[depth, place] = walk.steps[depth, place - 1]
-        walk.times[depth, place] = walk.times[depth, place - 1]
-        place -= 1
-    walk.steps[depth, place], walk.times[depth, place] = taken, time
-
-
-@inlined
-def _dig(table: Table, walk: Record, left: int, time: int, buried: int) -> int:
+def _dig(table: Table, walk: Walk, left: int, time: int, buried: int) -> int:
     """The fewest talon cards that can pair off among themselves to bare a card of the waste, or none."""
     after = cards = left & table.talon & -2 << buried
     waste = cards & ~stock_of(table, left, time)
@@ -171,17 +163,14 @@ def _dig(table: Table, walk: Record, left: int, time: int, buried: int) -> int:
 
 
 @helper
-def _write_plan(table: Table, walk: Record, plan: Plan) -> None:
-    clear_plan(plan)
+def _write_plan(table: Table, walk: Walk, plan: Plan) -> None:
     kings = table.ranks[KING]
-    for card in range(PACK):
-        plan.on_sight[card] = kings & 1 << card
-    plan.length = walk.best_depth
+    clear_plan(plan, kings)
     for depth in range(walk.best_depth):
         left = walk.best_left[depth]
         taken = left & ~walk.best_left[depth + 1] & ~kings
         dug = taken & table.talon & taken - 1
-        plan.steps[depth] = taken ^ dug
+        add_to_plan(plan, taken ^ dug)
         if dug:
             _dig(table, walk, left, walk.best_time[depth], lowest(taken))
         while dug:

@@ -34,7 +34,7 @@ TABLE = record_type(
 
 @helper
 def lay_out(position: Position, table: Table) -> None:
-    size = np.int64(position.talon_size)
+    size = position.talon_size
     table.talon, table.start = (1 << size) - 1, position.waste
     table.end = PASS * (1 + min(recycles_left(position), PACK))
     table.face_down = table.free = 0

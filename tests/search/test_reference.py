@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,8 +15,8 @@ from solistats.engine.game.decks import parse_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.optimizing import Optimizing
 from solistats.engine.players.referee import referee
-from solistats.engine.searchers.plain import Plain
 
 FOLDER = os.environ.get("SOLISTATS_REFERENCE")
 FILES = {
@@ -64,21 +65,22 @@ def test_the_first_seeds_of_other_layouts(name):
         )
 
 
-@pytest.mark.parametrize(
-    "name", ["pyramid", "pyramid-one-pass", "tripeaks", "golf", "black-hole", "chung-pyramid"]
-)
-def test_the_first_deals_of_clearing_games_that_the_plain_search_settles_quickly(name):
-    rules = find_variant("pyramid" if "pyramid" in name else name)
-    rules, plain, settled = rules.adjusted(passes=1 if "one-pass" in name else None), Plain(100_000), 0
-    for row in rows_of(f"families/{name}")[:8]:
-        game = (
-            Moment.dealt(rules, parse_deck(row["deck"])) if "deck" in row else dealt(rules, int(row["seed"]))
-        )
-        found, is_winnable = plain.solve(game), row.get("verdict") == "won" or int(row.get("fewest", 0)) > 0
-        if found.is_unwinnable or game.after(found.line).won:
-            assert found.is_unwinnable != is_winnable, row
-            settled += 1
-    assert settled > 0
+@pytest.mark.parametrize("name", ["pyramid", "pyramid-one-pass", "tripeaks", "golf", "black-hole"])
+def test_every_seed_of_the_clearing_games(name):
+    rules = find_variant("pyramid").adjusted(passes=1) if name == "pyramid-one-pass" else find_variant(name)
+    solver, expected = Exhaustive(), {int(row["seed"]): row["verdict"] for row in rows_of(f"families/{name}")}
+    assert len(expected) == 1000
+    assert {seed: referee(solver, dealt(rules, seed)).outcome for seed in expected} == expected
+
+
+def test_chungs_decks():
+    rows, solver, optimizer = rows_of("families/chung-pyramid"), Exhaustive(), Optimizing("moves")
+    for row in rows:
+        result = referee(optimizer, Moment.dealt(find_variant("pyramid"), parse_deck(row["deck"])))
+        found = (result.moves, result.proved_best) if result.outcome == "won" else result.outcome
+        assert found == ((int(row["fewest"]), True) if int(row["fewest"]) else "unwinnable"), row
+    games = (Moment.dealt(find_variant("tripeaks"), parse_deck(row["deck"])) for row in rows)
+    assert Counter(referee(solver, game).outcome for game in games) == {"won": 973, "unwinnable": 27}
 
 
 def test_deals_that_have_fooled_other_solvers():
