@@ -62,6 +62,10 @@ PYSOLFC = (
     Dealing(("freecell", "bakers-game")),
     Dealing(("eight-off",)),
     Dealing(("seahaven",)),
+    Dealing(("pyramid",)),
+    Dealing(("tripeaks",)),
+    Dealing(("golf",)),
+    Dealing(("black-hole",)),
 )
 OLD_PYSOL = PYSOLFC[:1]
 
@@ -72,4 +76,5 @@ KPAT = (
     Dealing(("freecell", "bakers-game")),
     Dealing(("eight-off",), [[_CELL] * 4, *_rightwards(8, [0] * 6)]),
     Dealing(("seahaven",), [[_CELL] * 2, *_rightwards(10, [0] * 5)]),
+    Dealing(("golf",)),
 )

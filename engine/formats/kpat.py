@@ -33,8 +33,8 @@ _CARD_CALLED = {
     for word, rank in zip(_RANK_WORDS, RANKS, strict=True)
     for suit in ("clubs", "diamonds", "hearts", "spades")
 }
-_STOCK, _WASTE = "talon", "pile"
-_PILE = re.compile(r"talon|pile|target[0-3]|(?:play|store|freecell)1?[0-9]")
+_STOCK, _WASTE, _CHAIN = "talon", "pile", "waste"
+_PILE = re.compile(r"talon|pile|waste|target[0-3]|(?:play|stack|store|freecell)1?[0-9]")
 
 # A save names only its family. Which game of it was played has to be told from the deal and the moves.
 _FAMILIES = {
@@ -42,7 +42,9 @@ _FAMILIES = {
     "yukon": ("yukon",),
     "freecell": ("freecell", "bakers-game", "eight-off", "seahaven"),
     "castle": ("beleaguered-castle",),
+    "golf": ("golf",),
 }
+_COLUMNS_CALLED = {"klondike": "play", "golf": "stack"}  # in any other family, they are stores
 _WITH_OPTIONS = ("freecell", "castle")  # KPat has more games in these than we do
 
 
@@ -62,7 +64,7 @@ def read_kpat(text: str) -> tuple[Piles, tuple[str, ...], int | None]:
     if draw not in (None, "1", "3"):
         raise InputError(f"a KPat save draws 1 or 3 cards, not {draw!r:.20}")
     games = [find_variant(game) for game in _FAMILIES[family]]
-    columns = _names("play", 7) if family == "klondike" else _used("store", save, 7)
+    columns = _names(_COLUMNS_CALLED[family], 7) if family in _COLUMNS_CALLED else _used("store", save, 7)
     places: dict[Card, _Place] = {}
     recycles = 0
     for state in save:
@@ -121,6 +123,7 @@ def _piles(places: dict[Card, _Place], columns: list[str], cells: list[str], rec
         together("the cells", cells),
         free_cells=tuple(at for at, name in enumerate(cells) if not _pile(name, places).cards),
         all_turned=not any(place.face_down for place in places.values() if place.pile in columns),
+        chain=_pile(_CHAIN, places),
     )
 
 

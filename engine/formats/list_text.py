@@ -10,6 +10,7 @@ from typing import BinaryIO, TextIO
 
 from solistats.engine.errors import InputError
 from solistats.engine.files import NO_TEXT, text_stream
+from solistats.engine.formats.black_hole_solver import lines_of_deal
 from solistats.engine.formats.list_entries import SPREADSHEET_ERROR, Entries, find_column, parse_entry
 from solistats.engine.formats.pysol import FOUNDATIONS, TALON
 from solistats.engine.formats.text import content_lines, plain
@@ -83,9 +84,11 @@ class TextList:
     def _whole_lines(self, lines: Iterator[str]) -> Entries:
         filled = self._filled(lines)
         for number, line in filled:
-            if not line.isalnum() and (TALON.match(line) or FOUNDATIONS.match(line)):  # a PySol deal
-                rest = islice(filled, 7 if TALON.match(line) else 8)
-                line = "\n".join([line, *(more for _, more in rest)])
+            if not line.isalnum() and (TALON.match(line) or FOUNDATIONS.match(line)):  # a board
+                rest = (more for _, more in filled)
+                board = [line, *islice(rest, 1)]
+                length = lines_of_deal(board) or (8 if TALON.match(line) else 9)
+                line = "\n".join([*board, *islice(rest, length - 2)])
             if line:
                 yield number, line
             else:

@@ -87,7 +87,8 @@ def _lone_board(file: BinaryIO) -> str | None:
     file.seek(0)
     with suppress(InputError):
         text = decode(read_limited(file, LARGEST_BOARD_MB, "a board"))
-        return text if parse_deal(text).piles else None
+        parsed = parse_deal(text)
+        return text if parsed.piles or parsed.shape else None
     return None
 
 
@@ -184,7 +185,8 @@ def _read_entry(
                 f"a whole deal of {rules.variant} before its first move is needed here, "
                 "not another layout, a game in progress or one with ??"
             )
-    is_as_given = not (parsed.piles or parsed.numbering)  # each rule set merges the suits for itself
+    is_as_given = parsed.deck is not None and not (parsed.piles or parsed.numbering)
+    # Each rule set merges the suits of a deck for itself.
     return (parsed if is_as_given else dealt).whole_deck().tobytes(), NO_SEED, parsed.number
 
 

@@ -13,7 +13,6 @@ from solistats.engine.compiled import kernel
 from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.formats import dealings
 from solistats.engine.formats.dealings import Dealing
-from solistats.engine.formats.klondike_layout import need_small_game
 from solistats.engine.formats.own_game import is_dealt_like
 from solistats.engine.game.cards import CARD_NAMED, PACK, RANKS, Card
 from solistats.engine.game.decks import Deck
@@ -155,7 +154,6 @@ class Numbering(NamedTuple):
 
     def dealing(self, rules: Rules) -> Dealing:
         """Other rules may be played on a layout that the program deals."""
-        need_small_game(f"the numbering {self.name}", rules)
         for dealing in self.dealings:
             if is_dealt_like(rules, dealing.games):
                 return dealing

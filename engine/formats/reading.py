@@ -2,13 +2,16 @@
 
 import re
 import sys
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
+from solistats.engine.formats.black_hole_solver import game_of, is_all_in_a_row, read_chain_board
 from solistats.engine.formats.board_checks import board_of, fits
+from solistats.engine.formats.card_list import could_be_columns, game_in_rows
 from solistats.engine.formats.completing import by_elimination, completed, with_aces_home
 from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout, need_small_game
 from solistats.engine.formats.klondike_solver import is_klondike_solver, read_klondike_solver
@@ -27,7 +30,7 @@ from solistats.engine.formats.own_game import (
 )
 from solistats.engine.formats.packs import deck_under, is_deck_of
 from solistats.engine.formats.piles import Piles
-from solistats.engine.formats.pysol import TALON, read_pysol
+from solistats.engine.formats.pysol import FOUNDATIONS, TALON, read_pysol
 from solistats.engine.formats.solvitaire import read_solvitaire
 from solistats.engine.formats.solvitaire_printout import TABLEAU_HEADING, read_solvitaire_printout
 from solistats.engine.formats.strings import read_digits, read_minimal_klondike, read_names
@@ -35,10 +38,10 @@ from solistats.engine.formats.text import content_lines, plain
 from solistats.engine.formats.titles import named_in
 from solistats.engine.formats.typed import is_typed, read_typed, split_title
 from solistats.engine.game.cards import PACK
-from solistats.engine.game.decks import Deck, seeded_deck
+from solistats.engine.game.decks import Deck, as_deck, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import VARIANTS, find_variant
+from solistats.engine.game.variants import VARIANTS, find_variant, list_variants
 
 LARGEST_BOARD_MB = 1
 
@@ -53,6 +56,15 @@ _OUR_LAYOUT = (
     "type a line for each pile, as in '1: 8S', '2: [JH] TC', '3: ?? ?? 8C', ... 'stock: QH TS ...'; "
     "`solistats deal 0 > my-board.txt` gives a template"
 )
+_WHICH_ORDER = (
+    f"{PACK} separate card names could be in dealing order, or in MinimalKlondike's order by columns; "
+    "put 'deck:' or 'minimal-klondike:' in front, or for Chung's list give --variant pyramid or tripeaks"
+)
+_ALL_IN_A_ROW = (
+    "this is laid out as All in a Row, which solistats does not play; "
+    "black-hole-solver's boards are read for golf and black-hole"
+)
+_CHAIN_BOARD = "black-hole-solver's board"
 _MOST_LINES = 1000
 _LONGEST_ADDRESS = 2000
 _LONGEST_SEED = 40  # more digits than this were meant for a digit string
@@ -75,6 +87,9 @@ class ParsedDeal:
     either_way: Piles | None = None  # as listed, if that may have been from right to left
     open_board: OpenBoard | None = None  # whose piles depend on the number of columns
     named: str | None = None  # the game in a board's title
+    names: Deck | None = None  # bare ones, whose order is certain only in a game with a shape
+    shape: str | None = None  # in whose rows the names are laid out
+    as_chain: Piles | None = None  # the same text, with its one foundation card as the top of a chain
 
     @property
     def numbering(self) -> Numbering | None:
@@ -87,6 +102,11 @@ class ParsedDeal:
         """
         if self.games == ():
             raise InputError(f"this {self.title} is of no built-in game; give its rules with --variant FILE")
+        if self.as_chain and not (usual and self.piles and fits(self.piles, usual)):
+            if is_all_in_a_row(self.as_chain):
+                raise InputError(_ALL_IN_A_ROW)
+            if game := game_of(self.as_chain):
+                return game.variant, None
         if self.named and (self.named not in VARIANTS or find_variant(self.named).is_small):
             return self.named, None
         if usual and not self.named and self._suits(usual):
@@ -117,6 +137,15 @@ class ParsedDeal:
         if self.seed is not None:
             is_dealt = self.deck is not None and is_deck_of(self.deck, rules)
             return self if is_dealt else replace(self, deck=seeded_deck(self.seed, rules))
+        if self.names is not None and (rules.places or not self.piles):
+            return self._in_dealing_order(self.names, rules)
+        if self.as_chain:
+            if is_all_in_a_row(self.as_chain) and (
+                rules.clears or len(rules.columns) != len(self.as_chain.columns)
+            ):
+                raise InputError(_ALL_IN_A_ROW)
+            if rules.goal == "chain":
+                return ParsedDeal(_CHAIN_BOARD, piles=self.as_chain).under(rules)
         if self.by_columns:
             need_klondikes_layout(self.title, rules)
         if self.dealt_for and self.number and (numbering := self.numbering):
@@ -129,7 +158,7 @@ class ParsedDeal:
             if (deck := deck_under(self.whole_deck(), rules)) is self.deck:
                 return self
             return replace(self, deck=deck, note=f"the deck's suits are merged, as {rules.variant} has fewer")
-        if self.piles.tops is None and not self.open_board:
+        if self.piles.tops is None and not (self.open_board or self.games):
             need_small_game(self.title, rules)
         if self.games and not is_dealt_like(rules, self.games):
             raise InputError(
@@ -143,6 +172,21 @@ class ParsedDeal:
         note = "; ".join(filter(None, [parsed.note, found])) or None
         return replace(parsed, piles=piles, deck=piles.deck(rules), note=note)
 
+    def _in_dealing_order(self, names: Deck, rules: Rules) -> "ParsedDeal":
+        if rules.places and self.shape in (None, rules.shape):
+            return ParsedDeal("Deck" if self.piles else self.title, deck_under(names, rules))
+        if self.games:
+            raise InputError(
+                f"these cards are laid out as {self.games[0]}, and {rules.variant} is dealt another way; "
+                f"choose --variant {self.games[0]}, or put 'deck:' in front"
+            )
+        if rules.is_small:
+            raise InputError(_WHICH_ORDER)
+        raise InputError(
+            f"separate card names do not tell how {rules.variant} is dealt; "
+            "if they are in dealing order, put 'deck:' in front"
+        )
+
     def game(self, rules: Rules) -> Moment:
         parsed = self.under(rules)
         if parsed.deck is not None:
@@ -151,6 +195,8 @@ class ParsedDeal:
         return Moment.from_board(rules, board_of(parsed.piles, rules))
 
     def whole_deck(self) -> Deck:
+        if self.deck is None and self.names is not None:
+            raise InputError(_WHICH_ORDER)
         if self.deck is None:
             raise InputError(
                 "a whole deal before its first move is needed here, not a game in progress or one with ??"
@@ -183,16 +229,52 @@ def parse_deal(text: str) -> ParsedDeal:
         raise InputError("there is no deal: the text is empty")
     if lines[0][1].startswith(("{", '["', "[[", "[{")) or lines[0][1] == "[":
         return _parse_json("\n" * (lines[0][0] - 1) + text.split("\n", lines[0][0] - 1)[-1])
+    if any(FOUNDATIONS.match(line) for _, line in lines) and (chained := read_chain_board(text)):
+        return _from_chain_board(chained, text, lines)
+    return _parse_lines(text, lines)
+
+
+def _from_chain_board(piles: Piles, text: str, lines: list[tuple[int, str]]) -> ParsedDeal:
+    """PySol's text and fc-solve's boards look the same while one foundation is started, and come first."""
+    game = game_of(piles)
+    try:
+        other = _parse_lines(text, lines)
+    except InputError:
+        if is_all_in_a_row(piles):
+            raise InputError(_ALL_IN_A_ROW) from None
+        if game or (piles.chain.cards and not piles.cards_amiss(None)):
+            return ParsedDeal(_CHAIN_BOARD, piles=piles, games=(game.variant,) if game else None)
+        raise
+    return other if _is_position(other) else replace(other, as_chain=piles)
+
+
+def _is_position(parsed: ParsedDeal) -> bool:
+    """Whether the board could be of a built-in game."""
+    return parsed.piles is not None and any(fits(parsed.piles, rules) for rules in list_variants())
+
+
+def _parse_lines(text: str, lines: list[tuple[int, str]]) -> ParsedDeal:
     board = None if is_typed(lines) else find_open_board(text)
-    if board and (not _is_wrapped_deck(lines) or board.is_dealt_in_rows()):
+    if shaped := game_in_rows(lines):
+        with suppress(InputError):
+            if board and _is_position(parsed := _from_open_board(board)):
+                return parsed
+        games = None if could_be_columns(text, lines, shaped) else (shaped.variant,)
+        return ParsedDeal("Deck", games=games, names=_pack_named(lines), shape=shaped.shape)
+    if board and not _is_wrapped_deck(lines):
         return _from_open_board(board)
+    if board and board.is_dealt_in_rows():
+        parsed = _from_open_board(board)
+        with suppress(InputError):
+            return replace(parsed, names=_pack_named(lines))
+        return parsed
     if len(lines) > _MOST_LINES:
         raise InputError(f"one deal cannot have over {_MOST_LINES:,} lines; a list of deals is for --from")
     if any(TALON.match(line) for _, line in lines):
         return _board("PySol text", read_pysol(lines))
     joined = "\n".join(line for _, line in lines).strip("\"'")
-    if parsed := _parse_string(joined):
-        return parsed
+    if string := _parse_string(joined):
+        return string
     if len(lines) == 1:
         raise InputError(
             f"{joined[:60]!r} is not a file, a seed, a deck or a deal number such as greenfelt:4"
@@ -204,6 +286,10 @@ def parse_deal(text: str) -> ParsedDeal:
         title, lines = split_title(lines)
         return replace(_board("Typed board", read_typed(lines)), named=named_in(title))
     raise InputError(f"line {lines[0][0]}: {lines[0][1][:30]!r} starts no known layout; {_OUR_LAYOUT}")
+
+
+def _pack_named(lines: list[tuple[int, str]]) -> Deck:
+    return as_deck(read_names(" ".join(line for _, line in lines)).tolist())
 
 
 def _board(title: str, piles: Piles, rules: Rules = KLONDIKE) -> ParsedDeal:
@@ -259,12 +345,8 @@ def _parse_string(text: str) -> ParsedDeal | None:
             )
         return ParsedDeal("Digit string", read_digits(digits))
     if _CARDS_ONLY.match(text) and ":" not in text and not _is_ragged(text):
-        if len(re.split(r"[\s,;]+", text)) > 20 and games_of_deck(read_names(text)) is None:
-            raise InputError(
-                f"{PACK} separate card names could be in dealing order, "
-                "or in MinimalKlondike's order by columns; "
-                "put 'deck:' or 'minimal-klondike:' in front"
-            )
+        if len(re.split(r"[\s,;]+", text)) > 20 and games_of_deck(names := read_names(text)) is None:
+            return ParsedDeal("Deck", names=names)
         return _deck(re.sub(r"[\n\"']", "", text))
     return None
 

@@ -17,6 +17,7 @@ _TOKEN = re.compile(
     r"|(?P<cards>(?:(?:10|[2-9ATJQK])[CDHS])++(?![\w]))|(?P<other>[^\s,;\[\]<>()]+)",
     re.IGNORECASE,
 )
+CARD_NAME = re.compile(r"(?:10|[2-9ATJQK])[CDHS]", re.IGNORECASE)
 NO_CARD_HERE = re.compile(r"(?<![^\s,;|])(?:[-_.*]++|\[\s*+\]|\(?empty\)?|none)(?![^\s,;|])", re.IGNORECASE)
 
 
