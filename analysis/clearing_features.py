@@ -39,7 +39,7 @@ def _short_outside(deal: Openings) -> np.ndarray:
 
 def _opening_pairs(deal: Openings) -> Iterator[np.ndarray]:
     free = np.array([*deal.tops, *deal.outside()[:1]])
-    return ((deal.rank[card] == KING) | (_mates_among(deal, card, free) > 0) for card in deal.tops)
+    return ((deal.rank[card] == KING) | (_mates_among(deal, card, free) > 0) for card in deal.tops.tolist())
 
 
 def _fewest_partners(deal: Openings) -> Iterator[np.ndarray]:
