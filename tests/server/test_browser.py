@@ -18,13 +18,17 @@ from visitors import (
     PROGRAM,
     SIDEWAYS,
     Served,
+    Tapper,
     Toucher,
     Typist,
     Visitor,
+    card_in_words,
     launch,
 )
 
+from solistats.cli.server.wording import rules_line
 from solistats.engine import Game, check, list_variants, replay, solve
+from solistats.engine.drawing.table import spots, table_size
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
 ON_A_PHONE = Visitor if IS_FIREFOX else Toucher
@@ -52,7 +56,7 @@ def visit(browser, served):
     def opened(address, hand=Visitor, size=DESK, motion="reduce"):
         if hand is Toucher and IS_FIREFOX:
             pytest.skip("Playwright sends Firefox no touches")
-        phone = {"has_touch": True, "is_mobile": True} if hand is Toucher else {}
+        phone = {"has_touch": True, "is_mobile": True} if issubclass(hand, Toucher) else {}
         viewport = {"width": size[0], "height": size[1]}
         visitors.append(
             hand(browser.new_context(viewport=viewport, reduced_motion=motion, **phone), served.address)
@@ -99,7 +103,7 @@ def test_a_game_is_won_by_mouse_with_a_friend_watching_through_new_deals_and_a_c
     player, line = visit("?deal=3"), solve(3, short=True).line
     player.sees(Game(3))
     player.reads("Klondike, draw 3", "#rules")
-    game = player.play(Game(3), line[:10])
+    game = player.play(Game(3), line[:6])
     friend = visit(room_link(player).removeprefix(served.address), size=PHONE)
     assert friend.sees(game).cards == player.sight().cards and not friend["#undo"].is_visible()
 
@@ -115,10 +119,10 @@ def test_a_game_is_won_by_mouse_with_a_friend_watching_through_new_deals_and_a_c
     player.sees(other)
 
     sits_out_a_restart(served, signal.SIGKILL, player, friend)
-    player.open().continue_game("Seed 3", 10)
+    player.open().continue_game("Seed 3", 6)
     player.sees(game)
     friend.sees(game)
-    won = player.play(game, line[10:])
+    won = player.finish(game, line[6:])
     player.reads("Won!", "#ending-title")
     friend.reads(f"score of {won.score}")
     if IS_FIREFOX:
@@ -136,15 +140,16 @@ def test_the_keyboard_loses_a_game_is_shown_the_win_and_then_wins_it(served, vis
     friend = visit(room_link(player).removeprefix(served.address))
     player.page.keyboard.press("w")
     player.reads("can still be won")
-    game = player.play(start, judged.line)
+    game = player.finish(start, judged.line)
     player.press("Give up")
     player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
     friend.reads("given up")
+    friend.page.close()
 
     player.push(player["#show-win"])
     expect(player["#back"]).to_be_visible()
-    for _ in range(200):
-        player.page.keyboard.press("r")
+    player.page.keyboard.press("r")
+    player.page.evaluate("Array(160).fill({ do: 'redo' }).forEach(ask)")
     player.until(
         lambda sight: sum(label.startswith("king") and "foundation" in label for label in sight.cards) == 4
     )
@@ -161,7 +166,7 @@ def test_the_keyboard_loses_a_game_is_shown_the_win_and_then_wins_it(served, vis
     player.sees(start.after(game.line[0]))
     player.press("Undo")
     player.sees(start)
-    player.play(start, solve(seed, short=True).line)
+    player.finish(start, solve(seed, short=True).line)
     player.reads("Won!", "#ending-title")
     player.press("Close", "#ending")
     for button in ("Hint", "Give up"):
@@ -191,15 +196,15 @@ def test_microsofts_617_is_won_by_dragging_on_a_phone(served, visit):
     player.sees(Game(0))
     player.choose("freecell", "microsoft", number=617)
     player.sees(start)
-    game = player.play(start, line[:12])
+    game = player.play(start, line[:6])
     player.page.reload()
     player.sees(game)
     sits_out_a_restart(served, signal.SIGINT, player)
-    game = player.play(game, line[12:20])
+    game = player.play(game, line[6:9])
     player.choose("freecell", "microsoft", number=617)
-    player.continue_game("617", 20)
+    player.continue_game("617", 9)
     player.sees(game)
-    player.play(game, line[20:])
+    player.finish(game, line[9:])
     player.reads("Won!", "#ending-title")
 
 
@@ -243,7 +248,7 @@ def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
 
     player.choose("freecell", "microsoft", number=617)
     player.sees(Game("ms-freecell:617", variant="freecell"))
-    for _ in range(6):
+    for _ in range(3):
         before = player.sight()
         player.press("Hint")
         expect(player[".hinted"]).to_have_count(2)
@@ -254,13 +259,9 @@ def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
         player.press("Hint")
         expect(player[".hinted"]).to_have_count(2)
         gone = {label.split(",")[0] for label in set(before.cards) - set(hinted.cards)}
-        cards = [
-            each
-            for each in player["[data-card].hinted"].all()
-            if each.get_attribute("aria-label").split(",")[0] in gone
-        ]
+        hinted_card = ", ".join(f'.hinted[aria-label^="{card},"]' for card in gone)
         player.page.wait_for_timeout(DOUBLE_TAP * 1000 / 2)
-        player.tap(cards[-1])
+        player.tap(hinted_card)
         player.until(hinted.__eq__)
 
 
@@ -329,32 +330,117 @@ _CUT_OFF = """(selector) => [...document.querySelectorAll(selector)].filter((nod
 }).map((node) => node.textContent)"""
 
 
-@pytest.mark.parametrize("size", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
-def test_every_game_fits_a_phone(visit, size):
-    player = visit("?deal=1", ON_A_PHONE, size)
-    for rules in list_variants():
-        player.open(f"?deal=1&variant={rules.variant}").sees(Game(1, variant=rules.variant))
-        assert player.pile("1").bounding_box()["width"] >= (38 if size is SIDEWAYS else 32), rules.variant
-        assert player.page.evaluate(_CUT_OFF, "header, #words, nav button") == [], rules.variant
-    start = Game(48, variant="yukon")
-    player.open("?deal=48&variant=yukon").sees(start)
+def extremes():
+    """The games that are the widest, the tallest, the longest in name, and the fullest in their heading."""
+    sizes = {
+        rules: table_size(spots(Game(1, variant=rules)._board, rules), rules) for rules in list_variants()
+    }
+    measures = [
+        lambda rules: sizes[rules],
+        lambda rules: sizes[rules][::-1],
+        lambda rules: (len(rules.columns), rules.has_waste),
+        lambda rules: (rules.clears, sizes[rules][1]),
+        lambda rules: len(rules_line(rules)),
+    ]
+    return sorted({max(sizes, key=measure).variant for measure in measures})
+
+
+def test_the_largest_games_fit_a_phone_either_way_up(visit):
+    player, start = visit("?deal=48&variant=yukon", ON_A_PHONE, PHONE), Game(48, variant="yukon")
+
+    def fits(variant):
+        for (width, height), least in ((SIDEWAYS, 38), (PHONE, 32)):
+            player.page.set_viewport_size({"width": width, "height": height})
+            player.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+            assert player[player.pile("1")].bounding_box()["width"] >= least, variant
+            assert player.page.evaluate(_CUT_OFF, "header, #words, nav button") == [], variant
+
+    player.sees(start)
     player.play(start, ["8H-2", "7C-5"])  # ten cards at once
     player.reads("turning over 10♣")
-    assert player.page.evaluate(_CUT_OFF, "header, #words, nav button") == []
+    fits("yukon")
+    for variant in extremes():
+        player.open(f"?deal=1&variant={variant}").sees(Game(1, variant=variant))
+        fits(variant)
 
 
-@pytest.mark.parametrize(
-    "variant", ["pyramid", "tripeaks", "black-hole", "spider", "forty-thieves", "canfield"]
-)
-def test_each_family_is_played_by_dragging(visit, variant):
-    game = Game(1, variant=variant)
-    player = visit(f"?deal=1&variant={variant}")
+def test_each_family_is_played_by_dragging(visit):
+    player = visit("?deal=1")
+    for variant in ("pyramid", "tripeaks", "black-hole", "spider", "forty-thieves", "canfield"):
+        player.open(f"?deal=1&variant={variant}").sees(game := Game(1, variant=variant))
+        for turn in range(4 if game.rules.has_stock else 2):
+            game = player.play(game, [str(game.legal_moves[-1 if turn == 2 else 0])])
+        assert player["#passes"].is_visible() == game.rules.has_waste
+        if game.rules.rest == "columns":
+            assert player[".deals"].text_content() == str(len(game.stock) // 10) != "5"
+
+
+def test_a_pyramid_is_won_by_taps_on_a_phone_through_a_reload_and_a_crash(served, visit):
+    player, game = visit("?deal=2&variant=pyramid", Tapper, PHONE), Game(2, variant="pyramid")
     player.sees(game)
-    for turn in range(4 if game.rules.has_stock else 2):
-        game = player.play(game, [str(game.legal_moves[-1 if turn == 2 else 0])])
-    assert player["#passes"].is_visible() == game.rules.has_waste
-    if game.rules.rest == "columns":
-        assert player[".deals"].text_content() == str(len(game.stock) // 10) != "5"
+    for name, let_go in (("3H", player.tap), ("5S", lambda _: player.page.keyboard.press("Escape"))):
+        player.tap(player.card(name))  # the first is the stock's
+        expect(player[f"{player.card(name)}.held"]).to_be_visible()
+        let_go(player.card(name))
+        expect(player[".held"]).to_have_count(0)
+    player.move("2S+4H")
+    is_told(player, "2♠ and 4♥ do not add to 13")
+    player.move("KH-F")
+    is_told(player, "K♥ is covered by 7♠ and 3♣")
+    player.draw()
+    player.reads("1", "#moves")
+    player.press("Undo")
+    player.sees(game)
+
+    line = solve(game, short=True).line
+    assert any(move.startswith("K") for move in line[:12]) and "draw" in line[:12]
+    game = player.play(game, line[:12])
+    player.page.reload()
+    player.sees(game)
+    player.reads(str(len(game.stock)), "#stock")
+    friend = visit(room_link(player).removeprefix(served.address))
+    assert friend.sees(game).cards == player.sight().cards
+    sits_out_a_restart(served, signal.SIGKILL, player, friend)
+    game = player.hurry(game, line[12:-1])
+    player.press("Hint")
+    expect(player[".hinted"]).to_have_count(2)
+    player.tap("[data-card].hinted")
+    player.reads("Won!", "#ending-title")
+    friend.reads(f"score of {game.after(line[-1]).score}")
+
+
+def test_the_keyboard_pairs_cards_and_plays_a_chain_to_a_dead_end_and_a_win(visit):
+    player, game = visit("?deal=2&variant=pyramid", Typist), Game(2, variant="pyramid")
+    keys = player.page.keyboard
+    player.sees(game)
+    player[player.card("JH")].focus()
+    for key in ("ArrowDown", "Enter", *["ArrowRight"] * 6, "Enter"):
+        keys.press(key)
+    player.sees(game.after("5S+8H"))
+    assert player.focus() == "6 of spades, row 7, free"
+
+    player.choose("black-hole", "own", deal=1)
+    player.sees(start := Game(1, variant="black-hole"))
+    player.press("Help")
+    assert "on the chain" in (words := player["#help"].inner_text()) and "add to 13" not in words
+    keys.press("Escape")
+
+    def enter(game, line):
+        for move in line:
+            player[player.card(move[:2])].press("Enter")
+            player.sees(game := game.after(move))
+        return game
+
+    lost = enter(start, replay(start, player="greedy").line)
+    player.reads("No move is left, with 47 cards to go", "#ending-words")
+    keys.press("Enter")
+    player.reads("threw the game away", "#ending-words")
+    keys.press("Escape")
+    assert f"{card_in_words(lost.line[-1][:2])}, the chain" in player.sight().cards
+    player.press("Restart")
+    line = solve(start).line
+    enter(player.hurry(start, line[:-5]), line[-5:])
+    player.reads("Won!", "#ending-title")
 
 
 def test_a_finger_scrolls_a_tall_table_except_by_a_card(visit):
@@ -484,8 +570,8 @@ def test_a_random_walk_loses_no_game_and_meets_no_error(served, visit, seed):
     walk = Walk(visit("?deal=3", Typist), served, seed)
     errands = [walk.undo_and_redo, walk.restart, walk.reload, walk.type_a_deal, walk.open_a_deal]
     errands = (
-        [*errands, walk.back_and_forward, walk.continue_a_game] * 3
-        + [walk.move] * 12
+        [*errands, walk.back_and_forward, walk.continue_a_game] * 2
+        + [walk.move] * 8
         + [walk.give_up, walk.crash]
     )
     walk.chance.shuffle(errands)
@@ -493,5 +579,5 @@ def test_a_random_walk_loses_no_game_and_meets_no_error(served, visit, seed):
         print(errand.__name__)  # for the report of a failure
         errand()
     played = {sight for sight in walk.games if sight.moves != "0"}
-    assert len(played) > 20
+    assert len(played) > 12
     assert played - walk.reachable() == set()

@@ -5,11 +5,13 @@ and counts the browser's own remark on a broken socket as an error.
 """
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +35,32 @@ new MutationObserver(() => {
   window.lastComplaint = words;
 }).observe(document, { subtree: true, childList: true, attributeFilter: ["class"] });
 """
+_SIGHT = """() => [
+    ...["title", "rules", "moves"].map((id) => document.getElementById(id)?.textContent),
+    [...document.querySelectorAll("#table [role=button]")].map((stop) => stop.ariaLabel).sort()]"""
+_NEXT_SIGHT = f"""async (last) => {{
+    const look = {_SIGHT};
+    if (JSON.stringify(look()) === JSON.stringify(last)) await new Promise((done) => {{
+        new MutationObserver((_, observer) => JSON.stringify(look()) === JSON.stringify(last) || done(observer.disconnect()))
+            .observe(document, {{ subtree: true, childList: true, attributeFilter: ["aria-label"] }});
+        setTimeout(done, 200);
+    }});
+    return look();
+}}"""
+_CORNERS = """async (selectors) => {
+    await Promise.allSettled(document.getAnimations().map((each) => each.finished));
+    return selectors.map((selector) => {
+        const nodes = [...document.querySelectorAll(selector)];
+        const { x, y, width } = nodes.at(selector.startsWith(".slot") ? 0 : -1).getBoundingClientRect();
+        return [x + width / 3, y + width / 10];
+    });
+}"""
+_HURRY = """(requests) => {
+    const { position } = listeners;
+    let due = requests.length;
+    if (due) listeners.position = (told) => --due || (listeners.position = position)(told);
+    requests.forEach(ask);
+}"""
 expect.set_options(timeout=PATIENCE * 1000)
 
 
@@ -47,7 +75,12 @@ def launch(driver):
             channel="moz-firefox", executable_path=PROGRAM, firefox_user_prefs=preferences
         )
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    return driver.chromium.launch(executable_path=PROGRAM, args=quiet)
+    # Each visitor has a window, whose address bar would start a page of its own.
+    thrifty = [
+        "--disable-gpu",
+        "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI",
+    ]
+    return driver.chromium.launch(executable_path=PROGRAM, args=quiet + thrifty)
 
 
 class Served:
@@ -111,40 +144,42 @@ class Visitor:
         return self.page.locator(selector)
 
     def card(self, name, source=None):
-        """Of copies in one pile, the highest."""
+        """A selector. Of copies in one pile, the last that it finds is the highest."""
         if source is None:
-            return self[f'[aria-label^="{card_in_words(name)},"]']
+            return f'[aria-label^="{card_in_words(name)},"]'
         label = f"{card_in_words(name)}, {'the waste' if source == 'W' else f'column {source}'}"
-        return self[f'[aria-label="{label}"], [aria-label^="{label},"]'].last
+        return f'[aria-label="{label}"], [aria-label^="{label},"]'
 
     def pile(self, name):
-        return self[f'.slot[data-pile="{name}"]'].first
+        return f'.slot[data-pile="{name}"]'
 
-    def sight(self):
-        *texts, cards = self.page.evaluate("""() => [
-            ...["title", "rules", "moves"].map((id) => document.getElementById(id)?.textContent),
-            [...document.querySelectorAll("#table [role=button]")].map((stop) => stop.ariaLabel).sort()]""")
+    def sight(self, last=None):
+        """If it is still the `last`, the page waits a little for another."""
+        *texts, cards = self.page.evaluate(_NEXT_SIGHT, last and [*last[:-1], list(last.cards)])
         return Sight(*texts, tuple(cards))
 
     def until(self, is_so):
-        """Waits for a sight, and returns it."""
-        deadline = time.monotonic() + PATIENCE
-        while not is_so(sight := self.sight()):
+        """Waits for a sight, and returns it. Patience runs out only while nothing changes."""
+        last, deadline = None, 0
+        while not is_so(sight := self.sight(last)):
+            if sight != last:
+                last, deadline = sight, time.monotonic() + PATIENCE
             assert time.monotonic() < deadline, (sight, self["#words"].inner_text())
-            self.page.wait_for_timeout(10)
         return sight
 
     def sees(self, game):
         """Waits until the count of moves and the columns are those of the engine's game."""
         (frame,) = Table(game).frames()
         columns = {
-            (card_in_words(name), f"column {pile}")
-            for _, name, _, _, face_up, pile, _ in frame
+            (card_in_words(name), f"row {row + 1}" if game.rules.places else f"column {pile}")
+            for _, name, _, _, face_up, pile, row in frame
             if face_up and pile.isdigit()
         }
 
         def is_it(sight):
-            shown = {tuple(label.split(", ")[:2]) for label in sight.cards if ", column" in label}
+            shown = {
+                tuple(label.split(", ")[:2]) for label in sight.cards if re.search(", (column|row)", label)
+            }
             return sight.moves == str(len(game.line)) and shown == columns
 
         return self.until(is_it)
@@ -152,13 +187,12 @@ class Visitor:
     def reads(self, words, where="#words"):
         expect(self[where]).to_contain_text(words)
 
-    def corner(self, locator):
-        """A point of a card that shows even when others lie on it, once the cards are at rest."""
-        return locator.evaluate("""async (node) => {
-            await Promise.allSettled(document.getAnimations().map((each) => each.finished));
-            const { x, y, width } = node.getBoundingClientRect();
-            return [x + width / 3, y + width / 10];
-        }""")
+    def corners(self, *selectors):
+        """A point of each card that shows even when others lie on it, once the cards are at rest."""
+        return self.page.evaluate(_CORNERS, list(selectors))
+
+    def corner(self, selector):
+        return self.corners(selector)[0]
 
     # Hands
 
@@ -177,17 +211,20 @@ class Visitor:
     def press(self, name, within="nav"):
         self.push(self[f'{within} button:text-is("{name}")'])
 
-    def tap(self, locator):
-        self.tap_at(*self.corner(locator))
+    def tap(self, selector):
+        self.tap_at(*self.corner(selector))
+
+    def draw(self):
+        self.tap('[aria-label="Draw"], [aria-label^="the stock,"]:not(svg:has(.draw) *)')
 
     def move(self, move):
         name, _, pile = move.partition("-")
         if "+" in move:
-            self.slide(*(self.corner(self.card(each)) for each in move.split("+")))
+            self.slide(*self.corners(*map(self.card, move.split("+"))))
         elif pile:
-            self.slide(self.corner(self.card(*name.split("/"))), self.corner(self.pile(pile)))
+            self.slide(*self.corners(self.card(*name.split("/")), self.pile(pile)))
         else:
-            self.tap(self.pile("stock"))
+            self.draw()
 
     # Errands
 
@@ -206,6 +243,26 @@ class Visitor:
             self.sees(game := game.after(*table.last_turn))
         return game
 
+    def hurry(self, game, line):
+        """Skips the middle of a long game: the page sends its moves all at once, and draws only the last."""
+        table, requests = Table(game), []
+        for move in line:
+            table.play(move)
+            card, _, pile = move.replace("+", "-").partition("-")
+            requests.append({"do": "place", "card": card, "pile": pile} if pile else {"do": "draw"})
+        self.page.evaluate(_HURRY, requests)
+        self.sees(game := game.after(*chain.from_iterable(table.turns)))
+        return game
+
+    def finish(self, game, line, by_hand=4):
+        """Wins, with only the last few turns made by hand."""
+        table = Table(game)
+        for move in line:
+            if not table.game.won:
+                table.play(move)
+        late = max(0, table.played - by_hand)
+        return self.play(self.hurry(game, line[:late]), line[late:])
+
     def choose(self, variant, kind, **typed):
         """Fills in the dialog for a new deal, and sends it."""
         self.press("New")
@@ -222,13 +279,16 @@ class Visitor:
 
 
 class Typist(Visitor):
+    def focus(self):
+        return self.page.evaluate("document.activeElement.ariaLabel")
+
     def push(self, locator):
         self.page.bring_to_front()  # Firefox takes Enter for a click only there
         locator.press("Enter")
 
     def move(self, move):
         name, _, pile = move.partition("-")
-        self.card(name).press(pile) if pile else self.page.keyboard.press("d")
+        self[self.card(name)].press(pile) if pile else self.page.keyboard.press("d")
 
 
 class Toucher(Visitor):
@@ -256,3 +316,14 @@ class Toucher(Visitor):
 
     def push(self, locator):
         locator.tap()
+
+
+class Tapper(Visitor if IS_FIREFOX else Toucher):
+    """Plays a clearing game with no drag."""
+
+    def move(self, move):
+        if move in ("draw", "recycle"):
+            return self.draw()
+        self.page.evaluate("lastRelease = null")  # as if too slow for a double tap
+        for corner in self.corners(*map(self.card, move.removesuffix("-F").split("+"))):
+            self.tap_at(*corner)

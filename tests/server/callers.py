@@ -1,0 +1,47 @@
+"""A server in this process, and callers who speak to it with no browser."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+import pytest
+from aiohttp.test_utils import TestClient, TestServer
+
+from solistats.cli.server import limits
+from solistats.cli.server.app import Server
+from solistats.cli.server.dealer import Dealer
+from solistats.cli.server.searches import Searches
+from solistats.cli.server.shelf import Shelf
+from solistats.engine import Game
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a test's coroutine with a client of a server in this process."""
+    monkeypatch.setattr(limits, "WRONG_CODE_SECONDS", 0.05)
+
+    @asynccontextmanager
+    async def client(host):
+        searches = Searches(100_000)
+        server = Server(Shelf(tmp_path / "games"), Dealer(Game(0).rules, None, None, searches), searches)
+        async with TestClient(TestServer(server.app(host))) as connected:
+            yield connected
+
+    async def main(test, host):
+        async with client(host) as connected, asyncio.timeout(120):
+            await test(connected)
+
+    return lambda test, host="127.0.0.1": asyncio.run(main(test, host))
+
+
+async def join(client, **greeting):
+    line = await client.ws_connect("/live")
+    await line.send_json(greeting)
+    told = await line.receive_json()
+    if told["kind"] == "welcome":
+        told |= await line.receive_json()
+    return line, told
+
+
+async def ask(line, **request):
+    await line.send_json(request)
+    return await line.receive_json()
