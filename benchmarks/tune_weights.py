@@ -19,6 +19,7 @@ SHARES = {
     "unlimited": {KLONDIKE: 0.6, KLONDIKE.adjusted(draw=1): 0.4},
     "limited": {KLONDIKE.adjusted(3, 3): 0.5, KLONDIKE.adjusted(1, 1): 0.4, WHITEHEAD.adjusted(1, 1): 0.1},
     **{name: {find_variant(name): 1.0} for name in ("pyramid", "tripeaks", "golf")},
+    "pyramid-one-pass": {find_variant("pyramid").adjusted(passes=1): 1.0},
 }
 FIRST_SEED = 10**9
 TRIALS = 16  # pairs of opposite nudges, a round
@@ -30,12 +31,12 @@ def rounded(values: np.ndarray) -> list[int]:
 
 
 def merit(player: Kit | ClearingPlanner, values: np.ndarray, games: list[Moment]) -> float:
-    """The win rate. On a chain a near miss counts too, as Golf's wins are too rare to steer by."""
+    """The win rate. With one pass a near miss counts too, as wins may be too rare to steer by."""
     player.weights[:] = rounded(values)
     if isinstance(player, Kit):
         return sum(game.after(player.play(game).line).won for game in games) / len(games)
     left = np.array([game.rules.cards_to_win - game.after(player.play(game)).cards_home for game in games])
-    return float(np.mean((0.5 if player.rules.goal == "chain" else 0.0) ** left))
+    return float(np.mean((0.5 if player.rules.passes == 1 else 0.0) ** left))
 
 
 @click.command(help=__doc__)

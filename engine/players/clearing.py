@@ -13,7 +13,7 @@ from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import DRAW, RECYCLE, Line, append
 from solistats.engine.game.position import LARGE_POSITION, Position
 from solistats.engine.game.rules import Rules
-from solistats.engine.players.clearing_plans import SKETCH, draw_sketch, find_steps
+from solistats.engine.players.clearing_plans import SKETCH, draw_sketch, find_steps, in_reach
 from solistats.engine.players.clearing_worth import ClearingWeights, clearing_weights, clearing_worth
 from solistats.engine.players.fair import luck_from, play_fairly
 from solistats.engine.players.family_planner import FamilyPlanner
@@ -22,9 +22,10 @@ from solistats.engine.searchers.choosing import searcher_for
 from solistats.engine.searchers.searcher import Searcher
 
 _ENTRANTS = 4
-_CASUAL_NOISE = 12_000
-_CASUAL_SIGHT = 24
-_ROLLOUT_NODES, _QUICK_NODES, _MOST_NODES = 1000, 20_000, 1_000_000
+_PATIENCE = 4  # recycles, after which no move is put off, or the wait might never end
+_CASUAL_NOISE = 30  # times the sum of the weights' sizes
+_CASUAL_SIGHT = 0.7  # of the tableau
+_QUICK_NODES, _MOST_NODES = 20_000, 1_000_000
 _TAKEN = -(1 << 62)
 
 _MANNER = record_type(
@@ -52,7 +53,9 @@ def _weigh_steps(view: Position, manner: Record, sketch: Record) -> bool:
         if manner.noise:
             luck, whim = roll(luck, manner.noise)
             step.worth += whim
-    if sketch.size > 1 and not _turn_of_stock(view, sketch):
+        if sketch.pairs and step.left & sketch.tableau and in_reach(sketch, step) & sketch.of_rank[KING]:
+            step.worth = _TAKEN  # no king is worth keeping
+    if sketch.size > 1 and (view.recycles >= _PATIENCE or not _turn_of_stock(view, sketch)):
         sketch.steps[0].worth = _TAKEN
     manner.searched += sketch.size
     return is_whole
@@ -142,7 +145,8 @@ class ClearingPlanner(FamilyPlanner):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.weights = clearing_weights(rules)
-        self.worlds_a_sample = 0.5 if rules.goal == "pairs" or not rules.has_stock else 3
+        ends_in_search = rules.goal == "pairs" and rules.passes != 1
+        self.worlds_a_sample = 0.25 if ends_in_search else 2
         self._searchers: dict[int, Searcher] = {}
 
     @staticmethod
@@ -153,7 +157,9 @@ class ClearingPlanner(FamilyPlanner):
         return self._play(game, self._manner(), _QUICK_NODES if self.rules.has_stock else _MOST_NODES)
 
     def play_casually(self, game: Moment, seed: int) -> np.ndarray:
-        return self._play(game, self._manner(_CASUAL_SIGHT, _CASUAL_NOISE, seed), _QUICK_NODES)
+        noise = _CASUAL_NOISE * int(np.abs(self.weights).sum())
+        sight = round(_CASUAL_SIGHT * self.rules.cards_to_win)
+        return self._play(game, self._manner(sight, noise, seed), _QUICK_NODES)
 
     def plans(self, view: Moment) -> list[np.ndarray]:
         manner = self._manner()
@@ -169,7 +175,7 @@ class ClearingPlanner(FamilyPlanner):
         self.states_searched += manner["searched"].item()
         home = ends["home"].astype(int)
         for index in np.flatnonzero(handed_over):
-            is_won = len(self._win(Moment(self.rules, ends[index : index + 1]), _ROLLOUT_NODES))
+            is_won = len(self._win(Moment(self.rules, ends[index : index + 1]), _QUICK_NODES))
             home[index] = self.rules.cards_to_win if is_won else 0
         return home
 

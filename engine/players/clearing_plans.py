@@ -1,7 +1,7 @@
 """The moves in view in a clearing game, up to the next draw.
 
-A *sketch* gives each card in play a *spot*: the tableau's from the bottom up, then the talon's. A set of spots
-is a bit mask. A *blank* is a spot whose card is not known; it can come free, but is never played.
+A *sketch* gives each card in play a *spot*: the tableau's from the bottom up, then the talon's. A set of
+spots is a bit mask. A *blank* is a spot whose card is not known; it can come free, but is never played.
 """
 
 import numpy as np

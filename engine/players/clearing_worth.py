@@ -39,16 +39,19 @@ class ClearingWeights(NamedTuple):
     talon: int = 0  # cards left there
 
 
-# From benchmarks/tune_weights.py.
+# From benchmarks/tune_weights.py, in the order of the fields.
 _TUNED = {
-    "pairs": (100, -5, 10, 10, 5, 30, 10, 10, -5, -60, -5, -5, -20, -100, -30, -500, -20, 10),
-    "open chain": (5, -4, 101, 0, 0, 141, -8, 174, 9, -1012, -1542, 13, -82, -531, -224, -228, 4, 0),
-    "face-down chain": (145, -23, 102, -6, -20, 69, 53, 59, -13, -117, -591, -51, -61, -256, -68, -168, -31, 0),
+    "pairs": "4 56 10 6 2 27 8 1 20 -155 -26 -25 -8 -56 -13 -884 -11 16",
+    "pairs, one pass": "137 -22 12 38 15 32 12 28 -4 -57 -16 11 -10 -97 -39 -578 -23 -44",
+    "chain, open": "5 -4 90 0 0 225 -11 295 5 -1559 -1953 30 -82 -1004 -398 -409 5 0",
+    "chain, face-down": "182 -31 127 -12 -20 78 72 89 -7 -140 -579 -32 -90 -204 -133 -202 -79 0",
 }
 
 
 def clearing_weights(rules: Rules) -> np.ndarray:
-    return np.array(_TUNED["pairs" if rules.goal == "pairs" else f"{rules.deal} chain"])
+    """With passes to come, a pair can wait until the whole stock has been seen."""
+    kind = f"chain, {rules.deal}" if rules.goal == "chain" else "pairs" + ", one pass" * (rules.passes == 1)
+    return np.array(_TUNED[kind].split(), np.int64)
 
 
 @helper
