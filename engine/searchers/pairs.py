@@ -63,12 +63,12 @@ class Pairs(Searcher):
         if not game.after(line).won:
             if aim == "moves":
                 return Improved(line, False, 0)
-            clear_most(self._memo, self.node_limit, game.box, False, self._line)
+            clear_most(self._memo, effort, game.box, False, self._line)
             line = max(line, moves_of(self._line).copy(), key=lambda each: _merit(game, each))
             wanted, nodes = RICHEST_LOSS, self.nodes_so_far()
         self._line["length"] = 0
         merit = -len(line) if aim == "moves" else _merit(game, line)
-        is_proved = beat(self._memo, effort, game.box, wanted, merit, self._line)
+        is_proved = beat(self._memo, effort - nodes, game.box, wanted, merit, self._line)
         better = moves_of(self._line).copy()
         return Improved(better if len(better) else line, is_proved, nodes + self.nodes_so_far())
 

@@ -138,6 +138,7 @@ def test_a_search_that_is_cut_short_proves_nothing(rules):
         for aim in ("score",) if whole.is_unwinnable else ("score", "moves"):
             hasty, best = (searcher.improve(game, whole.line, aim, effort) for effort in (3, 10**6))
             assert game.after(hasty.line).cards_home >= game.after(whole.line).cards_home
+            assert hasty.nodes <= 3
             assert not hasty.is_proved or len(hasty.line) == len(best.line)
 
 
