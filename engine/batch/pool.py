@@ -104,6 +104,8 @@ class LocalPool:
             future = executor.submit(play_batch, batch)
         except BrokenProcessPool:  # it died while idle
             return self.submit(batch)
+        # While this end is open here too, half a result from a killed worker is waited on for ever.
+        executor._result_queue._writer.close()  # type: ignore[attr-defined]
         self._busy[future] = executor
         return future
 

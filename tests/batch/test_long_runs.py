@@ -14,6 +14,8 @@ import pytest
 from conftest import CommandLine
 
 from solistats.engine.batch.backlog import Backlog
+from solistats.engine.batch.pool import LocalPool
+from solistats.engine.batch.worker import WorkerDied
 from solistats.engine.results.intervals import win_rate_interval
 from solistats.engine.results.journal import Segment
 
@@ -89,6 +91,17 @@ def test_the_same_command_resumes(cli, unbroken, send, number, status):
     pd.testing.assert_frame_equal(rows(cli), unbroken)
     assert timings <= set(pd.read_parquet(cli.folder / "run.parquet").seconds)  # kept, not played again
     assert [path.name for path in cli.folder.iterdir()] == ["run.parquet"]
+
+
+def test_a_worker_that_dies_as_it_answers_is_not_waited_for():
+    class CutShort:
+        def __reduce__(self):
+            half = "lambda end, message: (os.write(end.fileno(), message[:9]), os._exit(1))"
+            return exec, (f"import os, multiprocessing.connection as c; c.Connection._send = {half}", {})
+
+    with closing(LocalPool(1)) as pool, pytest.raises(WorkerDied):
+        assert (future := pool.submit(CutShort())).exception(timeout=60)
+        pool.collect(future)
 
 
 def test_ctrl_c_does_not_wait_for_a_hard_deal(cli):
