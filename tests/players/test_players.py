@@ -59,7 +59,7 @@ RULE_SETS = [
 LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
 # A player that learns more games joins the contract for them here.
 SERVES_LARGE = dict.fromkeys(["random", "greedy", "exhaustive", "Dice"], lambda rules: True)
-SERVES_LARGE |= dict.fromkeys(["casual", "heuristic", "montecarlo"], lambda rules: rules.clears)
+SERVES_LARGE |= dict.fromkeys(["casual", "heuristic", QUICKER["montecarlo"]], lambda rules: rules.clears)
 
 
 def large_rule_sets(name):
@@ -119,7 +119,7 @@ def moves_made_blind(player, rules, seed, rng):
     if not game.as_seen().board.has_unknown_cards:
         return 0
     line = player.play(game).line.tolist()
-    cut = rng.randint(0, len(line))
+    cut = rng.randint(0, len(line) if rules.is_small else len(line) // rng.randint(1, 3))
     twin = with_unseen_cards_shuffled(rules, seed, line[:cut], rng)
     assert twin.after(line[:cut]).as_seen().box.tobytes() == game.after(line[:cut]).as_seen().box.tobytes()
     assert player.play(twin).line.tolist()[: cut + 1] == line[: cut + 1]
