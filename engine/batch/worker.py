@@ -14,6 +14,7 @@ from solistats.engine.game.notation import line_text
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
 from solistats.engine.players.referee import referee
+from solistats.engine.search.memory import enough_memory
 
 LONGEST_BATCH = 1.0  # seconds; a batch that has run so long hands back the deals it has not begun
 
@@ -54,6 +55,7 @@ class WorkerDied(Exception):
     pass
 
 
+@enough_memory()
 def play_batch(batch: Batch) -> Played:
     player = _ready(batch.player, batch.rules)
     rows, lines, failure = [], [], None

@@ -62,9 +62,10 @@ def _faults(game: Box, move: Move) -> tuple[Fault, Fault]:
 
 
 @kernel
-def _play_moves(game: Box, moves: np.ndarray, after: Box) -> int:
-    overwrite(after[0], game[0])
-    return play_moves(after[0], moves)
+def _play_moves(game: Box, moves: np.ndarray, after: Box) -> tuple[int, int, int, int]:
+    end = after[0]
+    overwrite(end, game[0])
+    return play_moves(end, moves), end.home, end.score, end.recycles
 
 
 @kernel
@@ -194,11 +195,15 @@ class Moment:
 
     def after(self, line: Sequence[Move] | np.ndarray) -> Self:
         """The game after some moves, each checked by the plain rules."""
+        return type(self)(self.rules, self.played_out(line)[0])
+
+    def played_out(self, line: Sequence[Move] | np.ndarray) -> tuple[Box, int, int, int]:
+        """The same position, with its cards home, score and recycles, which are slow to read from it."""
         box = new_box(self.box.dtype)
-        played = _play_moves(self.box, np.asarray(line, MOVE), box)
+        played, cards_home, score, recycles = _play_moves(self.box, np.asarray(line, MOVE), box)
         if played < len(line):
             raise IllegalMove(int(line[played]))
-        return type(self)(self.rules, box)
+        return box, cards_home, score, recycles
 
     def then(self, move: Move) -> Self | None:
         """The game after one move, or None if it is illegal."""
@@ -238,7 +243,9 @@ def _note_places(state: Position, piles: list[tuple[int, Sequence[Card]]]) -> No
 
 
 def empty_line() -> Box:
-    return new_box(LINE)
+    line = np.ndarray(1, LINE)  # to clear its moves too would slow every deal
+    line["length"] = 0
+    return line
 
 
 def moves_of(line: Box) -> np.ndarray:

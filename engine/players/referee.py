@@ -10,7 +10,6 @@ from solistats.engine.game.moment import IllegalMove, Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
-from solistats.engine.search.memory import enough_memory
 
 _PROOFS = {None: "", True: " This is proved best.", False: " This is the best found, not proved best."}
 
@@ -45,21 +44,20 @@ class Result(NamedTuple):
         return f"Outcome: {verdict} {self.reached(rules)}.{proof}"
 
 
-@enough_memory()
 def referee(player: Player, game: Moment) -> Result:
     started = time.perf_counter()
     attempt = player.play(game)
     try:
-        end = game.after(attempt.line)
+        _, cards_home, score, recycles = game.played_out(attempt.line)
     except IllegalMove as illegal:
         raise RunError(f"{player.record.name} made the illegal move {move_text(illegal.move)}") from None
     return Result(
         line=attempt.line,
-        outcome="won" if end.won else attempt.ending,
-        score=end.score,
+        outcome="won" if cards_home == game.rules.cards_to_win else attempt.ending,
+        score=score,
         moves=len(attempt.line),
-        foundation_cards=end.cards_home,
-        recycles=end.recycles,
+        foundation_cards=cards_home,
+        recycles=recycles,
         nodes=attempt.nodes,
         seconds=time.perf_counter() - started,
         looped=attempt.looped,
