@@ -4,7 +4,7 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import scratch
-from solistats.engine.game.cards import KING, Cards
+from solistats.engine.game.cards import ALL_CARDS, KING, Cards
 from solistats.engine.searchers.chain_layout import RANKS, of_rank
 
 _ALL_RANKS = (1 << RANKS) - 1
@@ -35,18 +35,26 @@ def number_of(tallied: int, rank: int) -> int:
 @inlined
 def _each_has_a_seat(cards: int, seats: int, wrap: bool) -> bool:
     """Going up by two ranks, cards take the seats that are spare below them, and then those above."""
-    spare, short = number_of(seats, KING) * wrap, 0
+    above, spare, short = seats_above(seats, wrap), number_of(seats, KING) * wrap, 0
     for _ in range(1 + wrap):
-        for turn in range(RANKS):
-            rank = 2 * turn % RANKS
-            above = number_of(seats, (rank + 1) % RANKS)
-            if rank == KING and not wrap:
-                short |= spare - number_of(cards, rank)
-                spare = above  # the aces, for the twos
-            else:
-                spare = above + min(0, spare - number_of(cards, rank))
-                short |= spare
+        for rank in range(0, RANKS, 2):
+            spare = number_of(above, rank) + min(0, spare - number_of(cards, rank))
+            short |= spare
+        spare = spare if wrap else number_of(seats, 0)
+        for rank in range(1, RANKS, 2):
+            spare = number_of(above, rank) + min(0, spare - number_of(cards, rank))
+            short |= spare
     return short >= 0
+
+
+@helper
+def seats_above(seats: int, wrap: bool) -> int:
+    return seats >> 4 | number_of(seats, 0) * wrap << 4 * KING
+
+
+@helper
+def seats_below(seats: int, wrap: bool) -> int:
+    return seats << 4 & ALL_CARDS | number_of(seats, KING) * wrap
 
 
 @inlined

@@ -4,12 +4,12 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, lowest, overwrite, scratch
-from solistats.engine.game.cards import KING, PACK, Card, Cards, only, rank_of, without_lowest
+from solistats.engine.game.cards import CLUBS, PACK, Card, Cards, only, rank_of, without_lowest
 from solistats.engine.game.moves import DRAW, Line, move_to
 from solistats.engine.game.position import HOME
 from solistats.engine.limits import MOST_PILES
 from solistats.engine.searchers.chain_layout import LOAD_BITS, NEVER, RANKS, of_rank
-from solistats.engine.searchers.chain_ranks import could_clear, number_of, tally
+from solistats.engine.searchers.chain_ranks import could_clear, seats_above, seats_below, tally
 
 NODE = record_type(
     left=np.int64,
@@ -30,6 +30,7 @@ SWEEP = record_type(
     starts=(np.int64, PACK + 1),  # of the levels, among the nodes
 )
 _COSTS = 1024
+_BYTES = 0x01010101010101
 _TALLY = record_type(nodes=(np.int32, _COSTS))
 
 
@@ -182,16 +183,23 @@ def _without_spare_bottoms(cards: Cards, bottoms: Cards) -> Cards:
 @inlined
 def _cost(layout: Record, node: Record) -> int:
     """Draws made, cards buried, many of a rank, and few seats for one. No verdict depends on this."""
-    load = crowding = 0
+    load, left = 0, node.left
     for bit in range(LOAD_BITS):
-        load += count(node.left & layout.loads[bit]) << bit
-    cards, seats = tally(node.left), tally(node.left | layout.stock[node.earliest])
-    for rank in range(RANKS):
-        many = number_of(cards, rank)
-        below = number_of(seats, (rank + KING) % RANKS) * (layout.wrap or rank > 0)
-        above = number_of(seats, (rank + 1) % RANKS) * (layout.wrap or rank < KING)
-        crowding += many * many + 4 * max(0, 2 * many + 1 - below - above) * (many > 0)
+        load += count(left & layout.loads[bit]) << bit
+    cards, seats = tally(left), tally(left | layout.stock[node.earliest])
+    ones, twos, fours = cards & CLUBS, cards >> 1 & CLUBS, cards >> 2 & CLUBS
+    squares = count(ones) + 4 * count(twos) + 4 * count(ones & twos) + 16 * count(fours)
+    wanted = 2 * cards + (ones | twos | fours)
+    had = seats_above(seats, layout.wrap) + seats_below(seats, layout.wrap)
+    crowding = squares + 4 * (_shortfall(wanted, had) + _shortfall(wanted >> 4, had >> 4))
     return min(_COSTS - 1, 6 * node.earliest + load + MOST_PILES - count(node.free) + crowding // 2)
+
+
+@inlined
+def _shortfall(wanted: int, had: int) -> int:
+    """Of two tallies, summed over every other rank. Each has a byte, whose bit 4 says if it is short."""
+    spare = (wanted & 15 * _BYTES) + 16 * _BYTES - (had & 15 * _BYTES)
+    return (spare & 15 * (spare >> 4 & _BYTES)) * _BYTES >> 48 & 255
 
 
 @helper
