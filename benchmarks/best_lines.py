@@ -1,6 +1,7 @@
 """The optimiser on one core: its moves above the minimum, its scores, and its proofs.
 
-`--fewest` is a folder of fewest-moves-drawN.csv (deck, verdict, fewest, passes), which leave recycles out.
+`--fewest` is a folder of fewest-moves-drawN.csv (deck, verdict, fewest, passes), which leave recycles out,
+and of families/chung-pyramid.csv (deck, fewest).
 A peer is a program run as `PEER DRAW`, which reads decks and prints `FEWEST SECONDS` for each, 0 if unproved.
 """
 
@@ -13,7 +14,7 @@ import numpy as np
 
 from solistats.engine.game.decks import parse_deck, seeded_deck
 from solistats.engine.game.moment import Moment
-from solistats.engine.game.variants import choose_rules
+from solistats.engine.game.variants import choose_rules, find_variant
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.players.optimizing import Optimizing
 from solistats.engine.players.referee import Result, referee
@@ -28,7 +29,7 @@ def play_all(player: Optimizing, games: list[Moment]) -> list[Result]:
 
 def costs(results: list[Result]) -> str:
     proved, seconds = np.mean([(bool(each.proved_best), each.seconds) for each in results], axis=0)
-    return f"{len(results)} deals, {seconds:.2f} s each, {proved:.1%} proved"
+    return f"{len(results)} deals, {seconds:.3f} s each, {proved:.1%} proved"
 
 
 def fewest_moves(folder: Path, draw: int, deals: int, effort: int, peer: Path | None) -> None:
@@ -58,14 +59,23 @@ def fewest_moves(folder: Path, draw: int, deals: int, effort: int, peer: Path | 
         print(f"  peer: {seconds.mean():.2f} s each, {np.mean(fewest > 0):.1%} proved")
 
 
+def fewest_at_pyramid(folder: Path, deals: int, effort: int) -> None:
+    rows = list(csv.DictReader((folder / "families/chung-pyramid.csv").read_text().splitlines()))[:deals]
+    games = [Moment.dealt(find_variant("pyramid"), parse_deck(row["deck"])) for row in rows]
+    results = play_all(Optimizing("moves", effort), games)
+    found = [each.moves * (each.outcome == "won") for each in results]
+    differing = sum(moves != int(row["fewest"]) for moves, row in zip(found, rows, strict=True))
+    print(f"pyramid: {differing} differ; won: {costs([each for each in results if each.outcome == 'won'])}")
+
+
 @click.command(help=__doc__)
-@click.argument("names", nargs=-1, type=click.Choice(["moves-3", "moves-1", *SCORED]))
+@click.argument("names", nargs=-1, type=click.Choice(["moves-3", "moves-1", "pyramid", *SCORED]))
 @click.option("--deals", default=100)
 @click.option("--effort", default=DEFAULT_EFFORT)
 @click.option("--fewest", type=click.Path(exists=True, path_type=Path))
 @click.option("--peer", type=click.Path(exists=True, path_type=Path))
 def main(names: tuple[str, ...], deals: int, effort: int, fewest: Path | None, peer: Path | None) -> None:
-    for name in names or ["moves-3", "moves-1", *SCORED]:
+    for name in names or ["moves-3", "moves-1", "pyramid", *SCORED]:
         if name in SCORED:
             rules = choose_rules(*SCORED[name], None, None)
             results = play_all(
@@ -75,6 +85,8 @@ def main(names: tuple[str, ...], deals: int, effort: int, fewest: Path | None, p
             print(
                 f"{rules}: mean score {np.mean([each.score for each in won]):.1f}; {costs(won)}", flush=True
             )
+        elif fewest and name == "pyramid":
+            fewest_at_pyramid(fewest, deals, effort)
         elif fewest:
             fewest_moves(fewest, int(name[-1]), deals, effort, peer)
 

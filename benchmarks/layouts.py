@@ -46,7 +46,7 @@ def beside_fc_solve(deals: int) -> None:
 def beside_peer(variant: str, deals: Seeds, peer: Path | None) -> None:
     outcomes, ours = solve_all(variant, deals)
     print(
-        f"{variant}: {1000 * ours / deals.count:.1f} ms a deal, {outcomes.count('unknown')} unknown",
+        f"{variant}: {1000 * ours / deals.count:.2f} ms a deal, {outcomes.count('unknown')} unknown",
         flush=True,
     )
     if peer:
