@@ -6,8 +6,8 @@ from functools import cache
 
 import pandas as pd
 
-from solistats.analysis.features import features_for
 from solistats import engine
+from solistats.analysis.features import features_for
 from solistats.engine import InputError, Rules, list_variants
 from solistats.engine.options import from_pandas
 
@@ -37,7 +37,9 @@ def has_features(rows: pd.DataFrame) -> pd.Series:
 
 def are_played_by(players: Sequence[str], rows: pd.DataFrame) -> pd.Series:
     games = map(Rules.from_columns, rows.to_dict("records"))
-    return pd.Series([all(engine.can_play(each, rules) for each in players) for rules in games], rows.index, bool)
+    return pd.Series(
+        [all(engine.can_play(each, rules) for each in players) for rules in games], rows.index, bool
+    )
 
 
 def unserved(rows: pd.DataFrame, served: pd.Series) -> str:

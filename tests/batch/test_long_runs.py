@@ -100,7 +100,8 @@ def test_a_worker_that_dies_as_it_answers_is_not_waited_for():
             return exec, (f"import os, multiprocessing.connection as c; c.Connection._send = {half}", {})
 
     with closing(LocalPool(1)) as pool, pytest.raises(WorkerDied):
-        assert (future := pool.submit(CutShort())).exception(timeout=60)
+        future = pool.submit(CutShort())
+        assert future.exception(timeout=60)
         pool.collect(future)
 
 
