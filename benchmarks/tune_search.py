@@ -1,10 +1,10 @@
-"""Tunes the order of the search in one style of game, by an evolution strategy, for search/costs.py.
+"""Tunes the order of the search in one style of game, by an evolution strategy, and prints its costs.
 
+They are for search/costs.py, or searchers/column_costs.py.
 It uses seeds from a billion up, which no published figure uses.
 """
 
-from itertools import count, islice
-from typing import cast
+from itertools import cycle, islice
 
 import click
 import numpy as np
@@ -14,6 +14,8 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.search.costs import STYLES
+from solistats.engine.searchers.column_costs import COLUMN_STYLES
+from solistats.engine.searchers.columns import Columns
 from solistats.engine.searchers.one_pack import OnePack
 
 VARIANTS = {
@@ -24,6 +26,9 @@ VARIANTS = {
     "runs": ["westcliff", "thirty-six"],
     "groups": ["russian", "australian"],
     "groups by colour": ["yukon"],
+    "whole suits": ["spider"],
+    "large runs": ["easthaven", "canfield"],
+    "large singles": ["forty-thieves"],
 }
 FIRST_SEED = 10**9
 TRIALS = 8  # pairs of opposite nudges, a round
@@ -31,20 +36,29 @@ TRIALS = 8  # pairs of opposite nudges, a round
 
 def effort(solver: Exhaustive, style: str, costs: np.ndarray, games: list[Moment]) -> float:
     """The root of the states searched, so that one hard deal does not decide it."""
-    layout = cast(OnePack, solver.searcher(games[0].rules)).exact[0]
-    layout["costs"][0, list(STYLES).index(style)] = np.rint(costs)
+    searcher = solver.searcher(games[0].rules)
+    if isinstance(searcher, Columns):
+        searcher.costs[style][:] = np.rint(costs)
+    elif isinstance(searcher, OnePack):
+        searcher.exact[0]["costs"][0, list(STYLES).index(style)] = np.rint(costs)
     return float(np.mean([solver.play(game).nodes ** 0.5 for game in games]))
 
 
 @click.command(help=__doc__)
-@click.argument("style", type=click.Choice(list(STYLES)))
+@click.argument("style", type=click.Choice(list(VARIANTS)))
 @click.option("--rounds", default=40)
 @click.option("--deals", default=20, help="Deals for each trial.")
 @click.option("--node-limit", default=15_000)
 def main(style: str, rounds: int, deals: int, node_limit: int) -> None:
     solver, rng = Exhaustive(node_limit=node_limit), np.random.default_rng(0)
-    rule_sets, costs = list(map(find_variant, VARIANTS[style])), np.array(STYLES[style], float)
-    dealt = (Moment.dealt(rule_sets[seed % len(rule_sets)], seeded_deck(seed)) for seed in count(FIRST_SEED))
+    rule_sets, costs = (
+        list(map(find_variant, VARIANTS[style])),
+        np.array({**STYLES, **COLUMN_STYLES}[style], float),
+    )
+    dealt = (
+        Moment.dealt(rules, seeded_deck(seed, rules))
+        for seed, rules in enumerate(cycle(rule_sets), FIRST_SEED)
+    )
     pool = list(islice((game for game in dealt if game.after(solver.play(game).line).won), 30 * deals))
     for number in range(rounds):
         scale, slope, efforts = 2.5 + np.abs(costs) / 4, np.zeros_like(costs), []

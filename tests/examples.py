@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import model
+from plain_search import Plain
 
 from solistats.engine.errors import InputError
 from solistats.engine.game.board import Board
@@ -17,7 +18,6 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text, parse_move
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import VARIANTS, find_variant
-from solistats.engine.searchers.plain import Plain
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and not rules.is_classic]

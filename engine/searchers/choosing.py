@@ -4,12 +4,12 @@ from functools import cache
 
 from solistats.engine.game.rules import Rules
 from solistats.engine.searchers.chain import Chain
+from solistats.engine.searchers.columns import Columns
 from solistats.engine.searchers.one_pack import OnePack
 from solistats.engine.searchers.pairs import Pairs
-from solistats.engine.searchers.plain import Plain
 from solistats.engine.searchers.searcher import Searcher
 
-SEARCHERS: tuple[type[Searcher], ...] = (OnePack, Chain, Pairs, Plain)
+SEARCHERS: tuple[type[Searcher], ...] = (OnePack, Chain, Pairs, Columns)
 
 
 @cache

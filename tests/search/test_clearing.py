@@ -6,6 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from examples import LARGE_VARIANTS, any_endgame, any_rules, dealt
+from plain_search import Plain
 
 from solistats.engine import solve
 from solistats.engine.errors import InputError
@@ -14,7 +15,6 @@ from solistats.engine.game.variants import find_variant
 from solistats.engine.searchers.chain import Chain
 from solistats.engine.searchers.choosing import searcher_for
 from solistats.engine.searchers.pairs import Pairs
-from solistats.engine.searchers.plain import Plain
 
 PYRAMID = find_variant("pyramid")
 PAIRS, CHAIN = Pairs(1_000_000), Chain(1_000_000)

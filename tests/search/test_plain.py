@@ -14,8 +14,7 @@ from examples import (
     large_rules,
     replay_in_model,
 )
-
-from solistats.engine.searchers.plain import Plain
+from plain_search import Plain
 
 PLAIN = Plain(node_limit=1000)
 

@@ -24,6 +24,7 @@ from examples import (
     replay_in_model,
     with_random_options,
 )
+from plain_search import Plain
 
 from solistats.engine.compiled import kernel
 from solistats.engine.game.moment import IllegalMove
@@ -36,7 +37,6 @@ from solistats.engine.search.loose import is_known_lost, try_to_refute
 from solistats.engine.search.memory import new_memory, search_in
 from solistats.engine.search.visited import forget_since, state_of
 from solistats.engine.searchers.one_pack import OnePack
-from solistats.engine.searchers.plain import Plain
 
 SOLVER = Exhaustive(node_limit=200_000)
 ORACLE = Plain(node_limit=2000)

@@ -1,4 +1,4 @@
-"""The plain search, which serves any rules: best-first over the referee's own moves, with nothing pruned.
+"""The plain search, for any rules: best-first over the referee's own moves, with nothing pruned.
 
 It is slow, and too simple to be wrong, so the tests check the fast searchers against it.
 """

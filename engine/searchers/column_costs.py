@@ -1,0 +1,44 @@
+"""What a position of a column game costs. Only the order of its search depends on this."""
+
+from typing import NamedTuple
+
+from solistats.engine.game.rules import Rules
+
+
+class Costs(NamedTuple):
+    # For each card in a column
+    card: int
+    broken: int  # it does not lie on a parent
+    inverted: int  # and lies on a lower rank
+    loose: int  # it does lie on a parent, but would not move with it
+    face_down: int
+    base: int  # it is at the bottom, and is no king
+    buries: int  # for each lower card of its suit beneath it
+    buries_any: int  # there is a lower card of any suit
+    # For each
+    column: int  # that is no gap
+    aside: int  # card in a cell or the heel
+    talon: int  # card there
+    waste: int  # card there, under a limit on passes
+    waste_low: int  # quarters, for each rank that it is below a king
+    waste_buries: int  # quarters, for each lower card of its suit beneath it
+    step: int  # made so far, in sixteenths
+    # For the root of the number of
+    crowd: int  # positions of the same outline that have been met
+    debt: int  # positions that have been tried since the same deal from the stock
+    # Before a position's unusual steps are tried
+    wait: int
+
+
+# From benchmarks/tune_search.py.
+COLUMN_STYLES = {
+    "whole suits": Costs(2, 20, 2, 34, 2, 10, 0, 0, 40, 20, 0, 0, 0, 0, 0, 8, 8, 200),
+    "large runs": Costs(10, 10, 2, 4, 6, 0, 6, 4, 15, 15, 14, 6, 2, 8, 8, 8, 8, 60),
+    "large singles": Costs(10, 12, 2, 4, 6, 0, 6, 4, 18, 15, 18, 10, 5, 24, 8, 16, 16, 60),
+}
+
+
+def column_style(rules: Rules) -> str:
+    if rules.goal == "whole-suits":
+        return "whole suits"
+    return "large singles" if rules.unit == "single" else "large runs"

@@ -1,0 +1,70 @@
+"""The searcher for Spider and its kin, against the search that prunes nothing."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from examples import LARGE_VARIANTS, any_endgame, any_rules, dealt
+from plain_search import Plain
+
+from solistats.engine.game.variants import find_variant
+from solistats.engine.searchers.columns import Columns
+
+GAMES = [rules for rules in LARGE_VARIANTS if Columns.serves(rules)]
+
+
+def check_verdicts(rng, games, choose_rules, most_cards=22):
+    columns, plain, met = Columns(100_000), Plain(5000), Counter()
+    for _ in range(games):
+        game = any_endgame(choose_rules(rng), rng, rng.randint(6, most_cards))
+        found, expected = columns.solve(game), plain.solve(game)
+        is_won = game.after(found.line).won
+        if expected.is_unwinnable or game.after(expected.line).won:
+            case = game.rules.as_dict(), game.board
+            assert not (is_won if expected.is_unwinnable else found.is_unwinnable), case
+            met[game.rules.goal, "won" if is_won else "lost" if found.is_unwinnable else "unknown"] += 1
+    return met
+
+
+@pytest.mark.bounds
+def test_verdicts_agree_with_the_plain_search_under_any_rules():
+    met = check_verdicts(random.Random(0), 600, lambda rng: any_rules(rng, Columns.serves))
+    assert len(met) == 4 and min(met.values()) > 30, met
+
+
+def narrowed(rng):
+    """A built-in game, in so few columns that endings are often lost."""
+    rules = rng.choice(GAMES)
+    return replace(rules, columns=rules.columns[: rng.randint(3, 4)], face_down=None)
+
+
+def test_verdicts_agree_where_the_pruning_rules_bear():
+    met = check_verdicts(random.Random(0), 600, narrowed, most_cards=30)
+    assert len(met) == 4 and min(met.values()) > 20, met
+
+
+@pytest.mark.bounds
+@pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant)
+def test_whole_deals_are_won(rules):
+    columns, games = Columns(100_000), (dealt(rules, seed) for seed in range(30))
+    assert any(game.after(columns.solve(game).line).won for game in games)
+
+
+def test_no_deadlock_is_found_where_scorpion_can_be_won():
+    columns, plain, wins = Columns(100_000), Plain(3000), 0
+    for seed in range(300):
+        game = dealt(find_variant("scorpion"), seed)
+        if game.after(plain.solve(game).line).won:
+            wins += 1
+            assert game.after(columns.solve(game).line).won
+    assert wins > 10
+
+
+def test_a_search_that_is_cut_short_proves_nothing():
+    games, columns = (dealt(find_variant("easthaven"), seed) for seed in range(30)), Columns(20_000)
+    lost = [(game, found.nodes) for game in games if (found := columns.solve(game)).is_unwinnable]
+    assert lost
+    for game, nodes in lost:
+        assert Columns(nodes).solve(game).is_unwinnable
+        assert not Columns(nodes - 1).solve(game).is_unwinnable
