@@ -7,16 +7,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from solistats.engine.game.cards import PACK
 from solistats.engine.game.rules import Rules
 
-_CELL = -1
+_CELL, _HEEL, _HOME = -1, -2, -3
 
 
 class Dealing(NamedTuple):
     games: tuple[str, ...]  # the program's games that are dealt so; all have one layout
-    rounds: Sequence[Iterable[int]] = ()  # the columns and cells that take a card, in turn
+    rounds: Sequence[Iterable[int]] = ()  # the piles that take a card, in turn; a stock's deals may follow
     aces_leave: bool = False  # an ace dealt to a column goes home at once, so no deck gives the deal
+    suits: str = "CDHS"  # what their clubs, diamonds, hearts and spades stand for, before any are merged
+    note: str | None = None  # how our board looks unlike theirs
 
     def order(self, rules: Rules) -> tuple[int, ...]:
         """For each card that we deal, its place in their pack without any aces that start at home.
@@ -30,8 +31,10 @@ class Dealing(NamedTuple):
             return ()
         rows = range(max(rules.columns))
         dealt = [places[at][row] for row in rows for at, cards in enumerate(rules.columns) if row < cards]
-        dealt += places[_CELL]
-        return (*dealt, *range(len(dealt), PACK - 4 * rules.aces_home))
+        dealt += places[_CELL] + places[_HEEL] + places[_HOME]
+        from_stock = [places[at][cards:] for at, cards in enumerate(rules.columns)]
+        dealt += [place for deal in zip(*from_stock, strict=True) for place in deal]
+        return (*dealt, *range(len(dealt), rules.deck_size - 4 * rules.aces_home))
 
 
 def _rightwards(columns: int, leftmost: Iterable[int]) -> list[range]:
@@ -43,6 +46,10 @@ def _leftwards(columns: int, leftmost: Iterable[int]) -> list[range]:
 
 
 _KLONDIKES = ("klondike", "whitehead", "vegas", "saratoga", "trigon", "thumb-and-pouch", "smokey")
+_SIMPLE_SIMON = Dealing(("simple-simon",), [range(columns) for columns in (9, 8, 7, 6, 5, 4, 3, 10)])
+_PYSOLFC_SPIDER_ROW = (0, 4, 5, 1, 6, 7, 2, 8, 9, 3)  # its long columns lie apart, and ours come first
+_PYSOLFC_SPIDER = [*[_PYSOLFC_SPIDER_ROW] * 4, range(4), *[_PYSOLFC_SPIDER_ROW] * 6]
+_KPAT_SPIDER = [*_rightwards(10, [0] * 5), range(4), *_leftwards(10, [0] * 5)]
 
 KLONDIKE_IN_ROWS = (Dealing(("klondike",)),)
 MS_FREECELL = (Dealing(("freecell",)),)
@@ -66,6 +73,24 @@ PYSOLFC = (
     Dealing(("tripeaks",)),
     Dealing(("golf",)),
     Dealing(("black-hole",)),
+    *(
+        Dealing(
+            (game,),
+            _PYSOLFC_SPIDER,
+            note=f"PySolFC's columns 1, 4, 7, 10, 2, 3, 5, 6, 8 and 9 are columns 1 to 10 here{suits}",
+        )
+        for game, suits in (
+            ("spider", ""),
+            ("spider-2-suits", ", and its clubs are spades"),
+            ("spider-1-suit", ", and its clubs are spades"),
+        )
+    ),
+    Dealing(("spiderette",), _rightwards(7, [*range(1, 7), 0])),
+    _SIMPLE_SIMON,
+    Dealing(("scorpion",)),
+    Dealing(("easthaven",)),
+    Dealing(("forty-thieves",)),
+    Dealing(("canfield",), [[_HOME], [_HEEL] * 13, *_leftwards(4, [0])]),
 )
 OLD_PYSOL = PYSOLFC[:1]
 
@@ -77,4 +102,8 @@ KPAT = (
     Dealing(("eight-off",), [[_CELL] * 4, *_rightwards(8, [0] * 6)]),
     Dealing(("seahaven",), [[_CELL] * 2, *_rightwards(10, [0] * 5)]),
     Dealing(("golf",)),
+    Dealing(("spider",), _KPAT_SPIDER),
+    Dealing(("spider-2-suits",), _KPAT_SPIDER, suits="DCHS"),
+    Dealing(("spider-1-suit",), _KPAT_SPIDER),
+    _SIMPLE_SIMON,
 )

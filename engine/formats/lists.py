@@ -178,7 +178,7 @@ def _read_entry(
         remarks |= dict.fromkeys(map(source.note, rule_sets))
     if parsed.seed is not None:
         return _seeded(parsed.seed, rule_sets[0]), parsed.seed, None
-    for rules in rule_sets[:1] if parsed.numbering else rule_sets:
+    for rules in [max(rule_sets, key=lambda rules: rules.suits)] if parsed.numbering else rule_sets:
         dealt = parsed.under(rules)
         if dealt.piles and dealt.deck is None:
             raise InputError(

@@ -32,11 +32,13 @@ def _by_rank(suits: str) -> list[Card]:
     return [CARD_NAMED[rank + suit] for rank in RANKS for suit in suits]
 
 
-_FREECELL_PACK = np.array(_by_rank("CDHS")[::-1], np.int8)
+# By the number of packs. PySolFC sorts a pack as Microsoft does only if it is alone.
+_FREECELL_PACKS = {decks: np.array(_by_rank("CDHS")[::-1] * decks, np.int8) for decks in (1, 2)}
+_PYSOL_MS_PACKS = _FREECELL_PACKS | {2: np.array(_by_suit("CSHD")[::-1] * 2, np.int8)}
 
 
 def _shuffled(cards: list[Card], pick: Callable[[int], int]) -> list[Card]:
-    for last in range(PACK - 1, 0, -1):
+    for last in range(len(cards) - 1, 0, -1):
         other = pick(last + 1)
         cards[last], cards[other] = cards[other], cards[last]
     return cards
@@ -54,24 +56,28 @@ def _green_felt(number: int) -> list[Card]:
 def _shuffle_as_freecell(deck: Deck, number: int) -> None:
     """The deck is in dealing order, which is the reverse of Microsoft's own."""
     state = number & 0xFFFFFFFF
-    for place in range(PACK - 1):
+    for place in range(len(deck) - 1):
         state = (state * 214013 + 2531011) & 0xFFFFFFFF
         drawn = (state >> 16) + 1 if number >> 32 else (state >> 16 & 0x7FFF) | (number >> 31 << 15)
-        other = PACK - 1 - drawn % (PACK - place)
+        other = len(deck) - 1 - drawn % (len(deck) - place)
         deck[place], deck[other] = deck[other], deck[place]
 
 
-def _ms_freecell(number: int) -> Deck:
-    deck = _FREECELL_PACK.copy()
+def _ms_freecell(number: int, decks: int = 1, packs: dict[int, Deck] = _FREECELL_PACKS) -> Deck:
+    deck = packs[decks].copy()
     _shuffle_as_freecell(deck, number)
     return deck
 
 
-def _pysolfc(number: int) -> list[Card] | Deck:
+def _pysol_ms(number: int, decks: int = 1) -> Deck:
+    return _ms_freecell(number, decks, _PYSOL_MS_PACKS)
+
+
+def _pysolfc(number: int, decks: int = 1) -> list[Card] | Deck:
     if number < _PYSOL_FIRST_RANDOM:
-        return _ms_freecell(number)
+        return _pysol_ms(number, decks)
     generator = random.Random(number)
-    return _shuffled(_by_suit("CSHD"), lambda choices: int(generator.random() * choices))[::-1]
+    return _shuffled(_by_suit("CSHD") * decks, lambda choices: int(generator.random() * choices))[::-1]
 
 
 def _old_pysol(number: int) -> list[Card] | Deck:
@@ -144,7 +150,7 @@ class Numbering(NamedTuple):
     name: str
     least: int
     most: int
-    shuffle: Callable[[int], list[Card] | Deck]
+    shuffle: Callable[..., list[Card] | Deck]  # takes the number, and the count of packs if it is not one
     dealings: Sequence[Dealing] = dealings.KLONDIKE_IN_ROWS
 
     @property
@@ -164,21 +170,27 @@ class Numbering(NamedTuple):
         )
 
     def note(self, rules: Rules) -> str | None:
-        """For a game that only borrows a layout."""
-        games = self.dealing(rules).games
-        if rules.variant in games:
-            return None
-        return f"{self.name} numbers give deals of {games[0]}, played here by the rules of {rules.variant}"
+        """For a game that only borrows a layout, or that the program shows another way."""
+        dealing = self.dealing(rules)
+        if rules.variant in dealing.games:
+            return dealing.note
+        game = dealing.games[0]
+        borrowed = f"{self.name} numbers give deals of {game}, played here by the rules of {rules.variant}"
+        return "; ".join(filter(None, [borrowed, dealing.note]))
 
     def check(self, number: int) -> None:
         if not self.least <= number <= self.most:
             raise InputError(f"{self.name} numbers run from {self.least} to {self.most}, not {number}")
 
     def deck(self, number: int, rules: Rules | None = None) -> Deck:
-        """The deck that, dealt our way, gives the program's deal."""
+        """The deck that, dealt our way, gives the program's deal. Its suits are not yet merged."""
         self.check(number)
         rules = rules or find_variant(self.variant)
-        cards, order = np.asarray(self.shuffle(number), np.int8), _order(self.name, rules)
+        order, our_cards = _conversion(self.name, rules)  # refuses a game that the program does not deal
+        shuffled = self.shuffle(number) if rules.decks == 1 else self.shuffle(number, rules.decks)
+        cards = np.asarray(shuffled, np.int8)
+        if len(our_cards):
+            cards = our_cards[cards]
         if not len(order):
             return cards
         is_home = cards < 4 * rules.aces_home
@@ -186,15 +198,17 @@ class Numbering(NamedTuple):
 
     def check_one_deck(self, rule_sets: Sequence[Rules]) -> None:
         """A run plays each deck under all of its rule sets."""
+        first = rule_sets[0]
         for rules in rule_sets:
             if self.dealing(rules).aces_leave:
                 raise InputError(
                     f"{self.name} sends aces home as it deals {rules.variant}, so its numbers give positions "
                     "and not decks; give them to `solve` one at a time"
                 )
-            if not np.array_equal(_order(self.name, rules), _order(self.name, rule_sets[0])):
+            conversions = _conversion(self.name, rules), _conversion(self.name, first)
+            if rules.decks != first.decks or not all(map(np.array_equal, *conversions)):
                 raise InputError(
-                    f"{self.name} deals {rule_sets[0].variant} and {rules.variant} in different orders, "
+                    f"{self.name} deals {first.variant} and {rules.variant} in different orders, "
                     "so they share no deck; give each a run of its own"
                 )
 
@@ -204,7 +218,7 @@ NUMBERINGS = {
     for each in (
         Numbering("greenfelt", 1, 2147483646, _green_felt),
         Numbering("pysolfc", 1, 10**20, _pysolfc, dealings.PYSOLFC),
-        Numbering("pysol-ms", 1, 2**33 - 1, _ms_freecell, dealings.PYSOLFC),
+        Numbering("pysol-ms", 1, 2**33 - 1, _pysol_ms, dealings.PYSOLFC),
         Numbering("pysol-old", 1, 10**20, _old_pysol, dealings.OLD_PYSOL),
         Numbering("solvitaire", 0, _WORD - 1, _solvitaire, dealings.SOLVITAIRE),
         Numbering("klondike-solver", -(2**31), 2**31 - 1, _klondike_solver),
@@ -216,8 +230,12 @@ NUMBERINGS = {
 
 
 @lru_cache(256)
-def _order(numbering: str, rules: Rules) -> np.ndarray:
-    return np.array(NUMBERINGS[numbering].dealing(rules).order(rules), np.intp)
+def _conversion(numbering: str, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
+    """The dealing's order, and our card for each of theirs. Either is empty if it changes nothing."""
+    dealing = NUMBERINGS[numbering].dealing(rules)
+    pairs = sorted(zip(_by_rank("CDHS"), _by_rank(dealing.suits), strict=True))
+    our_cards = [ours for _, ours in pairs] if dealing.suits != "CDHS" else []
+    return np.array(dealing.order(rules), np.intp), np.array(our_cards, np.int8)
 
 
 def find_numbering(name: str) -> Numbering:

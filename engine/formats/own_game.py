@@ -19,7 +19,7 @@ from solistats.engine.options import listed
 
 def layout_of(rules: Rules) -> tuple[object, ...]:
     """All that decides where a deck's cards go."""
-    family = () if rules.is_small else (rules.layout | {"wrap": None}, rules.build)
+    family = () if rules.is_small else (rules.layout | {"wrap": None, "deal_onto_gaps": None}, rules.build)
     return rules.columns, rules.cells_dealt, rules.aces_home, rules.has_stock, family
 
 

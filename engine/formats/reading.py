@@ -49,6 +49,7 @@ _GREEN_FELT = re.compile(
     r"(?:https?://)?(?:www\.)?greenfelt\.net/([\w-]*)/?\?(?:\S*&)?game=([^&\s]*+)\S*+", re.I
 )
 _GREEN_FELT_DRAWS = {"klondike": 1, "klondike3": 3}
+_PYSOLFC_SAVE = re.compile(rb"\x80.{,15}PySolFC", re.DOTALL)  # a pickle, which could run any code
 _PREFIXED = re.compile(r"([a-z][a-z-]+)\s*:(.*)", re.IGNORECASE | re.DOTALL)
 _CARDS_ONLY = re.compile(r"(?:(?:10|\w)[CDHS][\s,;]*+){8}", re.IGNORECASE)
 _SOME_CARDS = re.compile(r"(?:\b(?:10|[2-9ATJQK])[CDHS]\b\W{1,4}+){3}", re.IGNORECASE)
@@ -151,7 +152,8 @@ class ParsedDeal:
         if self.dealt_for and self.number and (numbering := self.numbering):
             if layout_of(rules) == layout_of(self.dealt_for):
                 return self
-            deck = numbering.deck(read_number(numbering.name, self.number.partition(":")[2])[1], rules)
+            _, number = read_number(numbering.name, self.number.partition(":")[2])
+            deck = deck_under(numbering.deck(number, rules), rules)
             piles = with_aces_home(deck, rules) if numbering.dealing(rules).aces_leave else None
             return replace(self, deck=piles.deck(rules) if piles else deck, piles=piles, dealt_for=rules)
         if not self.piles:
@@ -207,12 +209,20 @@ class ParsedDeal:
 def read_deal(argument: str) -> ParsedDeal:
     """A seed, `-` for standard input, a file, or the text itself."""
     if argument == "-":
-        return parse_deal(decode(read_limited(sys.stdin.buffer, LARGEST_BOARD_MB, "a board")))
+        return _parse_file(read_limited(sys.stdin.buffer, LARGEST_BOARD_MB, "a board"))
     if argument.isdigit() or not exists(Path(argument)):
         return parse_deal(argument)
     with located(argument):
-        parsed = parse_deal(decode(read_file(Path(argument), LARGEST_BOARD_MB, "a board")))
+        parsed = _parse_file(read_file(Path(argument), LARGEST_BOARD_MB, "a board"))
     return replace(parsed, title=f"{parsed.title} in {Path(argument).name}")
+
+
+def _parse_file(content: bytes) -> ParsedDeal:
+    if _PYSOLFC_SAVE.match(content):
+        raise InputError(
+            "PySolFC's saves are not read; give the game's number, as in pysolfc:24, with --variant"
+        )
+    return parse_deal(decode(content))
 
 
 def parse_deal(text: str) -> ParsedDeal:

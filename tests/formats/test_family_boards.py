@@ -76,7 +76,7 @@ def test_decks_fit_their_rules():
         (deck_of("spider-1-suit"), "spider", "in 4 suits"),
         (deck_of("klondike"), "spider", "104 cards"),
         (deck_of("spider"), "golf", "52 cards"),
-        ("pysolfc:24", "spiderette", "no deal of spiderette"),
+        ("kpat:24", "spiderette", "no deal of spiderette"),
     ]:
         with pytest.raises(InputError, match=fault):
             Game(deal, variant=variant)

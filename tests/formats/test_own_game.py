@@ -194,7 +194,7 @@ def test_a_file_plays_the_game_that_it_names_or_holds(tmp_path):
 def test_a_run_of_other_cards_is_not_extended(tmp_path, monkeypatch):
     options = {"numbering": "kpat", "variant": "seahaven", "player": "random", "workers": 1}
     simulate(deals=1, **options, out=tmp_path / "old.parquet")
-    monkeypatch.setattr(numberings, "_order", lambda *_: ())
+    monkeypatch.setattr(numberings, "_conversion", lambda *_: ((), ()))
     with pytest.raises(InputError, match="has other cards"):
         simulate(deals=2, **options, out=tmp_path / "old.parquet")
 
