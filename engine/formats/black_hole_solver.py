@@ -3,7 +3,7 @@
 import re
 from itertools import dropwhile
 
-from solistats.engine.errors import located
+from solistats.engine.errors import InputError, located
 from solistats.engine.formats.piles import Pile, Piles
 from solistats.engine.formats.pysol import FOUNDATIONS, TALON
 from solistats.engine.formats.text import CARD_NAME, scan_cards, without_comment
@@ -11,8 +11,8 @@ from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import list_variants
 from solistats.engine.limits import SMALL_COLUMNS
 
-_CHAIN = re.compile(rf"{FOUNDATIONS.pattern}\s*+(?:-|({CARD_NAME.pattern}))", re.IGNORECASE)
-_BARE = re.compile(rf":?[\s,]*+(?:{CARD_NAME.pattern}[\s,]*+)*+", re.IGNORECASE)
+_CHAIN = re.compile(rf"{FOUNDATIONS.pattern}[\s,;]*+(?:-|({CARD_NAME.pattern}))[\s,;]*+", re.IGNORECASE)
+_BARE = re.compile(rf":?[\s,;]*+(?:{CARD_NAME.pattern}[\s,;]*+)*+", re.IGNORECASE)
 _MOST_LINES = 200
 
 
@@ -48,6 +48,16 @@ def game_of(piles: Piles) -> Rules | None:
         if (counts[0] == counts[1] or min(counts) > SMALL_COLUMNS) and _tallest(piles) <= max(rules.columns):
             return rules
     return None
+
+
+def refuse_lost_columns(piles: Piles) -> None:
+    """Blank lines stand for empty columns, and are easily dropped or doubled."""
+    rules = _game_with(bool(piles.stock.cards))
+    if 0 < len(piles.columns) < len(rules.columns) and _tallest(piles) <= max(rules.columns):
+        raise InputError(
+            f"{rules.variant} has {len(rules.columns)} columns, not {len(piles.columns)}; "
+            "write each empty one as a colon on a line of its own"
+        )
 
 
 def is_all_in_a_row(piles: Piles) -> bool:

@@ -1,13 +1,25 @@
 """A pack as bare card names, on one line or in the rows of a pyramid or peaks, as Mitchell Chung lists it."""
 
 import re
+from itertools import dropwhile
 
 from solistats.engine.formats.completing import rows_of
 from solistats.engine.formats.text import CARD_NAME
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import list_variants
 
 _ONLY_NAMES = re.compile(rf"(?:{CARD_NAME.pattern}[\s,;]*+)++", re.IGNORECASE)
+_NOT_IN_A_TITLE = re.compile(rf":|\b(?:{CARD_NAME.pattern})++\b", re.IGNORECASE)
+
+
+def without_title(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    return list(dropwhile(lambda each: not _NOT_IN_A_TITLE.search(each[1]), lines))
+
+
+def is_one_line_pack(lines: list[tuple[int, str]]) -> bool:
+    names = re.findall(r"[^\s,;]+", lines[0][1]) if len(lines) == 1 else []
+    return len(names) == PACK and all(map(CARD_NAME.fullmatch, names))
 
 
 def game_in_rows(lines: list[tuple[int, str]]) -> Rules | None:

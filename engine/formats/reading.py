@@ -9,9 +9,14 @@ from pathlib import Path
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.black_hole_solver import game_of, is_all_in_a_row, read_chain_board
+from solistats.engine.formats.black_hole_solver import (
+    game_of,
+    is_all_in_a_row,
+    read_chain_board,
+    refuse_lost_columns,
+)
 from solistats.engine.formats.board_checks import board_of, fits
-from solistats.engine.formats.card_list import could_be_columns, game_in_rows
+from solistats.engine.formats.card_list import could_be_columns, game_in_rows, is_one_line_pack, without_title
 from solistats.engine.formats.completing import by_elimination, completed, with_aces_home
 from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout, need_small_game
 from solistats.engine.formats.klondike_solver import is_klondike_solver, read_klondike_solver
@@ -254,6 +259,7 @@ def _from_chain_board(piles: Piles, text: str, lines: list[tuple[int, str]]) -> 
             raise InputError(_ALL_IN_A_ROW) from None
         if game or (piles.chain.cards and not piles.cards_amiss(None)):
             return ParsedDeal(_CHAIN_BOARD, piles=piles, games=(game.variant,) if game else None)
+        refuse_lost_columns(piles)
         raise
     return other if _is_position(other) else replace(other, as_chain=piles)
 
@@ -265,12 +271,15 @@ def _is_position(parsed: ParsedDeal) -> bool:
 
 def _parse_lines(text: str, lines: list[tuple[int, str]]) -> ParsedDeal:
     board = None if is_typed(lines) else find_open_board(text)
-    if shaped := game_in_rows(lines):
+    listed = without_title(lines)
+    if len(lines) > 1 and is_one_line_pack(listed):
+        return ParsedDeal("Deck", names=_pack_named(listed))
+    if shaped := game_in_rows(listed):
         with suppress(InputError):
             if board and _is_position(parsed := _from_open_board(board)):
                 return parsed
-        games = None if could_be_columns(text, lines, shaped) else (shaped.variant,)
-        return ParsedDeal("Deck", games=games, names=_pack_named(lines), shape=shaped.shape)
+        games = None if could_be_columns(text, listed, shaped) else (shaped.variant,)
+        return ParsedDeal("Deck", games=games, names=_pack_named(listed), shape=shaped.shape)
     if board and not _is_wrapped_deck(lines):
         return _from_open_board(board)
     if board and board.is_dealt_in_rows():

@@ -68,6 +68,13 @@ def test_chungs_list(variant, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("variant", ROWS)
+def test_chungs_list_under_a_title(variant):
+    game, title = Game(5, variant=variant), "This classic\n\n"
+    assert Game(title + " ".join(chungs(5)), variant=variant) == game
+    assert Game(title + in_rows(5, ROWS[variant], 40)) == game
+
+
 def test_a_bare_list_in_doubt_is_refused(tmp_path):
     line = " ".join(chungs(5))
     for text, variant, fault in [
@@ -125,6 +132,13 @@ def test_black_hole_solvers_boards(variant, tmp_path):
     assert listed(tmp_path, "\n".join(map(solvers_board, games))) == [game._board for game in games]
 
 
+@pytest.mark.parametrize("variant", ["golf", "black-hole"])
+def test_boards_as_a_spreadsheet_saves_them(variant):
+    for game in played_out(variant):
+        for text in (solvers_board(game).replace(" ", ";"), solvers_board(game).replace("\n", ",,\n")):
+            assert on_show(Game(text)) == on_show(game)
+
+
 def test_boards_that_are_not_played():
     in_a_row = "Foundations: -\n" + in_rows(5, [4] * 13).upper()
     hole = solvers_board(Game(3, variant="black-hole")).splitlines()
@@ -134,6 +148,7 @@ def test_boards_that_are_not_played():
         ("Foundations: " + in_rows(5, [1, 3, *[4] * 12]), None, "All in a Row"),
         ("\n".join(hole[:-1]), None, "17 columns, not 16"),
         ("\n".join([*hole[:-1], hole[1]]), None, "is repeated"),
+        ("Talon: TC\nFoundations: QS\n3D 3H\n2C 6C 4S", None, "7 columns, not 2; .* colon"),
         ("\n".join(hole), "golf", "7 columns, not 17"),
     ]:
         with pytest.raises(InputError, match=fault):
