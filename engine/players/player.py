@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from solistats.engine.errors import InputError
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
@@ -86,8 +85,3 @@ class Player:
 def _kernels_of(rules: Rules) -> Rules:
     """Rules that are played by the same compiled code."""
     return find_variant("klondike") if rules.is_small else rules
-
-
-def need_small_rules(what: str, rules: Rules, way_forward: str) -> None:
-    if not rules.is_small:
-        raise InputError(f"{what} does not serve {rules.variant} yet; {way_forward}")
