@@ -32,10 +32,6 @@ def winnable_pieces(rows: Rows, groups: list[int], columns: list[str]) -> Iterat
         yield won[is_new]
 
 
-def players_needed(per_grade: int | None, lines: bool) -> list[str]:
-    return [*casual_players(1), *([_SHORTEST, _RICHEST] if per_grade else [_SHORT_LINES] * lines)]
-
-
 def deal_set(
     pieces: Iterable[pd.DataFrame], per_grade: int | None, lines: bool, trials: int, workers: int | None
 ) -> Iterator[pd.DataFrame]:

@@ -15,9 +15,9 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 _MISSHAPEN = f"the column 'deck' should hold {PACK_LETTERS} characters in every row, for each pack"
 
 
-def letters_of(decks: pd.Series) -> np.ndarray:
-    """A row of bytes for each deck of one pack."""
-    return _letters(_as_text(decks), 1)
+def letters_of(decks: pd.Series, packs: int) -> np.ndarray:
+    """A row of bytes for each deck."""
+    return _letters(_as_text(decks), packs)
 
 
 def _as_text(decks: pd.Series) -> pa.ChunkedArray:

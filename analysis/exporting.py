@@ -7,11 +7,10 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from solistats.analysis.deal_sets import GRADED, PARS, deal_set, players_needed, winnable_pieces
+from solistats.analysis.deal_sets import GRADED, PARS, deal_set, winnable_pieces
 from solistats.analysis.grading import DEAL_COLUMNS, TRIALS
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import check_columns
-from solistats.analysis.rule_sets import are_played_by, check_served
 from solistats.analysis.writing import write_rows
 from solistats.engine import InputError
 from solistats.engine.options import flag, names, whole
@@ -62,11 +61,7 @@ def _pieces(
         pieces = rows.pieces(list(dict.fromkeys(columns + ["outcome"] * bool(outcomes))))
         pieces = (piece[piece["outcome"].isin(outcomes)] for piece in pieces) if outcomes else pieces
     else:
-        asked = "--per-grade" if per_grade else "--winnable --lines" if lines else "--winnable"
-        served = are_played_by(players_needed(per_grade, lines), rows.groups)
-        check_served(asked, rows.groups, served, "use --outcome won instead")
-        served &= "won" in (outcomes or ["won"])
-        rule_sets = [groups for groups in rows.by_rule_set() if served[groups[0]]]
+        rule_sets = rows.by_rule_set() if "won" in (outcomes or ["won"]) else []
         won = [winnable_pieces(rows, groups, held) for groups in rule_sets]
         won = won if per_grade else [_first(limit, chain(*won))]
         pieces = chain.from_iterable(deal_set(each, per_grade, lines, trials, workers) for each in won)

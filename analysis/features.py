@@ -21,6 +21,15 @@ def _shallowest_start(deal: Openings) -> Iterator[np.ndarray]:
     yield np.where(deal.rank == deal.next_home, depths[:, None], deal.rules.deck_size).min(axis=0)
 
 
+def _last_deal_pairs(deal: Openings) -> Iterator[np.ndarray]:
+    last = np.array(deal.outside()[-len(deal.rules.columns) :], int)
+    return (deal.fits(card, last) for card in last if deal.rules.rest == "columns")
+
+
+def _are_suited(deal: Openings, card: int, parents: np.ndarray) -> np.ndarray:
+    return deal.suited(card, parents, lambda theirs, its: theirs == its + 1)
+
+
 BUILDING_FEATURES: Features = {
     "ace_depth": (
         "Cards lying above aces",
@@ -75,14 +84,32 @@ BUILDING_FEATURES: Features = {
     ),
 }
 
-
-FEATURES = BUILDING_FEATURES | PAIR_FEATURES | CHAIN_FEATURES
+_ALSO_IN_SUITS = (
+    "opening_moves",
+    "built_pairs",
+    "kings_at_base",
+    "cards_under_kings",
+    "covered_parents",
+    "over_lower_cards",
+    "high_tops",
+)
+SUIT_FEATURES: Features = {name: BUILDING_FEATURES[name] for name in _ALSO_IN_SUITS} | {
+    "suited_pairs": (
+        "Cards dealt onto the next higher of their suit",
+        lambda deal: (_are_suited(deal, card, deal.under(card)[-1:]) for card in deal.cards),
+    ),
+    "under_suited_parents": (
+        "Cards under the next higher of their suit",
+        lambda deal: (_are_suited(deal, card, deal.over(card)) for card in deal.cards),
+    ),
+    "last_deal_pairs": ("Cards at the stock's end that fit one another", _last_deal_pairs),
+}
+FEATURES = BUILDING_FEATURES | SUIT_FEATURES | PAIR_FEATURES | CHAIN_FEATURES
 
 
 def features_for(rules: Rules) -> list[str]:
-    """Those that suit a game, which may be none."""
-    clearing = {"pairs": PAIR_FEATURES, "chain": CHAIN_FEATURES}
-    return list(BUILDING_FEATURES if rules.is_small else clearing.get(rules.goal, ()))
+    by_goal = {"whole-suits": SUIT_FEATURES, "pairs": PAIR_FEATURES, "chain": CHAIN_FEATURES}
+    return list(by_goal.get(rules.goal, BUILDING_FEATURES))
 
 
 def count_features(decks: pd.Series, rules: Rules, names: Iterable[str] | None = None) -> pd.DataFrame:

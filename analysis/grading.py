@@ -8,7 +8,6 @@ import pandas as pd
 from solistats import engine
 from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.rows import RULE_SET
-from solistats.analysis.rule_sets import are_played_by, check_served
 from solistats.engine import InputError
 from solistats.engine.options import whole
 
@@ -47,9 +46,6 @@ def find_seed(grade: str | None = None, *, seed: int = 0, node_limit: int | None
     if strange := set(rules) - set(RULE_SET[:4]):
         raise InputError(f"unknown rule {min(strange)!r}; choose from {', '.join(RULE_SET[:4])}")
     seed = whole("--seed", seed, 0, 2**63 - 1)
-    if grade:
-        games = pd.DataFrame([engine.Game(seed, **rules).rules.as_columns])
-        check_served("grading", games, are_played_by(casual_players(1), games), "ask for no grade")
     for tried in range(seed, seed + _MOST_TRIED):
         game = engine.Game(tried, **rules)
         if engine.solve(game, node_limit=node_limit).outcome != "won":

@@ -13,7 +13,7 @@ from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.intervals import with_ends
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, FrameRows, Rows
-from solistats.analysis.rule_sets import check_features, has_features, rules_of
+from solistats.analysis.rule_sets import rules_of
 from solistats.analysis.summary import NEEDED, measured, summary_of
 from solistats.engine import InputError
 from solistats.engine.results.intervals import Z
@@ -27,7 +27,6 @@ def deal_features(results: AnyTable) -> pd.DataFrame:
     """The same rows, with a column for each feature of their games' opening deals."""
     frame = as_frame(results)
     rows = FrameRows(frame, ["deck"])
-    check_features(rows.groups)
     counted = [each for piece in rows.pieces(["deck"]) for _, each in _counted(rows, piece)]
     values = pd.concat(counted or [pd.DataFrame(columns=list(BUILDING_FEATURES), dtype=int)]).sort_index()
     if len(values) < len(frame) or values.isna().any(axis=None):
@@ -41,7 +40,6 @@ def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataF
     Half the deals choose the features and weigh them, and the other half measure `auc`.
     """
     rows = rows_of(results, ["deck", "outcome"], choices)
-    check_features(rows.groups)
     return predictors_of(rows)
 
 
@@ -98,19 +96,16 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
 
 
 def sample_of(rows: Rows, columns: list[str]) -> pd.DataFrame:
-    """Of the games that have features."""
-    served = np.flatnonzero(has_features(rows.groups))
-    sample = rows.sample(columns, max(_FEWEST_OF_A_GROUP, _MOST_ROWS // max(1, len(served))))
-    return sample[sample[GROUP].isin(served)]
+    return rows.sample(columns, max(_FEWEST_OF_A_GROUP, _MOST_ROWS // max(1, len(rows.groups))))
 
 
 def _counted(
     rows: Rows, piece: pd.DataFrame, names: dict[Any, set[str]] | None = None
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """Each rule set's part of a piece, and its features: all, or those named for its groups."""
-    rules, served = rules_of(rows.groups), has_features(rows.groups)
+    rules = rules_of(rows.groups)
     for groups in rows.by_rule_set():
-        if served[groups[0]] and len(part := piece[piece[GROUP].isin(groups)]):
+        if len(part := piece[piece[GROUP].isin(groups)]):
             own = names[part[GROUP].iloc[0]] if names else None
             yield part, count_features(part["deck"], rules[groups[0]], own)
 

@@ -16,7 +16,7 @@ class Openings:
     """A card is a place in the dealing order. `rank` and `suit` are indexed by card, then by deal."""
 
     def __init__(self, decks: pd.Series, rules: Rules) -> None:
-        letters = letters_of(decks).reshape(-1, rules.deck_size, 2)
+        letters = letters_of(decks, rules.decks).reshape(-1, rules.deck_size, 2)
         if rules.aces_home:
             letters = letters[letters[..., 0] != ord("A")].reshape(-1, rules.deck_size - 4, 2)
         if rules.chain_start == "AS":  # put it where any other first card of a chain is dealt
@@ -24,6 +24,10 @@ class Openings:
             letters = np.insert(others, sum(rules.columns), list(b"AS"), axis=1)
         self.rules = rules
         self.rank, self.suit = _index_in("A23456789TJQK", letters[..., 0]), _index_in("CSDH", letters[..., 1])
+        if rules.base == "dealt":  # its rank plays the aces' part, and the card is in play no more
+            base = sum(rules.columns) + rules.cells_dealt + rules.heel
+            self.rank = np.delete((self.rank - self.rank[base]) % 13, base, axis=0)
+            self.suit = np.delete(self.suit, base, axis=0)
         self.column = _rows_and_columns(rules)[1]  # of each card in the tableau
         self.row, self._covers = _covering(rules)
         self.above = self._covers.sum(axis=1)
@@ -45,11 +49,11 @@ class Openings:
 
     def fits(self, card: int, parents: np.ndarray) -> np.ndarray:
         """Whether it could be built on any of them."""
-        is_next = self.rank[parents] == self.rank[card] + 1
+        is_next = self.rank[parents] == (self.rank[card] + 1) % (13 if self.rules.wrap else 14)
         return (is_next & self._builds[self.suit[parents] ^ self.suit[card]]).any(axis=0)
 
-    def suited(self, card: int, others: np.ndarray, order: np.ufunc) -> np.ndarray:
-        """Whether any of them is of its suit, and lower or higher."""
+    def suited(self, card: int, others: np.ndarray, order: Callable[..., np.ndarray]) -> np.ndarray:
+        """Whether any of them is of its suit, and in that order to it."""
         return ((self.suit[others] == self.suit[card]) & order(self.rank[others], self.rank[card])).any(
             axis=0
         )
@@ -62,7 +66,7 @@ class Openings:
         if self.rules.unit == "whole-run" and card in self.cards:
             face_up = self.under(card)[self.rules.dealt_face_down[self.column[card]] :]
             has_seat &= ~self.fits(card, face_up[-1:])
-        return has_seat | (self.rank[card] == self.next_home)
+        return has_seat | (self.rank[card] == self.next_home) & (self.rules.goal == "foundations")
 
     def outside(self) -> range:
         return range(len(self.cards), len(self.rank))
@@ -70,8 +74,13 @@ class Openings:
     def reachable(self) -> list[int]:
         """The cards outside the columns that can be played without playing another."""
         first, cards = len(self.cards) + self.rules.cells_dealt, self.outside()
-        drawn = [card for card in cards if card < first or (card - first + 1) % self.rules.draw == 0]
-        return list(dict.fromkeys([*drawn, *cards[-1:]]))
+        in_cells, heel = cards[: first - cards.start], range(first, first + self.rules.heel)
+        talon = range(0) if self.rules.rest == "columns" else range(heel.stop, cards.stop)
+        return list(
+            dict.fromkeys(
+                [*in_cells, *heel[-1:], *talon[self.rules.draw - 1 :: self.rules.draw], *talon[-1:]]
+            )
+        )
 
 
 # Each feature's meaning, and the terms that add up to it.

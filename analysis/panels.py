@@ -14,7 +14,7 @@ from solistats.analysis.hardness import predictors_of, sample_of
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.plot_style import Panel
 from solistats.analysis.rows import GROUP, FrameRows, Rows
-from solistats.analysis.rule_sets import has_features, home_words, rules_of
+from solistats.analysis.rule_sets import home_words, rules_of
 from solistats.analysis.series import in_panels, sparsely_marked, with_looks
 from solistats.engine import Rules
 from solistats.engine.results.intervals import win_rate_interval
@@ -51,8 +51,6 @@ def effort(rows: Rows) -> list[Panel]:
 
 def hardness(rows: Rows, features: int = 4) -> list[Panel]:
     """For each rule set, its best features, the best first."""
-    if not has_features(rows.groups).any():
-        return []
     sample = FrameRows(sample_of(rows, ["deck", "outcome"]))
     groups = with_looks(sample.groups.sort_values(list(rows.groups)))
     groups["features"] = list(groups.merge(predictors_of(sample), "left", list(rows.groups))["features"])

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from solistats.analysis import panels, rate_panels
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.plot_style import figure_of
-from solistats.analysis.rule_sets import check_features
 from solistats.analysis.summary import NEEDED
 from solistats.engine import InputError
 
@@ -47,6 +46,5 @@ def effort(results: AnyResults = "results", **choices: Any) -> Figure:
 def hardness(results: AnyResults = "results", **choices: Any) -> Figure:
     """The win rate by the four features of the opening deal that suit each rule set best."""
     rows = rows_of(results, ["deck", "outcome"], choices)
-    check_features(rows.groups)
     drawn = panels.hardness(rows)
     return figure_of("What makes a deal hard", drawn, across=4 if len(drawn) > 4 else None)

@@ -53,6 +53,7 @@ _FIGURES = {
 }
 
 
+# Their Spiderette, Simple Simon and Canfield are not ours: see docs/results.md.
 _VARIANTS = {
     "thirty-six": (94.674, 0.100),
     "northwest-territory": (68.369, 0.094),
@@ -66,12 +67,8 @@ _VARIANTS = {
     "seahaven": (89.332, 0.020),
     "golf": (45.109, 0.032),
     "black-hole": (86.944, 0.022),
-    "spiderette": (99.620, 0.018),
-    "simple-simon": (97.450, 0.034),
     "easthaven": (82.844, 0.100),
-    "canfield": (71.245, 0.031),
 }
-_SPIDER_ONTO_GAPS = (98.487, 1.513)  # their solver deals while a column is empty, which Spider forbids
 _FREECELL_BY_CELLS = {3: (99.3583, 0.0162), 2: (79.544, 0.091), 1: (19.348, 0.093), 0: (0.2137, 0.0031)}
 _FREECELL_BY_COLUMNS = {
     (13, 13, 13, 13): (0.00866, 0.00058),
@@ -94,7 +91,6 @@ def _figures() -> dict[Rules, tuple[float, float]]:
         figures[Rules.from_columns(row | {"rules": f"{described}/standard"})] = figure
     named = {rules.variant: _as_key(rules) for rules in list_variants()}
     figures |= {named[name]: figure for name, figure in _VARIANTS.items()}
-    figures[replace(named["spider"], deal_onto_gaps=True)] = _SPIDER_ONTO_GAPS
     freecell = named["freecell"]
     figures |= {replace(freecell, cells=cells): figure for cells, figure in _FREECELL_BY_CELLS.items()}
     return figures | {

@@ -13,7 +13,6 @@ from solistats.analysis.hardness import predictors_of
 from solistats.analysis.published import with_published
 from solistats.analysis.ranking import leagues
 from solistats.analysis.reproducing import as_word, commands_for, finished_path, is_installed
-from solistats.analysis.rule_sets import has_features, unserved
 from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.analysis.summary import NEEDED, summarize
 from solistats.analysis.tables import are_numbers, sections
@@ -47,10 +46,7 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         win_rates=_tables(summary),
         scores=_tables(summary, scores=True) if rows.all_have("score") else [],
         league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times do not repeat
-        predictors=_tables(predictors_of(rows))
-        if rows.all_have("deck") and has_features(rows.groups).any()
-        else [],
-        unserved=unserved(rows.groups, has_features(rows.groups)),
+        predictors=_tables(predictors_of(rows)) if rows.all_have("deck") else [],
         plots=_plots(rows),
         rule_sets=dict.fromkeys(each.rules for each in rows.combinations),
         files=commands,
@@ -74,8 +70,7 @@ def _plots(rows: StoredRows) -> dict[str, Any]:
     def picture(panel: Panel, wide: bool = False) -> str:
         return base64.b64encode(image_of(figure_of("", [panel], wide=wide), "svg")).decode()
 
-    served = has_features(rows.groups)
-    features = max(1, min(4, _MOST_PANELS // max(1, sum(served[each[0]] for each in rows.by_rule_set()))))
+    features = max(1, min(4, _MOST_PANELS // max(1, len(rows.by_rule_set()))))
     drawn = {
         "win-rates": rate_panels.win_rates(rows),
         "convergence": panels.convergence(rows),

@@ -1,14 +1,11 @@
 """What the `rules` column says of each row. Without it, a built-in variant's name does, or else Klondike."""
 
-import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 
 import pandas as pd
 
-from solistats import engine
-from solistats.analysis.features import features_for
-from solistats.engine import InputError, Rules, list_variants
+from solistats.engine import Rules, list_variants
 from solistats.engine.options import from_pandas
 
 # The games in which each of these columns says something.
@@ -29,37 +26,6 @@ def has_bearing(rows: pd.DataFrame, column: str) -> pd.Series:
 
 def is_vegas(rows: pd.DataFrame) -> pd.Series:
     return _where(rows, lambda rules: rules.scoring == "vegas")
-
-
-def has_features(rows: pd.DataFrame) -> pd.Series:
-    return _where(rows, lambda rules: bool(features_for(rules)))
-
-
-def are_played_by(players: Sequence[str], rows: pd.DataFrame) -> pd.Series:
-    games = map(Rules.from_columns, rows.to_dict("records"))
-    return pd.Series(
-        [all(engine.can_play(each, rules) for each in players) for rules in games], rows.index, bool
-    )
-
-
-def unserved(rows: pd.DataFrame, served: pd.Series) -> str:
-    """The other games' names."""
-    names = rows.get("variant", pd.Series("these rules", rows.index))
-    return ", ".join(dict.fromkeys(map(str, names[~served])))
-
-
-def check_served(what: str, rows: pd.DataFrame, served: pd.Series, way_forward: str) -> None:
-    """Refuse rows of which none is served, and warn if some are not."""
-    if names := unserved(rows, served):
-        fault = f"{what} does not serve {names} yet"
-        if not served.any():
-            raise InputError(f"{fault}; {way_forward}")
-        warnings.warn(f"{fault}, so those rows are left out", stacklevel=2)
-
-
-def check_features(rows: pd.DataFrame) -> None:
-    way_forward = "choose a clearing game, or one of Klondike's or FreeCell's kin"
-    check_served("hardness", rows, has_features(rows), way_forward)
 
 
 def home_words(rules: Rules) -> str:

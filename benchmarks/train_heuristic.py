@@ -19,6 +19,7 @@ from solistats.engine.game.variants import choose_rules
 from solistats.engine.players.heuristic import Kit, plain_kit
 from solistats.engine.players.network import FEATURES, HIDDEN, NETWORK, SCALE, WEIGHED
 from solistats.engine.players.weights import weights_for
+from solistats.engine.search.memory import new_memory
 
 # The rules, the states searched for each choice of plan while training, and the rounds of training.
 GAMES = {
@@ -27,6 +28,8 @@ GAMES = {
     "vegas-draw1": (choose_rules("vegas", 1, None, None), 200, 2000),
     "vegas-draw3": (choose_rules("vegas", 3, None, None), 200, 1600),
     "whitehead-one-pass": (choose_rules("whitehead", 1, 1, None), 100, 800),
+    "yukon": (choose_rules("yukon", None, None, None), 200, 600),
+    "northwest-territory": (choose_rules("northwest-territory", None, None, None), 200, 600),
 }
 FILE = Path(__file__).parents[1] / "engine" / "players" / "networks.json"
 FIRST_SEED, DEALS, TRIES = 10**9, 64, 4  # DEALS a round, each played TRIES times
@@ -84,7 +87,9 @@ def on_counts(parts: Parts, mean: np.ndarray, spread: np.ndarray) -> Parts:
 def main(name: str) -> None:
     (rules, plan_nodes, rounds), rng = GAMES[name], np.random.default_rng(0)
     network = new_box(NETWORK)
-    kit = plain_kit(rules)._replace(network=network, weighed=np.zeros(2_000_000, WEIGHED))
+    kit = plain_kit(rules)._replace(
+        memory=new_memory(3000), network=network, weighed=np.zeros(2_000_000, WEIGHED)
+    )
     network["is_used"], network["plan_nodes"] = True, plan_nodes
     start = np.pad([*np.array(weights_for(rules)) / FIRST_TEMPERATURE, 4], (0, FEATURES - 15))
     network["direct"] = SCALE * start
@@ -113,8 +118,8 @@ def main(name: str) -> None:
             step = speed[key] / (1 - 0.9**number) / (np.sqrt(size[key] / (1 - 0.99**number)) + 1e-6)
             parts[key] += RATE * (3 if key == "direct" else 1) * zeal * step
         rewards.append(reward)
-        if number % 200 == 0:
-            click.echo(f"round {number}: mean reward {np.mean(rewards[-200:]):.4f}")
+        if number % 100 == 0:
+            click.echo(f"round {number}: mean reward {np.mean(rewards[-100:]):.4f}")
     trained = {key: values.tolist() for key, values in on_counts(parts, mean, spread).items()}
     networks = json.loads(FILE.read_text()) | {name: trained}
     lines = (

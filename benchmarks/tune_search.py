@@ -38,7 +38,7 @@ def effort(solver: Exhaustive, style: str, costs: np.ndarray, games: list[Moment
     """The root of the states searched, so that one hard deal does not decide it."""
     searcher = solver.searcher(games[0].rules)
     if isinstance(searcher, Columns):
-        searcher.costs[style][:] = np.rint(costs)
+        searcher.costs[style][:] = np.rint(costs).clip(0)
     elif isinstance(searcher, OnePack):
         searcher.exact[0]["costs"][0, list(STYLES).index(style)] = np.rint(costs)
     return float(np.mean([solver.play(game).nodes ** 0.5 for game in games]))

@@ -12,7 +12,7 @@ from solistats.engine.limits import DEFAULT_NODE_LIMIT
 if TYPE_CHECKING:
     from solistats.engine.front.answers import Advice, Replay
     from solistats.engine.front.checking import Judgement, check
-    from solistats.engine.front.listings import can_play, list_players
+    from solistats.engine.front.listings import list_players
     from solistats.engine.front.one_deal import deal, hint, replay, solve
     from solistats.engine.front.simulating import simulate
     from solistats.engine.front.table import Table
@@ -24,14 +24,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DEFAULT_NODE_LIMIT", "Advice", "Card", "Game", "InputError", "Judgement", "Move", "Replay", "Rules",
-    "RunError", "Table", "Verification", "View", "can_play", "check", "deal", "hint", "list_players",
+    "RunError", "Table", "Verification", "View", "check", "deal", "hint", "list_players",
     "list_variants", "replay", "rule_file", "simulate", "solve", "verify",
 ]  # fmt: skip
 
 _HOMES = {
     "front.answers": ("Advice", "Replay"),
     "front.checking": ("Judgement", "check"),
-    "front.listings": ("can_play", "list_players"),
+    "front.listings": ("list_players",),
     "front.one_deal": ("deal", "hint", "replay", "solve"),
     "front.simulating": ("simulate",),
     "front.table": ("Table",),

@@ -13,17 +13,15 @@ from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import LINE, LONGEST_LINE, MOVE, Line, Move
 from solistats.engine.game.playing import play
 from solistats.engine.game.position import Position, cards_face_down, goes_on
-from solistats.engine.game.rules import Rules
 from solistats.engine.searchers.key_set import (
     FULL,
     KeySet,
     add_key,
     clear_keys,
     key_count,
-    key_set_bytes,
     new_key_set,
 )
-from solistats.engine.searchers.searcher import Found, Searcher
+from solistats.engine.searchers.searcher import Found
 
 _NODE = record_type(parent=np.int32, move=MOVE, depth=np.int32, next=np.int32)  # the next in its queue
 _NO_NODE = -1
@@ -122,25 +120,12 @@ def _sizes(node_limit: int) -> tuple[int, int]:
     return min(node_limit, _MOST_NODES), min(node_limit * MOST_WORDS, _MOST_WORDS)
 
 
-class Plain(Searcher):
+class Plain:
     def __init__(self, node_limit: int) -> None:
-        super().__init__(node_limit)
         nodes, words = _sizes(node_limit)
         self._known, self._nodes = new_key_set(nodes, words), np.empty(nodes, _NODE)
-
-    @staticmethod
-    def serves(rules: Rules) -> bool:
-        return True
-
-    @staticmethod
-    def memory_needed(node_limit: int) -> int:
-        nodes, words = _sizes(node_limit)
-        return key_set_bytes(nodes, words) + nodes * _NODE.itemsize
 
     def solve(self, game: Moment) -> Found:
         line = empty_line()
         is_unwinnable, nodes = _search(self._known, self._nodes, key_words(game.rules), game.box, line)
         return Found(moves_of(line), is_unwinnable, nodes)
-
-    def nodes_so_far(self) -> int:
-        return int(key_count(KeySet(*self._known)))

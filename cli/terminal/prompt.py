@@ -124,7 +124,7 @@ def _help(rules: Rules) -> str:
         (True, "undo (u), restart", "take back one move, or all"),
         (True, "redo (r)", "play again what was taken back"),
         (True, "moves (m)", "list the legal moves"),
-        (rules.is_small, "hint (h)", "a suggestion that uses only the cards you have seen"),
+        (True, "hint (h)", "a suggestion that uses only the cards you have seen"),
         (True, "winnable (w)", "can this still be won? It looks at the hidden cards"),
         (True, "save FILE.html", "save the game so far as a page"),
         (True, "give up (q)", "end the game, and learn which move lost it"),

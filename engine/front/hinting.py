@@ -13,7 +13,6 @@ from solistats.engine.game.narration import move_in_words
 from solistats.engine.game.notation import card_label, move_text
 from solistats.engine.game.position import HOME
 from solistats.engine.players.advice import is_safe, recommended_moves, safe_move
-from solistats.engine.players.families import need_planner
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,6 @@ class Hinter:
         self._plan = _Plan([], {}, frozenset())  # replaced whole, as several threads may ask
 
     def hint(self, game: Moment, node_limit: int) -> Hint | None:
-        need_planner("hint", game.rules, "ask instead whether it can still be won")
         if game.won:
             return None
         view, here, plan = game.as_seen(), position_seen(game), self._plan
@@ -87,6 +85,8 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
     start = "Turn the waste over and draw" if draws[0] == RECYCLE else "Draw"
     if draws == [RECYCLE]:
         return move_in_words(view, RECYCLE)
+    if view.rules.rest == "columns":
+        return "Deal a card onto each column: there is nothing better to do first"
     if view.rules.clears:
         return _why_draw_to_clear(view, start, end, line[len(draws) :])
     if NO_CARD in end.waste:

@@ -22,6 +22,7 @@ from solistats.engine.searchers.choosing import searcher_for
 from solistats.engine.searchers.searcher import Searcher
 
 _ENTRANTS = 4
+_ALL_CARDS = 0.3  # their points in a race
 _PATIENCE = 4  # recycles, after which no move is put off, or the wait might never end
 _CASUAL_NOISE = 30  # times the sum of the weights' sizes
 _CASUAL_SIGHT = 0.7  # of the tableau
@@ -149,10 +150,6 @@ class ClearingPlanner(FamilyPlanner):
         self.worlds_a_sample = 0.25 if ends_in_search else 2
         self._searchers: dict[int, Searcher] = {}
 
-    @staticmethod
-    def serves(rules: Rules) -> bool:
-        return rules.clears
-
     def play(self, game: Moment) -> np.ndarray:
         return self._play(game, self._manner(), _QUICK_NODES if self.rules.has_stock else _MOST_NODES)
 
@@ -161,7 +158,7 @@ class ClearingPlanner(FamilyPlanner):
         sight = round(_CASUAL_SIGHT * self.rules.cards_to_win)
         return self._play(game, self._manner(sight, noise, seed), _QUICK_NODES)
 
-    def plans(self, view: Moment) -> list[np.ndarray]:
+    def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
         manner = self._manner()
         found = _list_plans(manner, view.box, self._lines)
         if manner["hands_over"].item():
@@ -177,7 +174,8 @@ class ClearingPlanner(FamilyPlanner):
         for index in np.flatnonzero(handed_over):
             is_won = len(self._win(Moment(self.rules, ends[index : index + 1]), _QUICK_NODES))
             home[index] = self.rules.cards_to_win if is_won else 0
-        return home
+        shares = home / self.rules.cards_to_win
+        return (shares == 1) + _ALL_CARDS * shares
 
     @cached_property
     def _lines(self) -> np.ndarray:

@@ -17,10 +17,6 @@ class FamilyPlanner(ABC):
         self.rules = rules
         self.states_searched = 0
 
-    @staticmethod
-    @abstractmethod
-    def serves(rules: Rules) -> bool: ...
-
     @abstractmethod
     def play(self, game: Moment) -> np.ndarray:
         """`heuristic`'s line, by way of `play_fairly`."""
@@ -30,9 +26,9 @@ class FamilyPlanner(ABC):
         """The same, with errors."""
 
     @abstractmethod
-    def plans(self, view: Moment) -> list[np.ndarray]:
-        """The few that are worth a race, the likeliest first. None if it gives up."""
+    def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
+        """The few that are worth a race, the likeliest first; in a hurry, one will do. None if it gives up."""
 
     @abstractmethod
     def play_out(self, view: Moment, plan: np.ndarray, seed: int, worlds: range) -> np.ndarray:
-        """The cards home after the plan and then fair play, in each of the seed's guesses at the view."""
+        """Points for the plan and then fair play, in each of the seed's guesses at the view. A win adds 1."""

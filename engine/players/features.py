@@ -14,6 +14,7 @@ from solistats.engine.game.cards import (
     without_lowest,
 )
 from solistats.engine.game.rulebook import NO_LIMIT
+from solistats.engine.players.group_features import group_features
 from solistats.engine.players.planning import Sight, plain_counts, sight_of
 from solistats.engine.search.layout import Layout
 from solistats.engine.search.state import (
@@ -39,11 +40,14 @@ _LOW, _HIGH = (1 << 16) - 1, ALL_CARDS & -(1 << 36)  # aces to fours, and tens t
 def features_of(layout: Layout, plan: Record, undrawn: int) -> tuple[int, ...]:
     """The first are those that `Weights` weighs. `undrawn` is how many stock cards have not been seen."""
     state, sight = state_of(plan), sight_of(layout, plan)
+    if layout.rules.group:
+        more = group_features(layout, state, sight.tops, sight.gaps)
+    else:
+        more = _of_talon(layout, state, plan.reach, sight, undrawn) + _of_talon_order(layout, state, sight)
     return (
         plain_counts(layout, plan, sight)[:]
         + _of_columns(layout, state, sight)
-        + _of_talon(layout, state, plan.reach, sight, undrawn)
-        + _of_talon_order(layout, state, sight)
+        + more
         + _of_digging(layout, state)
     )
 

@@ -16,7 +16,7 @@ from solistats.engine.game.rulebook import follows
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.unseen import hide_unseen
 from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
-from solistats.engine.players.families import need_planner, planner_of
+from solistats.engine.players.families import planner_of
 from solistats.engine.players.network import NETWORK, NOT_TRAINING, best_by_network, network_for, network_name
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
 from solistats.engine.players.player import Attempt, Player
@@ -25,6 +25,7 @@ from solistats.engine.search.memory import Memory, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
 
 _USUAL_NODES = 200
+_SHALLOW_WIN, _DEEP_WIN = 3000, 100_000  # the states searched for a win that is in plain view
 _CASUAL_NOISE = 150
 _MOST_KITS = 8
 _NO_NETWORK = new_box(NETWORK)
@@ -114,15 +115,17 @@ class Kit(NamedTuple):
         return Attempt(moves_of(line))
 
 
-def plain_kit(rules: Rules, is_solver: bool = False) -> Kit:
-    """With the fixed weights. In other layouts, a win that is in plain view lies deeper."""
-    return Kit(new_memory(3000 if rules.is_classic else 100_000, is_solver), np.array(weights_for(rules)))
+def plain_kit(rules: Rules) -> Kit:
+    """With the fixed weights."""
+    return Kit(
+        new_memory(_SHALLOW_WIN if rules.is_classic else _DEEP_WIN, False), np.array(weights_for(rules))
+    )
 
 
 @dataclass
 class Heuristic(Player):
     name = "heuristic"
-    version = "2"
+    version = "3"
     description = "Fair and fast. Plans over the cards it has seen, and takes the best way to turn a new one."
 
     @cached_property
@@ -130,14 +133,16 @@ class Heuristic(Player):
         """Nothing here may refer to the player: a cycle would hold the memory until a full collection."""
         return {}
 
-    def check_rules(self, rules: Rules) -> None:
-        need_planner(self.name, rules, "choose --player greedy, random or exhaustive")
-
     def _kit_for(self, rules: Rules) -> Kit:
+        kit = plain_kit(rules)
         if network_name(rules):
-            return plain_kit(rules)._replace(memory=new_memory(10_000), network=network_for(rules))
-        sees_all = rules.is_classic and rules.deal == "open" and rules.passes is None
-        return plain_kit(rules, is_solver=sees_all)  # then it has no plans to choose among
+            memory = new_memory(10_000) if rules.is_classic else kit.memory
+            return kit._replace(memory=memory, network=network_for(rules))
+        if (
+            rules.is_classic and rules.deal == "open" and rules.passes is None
+        ):  # it has no plans to choose among
+            return kit._replace(memory=new_memory(_SHALLOW_WIN if rules.draw == 1 else _DEEP_WIN, True))
+        return kit
 
     def _family_line(self, game: Moment) -> np.ndarray:
         return planner_of(self, game.rules).play(game)

@@ -15,7 +15,7 @@ from solistats.engine.game.playing import play_moves
 from solistats.engine.game.position import Position
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.fair import look_through_stock, play_fairly
-from solistats.engine.players.families import need_planner, planner_of
+from solistats.engine.players.families import planner_of
 from solistats.engine.players.features import features_of
 from solistats.engine.players.network import NOT_TRAINING, network_for, network_name, network_worth
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
@@ -111,7 +111,7 @@ def _play(
 @dataclass
 class MonteCarlo(Player):
     name = "montecarlo"
-    version = "2"
+    version = "3"
     description = (
         "Fair and strong. Tries its plans in guesses at the unseen cards; more samples are stronger."
     )
@@ -127,9 +127,6 @@ class MonteCarlo(Player):
         planning = new_memory(min(_MOST_NODES, max(self.most_states, WORLD_NODES)))
         return planning, new_memory(WORLD_NODES + 500), np.zeros(ENTRANTS, ENTRANT)
 
-    def check_rules(self, rules: Rules) -> None:
-        need_planner(self.name, rules, "choose --player greedy, random or exhaustive")
-
     def play(self, game: Moment) -> Attempt:
         if game.rules.is_small:
             return Attempt(self._moves(game, one_plan=False))
@@ -141,7 +138,6 @@ class MonteCarlo(Player):
 
     def next_moves(self, view: Moment) -> list[Move]:
         """One plan, for a position whose unknown cards are already blank. It may use all that is not."""
-        self.check_rules(view.rules)
         view = view.after([])
         if NO_CARD not in view.board.stock:
             view.position.talon_seen = view.position.talon_size

@@ -10,6 +10,7 @@ from solistats.engine.compiled import Box, Record, helper, inlined, new_box, rec
 from solistats.engine.compiled.intrinsics import add_rows, scratch
 from solistats.engine.game.chance import roll
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import find_variant
 from solistats.engine.players.features import FEATURES, features_of
 from solistats.engine.players.planning import turned_card
 from solistats.engine.search.records import NO_NODE, Search
@@ -42,17 +43,26 @@ _PLAN_NODES = {
     "vegas-draw1": (1000, 200),
     "vegas-draw3": (1000, 300),
     "whitehead-one-pass": (160, 60),
+    "yukon": (2500, 200),
+    "northwest-territory": (400, 200),
 }
+
+
+def _building(rules: Rules) -> tuple[str, ...]:
+    return rules.build, rules.unit, rules.gap, rules.deal
 
 
 def network_name(rules: Rules) -> str | None:
     """Which network plays by these rules, if one was trained on a game that is near enough."""
-    game = rules.build, rules.unit, rules.gap, rules.deal
+    game = _building(rules)
     if rules.is_classic and game == ("opposite-colour", "run", "king", "face-down"):
         if rules.passes is None:
             return f"klondike-draw{1 if rules.draw == 1 else 3}"
         if (rules.draw, rules.passes) in ((1, 1), (3, 3)):
             return f"vegas-draw{rules.draw}"
+    for name in ("yukon", "northwest-territory"):
+        if (*game, rules.layout) == (*_building(like := find_variant(name)), like.layout):
+            return name
     is_whitehead = rules.is_classic and game == ("same-colour", "same-suit", "any", "open")
     return "whitehead-one-pass" if is_whitehead and (rules.draw, rules.passes) == (1, 1) else None
 

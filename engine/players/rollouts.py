@@ -18,7 +18,6 @@ from solistats.engine.players.fair import luck_from, play_fairly
 from solistats.engine.players.family_planner import FamilyPlanner
 
 _FIRST_LAP, _LONGEST_LAP = 12, 128  # worlds between two looks at the field
-_ALL_CARDS = 0.3  # what they are worth, beside 1 for the win
 _HEAD_START = 1.0  # for the planner's own choice
 _SURE = 1.7  # standard errors behind the leader
 
@@ -50,14 +49,13 @@ def best_plan(
     planner: FamilyPlanner, view: Moment, most_worlds: int, seed: int, most_states: int
 ) -> list[int]:
     """The race stops early once the planner has searched `most_states` in all."""
-    plans = planner.plans(view)
+    plans = planner.plans(view, planner.states_searched >= most_states)
     points, head_starts = np.zeros((len(plans), 0)), _HEAD_START * (np.arange(len(plans)) == 0)
     running, leader, run = np.arange(len(plans)), 0, 0
     while len(running) > 1 and run < most_worlds and planner.states_searched < most_states:
         worlds = range(run, min(run + min(max(run // 2, _FIRST_LAP), _LONGEST_LAP), most_worlds))
-        shares = np.array([planner.play_out(view, plans[each], seed, worlds) for each in running])
-        shares = shares / view.rules.cards_to_win
-        points, run = np.hstack([points, (shares == 1) + _ALL_CARDS * shares]), worlds.stop
+        lap = np.array([planner.play_out(view, plans[each], seed, worlds) for each in running])
+        points, run = np.hstack([points, lap]), worlds.stop
         totals = points.sum(axis=1) + head_starts[running]
         first = totals.argmax()
         spread = ((points - points[first]) ** 2).sum(axis=1)

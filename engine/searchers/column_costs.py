@@ -12,6 +12,8 @@ class Costs(NamedTuple):
     inverted: int  # and lies on a lower rank
     loose: int  # it does lie on a parent, but would not move with it
     face_down: int
+    shut: int  # it is face down at the bottom
+    short: int  # quarters, for each card that its run of one suit lacks
     base: int  # it is at the bottom, and is no king
     buries: int  # for each lower card of its suit beneath it
     buries_any: int  # there is a lower card of any suit
@@ -32,9 +34,9 @@ class Costs(NamedTuple):
 
 # From benchmarks/tune_search.py.
 COLUMN_STYLES = {
-    "whole suits": Costs(2, 20, 2, 34, 2, 10, 0, 0, 40, 20, 0, 0, 0, 0, 0, 8, 8, 200),
-    "large runs": Costs(10, 10, 2, 4, 6, 0, 6, 4, 15, 15, 14, 6, 2, 8, 8, 8, 8, 60),
-    "large singles": Costs(10, 12, 2, 4, 6, 0, 6, 4, 18, 15, 18, 10, 5, 24, 8, 16, 16, 60),
+    "whole suits": Costs(4, 30, 0, 35, 1, 0, 2, 2, 0, 0, 19, 25, 0, 0, 0, 0, 0, 13, 9, 130),
+    "large runs": Costs(10, 10, 2, 4, 6, 0, 0, 0, 6, 4, 15, 15, 14, 6, 2, 8, 8, 8, 8, 60),
+    "large singles": Costs(10, 12, 2, 4, 6, 0, 0, 0, 6, 4, 18, 15, 18, 10, 5, 24, 8, 16, 16, 60),
 }
 
 

@@ -7,6 +7,7 @@ from solistats.engine.compiled.intrinsics import lowest, scratch
 from solistats.engine.game.cards import ACES, ALL_CARDS, CLUBS, KINGS, PACK, Cards, one_lower, only
 from solistats.engine.game.position import Position
 from solistats.engine.game.rulebook import SAME_SUIT, WHOLE_SUITS
+from solistats.engine.game.unseen import UNSEEN_CARDS, list_unseen
 from solistats.engine.searchers.column_stacks import GAP, Stacks
 from solistats.engine.searchers.column_state import State
 
@@ -25,10 +26,11 @@ _LINKS = record_type(
 
 @helper
 def has_deadlocks(start: Position) -> bool:
-    """A card can move only onto its one parent, or as a king into a gap."""
+    """A card can move only onto its one parent, or as a king into a gap; and all are known."""
     rules = start.rules
     is_plain = not (rules.cells or rules.wrap or rules.piles > rules.columns or rules.gap_takes & ~KINGS)
-    return is_plain and rules.goal == WHOLE_SUITS and rules.group and rules.build == SAME_SUIT
+    is_scorpion = is_plain and rules.goal == WHOLE_SUITS and rules.group and rules.build == SAME_SUIT
+    return is_scorpion and not rules.has_copies and not list_unseen(start, scratch(UNSEEN_CARDS))
 
 
 @helper

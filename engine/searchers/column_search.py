@@ -20,6 +20,7 @@ from solistats.engine.searchers.column_state import (
     deals_to_come,
     is_taken,
     make_step,
+    next_deal_is_known,
     parts_of,
     pile_count,
     read_key,
@@ -37,16 +38,18 @@ NODE = record_type(
     cost=np.int16,
     depth=np.int16,
 )
-_STAGES, _COSTS, _COUNTERS = 16, 8192, 1 << 18
+_STAGES, _COSTS, MOST_COUNTERS = 16, 8192, 1 << 18
 FRONTIER = record_type(
     queues=(np.int32, (_STAGES, _COSTS)),  # the latest comes first
     cheapest=(np.int64, _STAGES),
     waiting=(np.int64, _STAGES),
-    crowds=(np.int16, _COUNTERS),  # by a hash of the outline
-    debts=(np.int16, _COUNTERS),
+    crowds=(np.int16, MOST_COUNTERS),  # by a hash of the outline
+    debts=(np.int16, MOST_COUNTERS),
+    counters=np.int64,  # of each kind in use; a power of two
     debtors=np.int64,
     best=np.int64,  # the node with most cards home
     most_home=np.int64,
+    tests_deadlocks=np.bool_,
     is_complete=np.bool_,  # no position has been dropped
 )
 NO_NODE = -1
@@ -65,10 +68,12 @@ class Search(NamedTuple):
 
 
 @helper
-def run_search(search: Search) -> None:
+def run_search(search: Search, counters: int, splits_runs: bool) -> None:
     start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
-    _clear(frontier)
+    _clear(frontier, counters)
+    frontier.tests_deadlocks = has_deadlocks(start)
     note_children(start, steps)
+    steps.splits_runs = splits_runs
     read_start(search.stacks, state)
     _visit(search, state, NO_NODE, 0, -1)
     last, is_open = _stage_at(start, 0, 0, 0) if start.rules.deals_columns else _STAGES - 1, True
@@ -84,12 +89,11 @@ def run_search(search: Search) -> None:
 
 
 @helper
-def _clear(frontier: Record) -> None:
+def _clear(frontier: Record, counters: int) -> None:
     for stage in range(_STAGES):
         frontier.cheapest[stage], frontier.waiting[stage] = _COSTS, 0
-        for cost in range(_COSTS):
-            frontier.queues[stage, cost] = NO_NODE
-    for counter in range(_COUNTERS):
+    frontier.counters = counters
+    for counter in range(counters):
         frontier.crowds[counter] = 0
     frontier.debtors, frontier.best, frontier.most_home, frontier.is_complete = 0, 0, -1, True
 
@@ -113,6 +117,8 @@ def _debt(search: Search, node: Record) -> int:
 def _queue(search: Search, index: int, stage: int) -> None:
     frontier, node = search.frontier, search.nodes[index]
     cost = min(_COSTS - 1, node.cost + _debt(search, node))
+    for each in range(_COSTS if frontier.cheapest[stage] == _COSTS else 0):  # at its first use
+        frontier.queues[stage, each] = NO_NODE
     node.next, frontier.queues[stage, cost] = frontier.queues[stage, cost], index
     frontier.cheapest[stage] = min(frontier.cheapest[stage], cost)
     frontier.waiting[stage] += 1
@@ -139,7 +145,7 @@ def _take_cheapest(search: Search, stage: int) -> int:
 def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
     start, node, debts = search.stacks.start, search.nodes[index], search.frontier.debts
     read_key(start, search.known, index, state)
-    if has_deadlocks(start) and is_deadlocked(search.stacks, state):
+    if search.frontier.tests_deadlocks and is_deadlocked(search.stacks, state):
         return
     list_steps(search.stacks, state, steps)
     debts[node.debtor] += debts[node.debtor] < _MOST_COUNTED
@@ -168,14 +174,15 @@ def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: 
             if is_spare and steps.gaps & -steps.gaps == 1 << target and _has_room(search):
                 overwrite(after, state)
                 make_step(stacks, after, step & ~UNUSUAL)
-                cost, _ = _weigh(stacks, after)
+                cost, _ = weigh(stacks, after)
                 if cost < least:
                     best, least = step & ~UNUSUAL, cost
         index = _step_to(search, state, index, best, stage) if best else FULL
         if index == FULL:
             return
         list_steps(stacks, state, steps)
-    _step_to(search, state, index, DEAL, stage)
+    if next_deal_is_known(stacks.start, state):
+        _step_to(search, state, index, DEAL, stage)
 
 
 @inlined
@@ -208,10 +215,10 @@ def _visit(search: Search, state: State, parent: int, step: Step, last_stage: in
     if stage == last_stage:
         node.debtor = search.nodes[parent].debtor
     else:
-        node.debtor, frontier.debtors = frontier.debtors, (frontier.debtors + 1) % _COUNTERS
+        node.debtor, frontier.debtors = frontier.debtors, frontier.debtors + 1 & frontier.counters - 1
         frontier.debts[node.debtor] = 0
-    cost, outline = _weigh(search.stacks, state)
-    crowd = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & _COUNTERS - 1
+    cost, outline = weigh(search.stacks, state)
+    crowd = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & frontier.counters - 1
     cost += costs.step * node.depth + costs.crowd * _ROOTS[frontier.crowds[crowd]] >> 4
     node.cost = max(0, min(_COSTS, cost))
     frontier.crowds[crowd] += frontier.crowds[crowd] < _MOST_COUNTED
@@ -222,7 +229,7 @@ def _visit(search: Search, state: State, parent: int, step: Step, last_stage: in
 
 
 @inlined
-def _weigh(stacks: Stacks, state: State) -> tuple[int, int]:
+def weigh(stacks: Stacks, state: State) -> tuple[int, int]:
     """Its cost, and a hash of its outline."""
     start, costs = stacks.start, stacks.costs
     cost, outline = costs.talon * state.talon, 256 * state.talon
@@ -239,7 +246,7 @@ def _weigh(stacks: Stacks, state: State) -> tuple[int, int]:
 def _waste_cost(stacks: Stacks, state: State) -> int:
     costs, waste, index, beneath, quarters = stacks.costs, state.waste, 0, 0, 0
     while waste:
-        card = stacks.start.talon[index]
+        card = max(0, stacks.start.talon[index])  # one that is not known may as well be an ace
         if not is_taken(state, index):
             quarters += costs.waste_low * (KING - rank_of(card))
             quarters += costs.waste_buries * count(beneath & lower_in_suit(card))

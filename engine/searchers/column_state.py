@@ -14,7 +14,7 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import scratch
-from solistats.engine.game.cards import KING, PACK, Card, rank_of, suit_of
+from solistats.engine.game.cards import KING, NO_CARD, PACK, Card, rank_of, suit_of
 from solistats.engine.game.position import HOME, TALON, Position, recycles_left
 from solistats.engine.game.rulebook import NO_LIMIT, WHOLE_SUITS
 from solistats.engine.limits import MOST_PILES
@@ -57,6 +57,15 @@ def pile_count(start: Position) -> int:
 @helper
 def deals_to_come(start: Position, state: State) -> bool:
     return start.rules.deals_columns and state.talon > 0
+
+
+@helper
+def next_deal_is_known(start: Position, state: State) -> bool:
+    dealt = start.talon_size - state.talon
+    for index in range(dealt, min(dealt + start.rules.columns, start.talon_size)):
+        if start.talon[index] == NO_CARD:
+            return False
+    return True
 
 
 @helper

@@ -6,7 +6,17 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import lowest, scratch
-from solistats.engine.game.cards import KING, PACK, Card, Cards, only, rank_of, suit_of, without_lowest
+from solistats.engine.game.cards import (
+    KING,
+    NO_CARD,
+    PACK,
+    Card,
+    Cards,
+    only,
+    rank_of,
+    suit_of,
+    without_lowest,
+)
 from solistats.engine.game.position import HOME, TALON, Position, goes_on, recycles_left
 from solistats.engine.game.rulebook import FOUNDATIONS, NO_LIMIT, OTHER_SUIT, fills_gap
 from solistats.engine.limits import MOST_COLUMNS
@@ -19,6 +29,7 @@ from solistats.engine.searchers.column_state import (
     deals_to_come,
     height_of,
     is_taken,
+    next_deal_is_known,
     pile_count,
     step_of,
 )
@@ -28,10 +39,12 @@ Steps: TypeAlias = Record
 UNUSUAL = 1 << 19  # marks a step that is put off
 MOST_STEPS = 2 * PACK * (MOST_COLUMNS + 2) + 1
 STEPS = record_type(
-    children=(np.int64, PACK),  # by card, for the whole search
+    # For the whole search
+    children=(np.int64, PACK),  # by card
+    splits_runs=np.bool_,  # wherever it can
+    # Of the position in hand
     length=np.int64,
     steps=(np.int32, MOST_STEPS),
-    # Of the position in hand
     takes=(np.int64, MOST_COLUMNS),  # by column
     taken=np.int64,  # the cards that some column takes
     next_home=np.int64,
@@ -56,7 +69,7 @@ def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
     _look(stacks, state, steps)
     for pile in range(pile_count(start) if steps.next_home and _has_safe_moves(start) else 0):
         top = stacks.each[state.piles[pile]].top
-        if state.piles[pile] != GAP and steps.next_home & only(top) and _is_safe(start, state, top):
+        if top != NO_CARD and steps.next_home & only(top) and _is_safe(start, state, top):
             _add(steps, step_of(pile, HOME, 1))
             return
     for pile in range(pile_count(start)):
@@ -68,7 +81,7 @@ def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
             tops |= only(card)
             _land(start, steps, card, step_of(HOME, 0, foundation) | UNUSUAL, 0)
     if deals_to_come(start, state):
-        if rules.deals_onto_gaps or not steps.gaps:
+        if (rules.deals_onto_gaps or not steps.gaps) and next_deal_is_known(start, state):
             _add(steps, DEAL)
     elif state.talon:
         _list_from_talon(start, state, steps)
@@ -79,10 +92,10 @@ def _look(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
     steps.length = steps.taken = steps.next_home = steps.gaps = steps.cell = 0
     for column in range(rules.columns):
-        is_gap = state.piles[column] == GAP
-        steps.takes[column] = 0 if is_gap else steps.children[stacks.each[state.piles[column]].top]
+        top = stacks.each[state.piles[column]].top
+        steps.takes[column] = 0 if top == NO_CARD else steps.children[top]
         steps.taken |= steps.takes[column]
-        steps.gaps |= is_gap << column
+        steps.gaps |= (state.piles[column] == GAP) << column
     if not deals_to_come(start, state):
         steps.gaps &= -steps.gaps
     for cell in range(rules.piles, pile_count(start)):
@@ -114,7 +127,7 @@ def _is_safe(start: Position, state: State, card: Card) -> bool:
 @inlined
 def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> None:
     start, rules, whole = stacks.start, stacks.start.rules, stacks.each[state.piles[pile]]
-    keeps_runs = _keeps_runs(start, state) and whole.lifts <= KING
+    keeps_runs = not steps.splits_runs and _keeps_runs(start, state)
     stack = whole
     for amount in range(1, whole.lifts + 1):
         card, stack, step = stack.top, stacks.each[stack.under], step_of(pile, 0, amount)
@@ -149,7 +162,7 @@ def _land(start: Position, steps: Steps, card: Card, step: Step, in_gap: int) ->
 
 @helper
 def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
-    """Each card that draws can reach, at its first showing."""
+    """Each card that draws can reach, at its first showing. They stop before a card that is not known."""
     rules, cards, size = start.rules, scratch(_TALON).cards, 0
     for index in range(start.talon_size):
         cards[size] = start.talon[index]
@@ -161,7 +174,10 @@ def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
         waste = 0 if recycles else first
         while True:
             was_shown = recycles and (waste == size or (waste >= first and (waste - first) % draw == 0))
-            if waste and not was_shown:
+            if waste and cards[waste - 1] == NO_CARD:
+                if waste > first:
+                    return
+            elif waste and not was_shown:
                 length = steps.length
                 _list_talon_card(
                     start, steps, cards[waste - 1], step_of(TALON, 0, waste, recycles), near <= 0

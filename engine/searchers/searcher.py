@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solistats.engine.errors import InputError
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
 
@@ -45,17 +44,15 @@ class Searcher(ABC):
     def nodes_so_far(self) -> int:
         """Another thread may ask."""
 
-    # Only a searcher that looks for best lines has the rest.
-
     @staticmethod
+    @abstractmethod
     def check_aim(rules: Rules, aim: str) -> None:
         """Refuse to optimise "moves" or "score" where `improve` cannot."""
-        raise InputError(f"--optimize does not serve {rules.variant}; solve it without")
 
     @staticmethod
     def memory_to_improve(effort: int) -> int:
         return 0
 
+    @abstractmethod
     def improve(self, game: Moment, line: np.ndarray, aim: str, effort: int) -> Improved:
         """A line that is no worse, and wins if this one does. A lost one is given only if no line wins."""
-        raise NotImplementedError

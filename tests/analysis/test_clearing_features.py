@@ -117,8 +117,3 @@ def test_a_set_of_deals_has_grades_pars_and_winning_lines(solved, variant):
     for deal in deals.itertuples():
         end = Game(deal.seed, variant=variant).after(*deal.line.split())
         assert end.won and len(deal.line.split()) == deal.par_moves and end.score <= deal.par_score
-
-
-def test_a_player_says_which_games_it_takes():
-    assert engine.can_play("casual", "golf") and engine.can_play("greedy", "spider")
-    assert not engine.can_play("exhaustive(optimize='score')", "spider")

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from solistats import analysis, engine
-from solistats.analysis import panels, plots
+from solistats.analysis import panels
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.reproducing import commands_for
 from solistats.analysis.rows import FrameRows
@@ -104,22 +104,10 @@ def test_cards_are_counted_out_of_a_win(frame):
 
 
 @pytest.mark.parametrize(
-    "ask",
-    [
-        analysis.loss_predictors,
-        analysis.win_rate_by_feature,
-        analysis.deal_features,
-        plots.hardness,
-        lambda rows: analysis.export(rows, winnable=True, trials=1, workers=1),
-    ],
+    "ask", [analysis.loss_predictors, analysis.win_rate_by_feature, analysis.deal_features]
 )
-def test_what_does_not_serve_a_game_says_so(frame, ask):
-    with pytest.raises(InputError, match="does not serve spider yet"):
-        ask(frame[frame["variant"] == "spider"])
-    with pytest.warns(UserWarning, match="serve spider, spider-2-suits yet, so"):
-        found = ask(frame)
-    if isinstance(found, pd.DataFrame):
-        assert set(found.dropna(subset=found.columns[-1])["variant"]) <= {"klondike", "pyramid", "golf"}
+def test_hardness_is_studied_in_every_game(frame, ask):
+    assert set(ask(frame)["variant"]) == set(frame["variant"])
 
 
 def test_a_report_gives_no_rate_for_a_game_left_unknown(tmp_path):
@@ -127,20 +115,15 @@ def test_a_report_gives_no_rate_for_a_game_left_unknown(tmp_path):
         run(tmp_path / "run.parquet", 2, variant="spider", player="exhaustive", node_limit=100)
     )
     assert "too few deals to tell how many can be won in spider." in page
-    assert "With every card known" not in page and "does not serve spider yet" in page
-
-
-def test_a_grade_is_refused_before_any_search():
-    with pytest.raises(InputError, match="grading does not serve spider yet"):
-        analysis.find_seed("easy", variant="spider")
+    assert "With every card known" not in page
 
 
 def test_published_figures_need_the_same_rules():
-    spider = rules_named("spider")
-    games = [rules_named("golf"), rules_named("canfield"), spider, replace(spider, deal_onto_gaps=True)]
+    golf = rules_named("golf")
+    games = [golf, replace(golf, wrap=True), rules_named("easthaven"), rules_named("canfield")]
     rows = pd.DataFrame([rules.as_columns | {"player": "exhaustive"} for rules in games])
     figures = analysis.with_published(rows)["published"].fillna(0)
-    assert list(figures) == pytest.approx([0.45109, 0.71245, 0, 0.98487])
+    assert list(figures) == pytest.approx([0.45109, 0, 0.82844, 0])
 
 
 def test_a_mixed_grid_can_be_reproduced(tmp_path):

@@ -90,11 +90,6 @@ def test_a_list_may_leave_out_the_dashes(variant):
     assert check(1, typed, variant=variant, node_limit=100).line == game.line
 
 
-def test_a_hint_says_which_games_it_does_not_serve():
-    with pytest.raises(InputError, match="hint does not serve spider yet"):
-        Table(Game(1, variant="spider")).hint()
-
-
 def test_words_tell_what_follows_by_itself():
     game = Game(1, variant="canfield")
     filler, next_up = game.heel[-1].label, game.heel[-2].label

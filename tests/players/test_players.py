@@ -30,6 +30,7 @@ from solistats.engine.game.cards import NO_CARD
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW, RECYCLE, moved_card
+from solistats.engine.players import columns
 from solistats.engine.players.advice import playouts
 from solistats.engine.players.heuristic import plain_kit
 from solistats.engine.players.montecarlo import MonteCarlo
@@ -57,13 +58,12 @@ RULE_SETS = [
     *(random_layout(random.Random(seed)) for seed in range(16)),
 ]
 LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
-# A player that learns more games joins the contract for them here.
-SERVES_LARGE = dict.fromkeys(["random", "greedy", "exhaustive", "Dice"], lambda rules: True)
-SERVES_LARGE |= dict.fromkeys(["casual", "heuristic", QUICKER["montecarlo"]], lambda rules: rules.clears)
 
 
-def large_rule_sets(name):
-    return list(filter(SERVES_LARGE[name], LARGE_RULE_SETS)) if name in SERVES_LARGE else []
+@pytest.fixture(autouse=True)
+def shorter_looks(monkeypatch):
+    monkeypatch.setattr(columns, "_RACE_NODES", 1000)
+    monkeypatch.setattr(columns.ColumnPlanner, "nodes", 400)
 
 
 def test_the_rule_sets_have_every_feature():
@@ -72,17 +72,10 @@ def test_the_rule_sets_have_every_feature():
 
 
 @pytest.mark.parametrize("name", PLAYERS)
-def test_a_player_refuses_the_games_that_it_is_not_tried_on(name):
-    for rules in set(LARGE_VARIANTS) - set(large_rule_sets(name)):
-        with pytest.raises(InputError, match=rules.variant):
-            PLAYERS[name].check_rules(rules)
-
-
-@pytest.mark.parametrize("name", PLAYERS)
 @pytest.mark.bounds
 def test_lines_are_legal_and_repeat(name):
     cards_home = set()
-    for seed, rules in enumerate(RULE_SETS + large_rule_sets(name)[2 * len(LARGE_VARIANTS) :]):
+    for seed, rules in enumerate(RULE_SETS + LARGE_RULE_SETS[2 * len(LARGE_VARIANTS) :]):
         game = dealt(rules, seed)
         result = referee(PLAYERS[name], game)
         end = replay_in_model(rules, as_table(game), result.line)
@@ -134,10 +127,10 @@ def test_swapping_unseen_cards_changes_no_move_until_one_is_seen(name):
     )
 
 
-@pytest.mark.parametrize("name", [name for name in FAIR if name in SERVES_LARGE])
+@pytest.mark.parametrize("name", FAIR)
 def test_nor_does_it_in_the_other_families(name):
     rng, compared = random.Random(name), Counter()
-    for seed, rules in enumerate(large_rule_sets(name)):
+    for seed, rules in enumerate(LARGE_RULE_SETS):
         compared[rules.variant] += moves_made_blind(PLAYERS[name], rules, seed, rng)
     assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
 

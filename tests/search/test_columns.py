@@ -8,6 +8,7 @@ import pytest
 from examples import LARGE_VARIANTS, any_endgame, any_rules, dealt
 from plain_search import Plain
 
+from solistats.engine import solve
 from solistats.engine.game.variants import find_variant
 from solistats.engine.searchers.columns import Columns
 
@@ -68,3 +69,30 @@ def test_a_search_that_is_cut_short_proves_nothing():
     for game, nodes in lost:
         assert Columns(nodes).solve(game).is_unwinnable
         assert not Columns(nodes - 1).solve(game).is_unwinnable
+
+
+def test_a_run_may_need_to_split_before_it_goes_all_the_way_round():
+    rules = replace(
+        find_variant("klondike"),
+        variant="round",
+        build="any-suit",
+        gap="nothing",
+        wrap=True,
+        worry_back=False,
+        columns=(18, 17, 17),
+        face_down=(12, 12, 12),
+    )
+    board = """1: [2S] AH KS QS JS TS 9S 8S 7S 6S 5S 4S 3H
+    2: [KH QH JH TH 9H 8H 7H 6H 5H] 4H
+    3: [AS 2H] 3S
+    foundations: KC KD"""
+    assert solve(board, variant=rules, node_limit=100_000).outcome == "won"
+
+
+@pytest.mark.parametrize("variant", ["spider-2-suits", "spiderette"])
+def test_a_better_line_is_found_but_not_proved(variant):
+    first, shortest, richest = (
+        solve(1, variant=variant, optimize=aim, node_limit=50_000) for aim in (None, "moves", "score")
+    )
+    assert shortest.won and richest.won and not shortest.proved_best
+    assert len(shortest.line) < len(first.line) and richest.score >= first.score

@@ -1,0 +1,46 @@
+"""Fair play, hints and advice in Spider and its kin."""
+
+import re
+
+import pytest
+from examples import LARGE_VARIANTS, dealt
+
+from solistats.engine import Game, Table, solve
+from solistats.engine.game.variants import find_variant
+from solistats.engine.players.registry import find_player
+
+GAMES = [rules.variant for rules in LARGE_VARIANTS if not rules.clears]
+
+
+def wins(player, rules, deals):
+    player, games = find_player(player), (dealt(rules, seed) for seed in range(deals))
+    return sum(game.after(player.play(game).line).won for game in games)
+
+
+@pytest.mark.parametrize("variant", ["spider-2-suits", "canfield"])
+def test_the_players_rank_as_they_should(variant):
+    greedy, casual, heuristic = (
+        wins(each, find_variant(variant), 40) for each in ("greedy", "casual", "heuristic")
+    )
+    assert greedy < casual < heuristic
+
+
+def test_whitehead_is_played_no_worse_at_draw_2_than_at_draw_3():
+    at_2, at_3 = (wins("heuristic", find_variant("whitehead").adjusted(draw), 400) for draw in (2, 3))
+    assert at_2 > at_3 > 360
+
+
+@pytest.mark.parametrize("variant", GAMES)
+def test_following_hints_ends_the_game(variant):
+    table = Table(Game(1, variant=variant))
+    while step := table.hint(1):
+        assert table.played < 1000 and not re.search(r"\w[-/]\w\w?\b|\?\?", step.words)
+        table.follow(step)
+    assert table.game.won or not table.game.stock or table.game.rules.passes is None
+
+
+@pytest.mark.parametrize("variant", ["spider", "canfield", "forty-thieves"])
+def test_a_typed_board_gets_advice(variant):
+    game = Game(1, variant=variant).after("draw").after("draw")
+    advice = solve(str(game.view()), variant=variant, node_limit=20_000).line
+    assert advice and game.after(*advice).line == [*game.line, *advice]
