@@ -27,7 +27,7 @@ class FamilyPlanner(ABC):
 
     @abstractmethod
     def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
-        """The few that are worth a race, the likeliest first; in a hurry, one will do. None if it gives up."""
+        """The few worth a race, the likeliest first; in a hurry, one will do. None if it gives up."""
 
     @abstractmethod
     def play_out(self, view: Moment, plan: np.ndarray, seed: int, worlds: range) -> np.ndarray:

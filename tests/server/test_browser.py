@@ -375,6 +375,38 @@ def test_each_family_is_played_by_dragging(visit):
             assert player[".deals"].text_content() == str(len(game.stock) // 10) != "5"
 
 
+def test_spider_is_won_by_a_finger_with_long_columns_and_hints(served, visit):
+    player = visit("?deal=1&variant=spider-2-suits", ON_A_PHONE, PHONE)
+    player.sees(game := Game(1, variant="spider-2-suits"))
+    line = solve(game).line
+    last_deal = max(turn for turn, move in enumerate(line) if move == "draw")
+    game = player.hurry(player.play(game, line[:3]), line[3:last_deal])
+    player.page.reload()
+    player.sees(game)
+    game = player.play(game, line[last_deal : last_deal + 4])
+    assert max(map(len, game.columns)) >= 12
+    friend = visit(room_link(player).removeprefix(served.address))
+    friend.sees(game)
+    player.press("Hint")
+    expect(player[".hinted"].first).to_be_visible()
+    player.press("Winnable?")
+    player.reads("can still be won")
+    game = player.hurry(game, line[last_deal + 4 : -1])
+    player.press("Hint")
+    expect(player[".hinted"].first).to_be_visible()
+    player.press("Hint")
+    player.reads("Won!", "#ending-title")
+    friend.reads(f"score of {game.after(line[-1]).score}")
+
+
+def test_giving_up_at_spiderette_names_the_deal_that_lost_it(visit):
+    player = visit("?deal=1&variant=spiderette", ON_A_PHONE, PHONE)
+    player.sees(game := Game(1, variant="spiderette"))
+    judged = check(1, player.play(game, ["draw"] * 4).line, variant="spiderette")
+    player.press("Give up")
+    player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
+
+
 def test_a_pyramid_is_won_by_taps_on_a_phone_through_a_reload_and_a_crash(served, visit):
     player, game = visit("?deal=2&variant=pyramid", Tapper, PHONE), Game(2, variant="pyramid")
     player.sees(game)
