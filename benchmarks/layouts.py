@@ -8,14 +8,18 @@ import resource
 import shutil
 import subprocess
 import time
+from collections.abc import Iterable
+from io import StringIO
 from pathlib import Path
 
 import click
+import pandas as pd
 
-from solistats.engine.batch.deals import Deals, Numbered, Seeds
-from solistats.engine.game.decks import deck_text
+from solistats.engine.batch.deals import Numbered
+from solistats.engine.game.decks import Deck, deck_text, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.variants import find_variant
+from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.referee import referee
 
@@ -23,17 +27,20 @@ FC_SOLVE = "freecell-solver-range-parallel-solve"
 VARIANTS = ["king-albert", "somerset", "beleaguered-castle", "bakers-game", "seahaven"]
 
 
-def solve_all(variant: str, deals: Deals) -> tuple[list[str], float]:
-    """The verdicts, and the processor seconds, with each line made and replayed."""
-    solver, rules = Exhaustive(), find_variant(variant)
+def solve_all(variant: str, decks: Iterable[Deck], node_limit: int = DEFAULT_NODE_LIMIT) -> pd.DataFrame:
+    """Each deal's outcome, moves and processor seconds, with its line made and replayed."""
+    solver, rules, rows = Exhaustive(node_limit=node_limit), find_variant(variant), []
     solver.get_ready(rules)
-    started = time.process_time()
-    outcomes = [referee(solver, Moment.dealt(rules, deal.deck)).outcome for deal in deals]
-    return outcomes, time.process_time() - started
+    for deck in decks:
+        started = time.process_time()
+        result = referee(solver, Moment.dealt(rules, deck))
+        rows.append((result.outcome, len(result.line), time.process_time() - started))
+    return pd.DataFrame(rows, columns=["outcome", "moves", "seconds"])
 
 
 def beside_fc_solve(deals: int) -> None:
-    outcomes, ours = solve_all("freecell", Numbered("ms-freecell", 1, deals))
+    rows = solve_all("freecell", (deal.deck for deal in Numbered("ms-freecell", 1, deals)))
+    outcomes, ours = rows["outcome"], rows["seconds"].sum()
     lost = [number for number, outcome in enumerate(outcomes, 1) if outcome != "won"]
     print(f"Microsoft's deals 1 to {deals:,}: {ours:.1f} s; not won: {lost}")
     if shutil.which(FC_SOLVE):
@@ -43,20 +50,26 @@ def beside_fc_solve(deals: int) -> None:
         print(f"  fc-solve {theirs:.1f} s: {theirs / ours:.2f} times ours")
 
 
-def beside_peer(variant: str, deals: Seeds, peer: Path | None) -> None:
-    outcomes, ours = solve_all(variant, deals)
+def beside_peer(variant: str, deals: int, node_limit: int, peer: Path | None) -> None:
+    decks = [seeded_deck(seed, find_variant(variant)) for seed in range(deals)]
+    ours = solve_all(variant, decks, node_limit)
+    won = ours[ours["outcome"] == "won"]
     print(
-        f"{variant}: {1000 * ours / deals.count:.2f} ms a deal, {outcomes.count('unknown')} unknown",
+        f"{variant}: {1000 * ours['seconds'].mean():.2f} ms a deal, "
+        f"{sum(ours['outcome'] == 'unknown')} unknown; a win takes "
+        f"{1000 * won['seconds'].mean():.2f} ms and {won['moves'].mean():.0f} moves",
         flush=True,
     )
     if peer:
-        decks = "".join(f"{deck_text(deal.deck)}\n" for deal in deals)
-        output = subprocess.check_output([peer.resolve(), variant], input=decks, text=True)
-        verdicts, seconds = zip(*(line.split() for line in output.splitlines()), strict=True)
-        differing = sum({*pair} == {"won", "unwinnable"} for pair in zip(outcomes, verdicts, strict=True))
-        ratio = sum(map(float, seconds)) / ours
+        typed = "".join(f"{deck_text(deck)}\n" for deck in decks)
+        output = subprocess.check_output([peer.resolve(), variant], input=typed, text=True)
+        theirs = pd.read_csv(StringIO(output), sep=" ", names=["outcome", "seconds"])
+        pairs = zip(ours["outcome"], theirs["outcome"], strict=True)
+        differing = sum({*pair} == {"won", "unwinnable"} for pair in pairs)
+        ratios = [theirs["seconds"][rows.index].sum() / rows["seconds"].sum() for rows in (ours, won)]
         print(
-            f"  peer: {ratio:.0f} times ours, {verdicts.count('unknown')} unknown, {differing} differ",
+            f"  peer: {ratios[0]:.1f} times ours, and {ratios[1]:.1f} on our wins; "
+            f"{sum(theirs['outcome'] == 'unknown')} unknown, {differing} differ",
             flush=True,
         )
 
@@ -65,12 +78,13 @@ def beside_peer(variant: str, deals: Seeds, peer: Path | None) -> None:
 @click.argument("variants", nargs=-1)
 @click.option("--deals", default=100, help="For each variant.")
 @click.option("--microsoft", default=32_000, help="How many of Microsoft's FreeCell deals.")
+@click.option("--node-limit", default=DEFAULT_NODE_LIMIT)
 @click.option("--peer", type=click.Path(exists=True, path_type=Path))
-def main(variants: tuple[str, ...], deals: int, microsoft: int, peer: Path | None) -> None:
+def main(variants: tuple[str, ...], deals: int, microsoft: int, node_limit: int, peer: Path | None) -> None:
     if microsoft:
         beside_fc_solve(microsoft)
     for variant in (variants or VARIANTS) if deals else ():
-        beside_peer(variant, Seeds(0, deals), peer)
+        beside_peer(variant, deals, node_limit, peer)
 
 
 if __name__ == "__main__":
