@@ -10,9 +10,10 @@ import pandas as pd
 
 from solistats import engine
 from solistats.analysis.decks import deal_keys
-from solistats.analysis.grading import GRADES, casual_players, grade
+from solistats.analysis.grading import grade
 from solistats.analysis.loading import load
 from solistats.analysis.rows import GROUP, RULE_SET, Rows
+from solistats.engine.results.reviews import GRADES, casual_players
 
 GRADED = ["fair_win_rate", "grade"]
 PARS = ["par_moves", "par_score"]

@@ -8,12 +8,13 @@ from typing import Any, BinaryIO
 import pandas as pd
 
 from solistats.analysis.deal_sets import GRADED, PARS, deal_set, winnable_pieces
-from solistats.analysis.grading import DEAL_COLUMNS, TRIALS
+from solistats.analysis.grading import DEAL_COLUMNS
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import check_columns
 from solistats.analysis.writing import write_rows
 from solistats.engine import InputError
 from solistats.engine.options import flag, names, whole
+from solistats.engine.results.reviews import TRIALS
 from solistats.engine.results.rows import OUTCOMES
 
 

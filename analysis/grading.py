@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from solistats import engine
@@ -10,12 +9,10 @@ from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.rows import RULE_SET
 from solistats.engine import InputError
 from solistats.engine.options import whole
+from solistats.engine.results.reviews import GRADES, TRIALS, casual_players, grade_for
 
-GRADES = ["easy", "medium", "hard", "very hard", "expert"]
-TRIALS = 20
 DEAL_COLUMNS = [*RULE_SET, "seed", "source", "deck"]
 _MOST_TRIED = 200
-_LEAST_RATES = [0.75, 0.45, 0.2, 1e-9, 0.0]
 
 
 def winnable_deals(results: AnyTable) -> pd.DataFrame:
@@ -35,7 +32,7 @@ def grade(results: AnyTable, trials: AnyTable) -> pd.DataFrame:
     rates = tries.groupby(keys, dropna=False, as_index=False).agg(fair_win_rate=("won", "mean"))
     if "outcome" in rows:
         rates = rates.merge(winnable_deals(rows)[keys], on=keys)
-    names = _grades(rates["fair_win_rate"])
+    names = list(map(grade_for, rates["fair_win_rate"]))
     return rows.merge(rates.assign(grade=pd.Categorical(names, GRADES, ordered=True)), on=keys, how="left")
 
 
@@ -51,14 +48,6 @@ def find_seed(grade: str | None = None, *, seed: int = 0, node_limit: int | None
         if engine.solve(game, node_limit=node_limit).outcome != "won":
             continue
         trials = (engine.replay(game, player=player).won for player in casual_players(TRIALS))
-        if grade is None or _grades(np.array([sum(trials) / TRIALS]))[0] == grade:
+        if grade is None or grade_for(sum(trials) / TRIALS) == grade:
             return tried
     raise InputError(f"none of {_MOST_TRIED} deals of this game was {grade or 'winnable'}")
-
-
-def casual_players(trials: int) -> list[str]:
-    return [f"casual(seed={trial})" for trial in range(1, trials + 1)]
-
-
-def _grades(rates: np.ndarray) -> np.ndarray:
-    return np.select([rates >= least for least in _LEAST_RATES], GRADES, "")

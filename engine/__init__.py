@@ -12,8 +12,10 @@ from solistats.engine.limits import DEFAULT_NODE_LIMIT
 if TYPE_CHECKING:
     from solistats.engine.front.answers import Advice, Replay
     from solistats.engine.front.checking import Judgement, check
+    from solistats.engine.front.choosing import Choice
     from solistats.engine.front.listings import list_players
     from solistats.engine.front.one_deal import deal, hint, replay, solve
+    from solistats.engine.front.play_along import PlayAlong
     from solistats.engine.front.simulating import simulate
     from solistats.engine.front.table import Table
     from solistats.engine.front.verifying import Verification, verify
@@ -23,16 +25,18 @@ if TYPE_CHECKING:
     from solistats.engine.positions.pieces import Card, Move
 
 __all__ = [
-    "DEFAULT_NODE_LIMIT", "Advice", "Card", "Game", "InputError", "Judgement", "Move", "Replay", "Rules",
-    "RunError", "Table", "Verification", "View", "check", "deal", "hint", "list_players",
+    "DEFAULT_NODE_LIMIT", "Advice", "Card", "Choice", "Game", "InputError", "Judgement", "Move", "PlayAlong",
+    "Replay", "Rules", "RunError", "Table", "Verification", "View", "check", "deal", "hint", "list_players",
     "list_variants", "replay", "rule_file", "simulate", "solve", "verify",
 ]  # fmt: skip
 
 _HOMES = {
     "front.answers": ("Advice", "Replay"),
     "front.checking": ("Judgement", "check"),
+    "front.choosing": ("Choice",),
     "front.listings": ("list_players",),
     "front.one_deal": ("deal", "hint", "replay", "solve"),
+    "front.play_along": ("PlayAlong",),
     "front.simulating": ("simulate",),
     "front.table": ("Table",),
     "front.verifying": ("Verification", "verify"),

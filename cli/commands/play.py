@@ -26,6 +26,8 @@ from solistats.engine import InputError
 def play(deal: str, node_limit: int | None, save: Path | None, overwrite: bool, **rules: Any) -> None:
     """Play a deal yourself, with undo, hints and a verdict on request.
 
+    On a board with ??, it asks for each card as it turns over, so that you can play along with real cards.
+
     \b
     Examples:
       solistats play 3 --draw 1
@@ -37,5 +39,12 @@ def play(deal: str, node_limit: int | None, save: Path | None, overwrite: bool, 
         check_writable(save, overwrite)
 
     from solistats.cli.terminal.prompt import Prompt
+    from solistats.cli.terminal.real_cards import ask_for_card, play_along
 
-    Prompt(engine.Game(deal, **rules), node_limit, overwrite).run(save)
+    table = engine.PlayAlong(deal, ask_for_card, **rules)
+    if isinstance(table.position, engine.Game):
+        Prompt(table.position, node_limit, overwrite).run(save)
+    elif save:
+        raise InputError("--save needs every card, and this board has ??")
+    else:
+        play_along(table, node_limit)

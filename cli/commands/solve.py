@@ -24,6 +24,7 @@ from solistats.cli.options import (
 @click.option(
     "--effort", type=WholeNumber(), help="States to spend on --optimize; by default the node limit."
 )
+@click.option("--each-move", is_flag=True, help="Say of every move whether it keeps the win, or its chance.")
 @click.option("--boards", is_flag=True, help="Show the board after every move.")
 @format_option("text", "json", "html", "standard")
 def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
@@ -37,8 +38,12 @@ def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
       solistats solve 3 --draw 1
       solistats solve greenfelt:283409412 --format html > line.html
       solistats solve my-board.txt --optimize moves
+      solistats solve my-board.txt --each-move
       solistats solve ms-freecell:617 --format standard
     """
+    if options["each_move"] and output_format not in ("text", "json"):
+        raise engine.InputError(f"--each-move goes with --format text or json, not {output_format}")
+
     from solistats.cli.terminal.replays import print_replay
 
     print_replay(engine.solve(deal, short=output_format != "json", **options), output_format, boards=boards)

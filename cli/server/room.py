@@ -10,10 +10,10 @@ from solistats.cli.server.searches import Searches
 from solistats.cli.server.shelf import Shelf
 from solistats.cli.server.wording import (
     EXPECTED,
-    VERDICTS,
     counted,
     dead_end,
     deal_facts,
+    prospects,
     rules_help,
     rules_line,
     sentence,
@@ -198,7 +198,8 @@ class Room:
             player.say("answer", words="No hint: no way to a new card or a win was found.")
 
     async def _say_if_winnable(self, player: Line) -> None:
-        player.say("answer", words=VERDICTS[(await self._search(engine.solve, self._table.game)).outcome])
+        answer = await self._search(engine.solve, self._table.game, each_move=True)
+        player.say("answer", words=prospects(answer))
 
     async def _give_up(self, player: Line) -> None:
         self._judged = judged = await self._search(engine.check, self._table.start, self._table.game.line)

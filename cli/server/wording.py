@@ -5,7 +5,7 @@ import re
 import sqlite3
 from typing import Any
 
-from solistats.engine import Game, InputError, Judgement, Rules
+from solistats.engine import Advice, Choice, Game, InputError, Judgement, Replay, Rules
 
 VERDICTS = {
     "won": "Yes: this can still be won.",
@@ -77,8 +77,21 @@ def what_happened(judged: Judgement) -> str:
     before = judged.start.after(*judged.line[: judged.lost_at - 1])
     return (
         f"Move {judged.lost_at} threw the game away: {before.words(judged.line[judged.lost_at - 1])}.\n\n"
-        f"This would have kept it: {before.words(judged.instead)}."
+        f"{'These' if judged.kept[1:] else 'This'} would have kept it: {_each(judged.kept)}."
     )
+
+
+def prospects(answer: Replay | Advice) -> str:
+    choices, verdict = answer.choices or [], VERDICTS[str(answer.outcome)]
+    if not (kept := [each for each in choices if each.outcome == "won"]):
+        return verdict
+    if len(kept) == len(choices) > 1:
+        return f"{verdict} Every move keeps the win."
+    return f"{verdict} {'These keep' if kept[1:] else 'This keeps'} the win: {_each(kept)}."
+
+
+def _each(choices: list[Choice]) -> str:
+    return "; ".join(each.words for each in choices)
 
 
 EXPECTED = (InputError, sqlite3.Error, MemoryError)  # the failures that have a `sentence`

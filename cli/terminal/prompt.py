@@ -8,12 +8,23 @@ import click
 
 from solistats.cli.output import writing
 from solistats.cli.terminal.board import board_text
+from solistats.cli.terminal.replays import choices_text
 from solistats.engine import Game, InputError, Rules, RunError, Table, check, solve
 
 VERDICTS = {
     "won": "Yes: this can still be won.",
     "unwinnable": "No: this cannot be won from here.",
     "unknown": "The search reached its node limit without an answer.",
+}
+LEAVING = ("give up", "giveup", "quit", "q", "exit")
+_COMMANDS = {
+    "undo (u), restart": "take back one move, or all",
+    "redo (r)": "play again what was taken back",
+    "moves (m)": "list the legal moves",
+    "hint (h)": "a suggestion that uses only the cards you have seen",
+    "winnable (w)": "can this still be won, and by which moves? It looks at the hidden cards",
+    "save FILE.html": "save the game so far as a page",
+    "give up (q)": "end the game, and learn which move lost it",
 }
 
 
@@ -30,7 +41,7 @@ class Prompt:
                 (("moves", "m"), self._list_moves),
                 (("hint", "h"), self._hint),
                 (("winnable", "w", "is this still winnable"), self._say_if_winnable),
-                (("help", "?"), lambda: click.echo(_help(start.rules))),
+                (("help", "?"), lambda: click.echo(moves_help(start.rules, _COMMANDS))),
             ]
             for word in words
         }
@@ -40,11 +51,11 @@ class Prompt:
         return self.table.game
 
     def run(self, save: Path | None) -> None:
-        click.echo(f"{self.game.title}: {self.game.rules}\n\n{_help(self.game.rules)}")
+        click.echo(f"{self.game.title}: {self.game.rules}\n\n{moves_help(self.game.rules, _COMMANDS)}")
         self._show()
         while not self.game.won:
-            typed = _ask("> ")
-            if typed is None or typed.lower() in ("give up", "giveup", "quit", "q", "exit"):
+            typed = ask_for("> ")
+            if typed is None or typed.lower() in LEAVING:
                 break
             try:
                 self._obey(typed)
@@ -57,7 +68,7 @@ class Prompt:
         while (
             not save
             and sys.stdin.isatty()
-            and (name := _ask("Save the game as a page? File name, or Enter: "))
+            and (name := ask_for("Save the game as a page? File name, or Enter: "))
         ):
             try:
                 return self._save(Path(name), ending)
@@ -97,14 +108,17 @@ class Prompt:
             click.echo("No hint: no way to a new card or a win was found.")
 
     def _say_if_winnable(self) -> None:
-        click.echo(VERDICTS[str(solve(self.game, node_limit=self.node_limit).outcome)])
+        answer = solve(self.game, node_limit=self.node_limit, each_move=True)
+        click.echo(VERDICTS[str(answer.outcome)])
+        if answer.outcome == "won" and answer.choices:
+            click.echo(choices_text(answer.choices))
 
     def _save(self, path: Path, ending: str) -> None:
         with writing(path.expanduser(), self.overwrite) as file:
             file.write(self.game.html(ending).encode())
 
 
-def _help(rules: Rules) -> str:
+def moves_help(rules: Rules, commands: dict[str, str]) -> str:
     builds, has_homes = not rules.clears, rules.goal == "foundations"
     draw = "draw, or recycle when the stock is empty" if rules.passes != 1 or rules.is_small else "draw"
     lines = [
@@ -121,18 +135,12 @@ def _help(rules: Rules) -> str:
         (rules.has_waste, "draw (d, or Enter)", draw),
         (rules.has_stock and rules.goal == "chain", "draw (d, or Enter)", "put the next card on the chain"),
         (rules.rest == "columns", "deal (d, or Enter)", "deal a card onto each column"),
-        (True, "undo (u), restart", "take back one move, or all"),
-        (True, "redo (r)", "play again what was taken back"),
-        (True, "moves (m)", "list the legal moves"),
-        (True, "hint (h)", "a suggestion that uses only the cards you have seen"),
-        (True, "winnable (w)", "can this still be won? It looks at the hidden cards"),
-        (True, "save FILE.html", "save the game so far as a page"),
-        (True, "give up (q)", "end the game, and learn which move lost it"),
+        *((True, *each) for each in commands.items()),
     ]
     return "\n".join(f"  {typed:<20}{meaning}" for applies, typed, meaning in lines if applies)
 
 
-def _ask(prompt: str) -> str | None:
+def ask_for(prompt: str) -> str | None:
     try:
         return input(prompt).strip()
     except EOFError:

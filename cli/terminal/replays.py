@@ -8,7 +8,9 @@ from typing import cast
 import click
 
 from solistats.cli.terminal.board import board_text
-from solistats.engine import Advice, Card, Game, InputError, Replay
+from solistats.engine import Advice, Card, Choice, Game, InputError, Replay
+
+_PROSPECTS = {"won": "keeps the win", "unknown": "unknown", "unwinnable": "loses"}
 
 
 def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -> None:
@@ -27,9 +29,26 @@ def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -
     else:
         title = answer.title if isinstance(answer, Advice) else answer.start.title
         click.echo(f"{title}: {answer.start.rules}; played by {answer.player}\n\n{board_text(answer.start)}")
-        if isinstance(answer, Replay):
+        if isinstance(answer, Replay) and (boards or answer.choices is None):
             _print_line(answer.start, answer.line, boards=boards)
+        if answer.choices:
+            click.echo(f"\n{choices_text(answer.choices)}")
         click.echo(f"\n{answer}")
+
+
+def choices_text(choices: list[Choice]) -> str:
+    """The best first."""
+    width = max(len(str(each)) for each in choices)
+    ranked = sorted(
+        choices, key=lambda each: [*_PROSPECTS].index(each.outcome) if each.outcome else -(each.chance or 0)
+    )
+    return "\n".join(f"{each!s:<{width}}  {_prospect(each):<17}  {each.words}" for each in ranked)
+
+
+def _prospect(choice: Choice) -> str:
+    if choice.outcome:
+        return _PROSPECTS[choice.outcome]
+    return f"{choice.chance:>4.0%} ({choice.chance_low:.0%} to {choice.chance_high:.0%})"
 
 
 def _steps(line: list[str], has_waste: bool) -> Iterator[tuple[str, int]]:

@@ -6,6 +6,7 @@ from typing import Any
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.front.checking import Judgement, check
+from solistats.engine.front.choosing import Choice
 from solistats.engine.front.steps import in_standard_notation
 from solistats.engine.game.decks import deck_text
 from solistats.engine.limits import MAX_SEED
@@ -31,6 +32,7 @@ class Replay:
     differences: list[str] | None = field(repr=False)  # from the stored row, if there is one
     _player: PlayerRecord = field(repr=False)
     _result: Result = field(repr=False, compare=False)
+    choices: list[Choice] | None = field(default=None, repr=False)
 
     @property
     def won(self) -> bool:
@@ -79,7 +81,7 @@ class Replay:
         """What `--format json` prints."""
         played = self._result._asdict() | {"won": self.won, "line": self.line}
         checked = {} if self.differences is None else {"matches_stored": self.matches_stored}
-        return _facts(self.start._origin, self.start, self._player) | played | checked
+        return _facts(self.start._origin, self.start, self._player) | played | checked | _listed(self.choices)
 
     def __str__(self) -> str:
         return self._result.in_words(self.start.rules)
@@ -96,6 +98,7 @@ class Advice:
     start: View = field(repr=False)
     _origin: ParsedDeal = field(repr=False, compare=False)
     _player: PlayerRecord = field(repr=False)
+    choices: list[Choice] | None = field(default=None, repr=False)
     outcome = score = proved_best = None
 
     @property
@@ -113,7 +116,8 @@ class Advice:
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
         keys = ("outcome", "score", "line", "recommended_move", "chance", "chance_low", "chance_high")
-        return _facts(self._origin, self.start, self._player) | {key: getattr(self, key) for key in keys}
+        advice = {key: getattr(self, key) for key in keys} | _listed(self.choices)
+        return _facts(self._origin, self.start, self._player) | advice
 
     def __str__(self) -> str:
         plan = "No move was found that would show a new card."
@@ -142,6 +146,10 @@ def _hindsight(judged: Judgement) -> str:
         until = f", and still after move {winnable}" * (winnable > 0)
         known = f"{could}{until}. A short search did not find a losing move."
     return known + f" No win was left after move {lost}." * (lost <= len(judged.line))
+
+
+def _listed(choices: list[Choice] | None) -> dict[str, Any]:
+    return {} if choices is None else {"choices": [each.as_dict() for each in choices]}
 
 
 def _facts(origin: ParsedDeal, start: BasePosition, player: PlayerRecord) -> dict[str, Any]:

@@ -12,17 +12,21 @@ from typing import Any
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.typed_lines import Notation, typed_lines
+from solistats.engine.formats.typed_lines import Notation, TypedLine, typed_lines
+from solistats.engine.front.choosing import Choice, solved_choices
+from solistats.engine.front.mistakes import mistake_of
 from solistats.engine.front.readings import Reading, best_reading
 from solistats.engine.game.moves import LONGEST_LINE
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.variants import Passes, Variant
 from solistats.engine.options import FilePath
 from solistats.engine.players.advice import turning_point
+from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import solver
 from solistats.engine.players.watching import play_watched
 from solistats.engine.positions.game import AnyDeal, Game, game_at
 from solistats.engine.positions.pieces import Move
+from solistats.engine.results.reviews import GAVE_UP
 
 _LARGEST_FILE_MB = 1
 _NOTATIONS = {
@@ -44,6 +48,8 @@ class Judgement:
     winnable: bool | None  # after the last move; None if the node limit was reached first
     lost_at: int | None  # the move after which no win was left; 0 if there never was one
     instead: str | None  # a move in its place that kept the win
+    kept: list[Choice]  # all the choices there that are proved to keep it
+    mistake: str | None  # what kind of move lost the game, or that it was given up
     line: list[str]  # with each run shifted card by card, and any automatic moves
     notation: str
     moves: int  # how many of the typed moves were played
@@ -54,7 +60,8 @@ class Judgement:
 
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        return {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        keys = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
+        return keys | {"kept": [each.line for each in self.kept]}
 
     def html(self) -> str:
         """A page that steps through the line."""
@@ -82,10 +89,8 @@ class Judgement:
         if self.lost_at and self.instead:
             *earlier, turn = self._reading.turns[:lost]
             before = self.start.after(*(move for each in earlier for move in each.line))
-            return (
-                f"Move {lost} threw the game away: {turn.name} ({turn.words(before)}).\n"
-                f"{self.instead} would have kept it ({before.words(self.instead)})."
-            )
+            kept = (f"{each} would have kept it ({each.words})." for each in self.kept)
+            return "\n".join([f"Move {lost} threw the game away: {turn.name} ({turn.words(before)}).", *kept])
         known = [f" It could be won after move {winnable}."] * (winnable >= 0)
         known += [f" It was lost after move {lost}."] * (lost <= self.moves)
         return f"The search reached its node limit before it found a losing move.{''.join(known)}"
@@ -110,6 +115,10 @@ def check(
     start = game_at(given._moment, given._origin)
     with located(str(moves)) if _is_file(moves) else nullcontext():
         lines = typed_lines(_text_of(moves), start.rules, notation)
+    return judge(start, lines, searcher)
+
+
+def judge(start: Game, lines: list[TypedLine], searcher: Exhaustive) -> Judgement:
     reading = best_reading(start, lines)
     end, reason, played = start.after(*reading.line), reading.reason, len(reading.turns)
     winnable, lost = played, played + 1
@@ -118,7 +127,17 @@ def check(
         last_won, first_lost = turning_point(searcher, start._moment, end._line)
         winnable, lost = bisect_right(ends, last_won) - 1, bisect_left(ends, first_lost)
     lost_at = lost if lost == winnable + 1 <= played else None
-    kept = play_watched(searcher, start._moment.after(end._line[: ends[winnable]])).line if lost_at else None
+    instead, kept, mistake = None, [], GAVE_UP if winnable == played and not (end.won or reason) else None
+    if lost_at:
+        before = start._moment.after(end._line[: ends[winnable]])
+        solved, turn = play_watched(searcher, before), reading.turns[winnable]
+        instead = move_text(int(solved.line[0]))
+        kept = [each for each in solved_choices(searcher, before, solved) if each.outcome == "won"]
+        chief = (
+            ends[winnable] + len(turn.before) + len(turn.own) // 2
+        )  # of a shift, the move of the run's head
+        at_once = [each._moves[0] for each in kept if len(each._moves) == 1]
+        mistake = mistake_of(start._moment.after(end._line[:chief]), end._line[chief], at_once)
     return Judgement(
         legal=reason is None,
         illegal_at=None if reason is None else played + 1,
@@ -127,7 +146,9 @@ def check(
         score=end.score,
         winnable=True if winnable == played else False if lost <= played else None,
         lost_at=lost_at,
-        instead=None if kept is None else move_text(int(kept[0])),
+        instead=instead,
+        kept=kept,
+        mistake=mistake,
         line=end.line,
         notation=reading.notation,
         moves=played,

@@ -1,5 +1,6 @@
 """`replay`, `solve`, `hint` and `deal`: one deal, in this process."""
 
+from dataclasses import replace
 from typing import Any, Literal
 
 from solistats.engine.errors import InputError
@@ -8,11 +9,12 @@ from solistats.engine.formats.stored_rows import as_row
 from solistats.engine.formats.writing import write_deal
 from solistats.engine.front import rows_again
 from solistats.engine.front.answers import Advice, Replay
+from solistats.engine.front.choosing import guessed_choices, solved_choices
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import Passes, Variant
-from solistats.engine.options import FilePath
+from solistats.engine.options import FilePath, flag
 from solistats.engine.players import advice
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.montecarlo import MonteCarlo
@@ -24,7 +26,6 @@ from solistats.engine.positions.game import AnyDeal, Game, View, game_at, take_d
 from solistats.engine.results.cells import plain_row
 from solistats.engine.results.intervals import wilson
 from solistats.engine.results.provenance import PlayerRecord
-from solistats.engine.searchers.choosing import searcher_for
 
 _SHORT_EFFORT = 800_000
 
@@ -75,29 +76,39 @@ def solve(
     optimize: Literal["score", "moves"] | None = None,
     effort: int | None = None,
     short: bool = False,
+    each_move: bool = False,
     node_limit: int | None = None,
 ) -> Replay | Advice:
     """The verdict and the line; or, for a board with unknown cards, advice.
 
     `optimize` spends an `effort`, by default the node limit, on the line. `short` quickly cuts its moves.
+    `each_move` adds `choices`.
     """
+    each_move = flag("each_move", each_move)
     settings: dict[str, Any] = {} if effort is None else {"effort": effort}
     if optimize is not None:
         settings = {"optimize": optimize, "effort": chosen_node_limit(node_limit)} | settings
     chosen = solver(node_limit, **settings)
     parsed, moment = take_deal(deal, variant, draw, passes, worry_back)
     if not moment.board.has_unknown_cards:
-        record = Exhaustive().record
-        if short and not optimize and _can_shorten(moment.rules):
+        if short and not optimize:
             result = play_watched(solver(node_limit, optimize="moves", effort=_SHORT_EFFORT), moment)
-            return _replay(parsed, moment, record, result._replace(proved_best=None))
-        return _replay(parsed, moment, record, play_watched(chosen, moment))
+            result = result._replace(proved_best=None)
+        else:
+            result = play_watched(chosen, moment)
+        answer = _replay(parsed, moment, Exhaustive().record, result)
+        return (
+            replace(answer, choices=solved_choices(solver(node_limit), moment, result))
+            if each_move
+            else answer
+        )
     if optimize:
         raise InputError("--optimize needs every card, and this board has ??")
     line = list(map(move_text, advice.recommended_moves(moment, chosen.node_limit // 2)))
-    won = advice.playouts(moment, chosen.node_limit // 2)
+    (won,) = advice.playouts(moment, chosen.node_limit // 2)
+    choices = guessed_choices(moment, chosen.node_limit // 2) if each_move else None
     low, high = wilson(sum(won), len(won))
-    return Advice(line, sum(won) / len(won), low, high, View(moment), parsed, MonteCarlo().record)
+    return Advice(line, sum(won) / len(won), low, high, View(moment), parsed, MonteCarlo().record, choices)
 
 
 def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:
@@ -121,14 +132,6 @@ def deal(
 ) -> str:
     """A deal as text, in our layout or another program's."""
     return write_deal(*take_deal(deal, variant, draw, passes, worry_back), format)
-
-
-def _can_shorten(rules: Rules) -> bool:
-    try:
-        searcher_for(rules).check_aim(rules, "moves")
-    except InputError:
-        return False
-    return True
 
 
 def _replay(

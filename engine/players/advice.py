@@ -16,6 +16,7 @@ from solistats.engine.players.watching import play_watched, watched
 from solistats.engine.search.safe import safe_cards
 
 _MOST_PLAYOUTS = 200
+_MOST_SHARES = 4  # of the node limit, among several openings
 _WASTE_GUESSES = 7
 
 
@@ -76,15 +77,18 @@ def _until_shown(cards: set[Card], game: Moment, line: list[Move]) -> list[Move]
     return line
 
 
-def playouts(view: Moment, node_limit: int) -> list[bool]:
-    """Whether a hurried `montecarlo` wins, in each guess at the unknown cards that the limit allows."""
+def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] = ((),)) -> list[list[bool]]:
+    """After each opening, whether a hurried `montecarlo` wins in each of the same guesses."""
     player, rng = _within(node_limit // _MOST_PLAYOUTS // 2), random.Random(0)
-    won: list[bool] = []
+    won: list[list[bool]] = [[] for _ in openings]
+    most_states = node_limit * min(len(openings), _MOST_SHARES)
 
     def play_out() -> None:
-        while not won or (len(won) < _MOST_PLAYOUTS and player.states_searched < node_limit):
+        while won and (not won[0] or (len(won[0]) < _MOST_PLAYOUTS and player.states_searched < most_states)):
             world = view.guessed(rng)
-            won.append(world.after(player.play(world).line).won)
+            for opening, wins in zip(openings, won, strict=True):
+                game = world.after(opening)
+                wins.append(game.after(player.play(game).line).won)
 
     watched(play_out, lambda: player.states_searched)
     return won

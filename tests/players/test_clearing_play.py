@@ -100,7 +100,7 @@ def test_advice_is_legal_whatever_lies_under_the_top_card(variant):
         view = Moment.from_board(rules, replace(board, **{pile: (NO_CARD,) * len(cards[1:]) + cards[-1:]}))
         advice = recommended_moves(view, 20_000)
         advised += game.after(advice).board != game.board
-        assert playouts(view, 2000)
+        assert playouts(view, 2000)[0]
     assert advised == 8
 
 

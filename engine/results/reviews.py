@@ -1,0 +1,15 @@
+"""The words in which games and deals are judged."""
+
+GAVE_UP = "gave up a game that could be won"
+
+TRIALS = 20  # fair attempts behind a grade
+GRADES = ["easy", "medium", "hard", "very hard", "expert"]
+_LEAST_RATES = [0.75, 0.45, 0.2, 1e-9, 0.0]
+
+
+def grade_for(fair_win_rate: float) -> str:
+    return next(name for name, least in zip(GRADES, _LEAST_RATES, strict=True) if fair_win_rate >= least)
+
+
+def casual_players(trials: int) -> list[str]:
+    return [f"casual(seed={trial})" for trial in range(1, trials + 1)]
