@@ -8,6 +8,7 @@ from solistats.analysis.loading import load
 from solistats.analysis.published import with_published
 from solistats.analysis.ranking import rank
 from solistats.analysis.reporting import report
+from solistats.analysis.reviewing import review
 from solistats.analysis.stored_rows import PartialRunWarning
 from solistats.analysis.summary import summarize
 from solistats.analysis.tables import table_text
@@ -24,6 +25,7 @@ __all__ = [
     "loss_predictors",
     "rank",
     "report",
+    "review",
     "summarize",
     "table_text",
     "win_rate_by_feature",

@@ -10,6 +10,7 @@ import pandas as pd
 from solistats.analysis.deal_sets import GRADED, PARS, deal_set, winnable_pieces
 from solistats.analysis.grading import DEAL_COLUMNS
 from solistats.analysis.loading import AnyResults, rows_of
+from solistats.analysis.positions import OF_THE_GAME, POSITION, position_pieces
 from solistats.analysis.rows import check_columns
 from solistats.analysis.writing import write_rows
 from solistats.engine import InputError
@@ -40,6 +41,9 @@ def _pieces(
     lines: bool = False,
     per_grade: int | None = None,
     trials: int = TRIALS,
+    positions: bool = False,
+    critical: bool = False,
+    node_limit: int | None = None,
     workers: int | None = None,
     **choices: Any,
 ) -> Iterator[pd.DataFrame]:
@@ -47,18 +51,31 @@ def _pieces(
     winnable, lines = flag("winnable", winnable), flag("lines", lines)
     if (lines or per_grade is not None) and not winnable:
         raise InputError(f"{'--lines' if lines else '--per-grade'} goes with --winnable")
+    positions, critical = flag("positions", positions), flag("critical", critical)
+    if (critical or node_limit is not None) and not positions:
+        raise InputError(f"{'--critical' if critical else '--node-limit'} goes with --positions")
+    if positions and winnable:
+        raise InputError("give --positions or --winnable, not both")
     if strange := set(outcomes) - set(OUTCOMES):
         raise InputError(f"unknown --outcome {strange.pop()!r}; choose from {', '.join(OUTCOMES)}")
     trials = whole("--trials", trials, 1, 1000)
     limit = None if limit is None else whole("--limit", limit, 1, 10**18)
     per_grade = None if per_grade is None else whole("--per-grade", per_grade, 1, 10**9)
-    rows = rows_of(results, ["outcome"] * bool(outcomes or winnable) + ["deck"] * winnable, choices)
+    rows = rows_of(
+        results, ["outcome"] * bool(outcomes or winnable) + ["deck"] * (winnable or positions), choices
+    )
     held = [name for name in DEAL_COLUMNS if name in rows.columns] if winnable else rows.columns
     added = [*GRADED * winnable, *["line"] * (lines or bool(per_grade)), *PARS * bool(per_grade)]
+    if positions:
+        held, added = [name for name in OF_THE_GAME if name in rows.columns], POSITION.names
     columns = list(dict.fromkeys(columns or [*held, *added]))
     check_columns(columns, [*held, *added])
     pieces: Iterable[pd.DataFrame]
-    if not winnable:
+    if positions:
+        pieces = position_pieces(
+            rows, held, outcomes, critical=critical, node_limit=node_limit, workers=workers
+        )
+    elif not winnable:
         pieces = rows.pieces(list(dict.fromkeys(columns + ["outcome"] * bool(outcomes))))
         pieces = (piece[piece["outcome"].isin(outcomes)] for piece in pieces) if outcomes else pieces
     else:

@@ -59,7 +59,7 @@ def predictors_of(rows: Rows) -> pd.DataFrame:
         for group, each, fit in zip(groups, own, fits, strict=True):
             risk = features[each & is_held_out].to_numpy()[:, chosen] @ _weights(fit, chosen)
             found[group] = {"features": list(features.columns[chosen]), "deals": len(risk)}
-            found[group] |= with_ends("auc", _auc(risk, is_lost[each & is_held_out]))
+            found[group] |= with_ends("auc", area_under_curve(risk, is_lost[each & is_held_out]))
     if not found:
         raise InputError("there are no rows")
     return rows.groups.join(pd.DataFrame.from_dict(found, "index")).sort_values(
@@ -140,7 +140,7 @@ def _choose(fits: list[np.ndarray], candidates: list[int]) -> list[int]:
     return chosen
 
 
-def _auc(risk: np.ndarray, is_lost: np.ndarray) -> tuple[float, float, float]:
+def area_under_curve(risk: np.ndarray, is_lost: np.ndarray) -> tuple[float, float, float]:
     """The chance that a lost deal is rated riskier than a won one, with Hanley and McNeil's interval."""
     lost, won = int(is_lost.sum()), int((~is_lost).sum())
     if min(lost, won) < 10:

@@ -7,10 +7,23 @@ from matplotlib.figure import Figure
 from solistats.analysis import panels, rate_panels
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.plot_style import figure_of
+from solistats.analysis.review_panels import review_panels
+from solistats.analysis.reviewing import TOPICS, review
 from solistats.analysis.summary import NEEDED
 from solistats.engine import InputError
 
-__all__ = ["cards_home", "convergence", "effort", "hardness", "scores", "win_rates"]
+__all__ = [
+    "cards_home",
+    "convergence",
+    "effort",
+    "grades",
+    "hardness",
+    "losses",
+    "mistakes",
+    "scores",
+    "turning_points",
+    "win_rates",
+]
 
 
 def win_rates(results: AnyResults = "results", **choices: Any) -> Figure:
@@ -48,3 +61,30 @@ def hardness(results: AnyResults = "results", **choices: Any) -> Figure:
     rows = rows_of(results, ["deck", "outcome"], choices)
     drawn = panels.hardness(rows)
     return figure_of("What makes a deal hard", drawn, across=4 if len(drawn) > 4 else None)
+
+
+def losses(results: AnyResults = "results", **choices: Any) -> Figure:
+    """Of a checked log: the losses that were never winnable, thrown away, or given up."""
+    return _reviewed("losses", results, choices)
+
+
+def turning_points(results: AnyResults = "results", **choices: Any) -> Figure:
+    """Of a checked log: when games were thrown away."""
+    return _reviewed("turning-points", results, choices)
+
+
+def mistakes(results: AnyResults = "results", **choices: Any) -> Figure:
+    """Of a checked log: the kinds of move that lost games."""
+    return _reviewed("mistakes", results, choices)
+
+
+def grades(results: AnyResults = "results", **choices: Any) -> Figure:
+    """Of a log that was checked with `--grade`: the win rate at each."""
+    return _reviewed("grades", results, choices)
+
+
+def _reviewed(topic: str, results: AnyResults, choices: dict[str, Any]) -> Figure:
+    if not (drawn := review_panels(review(results, **choices), topic)):
+        needed = "that was checked with --grade" if topic == "grades" else "with games that were lost so"
+        raise InputError(f"the {topic} plot needs a log {needed}")
+    return figure_of(TOPICS[topic], drawn)

@@ -21,6 +21,7 @@ class Rows(ABC):
     groups: pd.DataFrame  # the identity columns of each
     sizes: np.ndarray  # how many rows each has, at most
     columns: list[str]
+    bad_rows = 0  # of checked logs, which are in no group
 
     @abstractmethod
     def pieces(self, columns: Sequence[str], groups: Collection[int] | None = None) -> Iterator[pd.DataFrame]:
@@ -87,6 +88,8 @@ class FrameRows(Rows):
     """Every row counts, even if it repeats a deal: it may have been drawn again on purpose."""
 
     def __init__(self, frame: pd.DataFrame, needed: Sequence[str] = ()) -> None:
+        if {"outcome", "legal", "mistake"} <= set(frame):
+            self.bad_rows, frame = int(frame["outcome"].isna().sum()), frame.dropna(subset="outcome")
         keys = [column for column in IDENTITY if column in frame]
         check_held([*needed, *([] if keys else ["player"])], frame.columns, "the DataFrame")
         frame = frame.reset_index(drop=True)

@@ -1,4 +1,4 @@
-"""The rows of many files as one. A deal that a rule set and player met twice counts once."""
+"""The rows of many files as one. A deal that a program met twice under the same rules counts once."""
 
 import os
 import warnings
@@ -18,6 +18,7 @@ from solistats.analysis.rows import GROUP, IDENTITY, Rows, gather
 from solistats.engine import InputError
 from solistats.engine.results.foreign import ForeignFile, check_held
 from solistats.engine.results.parquet import ROW_GROUP, in_groups
+from solistats.engine.results.player_names import is_program
 from solistats.engine.results.provenance import Combination
 from solistats.engine.results.rows import ALL_COLUMNS
 from solistats.engine.results.selection import Selection
@@ -46,6 +47,7 @@ class StoredRows(Rows):
         if not listed:
             raise InputError("no results file or folder was named")
         self.files = find_results([Path(path).expanduser() for path in listed], needed)
+        self.bad_rows = sum(file.bad_rows for file in self.files if isinstance(file, ForeignFile))
         held = [*IDENTITY, *(name for file in self.files for name in file.columns)]
         self.columns = list(dict.fromkeys([name for name in ALL_COLUMNS.names if name in held] + held))
         self._holders = self._find_holders(selection)
@@ -95,11 +97,13 @@ class StoredRows(Rows):
 
     def pieces(self, columns: Sequence[str], groups: Collection[int] | None = None) -> Iterator[pd.DataFrame]:
         fresh, read = self._fresh, dict.fromkeys(self._fresh, 0)
+        groups = range(len(self.groups)) if groups is None else groups
         for name in columns:
-            if name not in _TYPES and not self.all_have(name):
+            held = (name in file.columns for group in groups for file in self._holders[group])
+            if name not in _TYPES and not all(held):
                 message = f"the column {name!r} is empty for every deal that a file without it holds"
                 warnings.warn(f"{message}; name only the files that have it", stacklevel=2)
-        for rows in self._with_repeats(columns, range(len(self.groups)) if groups is None else groups):
+        for rows in self._with_repeats(columns, groups):
             if fresh:
                 is_kept = np.ones(len(rows), bool)
                 for group, places in rows.groupby(GROUP).indices.items():
@@ -115,7 +119,9 @@ class StoredRows(Rows):
         """For each group that may repeat a deal, which of its rows are the first of theirs."""
         keyed = defaultdict(list)
         for group, files in enumerate(self._holders):
-            if len(files) > 1 or isinstance(next(iter(files)), ForeignFile):
+            player = self.combinations[group].player
+            may_repeat = len(files) > 1 or isinstance(next(iter(files)), ForeignFile)
+            if may_repeat and is_program(player.name, player.version):
                 keyed[_deal_column(files)].append(group)
         fresh = {}
         for column, groups in keyed.items():

@@ -12,6 +12,7 @@ from solistats.analysis.rows import GROUP, FrameRows, Rows, check_columns
 from solistats.engine.options import names
 from solistats.engine.results.foreign import empty_cells
 from solistats.engine.results.intervals import Z, win_rate_interval
+from solistats.engine.results.reviews import GRADES
 
 NEEDED = ["outcome"]
 _OPTIONAL = ["foundation_cards", "moves", "looped"]
@@ -26,7 +27,12 @@ def summarize(results: AnyResults = "results", by: str | Sequence[str] = (), **c
     check_columns(by, rows.columns)
     by = [column for column in by if column not in rows.groups]
     columns = list(dict.fromkeys([*by, *measured(rows)]))
-    return summary_of(rows.groups, chain([rows.empty(columns)], rows.pieces(columns)), by)
+    summary = summary_of(rows.groups, chain([rows.empty(columns)], rows.pieces(columns)), by)
+    if "grade" in by and set(summary["grade"].dropna()) <= set(GRADES):
+        summary["grade"] = pd.Categorical(summary["grade"], GRADES, ordered=True)
+        summary = summary.sort_values([*rows.groups, *by], kind="stable", ignore_index=True)
+    summary.attrs["has_log"] = {"legal", "mistake"} <= set(rows.columns)
+    return summary
 
 
 def measured(rows: Rows) -> list[str]:

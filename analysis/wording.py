@@ -5,19 +5,29 @@ from typing import Any
 
 import pandas as pd
 
-from solistats.analysis.labels import telling_columns
+from solistats.analysis.labels import rule_set_labels, telling_columns
 from solistats.analysis.rows import IDENTITY
 from solistats.analysis.rule_sets import has_bearing, home_words, is_vegas, rules_of
 from solistats.engine import InputError
 from solistats.engine.results.intervals import interval_text
 
 _QUANTILES = {"10%": "p10", "25%": "p25", "median": "median", "75%": "p75", "90%": "p90"}
+_TOPIC_WORDS = {
+    "losses": "losses",
+    "turning-points": "thrown away",
+    "mistakes": "mistakes",
+    "grades": "won, by grade",
+    "foretelling": "won, by grade",
+    "rows": "rows",
+}
 
 
 def readable(table: pd.DataFrame, *, scores: bool = False) -> pd.DataFrame:
     """Any table of the analysis as text, without the columns that say nothing."""
     if "score_median" in table:  # first, as a summary may be split by a column of any name
         return _scores(table) if scores else _summary(table)
+    if "out_of" in table:
+        return _review(table)
     if "only_first" in table:
         return _comparisons(table)
     if "rank" not in table and "auc" not in table:
@@ -66,6 +76,28 @@ def _cards_home(summary: pd.DataFrame) -> dict[str, list[str]]:
         for rules, mean in zip(games, summary["mean_foundation_cards"], strict=True)
     ]
     return {heading: [cell * (own == heading) for own, cell in cells] for heading in dict(cells)}
+
+
+def _review(review: pd.DataFrame) -> pd.DataFrame:
+    is_game, is_area = review["topic"] != "rows", review["topic"] == "foretelling"
+    games = pd.Series(rule_set_labels(review[is_game]), review.index[is_game], str).reindex(
+        review.index, fill_value=""
+    )
+    counts = review["games"].map("{:,}".format) + " of " + review["out_of"].map("{:,}".format)
+    intervals = list(map(interval_text, review["ci_low"], review["ci_high"]))
+    areas = [
+        f"{low:.2f} to {high:.2f}" for low, high in zip(review["ci_low"], review["ci_high"], strict=True)
+    ]
+    return pd.DataFrame(
+        {
+            "game": games,
+            "topic": review["topic"].map(_TOPIC_WORDS),
+            "": review["value"],
+            "games": counts.where(~is_area, ""),
+            "share": review["share"].map(percent).where(~is_area, review["share"].map("{:.2f}".format)),
+            "95% interval": pd.Series(intervals, review.index, str).where(~is_area, areas),
+        }
+    ).drop(columns=["game"] * (games[is_game].nunique() < 2))
 
 
 def _comparisons(comparisons: pd.DataFrame) -> pd.DataFrame:

@@ -41,7 +41,10 @@ def write_rows(pieces: Iterable[pd.DataFrame], file: BinaryIO, format: str) -> N
     first = next(tables)
     if format == "parquet":
         fields = (each.with_type(pa.string()) if each.type == pa.null() else each for each in first.schema)
-        schema = pa.schema(fields, first.schema.metadata)
+        is_nested = any(
+            pa.types.is_nested(each.type) for each in first.schema
+        )  # pandas cannot read its own note
+        schema = pa.schema(fields, None if is_nested else first.schema.metadata)
         with pq.ParquetWriter(file, schema) as writer:
             for rows in chain([first], tables):
                 writer.write_table(rows.cast(schema))
@@ -103,5 +106,6 @@ def _spelled(
 
 
 def _csv_cell(value: object) -> str:
+    value = json.dumps(value, default=str) if isinstance(value, list | dict) else value
     text = f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_MARKS) else str(value)
     return '"{}"'.format(text.replace('"', '""')) if set(text) & set('",\r\n') else text

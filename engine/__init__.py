@@ -14,9 +14,11 @@ if TYPE_CHECKING:
     from solistats.engine.front.checking import Judgement, check
     from solistats.engine.front.choosing import Choice
     from solistats.engine.front.listings import list_players
+    from solistats.engine.front.log_checking import check_log
     from solistats.engine.front.one_deal import deal, hint, replay, solve
     from solistats.engine.front.play_along import PlayAlong
     from solistats.engine.front.simulating import simulate
+    from solistats.engine.front.studying import positions_along
     from solistats.engine.front.table import Table
     from solistats.engine.front.verifying import Verification, verify
     from solistats.engine.game.rules import Rules
@@ -26,8 +28,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "DEFAULT_NODE_LIMIT", "Advice", "Card", "Choice", "Game", "InputError", "Judgement", "Move", "PlayAlong",
-    "Replay", "Rules", "RunError", "Table", "Verification", "View", "check", "deal", "hint", "list_players",
-    "list_variants", "replay", "rule_file", "simulate", "solve", "verify",
+    "Replay", "Rules", "RunError", "Table", "Verification", "View", "check", "check_log", "deal", "hint",
+    "list_players", "list_variants", "positions_along", "replay", "rule_file", "simulate", "solve", "verify",
 ]  # fmt: skip
 
 _HOMES = {
@@ -35,9 +37,11 @@ _HOMES = {
     "front.checking": ("Judgement", "check"),
     "front.choosing": ("Choice",),
     "front.listings": ("list_players",),
+    "front.log_checking": ("check_log",),
     "front.one_deal": ("deal", "hint", "replay", "solve"),
     "front.play_along": ("PlayAlong",),
     "front.simulating": ("simulate",),
+    "front.studying": ("positions_along",),
     "front.table": ("Table",),
     "front.verifying": ("Verification", "verify"),
     "game.rules": ("Rules",),

@@ -7,6 +7,7 @@ import click
 
 from solistats.cli.options import (
     WholeNumber,
+    node_limit_option,
     selection_options,
     workers_option,
 )
@@ -29,6 +30,13 @@ _FORMATS = ("csv", "jsonl", "parquet")
     "--per-grade", type=WholeNumber(), help="With --winnable: so many of each grade, with lines and pars."
 )
 @click.option("--trials", type=WholeNumber(), default=20, show_default=True, help="Games behind a grade.")
+@click.option(
+    "--positions", is_flag=True, help="One row for each position along the games, with its choices."
+)
+@click.option(
+    "--critical", is_flag=True, help="With --positions: only where one choice wins and another loses."
+)
+@node_limit_option
 @workers_option
 @click.option(
     "--format", "output_format", type=click.Choice(_FORMATS), help="By default --out's ending, or csv."
@@ -44,6 +52,7 @@ def export(
     Examples:
       solistats export --player exhaustive --outcome unwinnable --column seed
       solistats export --variant klondike --draw 3 --winnable --lines --limit 500 --out deals.jsonl
+      solistats export --positions --critical --out positions.parquet
     """
     output_format = output_format or (out.suffix[1:].lower() if out else "csv")
     if output_format not in _FORMATS:

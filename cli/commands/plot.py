@@ -9,7 +9,18 @@ from solistats.cli.options import selection_options
 from solistats.cli.output import overwrite_option, writing
 from solistats.engine import InputError
 
-_KINDS = ["win-rates", "scores", "cards-home", "convergence", "effort", "hardness"]
+_KINDS = [
+    "win-rates",
+    "scores",
+    "cards-home",
+    "convergence",
+    "effort",
+    "hardness",
+    "losses",
+    "turning-points",
+    "mistakes",
+    "grades",
+]
 
 
 @click.command()
@@ -23,7 +34,7 @@ _KINDS = ["win-rates", "scores", "cards-home", "convergence", "effort", "hardnes
 )
 @overwrite_option
 def plot(kind: str, paths: tuple[Path, ...], out: Path | None, overwrite: bool, **choices: Any) -> None:
-    """Draw one plot of stored results.
+    """Draw one plot of stored results. The last four kinds are for a log that `check --from` has judged.
 
     \b
     Examples:

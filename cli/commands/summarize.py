@@ -30,3 +30,6 @@ def summarize(paths: tuple[Path, ...], by: tuple[str, ...], output_format: str, 
     if output_format == "table":
         click.echo()
         print_table(summary, scores=True)
+        if summary.attrs.get("has_log"):
+            click.echo()
+            print_table(analysis.review(paths or "results", **choices))

@@ -23,9 +23,8 @@ def ask_for_card(question: str) -> str:
 
 
 def play_along(table: PlayAlong, node_limit: int | None) -> None:
-    click.echo(
-        f"{table.position.rules}. Name each card as it turns over.\n\n{moves_help(table.position.rules, _COMMANDS)}"
-    )
+    rules = table.position.rules
+    click.echo(f"{rules}. Name each card as it turns over.\n\n{moves_help(rules, _COMMANDS)}")
     _show(table)
     while not table.position.won and (typed := ask_for("> ")) is not None and typed.lower() not in LEAVING:
         try:

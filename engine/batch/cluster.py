@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from solistats.engine.batch import remote
-from solistats.engine.batch.worker import Batch, Played, WorkerDied
+from solistats.engine.batch.worker import Batch, Errand, Played, WorkerDied
 from solistats.engine.errors import InputError, RunError
 
 try:
@@ -58,7 +58,7 @@ class ClusterPool:
                 raise self._lost() from None
         return max(1, self._threads)
 
-    def submit(self, batch: Batch) -> Future[Played]:
+    def submit(self, batch: Batch | Errand) -> Future[Played]:
         return self._executor.submit(self._errand(pickle.dumps(batch)))
 
     def collect(self, future: Future[Played]) -> Played:

@@ -17,7 +17,7 @@ from typing import Any, Protocol, TypeVar
 import proclimits
 import psutil
 
-from solistats.engine.batch.worker import Batch, Played, WorkerDied, play_batch
+from solistats.engine.batch.worker import Batch, Errand, Played, WorkerDied, play_batch
 from solistats.engine.batch.worker_start import watch_parent
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.options import whole
@@ -32,7 +32,7 @@ class Pool(Protocol):
     def size(self) -> int:
         """How many batches to keep in play."""
 
-    def submit(self, batch: Batch) -> Future[Played]: ...
+    def submit(self, batch: Batch | Errand) -> Future[Played]: ...
 
     def collect(self, future: Future[Played]) -> Played:
         """A finished batch's rows, or WorkerDied."""
@@ -98,7 +98,7 @@ class LocalPool:
         self._idle: list[ProcessPoolExecutor] = []
         self._busy: dict[Future[Played], ProcessPoolExecutor] = {}
 
-    def submit(self, batch: Batch) -> Future[Played]:
+    def submit(self, batch: Batch | Errand) -> Future[Played]:
         executor = self._idle.pop() if self._idle else ProcessPoolExecutor(1, self._context, watch_parent)
         try:
             future = executor.submit(play_batch, batch)

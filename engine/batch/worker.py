@@ -1,7 +1,8 @@
-"""What a worker does: play a batch of deals. It imports neither pandas nor pyarrow."""
+"""What a worker does: play a batch of deals, or run an errand. It imports neither pandas nor pyarrow."""
 
 import threading
 import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -42,6 +43,12 @@ class Batch:
     lines: bool = False
 
 
+@dataclass(frozen=True)
+class Errand:
+    work: Callable[[Any], Any]
+    items: Sequence[Any]
+
+
 class Played(NamedTuple):
     """The first deals of a batch. If the next one raised an error, `failure` reports it."""
 
@@ -56,8 +63,10 @@ class WorkerDied(Exception):
 
 
 @enough_memory()
-def play_batch(batch: Batch) -> Played:
-    player = _ready(batch.player, batch.rules)
+def play_batch(batch: Batch | Errand) -> Played:
+    if isinstance(batch, Errand):
+        return _run_errand(batch)
+    player = ready(batch.player, batch.rules)
     rows, lines, failure = [], [], None
     started = time.perf_counter()
     for deal in batch.deals:
@@ -77,7 +86,16 @@ def play_batch(batch: Batch) -> Played:
     return Played(len(rows), columns, time.perf_counter() - started, failure)
 
 
-def _ready(player: Player, rules: Rules) -> Player:
+def _run_errand(errand: Errand) -> Played:
+    answers, started = [], time.perf_counter()
+    for item in errand.items:
+        answers.append(errand.work(item))
+        if time.perf_counter() - started > LONGEST_BATCH:
+            break
+    return Played(len(answers), {"answer": tuple(answers)}, time.perf_counter() - started, None)
+
+
+def ready(player: Player, rules: Rules) -> Player:
     """The copy of a player that this worker has warmed up, with its memory."""
     player = vars(_thread).setdefault("players", {}).setdefault((player.record, player.node_limit), player)
     player.get_ready(rules)

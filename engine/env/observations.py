@@ -7,7 +7,6 @@ the table, so a number tells nothing of the deal, nor of the cards unseen.
 from typing import TypeAlias
 
 import numpy as np
-from gymnasium import spaces
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import copy_of
@@ -21,7 +20,7 @@ from solistats.engine.limits import MOST_PILES, SMALL_COLUMNS
 Observation: TypeAlias = dict[str, np.ndarray]
 
 # Where a card is. A blank observation has them all unseen.
-_UNSEEN, _STOCK, _WASTE, _FOUNDATION, _CELL, _RESERVE, _FIRST_COLUMN = range(7)
+_UNSEEN, _STOCK, _WASTE, _FOUNDATION, _CELL, _RESERVE, FIRST_COLUMN = range(7)
 _SOURCES = np.array([UNSEEN, UNSEEN, TALON, HOME, CELL, TALON], np.int8)  # as a move names those places
 
 
@@ -43,24 +42,8 @@ def _observation_type(packs: int, piles: int) -> np.dtype:
 OBSERVATION, LARGE_OBSERVATION = _observation_type(1, SMALL_COLUMNS), _observation_type(2, MOST_PILES)
 
 
-def _piles(rules: Rules) -> int:
+def pile_count(rules: Rules) -> int:
     return len(rules.columns) + bool(rules.heel)
-
-
-def observation_space(rules: Rules) -> spaces.Space:
-    cards, piles, widest = rules.deck_size, _piles(rules), np.iinfo(np.int32)
-    return spaces.Dict(
-        place=spaces.Box(_UNSEEN, _FIRST_COLUMN + piles - 1, (cards,), np.int8),
-        under=spaces.Box(0, cards - 1, (cards,), np.int8),
-        over=spaces.Box(0, cards - 1, (cards,), np.int8),
-        heights=spaces.Box(0, cards, (piles,), np.int8),
-        face_down=spaces.Box(0, cards - 1, (piles,), np.int8),
-        foundations=spaces.Box(0, 13, (4 * rules.decks,), np.int8),
-        stock=spaces.Box(0, cards, (1,), np.int8),
-        waste=spaces.Box(0, cards, (1,), np.int8),
-        recycles=spaces.Box(0, widest.max, (1,), np.int32),
-        score=spaces.Box(widest.min, widest.max, (1,), np.int32),
-    )
 
 
 def blank_observations(games: int, rules: Rules) -> np.ndarray:
@@ -71,7 +54,7 @@ def blank_observations(games: int, rules: Rules) -> np.ndarray:
 def by_name(observations: np.ndarray, rules: Rules) -> Observation:
     """Each array has a row for each game."""
     named = {name: observations[name] for name in OBSERVATION.names or ()}
-    lengths = dict.fromkeys(("heights", "face_down"), _piles(rules))
+    lengths = dict.fromkeys(("heights", "face_down"), pile_count(rules))
     if not rules.is_small:
         lengths |= dict.fromkeys(("place", "under", "over"), rules.deck_size)
         lengths["foundations"] = 4 * rules.decks
@@ -92,7 +75,7 @@ def write_observation(position: Position, seen: Record) -> None:
         seen.face_down[column] = view.face_down[column]
         height += _overlapping(view, column)
         for row in range(view.face_down[column], view.heights[column]):
-            _show(view, seen, view.rows[row, column], _FIRST_COLUMN + column, row, height)
+            _show(view, seen, view.rows[row, column], FIRST_COLUMN + column, row, height)
     if not _show_large_home(view, seen):
         for suit in range(4):
             height = seen.foundations[suit] = view.foundations[suit]
@@ -169,7 +152,7 @@ def _spare_number(view: Position, seen: Record, card: Card) -> int:
 @helper
 def source_of_copy(seen: Record, number: int) -> int:
     place = seen.place[number]
-    return place - _FIRST_COLUMN if place >= _FIRST_COLUMN else _SOURCES[place]
+    return place - FIRST_COLUMN if place >= FIRST_COLUMN else _SOURCES[place]
 
 
 @large_only

@@ -13,7 +13,8 @@ from solistats.engine.env.checks import (
     refuse_options,
 )
 from solistats.engine.env.episodes import Episodes, Outcome
-from solistats.engine.env.observations import Observation, first_game, observation_space
+from solistats.engine.env.observations import Observation, first_game
+from solistats.engine.env.spaces import observation_space
 from solistats.engine.game.variants import Passes, Variant, choose_rules
 
 

@@ -16,7 +16,8 @@ from solistats.engine.env.checks import (
     refuse_options,
 )
 from solistats.engine.env.episodes import STEP_LIMIT, Episodes, Outcome
-from solistats.engine.env.observations import Observation, observation_space
+from solistats.engine.env.observations import Observation
+from solistats.engine.env.spaces import observation_space
 from solistats.engine.errors import InputError
 from solistats.engine.game.rulebook import NO_LIMIT
 from solistats.engine.game.variants import Passes, Variant, choose_rules

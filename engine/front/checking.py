@@ -55,6 +55,7 @@ class Judgement:
     moves: int  # how many of the typed moves were played
     automatic: int  # how many moves home were left out
     start: Game = field(repr=False)
+    _end: Game = field(repr=False)
     _proved: tuple[int, int] = field(repr=False)  # winnable up to the first move, and lost from the second
     _reading: Reading = field(repr=False, compare=False)
 
@@ -65,7 +66,7 @@ class Judgement:
 
     def html(self) -> str:
         """A page that steps through the line."""
-        return self.start.after(*self.line).html(str(self))
+        return self._end.html(str(self))
 
     def __str__(self) -> str:
         if self.notation == "cards" and not self.start.rules.cells:
@@ -136,8 +137,8 @@ def judge(start: Game, lines: list[TypedLine], searcher: Exhaustive) -> Judgemen
         chief = (
             ends[winnable] + len(turn.before) + len(turn.own) // 2
         )  # of a shift, the move of the run's head
-        at_once = [each._moves[0] for each in kept if len(each._moves) == 1]
-        mistake = mistake_of(start._moment.after(end._line[:chief]), end._line[chief], at_once)
+        better = [each._moves[-1] for each in kept]
+        mistake = mistake_of(start._moment.after(end._line[:chief]), end._line[chief], better)
     return Judgement(
         legal=reason is None,
         illegal_at=None if reason is None else played + 1,
@@ -154,6 +155,7 @@ def judge(start: Game, lines: list[TypedLine], searcher: Exhaustive) -> Judgemen
         moves=played,
         automatic=reading.left_out,
         start=start,
+        _end=end,
         _proved=(winnable, lost),
         _reading=reading,
     )

@@ -7,7 +7,7 @@ from solistats.engine.players.advice import is_safe
 
 
 def mistake_of(before: Moment, move: Move, kept: list[Move]) -> str:
-    """`kept` has the moves that could be made at once instead, and keep the win."""
+    """`kept` has the moves that keep the win instead, some of them after draws."""
     rules, board, card, target = before.rules, before.board, moved_card(move), target_pile(move)
     if move >= DRAW:
         return "dealt too soon" if rules.rest == "columns" else "passed over a card"

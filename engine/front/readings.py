@@ -14,7 +14,8 @@ from solistats.engine.formats.typed_lines import TypedLine
 from solistats.engine.formats.typed_moves import card_sent_home, read_turn
 from solistats.engine.front.autoplay import AUTOPLAYS, HORNE, Autoplay
 from solistats.engine.front.steps import Cells, meanings
-from solistats.engine.game.notation import move_text
+from solistats.engine.game.moment import IllegalMove
+from solistats.engine.game.notation import move_named, move_text
 from solistats.engine.positions.game import Game, game_at
 
 _SECOND_GUESSES = 20_000  # moves played again, over all the guesses at one line, with another size of run
@@ -79,6 +80,8 @@ class _Place(NamedTuple):
 
 def best_reading(start: Game, lines: list[TypedLine]) -> Reading:
     """The first that wins; or else the first that is legal; or else the one that gets furthest."""
+    if plain := _in_our_notation(start, lines[0]):
+        return plain
     readings = []
     for reading in _readings(start, lines):
         if reading.reason is None and (reading.won or (reading.notation == "cards" and not reading.autoplay)):
@@ -89,6 +92,19 @@ def best_reading(start: Game, lines: list[TypedLine]) -> Reading:
     if legal:
         return min(legal, key=lambda reading: reading.autoplay is not None)
     return max(readings, key=lambda reading: len(reading.turns))
+
+
+def _in_our_notation(start: Game, line: TypedLine) -> Reading | None:
+    """A legal line that leaves nothing to guess, as programs write it, is played at one go."""
+    named = [
+        move_named(move if move in ("draw", "recycle") else move.upper()) for move in map(str, line.moves)
+    ]
+    moves = [move for move in named if move is not None]
+    if line.notation == "cards" and len(moves) == len(named):
+        with suppress(IllegalMove):
+            turns = [Turn(name, [name], [], []) for name in map(move_text, moves)]
+            return Reading("cards", turns, None, start._moment.after(moves).won, None)
+    return None
 
 
 def _readings(start: Game, lines: list[TypedLine]) -> Iterator[Reading]:

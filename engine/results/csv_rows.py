@@ -19,7 +19,7 @@ from solistats.engine.results.rows import ALL_COLUMNS
 _BLOCK = 2**23  # characters
 _LONGEST_HEADING = 100_000
 _MOST_TITLES = 20  # lines above the heading
-_GUESSES = (pa.int64(), pa.float64(), pa.bool_())
+GUESSES = (pa.int64(), pa.float64(), pa.bool_())
 
 
 def is_csv(path: Path) -> bool:
@@ -37,12 +37,12 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
         with located(str(path)), path.open("rb") as file, text_stream(file) as text:
             names, delimiter = _heading(text)
             kept = [name for name in names if not name.startswith("Unnamed: ")]  # an index
-            guesses = {name: _GUESSES for name in kept if name not in ALL_COLUMNS.names}
+            guesses = {name: GUESSES for name in kept if name not in ALL_COLUMNS.names}
             with pq.ParquetWriter(copy, pa.schema((name, pa.string()) for name in kept)) as writer:
                 for block in _blocks(text):
                     rows = _parsed(block, names, kept, delimiter)
                     for name, types in guesses.items():
-                        guesses[name] = tuple(each for each in types if _fits(rows[name], each))
+                        guesses[name] = tuple(each for each in types if fits(rows[name], each))
                     writer.write_table(rows)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
@@ -103,7 +103,7 @@ def _parsed(block: bytes, names: list[str], kept: list[str], delimiter: str) -> 
     return pa.table([pc.replace_substring_regex(each, r"^'([=+\-@\t\r])", r"\1") for each in rows], kept)
 
 
-def _fits(cells: pa.ChunkedArray, kind: pa.DataType) -> bool:
+def fits(cells: pa.Array | pa.ChunkedArray, kind: pa.DataType) -> bool:
     """Not if digits would be lost."""
     lossy = r"^[-+]?0[\dxX]" + r"|^[-+]?\d{16,}$" * (kind == pa.float64())
     with suppress(pa.ArrowException):

@@ -57,6 +57,8 @@ class ForeignFile:
             names = checked_parquet(stream).schema_arrow.names
         self.columns = [name for name in names if not name.startswith("__index_level_")]
         check_held(_NEEDED, self.columns, path)
+        self.is_log = {"outcome", "legal", "mistake"} <= set(self.columns)
+        self.bad_rows = 0  # of a log; they are no games, and are passed over
         numbers: dict[Combination, int] = {}
         combination_of = cache(lambda *key: _combination(dict(zip(keys, key, strict=True))))
         self._owners: list[np.ndarray] = []  # for each piece, each row's combination
@@ -105,9 +107,16 @@ class ForeignFile:
 
     def _converted(self, columns: Sequence[str]) -> Iterator[dict[str, pa.Array]]:
         columns = list(dict.fromkeys(columns))
+        read, bad_rows = list(dict.fromkeys(columns + ["outcome"] * self.is_log)), 0
         with reading(self._parquet) as stream:
-            for rows in checked_parquet(stream).iter_batches(ROW_GROUP, columns=columns, use_threads=False):
+            for rows in checked_parquet(stream).iter_batches(ROW_GROUP, columns=read, use_threads=False):
                 rows.validate(full=True)
+                if self.is_log:
+                    bad_rows += rows["outcome"].null_count
+                    self.bad_rows, rows = (
+                        max(self.bad_rows, bad_rows),
+                        rows.filter(rows["outcome"].is_valid()),
+                    )
                 with located(str(self.path)):
                     converted = {name: _checked(name, rows[name], self._types.get(name)) for name in columns}
                 yield converted

@@ -7,6 +7,8 @@ from typing import Any
 
 from solistats.engine.errors import InputError
 
+BUILT_IN_NAMES = ("random", "greedy", "casual", "heuristic", "montecarlo", "exhaustive")
+
 _LONGEST = 2000
 _SPEC = re.compile(r"(?P<name>(?:.*?:)??[\w.-]+)\s*(?P<settings>\(.*\))?", re.DOTALL)
 
@@ -50,3 +52,8 @@ def _is_plain(value: object) -> bool:
 def is_solver(name: str) -> bool:
     """With or without settings: its verdicts are the same."""
     return name.partition("(")[0] == "exhaustive"
+
+
+def is_program(name: str, version: str) -> bool:
+    """A program plays a deal the same way each time, where people do not."""
+    return bool(version) or ":" in name or name.partition("(")[0] in BUILT_IN_NAMES

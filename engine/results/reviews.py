@@ -1,5 +1,6 @@
 """The words in which games and deals are judged."""
 
+PEOPLE = "people"  # the player of a log's games
 GAVE_UP = "gave up a game that could be won"
 
 TRIALS = 20  # fair attempts behind a grade

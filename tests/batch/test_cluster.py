@@ -80,6 +80,13 @@ def test_other_families_play_on_a_cluster_as_they_do_here(cluster, tmp_path):
     pd.testing.assert_frame_equal(*(pd.read_parquet(each).drop(columns="seconds") for each in (there, here)))
 
 
+def test_a_log_is_judged_on_a_cluster(cli, cluster):
+    cluster.add_workers(1)
+    (cli.folder / "log.csv").write_text("deal,moves\n2,\n3,AD-F\n")
+    cli(f"check --from log.csv --out run.parquet --scheduler {cluster.address}")
+    assert list(pd.read_parquet(cli.folder / "run.parquet")["winnable"]) == [False, True]
+
+
 def test_losing_the_scheduler_keeps_finished_work(cli, cluster):
     cluster.add_workers(1)
     process = cli.start(f"simulate --deals 10000000 --out run.parquet --scheduler {cluster.address}")

@@ -164,10 +164,11 @@ def test_bad_input_gets_one_line(mistake, cause):
     assert "\n" not in str(refusal.value)
 
 
-def test_without_gymnasium_the_import_says_what_to_install():
-    code = "import sys; sys.modules['gymnasium'] = None; import solistats.engine.env"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
-    assert done.stderr.splitlines()[-1].endswith('pip install ".[env]"')
+def test_a_game_is_observed_without_gymnasium():
+    code = """import sys; sys.modules['gymnasium'] = None
+from solistats.engine import Game, env
+print(env.move_of(Game(3), env.observe(Game(3))[1].argmax()))"""
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "AD-F\n"
 
 
 def test_a_policy_scores_the_same_as_a_player(tmp_path):

@@ -10,6 +10,7 @@ from plain_search import Plain
 
 from solistats.engine import Game, InputError, PlayAlong, check, list_variants, replay, solve
 from solistats.engine.game.moves import DRAW
+from solistats.engine.players.advice import playouts
 from solistats.engine.positions.game import game_at
 
 
@@ -47,7 +48,8 @@ def test_unknown_cards_give_chances_on_the_same_guesses():
     assert all(
         each.outcome is None and each.chance_low <= each.chance <= each.chance_high for each in choices
     )
-    assert choices[0].chance == choices[1].chance  # both aces go home at once, whichever is first
+    once, again = playouts(Game(3).view()._moment, 200_000, [[DRAW], [DRAW]])
+    assert once == again and len(set(once)) == 2
 
 
 def test_check_names_every_move_that_kept_the_win():

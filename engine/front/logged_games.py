@@ -1,0 +1,109 @@
+"""What a worker makes of one row of a log. It imports neither pandas nor pyarrow."""
+
+import time
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from solistats.engine.batch.worker import ready
+from solistats.engine.errors import InputError, located, unknown_name
+from solistats.engine.formats.list_entries import parse_entry
+from solistats.engine.formats.typed_lines import Notation, typed_lines
+from solistats.engine.front.checking import Judgement, judge
+from solistats.engine.game.decks import deck_text
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.variants import VARIANTS, Passes, choose_rules
+from solistats.engine.players.registry import find_player, solver
+from solistats.engine.positions.game import Game, game_at
+from solistats.engine.results.cells import plain_cell
+from solistats.engine.results.reviews import PEOPLE, TRIALS, casual_players, grade_for
+
+_LONGEST_MOVES = 1_000_000  # characters
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """Its rules are for the rows that do not give their own."""
+
+    variant: Rules | None
+    draw: int | None
+    passes: Passes | None
+    worry_back: bool | None
+    node_limit: int
+    notation: Notation | None
+    grades: bool
+
+    def __call__(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """A bad row has a `reason`, and no `outcome`."""
+        started = time.perf_counter()
+        row: dict[str, Any] = {"player": PEOPLE, "sees_hidden": False, "legal": False}
+        try:
+            if fault := entry.get(""):
+                raise InputError(fault)
+            start, facts = self._start(entry)
+            row |= facts
+            with located("moves"):
+                lines = typed_lines(_text_of(entry.get("moves")), start.rules, self.notation)
+            judged = judge(start, lines, solver(self.node_limit))
+        except InputError as error:
+            return row | {"reason": str(error)}
+        row |= _columns_of(judged)
+        if self.grades and (judged.won or judged._proved[0] >= 0):
+            rate = _fair_win_rate(start)
+            row |= {"fair_win_rate": rate, "grade": grade_for(rate)}
+        return row | {"seconds": time.perf_counter() - started}
+
+    def _start(self, entry: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
+        cells = {
+            name: str(cell).strip() for name, cell in entry.items() if cell is not None and name != "moves"
+        }
+        column = next((name for name in ("deal", "deck", "seed") if cells.get(name)), None)
+        if column is None:
+            raise InputError("the row has no deal")
+        with located(column):
+            parsed = parse_entry(cells[column], None)
+        own = {
+            name: plain_cell(name, entry.get(name)) for name in ("variant", "draw", "passes", "worry_back")
+        }
+        if cells.get("passes", "").lower() in ("unlimited", "inf"):
+            own["passes"] = "unlimited"
+        variant = self._variant(own.pop("variant")) or parsed.own_game()[0]
+        usual = {"draw": self.draw or parsed.draw, "passes": self.passes, "worry_back": self.worry_back}
+        rules = choose_rules(variant, *(usual[name] if own[name] is None else own[name] for name in usual))
+        with located(column):
+            parsed, moment = parsed.under(rules), parsed.game(rules)
+            if parsed.deck is None:
+                raise InputError("a logged game starts from a whole deal, and this is a game in progress")
+        facts = {"seed": parsed.seed, "source": parsed.number, "deck": deck_text(parsed.deck)}
+        return game_at(moment, parsed), rules.as_columns | facts
+
+    def _variant(self, name: str | None) -> Rules | str | None:
+        """A log names no file."""
+        if name is None or (self.variant and name.lower() == self.variant.variant.lower()):
+            return self.variant
+        if (plain := "-".join(name.lower().split())) not in VARIANTS:
+            raise unknown_name(
+                "variant", name[:40], ["those of `solistats variants`", "the one of --variant"]
+            )
+        return plain
+
+
+def _text_of(moves: Any) -> str:
+    text = ",".join(map(str, moves)) if isinstance(moves, list) else "" if moves is None else str(moves)
+    if len(text) > _LONGEST_MOVES:
+        raise InputError(f"they may take at most {_LONGEST_MOVES:,} characters")
+    return text
+
+
+def _columns_of(judged: Judgement) -> dict[str, Any]:
+    end = judged._end
+    played = {"foundation_cards": end.cards_home, "recycles": end.recycles, "nodes": 0, "looped": False}
+    outcome = None if not judged.legal else "won" if judged.won else "lost"
+    return judged.as_dict() | played | {"line": " ".join(judged.line), "outcome": outcome}
+
+
+@lru_cache(maxsize=10_000)
+def _fair_win_rate(start: Game) -> float:
+    game = start._moment
+    graders = (ready(find_player(name), game.rules) for name in casual_players(TRIALS))
+    return sum(game.after(player.play(game).line).won for player in graders) / TRIALS
