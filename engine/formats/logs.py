@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -22,6 +23,7 @@ FAULT = ""  # the key, in an entry, of why its row cannot be read
 _OURS = (*DEAL_COLUMNS, "moves", *RULE_COLUMNS)
 _LARGEST_MB, _MOST_COLUMNS, _LONGEST_CELL = 1000, 1000, 1_000_000
 _MOST_TITLES = 20  # lines above the heading
+_REMARK = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # in JSON Lines
 _BLOCK = 1000  # rows
 
 Entry = dict[str, Any]
@@ -89,7 +91,7 @@ class Log:
             open_file(self.path, _LARGEST_MB, "a log") as file,
             text_stream(file) as text,
         ):
-            start = text.read(1000).strip("\ufeff \t\r\n")
+            start = _REMARK.sub("", text.read(1000).strip("\ufeff")).strip()
             if start.startswith("[") and start[1:].lstrip().startswith("{"):
                 raise InputError("it is one JSON list; save it as JSON Lines, with an object on each line")
             self._is_json = start.startswith("{")
@@ -120,7 +122,7 @@ def _cells(rows: list[Entry], name: str) -> pa.Array:
 
 def _json_rows(text: TextIO) -> Iterator[Entry]:
     for line in text:
-        if line := line.strip("\ufeff \t\r\n\x1a"):
+        if (line := line.strip("\ufeff \t\r\n\x1a,")) and not _REMARK.match(line):
             try:
                 row = json.loads(line)
             except (ValueError, RecursionError):

@@ -112,7 +112,7 @@ def test_each_form_of_a_log_gives_the_same_rows(logged, checked, tmp_path):
     shouted = [{name.upper(): cell for name, cell in each.items()} for each in some]
     write_csv(tmp_path / "excel.csv", shouted, delimiter=";", encoding="utf-16")
     lines = (json.dumps(each | {"moves": each["moves"].split()}) for each in some)
-    (tmp_path / "log.jsonl").write_text("\ufeff" + "\r\n\r\n".join(lines), encoding="utf-8")
+    (tmp_path / "log.jsonl").write_text("\ufeff# games\n" + ",\r\n\r\n".join(lines), encoding="utf-8")
     pd.DataFrame(some).rename(columns={"deal": "seed"}).to_parquet(tmp_path / "log.parquet")
     columns = ["deck", "line", "lost_at", "mistake"]
     for name in ("excel.csv", "log.jsonl", "log.parquet"):
