@@ -212,8 +212,15 @@ class Hands {
     return new DOMPoint(clientX, clientY).matrixTransform(this.felt.svg.getScreenCTM().inverse());
   }
 
+  // A card that has just been drawn still hides the stock as it starts to glide away.
+  stopPressed(event) {
+    const { x, y } = this.pointAt(event);
+    const isUnder = (stop) => stop.x <= x && x <= stop.x + CARD.width && stop.y <= y && y <= stop.y + CARD.height;
+    return this.stacks.flat().find((stop) => stop.pile === "stock" && isUnder(stop)) ?? this.stopAt(event.target);
+  }
+
   onPress(event) {
-    const stop = this.stopAt(event.target);
+    const stop = this.stopPressed(event);
     if (!stop || event.button || !event.isPrimary) return;
     this.drag = { stop, pointer: event.pointerId, from: this.pointAt(event), right: 0, down: 0, furthest: 0 };
     this.felt.svg.setPointerCapture(event.pointerId);

@@ -227,8 +227,10 @@ def test_an_unsteady_hand_makes_only_the_moves_that_it_means(visit, hand):
     player.slide(home, (home[0] + 7, home[1] + 3))
     player.sees(game := game.after("AD-F"))
 
+    stock = player.corner(player.pile("stock"))
     for _ in range(3):
-        player.tap(player.pile("stock"))
+        player.tap_at(*stock)
+        player.page.wait_for_timeout(15)  # so that the next tap meets the drawn card in flight
     player.sees(game := game.after("draw", "draw", "draw"))
     player.slide(player.corner(player.card("6S")), player.corner(player.pile("4")))
     is_told(player, "6♠ cannot go on J♦")
