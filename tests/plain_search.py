@@ -122,6 +122,7 @@ def _sizes(node_limit: int) -> tuple[int, int]:
 
 class Plain:
     def __init__(self, node_limit: int) -> None:
+        self.node_limit = node_limit
         nodes, words = _sizes(node_limit)
         self._known, self._nodes = new_key_set(nodes, words), np.empty(nodes, _NODE)
 

@@ -7,8 +7,9 @@ import pytest
 from solistats import analysis
 from solistats.analysis import plots
 from solistats.analysis.plot_style import image_of
+from solistats.analysis.reviewing import TOPICS
 
-PLOTS = [getattr(plots, name) for name in plots.__all__]
+PLOTS = [getattr(plots, name) for name in plots.__all__ if name.replace("_", "-") not in TOPICS]
 
 
 def looks(figure):
@@ -45,7 +46,7 @@ def test_many_games_get_a_sorted_dot_plot_and_many_players_get_more_panels(rows)
     best = analysis.summarize(games).groupby("variant").win_rate.max()
     (axes,) = plots.win_rates(games).axes
     assert best[[label.get_text()[:5] for label in axes.get_yticklabels()]].is_monotonic_decreasing
-    crowd = plots.convergence(games.assign(player=games.variant, variant="klondike"))
+    crowd = plots.convergence(games.assign(player=games.variant, variant="klondike", player_version="1"))
     assert [len(axes.lines) for axes in crowd.axes] == [5, 4]
 
 
