@@ -13,7 +13,7 @@ from solistats.analysis.hardness import predictors_of
 from solistats.analysis.published import with_published
 from solistats.analysis.ranking import leagues
 from solistats.analysis.reproducing import as_word, commands_for, finished_path, is_installed
-from solistats.analysis.reviewing import TOPICS, review
+from solistats.analysis.reviewing import TOPICS, is_log, review
 from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.analysis.summary import NEEDED, summarize
 from solistats.analysis.tables import are_numbers, sections
@@ -38,7 +38,7 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     has_rivals = any(len(groups) > 1 for groups in rows.by_rule_set())
     can_pair = rows.all_have("deck") or rows.all_have("seed")
     league = leagues(rows, "win-rate")[0] if has_rivals and can_pair else pd.DataFrame()
-    reviewed = review(rows)
+    reviewed = review(rows) if is_log(rows) else None
     commands = {file: commands_for(file) for file in rows.files}
     stored = " ".join(as_word(finished_path(file)) for file in rows.files)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
@@ -49,7 +49,7 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         scores=_tables(summary, scores=True) if rows.all_have("score") else [],
         league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times do not repeat
         predictors=_tables(predictors_of(rows)) if rows.all_have("deck") else [],
-        review=[("", text, are_numbers(text)) for text in [readable(reviewed)] if len(text)],
+        review=[] if reviewed is None else [("", text := readable(reviewed), are_numbers(text))],
         topics=TOPICS,
         plots=_plots(rows, reviewed),
         rule_sets=dict.fromkeys(each.rules for each in rows.combinations),
@@ -64,7 +64,7 @@ def _tables(table: pd.DataFrame, *, scores: bool = False) -> list[tuple[str, pd.
     return [(name, part, are_numbers(part)) for name, part in sections(table, readable(table, scores=scores))]
 
 
-def _plots(rows: StoredRows, reviewed: pd.DataFrame) -> dict[str, Any]:
+def _plots(rows: StoredRows, reviewed: pd.DataFrame | None) -> dict[str, Any]:
     """Each plot's panels as pictures of their own, which a page can set side by side or one under another."""
     from matplotlib import rc_context  # slow to import too
 
@@ -83,7 +83,7 @@ def _plots(rows: StoredRows, reviewed: pd.DataFrame) -> dict[str, Any]:
         "cards-home": panels.cards_home(rows) if rows.all_have("foundation_cards") else [],
         "hardness": panels.hardness(rows, features) if rows.all_have("deck") else [],
         "effort": panels.effort(rows) if rows.all_have("nodes") else [],
-        **{topic: review_panels(reviewed, topic) for topic in TOPICS},
+        **{topic: [] if reviewed is None else review_panels(reviewed, topic) for topic in TOPICS},
     }
     drawn = {kind: [panel for panel in each if not panel.has_few_deals] for kind, each in drawn.items()}
     with rc_context({"svg.fonttype": "none"}):

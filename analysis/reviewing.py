@@ -9,6 +9,7 @@ import pandas as pd
 from solistats.analysis.hardness import area_under_curve
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, Rows
+from solistats.engine import InputError
 from solistats.engine.results.intervals import wilson
 from solistats.engine.results.reviews import GRADES, PEOPLE
 
@@ -33,7 +34,9 @@ _COLUMNS = ["topic", "value", "games", "out_of", "share", "ci_low", "ci_high"]
 
 def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
     """For each rule set of a checked log, a row for each `value` of each `topic`. One counts bad rows."""
-    rows = rows_of(results, NEEDED, choices)
+    rows = rows_of(results, (), choices)
+    if not is_log(rows):
+        raise InputError("these rows are of no log; `solistats check --from` judges one")
     found = [
         rows.groups.loc[group].to_dict() | dict(zip(_COLUMNS, line, strict=True))
         for group, games in _tally(rows).groupby(GROUP)
@@ -53,13 +56,17 @@ def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
     return table.astype({name: "Int64" for name in ("draw", "passes") if name in table})
 
 
+def is_log(rows: Rows) -> bool:
+    return set(NEEDED) <= set(rows.columns)
+
+
 def _tally(rows: Rows) -> pd.DataFrame:
     """How many games there are of each kind."""
     keys = [GROUP, "won", "fate", "time", "mistake", "grade"]
     tallies = [pd.DataFrame(columns=[*keys, "games"])]
     people = np.flatnonzero(rows.groups.get("player", pd.Series(PEOPLE, rows.groups.index)) == PEOPLE)
     columns = [*NEEDED, *["grade"] * ("grade" in rows.columns)]
-    for piece in rows.pieces(columns, people.tolist()) if set(NEEDED) <= set(rows.columns) else ():
+    for piece in rows.pieces(columns, people.tolist()):
         lost_at, is_won = piece["lost_at"].astype(float), piece["outcome"] == "won"
         fates = [
             is_won,

@@ -31,7 +31,7 @@ def summarize(results: AnyResults = "results", by: str | Sequence[str] = (), **c
     if "grade" in by and set(summary["grade"].dropna()) <= set(GRADES):
         summary["grade"] = pd.Categorical(summary["grade"], GRADES, ordered=True)
         summary = summary.sort_values([*rows.groups, *by], kind="stable", ignore_index=True)
-    summary.attrs["has_log"] = {"legal", "mistake"} <= set(rows.columns)
+    summary.attrs["has_log"] = {"winnable", "lost_at", "mistake"} <= set(rows.columns)
     return summary
 
 

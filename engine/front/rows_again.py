@@ -13,6 +13,7 @@ from solistats.engine.players.watching import play_watched
 from solistats.engine.results.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec, spec_text
 from solistats.engine.results.provenance import PlayerRecord
+from solistats.engine.results.reviews import PEOPLE
 
 REPEATABLE = ("outcome", "score", "moves", "foundation_cards", "recycles", "line", "proved_best")
 
@@ -66,6 +67,7 @@ def as_played(result: Result) -> Row:
 
 def differences(stored: Row, played: Row) -> list[str]:
     differing = [name for name in REPEATABLE if stored.get(name) not in (None, played.get(name))]
+    differing = [name for name in differing if (name, stored.get("player")) != ("moves", PEOPLE)]  # as typed
     return [
         "another line" if name == "line" else f"{name} {played[name]} (stored: {stored[name]})"
         for name in differing

@@ -100,7 +100,10 @@ def test_the_review_counts_by_hand(checked):
 
 
 def test_the_summary_the_plots_and_the_report_tell_of_losses(cli, checked):
-    assert "thrown away" in cli("summarize", checked).stdout
+    cli("simulate --deals 2 --workers 1 --out run.parquet")
+    said = cli("summarize run.parquet", checked)
+    assert "thrown away" in said.stdout and not said.stderr
+    assert "of no log" in cli.refusal("plot losses run.parquet")
     for plot in (plots.losses, plots.turning_points, plots.mistakes, plots.grades):
         assert len(plot(checked).axes[0].patches) > 1
     page = analysis.report(checked)
