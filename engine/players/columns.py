@@ -92,7 +92,9 @@ class ColumnPlanner(FamilyPlanner):
 
     def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
         manner = self._manner(self.nodes // 2 if is_hurried else _RACE_NODES)
-        lines = np.empty(1 if is_hurried else _ENTRANTS, empty_line().dtype)
+        # With whole suits, a hurried player cannot follow up a deep plan, so a race would drop the best.
+        is_raced = not is_hurried and self.rules.goal != "whole-suits"
+        lines = np.empty(_ENTRANTS if is_raced else 1, empty_line().dtype)
         found = _list_plans(self._memory, manner, view.box, lines)
         self.states_searched += manner["searched"].item()
         return [moves_of(lines[index:]) for index in range(found)]
