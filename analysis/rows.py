@@ -10,6 +10,7 @@ from solistats.engine import InputError
 from solistats.engine.results.columns import check_outcomes
 from solistats.engine.results.foreign import check_held, empty_cells
 from solistats.engine.results.parquet import ROW_GROUP
+from solistats.engine.results.reviews import may_hold_bad_rows
 
 # Rows that differ in any of these are never pooled. Those that agree in all are a group.
 IDENTITY = ["variant", "draw", "passes", "worry_back", "player", "rules", "player_version"]
@@ -88,7 +89,7 @@ class FrameRows(Rows):
     """Every row counts, even if it repeats a deal: it may have been drawn again on purpose."""
 
     def __init__(self, frame: pd.DataFrame, needed: Sequence[str] = ()) -> None:
-        if {"outcome", "legal", "mistake"} <= set(frame):
+        if may_hold_bad_rows(frame):
             self.bad_rows, frame = int(frame["outcome"].isna().sum()), frame.dropna(subset="outcome")
         keys = [column for column in IDENTITY if column in frame]
         check_held([*needed, *([] if keys else ["player"])], frame.columns, "the DataFrame")

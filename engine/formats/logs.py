@@ -14,11 +14,9 @@ import pyarrow as pa
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import open_file, text_stream
 from solistats.engine.results.columns import check_distinct
-from solistats.engine.results.csv_rows import GUESSES, fits
+from solistats.engine.results.csv_rows import GUESSES, fits, our_name
 from solistats.engine.results.parquet import checked_parquet, reading
-
-DEAL_COLUMNS, RULE_COLUMNS = ("deal", "deck", "seed"), ("variant", "draw", "passes", "worry_back")
-FAULT = ""  # the key, in an entry, of why its row cannot be read
+from solistats.engine.results.reviews import DEAL_COLUMNS, FAULT, RULE_COLUMNS
 
 _OURS = (*DEAL_COLUMNS, "moves", *RULE_COLUMNS)
 _LARGEST_MB, _MOST_COLUMNS, _LONGEST_CELL = 1000, 1000, 1_000_000
@@ -50,7 +48,7 @@ class Log:
 
     def pieces(self, size: int) -> Iterator[tuple[pa.Table, list[Entry]]]:
         """Its rows, and for each the cells that say what was played, by our names."""
-        ours = {name: _our_name(name) for name in self.schema.names if _our_name(name) in _OURS}
+        ours = {name: our_name(name) for name in self.schema.names if our_name(name) in _OURS}
         if self._is_parquet:
             with reading(self.path) as stream:
                 for rows in checked_parquet(stream).iter_batches(
@@ -99,14 +97,10 @@ class Log:
             yield _json_rows(text) if self._is_json else _csv_rows(text)
 
 
-def _our_name(heading: str) -> str:
-    return "_".join(heading.lower().replace("-", " ").split())
-
-
 def _check_columns(names: list[str]) -> None:
     if len(names) > _MOST_COLUMNS:
         raise InputError(f"a log may have at most {_MOST_COLUMNS:,} columns")
-    names = [_our_name(name) if _our_name(name) in _OURS else name for name in names]
+    names = [our_name(name) if our_name(name) in _OURS else name for name in names]
     check_distinct(names)
     lacking = ["'deal' (or 'deck', or 'seed')"] * set(DEAL_COLUMNS).isdisjoint(names)
     if lacking := lacking + ["'moves'"] * ("moves" not in names):
@@ -165,7 +159,7 @@ def _heading(text: TextIO) -> tuple[list[str], str]:
                 name.strip()
                 for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             ]
-            ours = set(map(_our_name, names)) & set(_OURS)
+            ours = set(map(our_name, names)) & set(_OURS)
             if "moves" in ours and ours & set(DEAL_COLUMNS):
                 _check_columns(list(filter(None, names)))
                 return names, delimiter

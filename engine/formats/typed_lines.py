@@ -23,10 +23,14 @@ class TypedLine(NamedTuple):
     moves: Sequence[str | Step]
 
 
-def typed_lines(text: str, rules: Rules, notation: Notation | None = None) -> list[TypedLine]:
-    """Each line that the text could be, the likeliest first."""
+def check_notation(notation: object) -> None:
     if notation not in (None, "cards", "standard"):
         raise unknown_name("notation", notation, ("cards", "standard"))
+
+
+def typed_lines(text: str, rules: Rules, notation: Notation | None = None) -> list[TypedLine]:
+    """Each line that the text could be, the likeliest first."""
+    check_notation(notation)
     text = without_boards(_DEAL_SIGN.sub(r"\1 ", line_in_json(plain(text))))
     has_places = bool(rules.cells) or not rules.cards_left_over
     if printed := _limited(read_sentences(text)) or _limited(moves_between_boards(text)):

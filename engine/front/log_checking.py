@@ -15,9 +15,9 @@ from tqdm import tqdm
 from solistats.engine.batch.errands import items_at_once, run_errands
 from solistats.engine.batch.pool import Pool, open_pool
 from solistats.engine.batch.resume import sole_writer
-from solistats.engine.errors import InputError, RunError, notes, unknown_name
+from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.logs import Log
-from solistats.engine.formats.typed_lines import Notation
+from solistats.engine.formats.typed_lines import Notation, check_notation
 from solistats.engine.front.logged_games import Examiner
 from solistats.engine.game.variants import Passes, Variant, choose_rules
 from solistats.engine.options import FilePath, as_text, file_path, flag
@@ -62,8 +62,7 @@ def check_log(
     progress: bool = True,
 ) -> Path:
     """Judge each game as `check` does, and return the path of a file with a row for each."""
-    if notation not in (None, "cards", "standard"):
-        raise unknown_name("notation", notation, ("cards", "standard"))
+    check_notation(notation)
     rules, limit = choose_rules(variant, draw, passes, worry_back), chosen_node_limit(node_limit)
     named = None if variant is None else choose_rules(variant, None, None, None)
     examiner = Examiner(named, draw, passes, worry_back, limit, notation, flag("grade", grade))

@@ -16,7 +16,15 @@ from solistats.engine.game.variants import VARIANTS, Passes, choose_rules
 from solistats.engine.players.registry import find_player, solver
 from solistats.engine.positions.game import Game, game_at
 from solistats.engine.results.cells import plain_cell
-from solistats.engine.results.reviews import PEOPLE, TRIALS, casual_players, grade_for
+from solistats.engine.results.reviews import (
+    DEAL_COLUMNS,
+    FAULT,
+    PEOPLE,
+    RULE_COLUMNS,
+    TRIALS,
+    casual_players,
+    grade_for,
+)
 
 _LONGEST_MOVES = 1_000_000  # characters
 
@@ -38,7 +46,7 @@ class Examiner:
         started = time.perf_counter()
         row: dict[str, Any] = {"player": PEOPLE, "sees_hidden": False, "legal": False}
         try:
-            if fault := entry.get(""):
+            if fault := entry.get(FAULT):
                 raise InputError(fault)
             start, facts = self._start(entry)
             row |= facts
@@ -57,14 +65,12 @@ class Examiner:
         cells = {
             name: str(cell).strip() for name, cell in entry.items() if cell is not None and name != "moves"
         }
-        column = next((name for name in ("deal", "deck", "seed") if cells.get(name)), None)
+        column = next((name for name in DEAL_COLUMNS if cells.get(name)), None)
         if column is None:
             raise InputError("the row has no deal")
         with located(column):
             parsed = parse_entry(cells[column], None)
-        own = {
-            name: plain_cell(name, entry.get(name)) for name in ("variant", "draw", "passes", "worry_back")
-        }
+        own = {name: plain_cell(name, entry.get(name)) for name in RULE_COLUMNS}
         if cells.get("passes", "").lower() in ("unlimited", "inf"):
             own["passes"] = "unlimited"
         variant = self._variant(own.pop("variant")) or parsed.own_game()[0]

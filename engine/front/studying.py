@@ -9,13 +9,12 @@ from typing import Any
 from solistats.engine.batch.errands import run_errands
 from solistats.engine.batch.pool import open_pool
 from solistats.engine.errors import InputError
-from solistats.engine.front.choosing import Choice
+from solistats.engine.front.choosing import solved_choices
 from solistats.engine.front.one_deal import replay
 from solistats.engine.game.moves import DRAW, Move
 from solistats.engine.game.notation import move_text, parse_move
 from solistats.engine.game.variants import find_variant
 from solistats.engine.options import flag
-from solistats.engine.players.choices import choices_at, outcomes_of
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.referee import Result, referee
 from solistats.engine.players.registry import chosen_node_limit, solver
@@ -58,19 +57,16 @@ def _positions(critical: bool, node_limit: int, row: dict[str, Any]) -> list[dic
             solved = referee(searcher, game)
         if critical and solved.outcome == "unwinnable":
             break
-        choices = choices_at(game)
-        outcomes = outcomes_of(searcher, game, choices, solved)
+        choices = solved_choices(searcher, game, solved)
         step = _next_choice(line[played:], game.rules.rest == "columns")
-        if not critical or {"won", "unwinnable"} <= set(outcomes):
+        if not critical or {"won", "unwinnable"} <= {each.outcome for each in choices}:
             found.append(
                 {
                     "moves_made": played,
                     "board": str(game_at(game)),
                     "winnable": {"won": True, "unwinnable": False}.get(solved.outcome),
                     "played": list(map(move_text, step)),
-                    "choices": [
-                        Choice(game, *each).as_dict() for each in zip(choices, outcomes, strict=True)
-                    ],
+                    "choices": [each.as_dict() for each in choices],
                 }
             )
         game, played = game.after(step), played + max(1, len(step))

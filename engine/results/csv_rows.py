@@ -65,8 +65,12 @@ def _heading(text: TextIO) -> tuple[list[str], str]:
     )
 
 
+def our_name(heading: str) -> str:
+    return "_".join(heading.lower().replace("-", " ").split())
+
+
 def _name(place: int, heading: str) -> str:
-    ours = "_".join(heading.lower().replace("-", " ").split())
+    ours = our_name(heading)
     return ours if ours in ALL_COLUMNS.names else heading.strip() or f"Unnamed: at {place}"
 
 

@@ -21,6 +21,7 @@ from solistats.engine.results.keys import COMBINATION_KEYS
 from solistats.engine.results.parquet import ROW_GROUP, checked_parquet, reading
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination, PlayerRecord
+from solistats.engine.results.reviews import may_hold_bad_rows
 from solistats.engine.results.rows import ALL_COLUMNS
 
 _NEEDED = ("variant", "draw", "passes", "worry_back", "player")
@@ -57,7 +58,7 @@ class ForeignFile:
             names = checked_parquet(stream).schema_arrow.names
         self.columns = [name for name in names if not name.startswith("__index_level_")]
         check_held(_NEEDED, self.columns, path)
-        self.is_log = {"outcome", "legal", "mistake"} <= set(self.columns)
+        self.is_log = may_hold_bad_rows(self.columns)
         self.bad_rows = 0  # of a log; they are no games, and are passed over
         numbers: dict[Combination, int] = {}
         combination_of = cache(lambda *key: _combination(dict(zip(keys, key, strict=True))))
