@@ -23,7 +23,7 @@ _STUCK = 10  # times as many, for another if it finds no plan
 _CASUAL_NODES, _CASUAL_NOISE = 200, 40
 _WIN = 200  # what one is worth in a race, as a cost
 
-# For the solver's styles and one more, from benchmarks/tune_weights.py.
+# For the solver's styles and one more. benchmarks/tune_weights.py tunes these.
 _FAIR_COSTS = {
     "one suit": Costs(1, 11, 0, 0, 79, 12, 7, 3, 0, 0, 18, 19, 0, 0, 0, 0, 1, 32, 0, 264),
     "whole suits": Costs(6, 13, 0, 44, 79, 11, 10, 4, 0, 0, 2, 20, 0, 0, 0, 0, 4, 23, 0, 269),

@@ -32,7 +32,7 @@ class Costs(NamedTuple):
     wait: int
 
 
-# From benchmarks/tune_search.py.
+# benchmarks/tune_search.py tunes these.
 COLUMN_STYLES = {
     "whole suits": Costs(4, 30, 0, 35, 1, 0, 2, 2, 0, 0, 19, 25, 0, 0, 0, 0, 0, 13, 9, 130),
     "large runs": Costs(10, 10, 2, 4, 6, 0, 0, 0, 6, 4, 15, 15, 14, 6, 2, 8, 8, 8, 8, 60),
