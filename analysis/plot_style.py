@@ -27,6 +27,7 @@ _BUILT_IN = {
     "montecarlo": ("#009E73", "D"),
     "heuristic": ("#D55E00", "s"),
     "casual": ("#CC79A7", "P"),
+    "amateur": ("#44AA99", "d"),
     "greedy": ("#E69F00", "^"),
     "random": ("#555555", "v"),
 }

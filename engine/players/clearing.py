@@ -13,7 +13,7 @@ from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import DRAW, RECYCLE, Line, append
 from solistats.engine.game.position import LARGE_POSITION, Position
 from solistats.engine.game.rules import Rules
-from solistats.engine.players.clearing_plans import SKETCH, draw_sketch, find_steps, in_reach
+from solistats.engine.players.clearing_plans import MOST_STEPS, SKETCH, draw_sketch, find_steps, in_reach
 from solistats.engine.players.clearing_worth import ClearingWeights, clearing_weights, clearing_worth
 from solistats.engine.players.fair import luck_from, play_fairly
 from solistats.engine.players.family_planner import FamilyPlanner
@@ -24,7 +24,7 @@ from solistats.engine.searchers.searcher import Searcher
 _ENTRANTS = 4
 _ALL_CARDS = 0.3  # their points in a race
 _PATIENCE = 4  # recycles, after which no move is put off, or the wait might never end
-_CASUAL_NOISE = 30  # times the sum of the weights' sizes
+_CASUAL_NOISE, _GLANCE_NOISE = 30, 8  # times the sum of the weights' sizes
 _CASUAL_SIGHT = 0.7  # of the tableau
 _QUICK_NODES, _MOST_NODES = 20_000, 1_000_000
 _TAKEN = -(1 << 62)
@@ -34,6 +34,7 @@ _MANNER = record_type(
     noise=np.int64,
     seed=np.int64,
     sight=np.int64,  # with every card seen, a searcher takes over a tableau of at most so many
+    steps=np.int64,  # the most in one look
     hands_over=np.bool_,  # at the last look
     searched=np.int64,
 )
@@ -47,7 +48,8 @@ def _weigh_steps(view: Position, manner: Record, sketch: Record) -> bool:
     manner.hands_over = not (sketch.blanks or is_last_run) and count(sketch.tableau) <= manner.sight
     if manner.hands_over:
         return False
-    is_whole, luck = find_steps(sketch), luck_from(view, manner.seed) if manner.noise else 0
+    is_whole = find_steps(sketch, manner.steps)
+    luck = luck_from(view, manner.seed) if manner.noise else 0
     for index in range(sketch.size if sketch.size > 1 else 0):
         step = sketch.steps[index]
         step.worth = clearing_worth(as_named(ClearingWeights, manner.weights), sketch, step)
@@ -146,6 +148,7 @@ class ClearingPlanner(FamilyPlanner):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         self.weights = clearing_weights(rules)
+        self._weights_size = int(np.abs(self.weights).sum())
         ends_in_search = rules.goal == "pairs" and rules.passes != 1
         self.worlds_a_sample = 0.25 if ends_in_search else 2
         self._searchers: dict[int, Searcher] = {}
@@ -154,9 +157,20 @@ class ClearingPlanner(FamilyPlanner):
         return self._play(game, self._manner(), _QUICK_NODES if self.rules.has_stock else _MOST_NODES)
 
     def play_casually(self, game: Moment, seed: int) -> np.ndarray:
-        noise = _CASUAL_NOISE * int(np.abs(self.weights).sum())
+        noise = _CASUAL_NOISE * self._weights_size
         sight = round(_CASUAL_SIGHT * self.rules.cards_to_win)
         return self._play(game, self._manner(sight, noise, seed), _QUICK_NODES)
+
+    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        noise, line = _GLANCE_NOISE * self._weights_size, self._lines[:1]
+        manner = self._manner(PACK, noise, seed, min(MOST_STEPS, positions // 4))
+        found = _list_plans(manner, view.box, line)
+        if manner["hands_over"].item():
+            view.box["talon_seen"], manner["sight"] = view.box["talon_size"], 0
+            if len(win := self._win(view, positions)):
+                return win, False
+            found = _list_plans(manner, view.box, line)
+        return moves_of(line)[: None if found else 0], found > 0
 
     def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
         manner = self._manner()
@@ -181,9 +195,9 @@ class ClearingPlanner(FamilyPlanner):
     def _lines(self) -> np.ndarray:
         return np.empty(_ENTRANTS, empty_line().dtype)
 
-    def _manner(self, sight: int = PACK, noise: int = 0, seed: int = 0) -> Box:
+    def _manner(self, sight: int = PACK, noise: int = 0, seed: int = 0, steps: int = MOST_STEPS) -> Box:
         manner = new_box(_MANNER)
-        manner[0] = self.weights, noise, seed, sight, False, 0
+        manner[0] = self.weights, noise, seed, sight, steps, False, 0
         return manner
 
     def _play(self, game: Moment, manner: Box, nodes: int) -> np.ndarray:

@@ -126,7 +126,7 @@ def in_reach(sketch: Record, step: Record) -> int:
 
 
 @helper
-def find_steps(sketch: Record) -> bool:
+def find_steps(sketch: Record, most: int) -> bool:
     """False if there was no room for them all."""
     index = 0
     while index < sketch.size:
@@ -144,7 +144,7 @@ def find_steps(sketch: Record) -> bool:
                 else only(spot)
             )
             while partners:
-                if sketch.size == MOST_STEPS:
+                if sketch.size == most:
                     return False
                 _add_step(sketch, index, spot, lowest(partners))
                 partners = without_lowest(partners)

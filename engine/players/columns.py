@@ -16,11 +16,12 @@ from solistats.engine.players.rollouts import play_in_world
 from solistats.engine.searchers.column_costs import Costs, column_style
 from solistats.engine.searchers.column_line import write_line
 from solistats.engine.searchers.column_memory import Memory, new_memory
+from solistats.engine.searchers.key_set import key_count
 
 _ENTRANTS = 4
 _RACE_NODES, _HURRIED_NODES = 20_000, 60  # for a look: to choose a race's entrants, and to play one out
 _STUCK = 10  # times as many, for another if it finds no plan
-_CASUAL_NODES, _CASUAL_NOISE = 200, 40
+_CASUAL_NODES, _CASUAL_NOISE, _GLANCE_NOISE = 200, 40, 1
 _WIN = 200  # what one is worth in a race, as a cost
 
 # For the solver's styles and one more. benchmarks/tune_weights.py tunes these.
@@ -49,6 +50,18 @@ def _plan(view: Position, tools: tuple[Memory, Record], line: Line) -> bool:
 @kernel
 def _play(memory: Memory, manner: Box, game: Box, line: Box) -> None:
     play_fairly(_plan, (memory, manner[0]), game[0], line[0])
+
+
+@kernel
+def _glance(memory: Memory, manner: Box, view: Box, line: Box) -> bool:
+    if not view[0].rules.deals_columns and look_through_stock(view[0], line[0]):
+        return True
+    search = look(memory, view[0], manner[0])
+    if take_plan(search, line[0]):
+        return True
+    last, is_cut_short = key_count(search.known) - 1, not search.frontier.is_complete
+    write_line(search, search.nodes[last].parent or last if is_cut_short else search.frontier.best, line[0])
+    return is_cut_short
 
 
 @kernel
@@ -89,6 +102,12 @@ class ColumnPlanner(FamilyPlanner):
 
     def play_casually(self, game: Moment, seed: int) -> np.ndarray:
         return self._play(game, self._manner(_CASUAL_NODES, _CASUAL_NOISE, seed))
+
+    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        line, manner = empty_line(), self._manner(min(self.nodes, positions // 2), _GLANCE_NOISE, seed)
+        manner["stuck_nodes"] = positions
+        going_on = _glance(self._memory, manner, view.box, line)
+        return moves_of(line), going_on
 
     def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
         manner = self._manner(self.nodes // 2 if is_hurried else _RACE_NODES)

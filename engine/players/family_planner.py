@@ -1,4 +1,4 @@
-"""What `heuristic`, `casual` and `montecarlo` ask of a family of games that is not Klondike's."""
+"""What the planning players ask of a family of games that is not Klondike's."""
 
 from abc import ABC, abstractmethod
 
@@ -24,6 +24,13 @@ class FamilyPlanner(ABC):
     @abstractmethod
     def play_casually(self, game: Moment, seed: int) -> np.ndarray:
         """The same, with errors."""
+
+    @abstractmethod
+    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        """A plan from about so many positions, or the way that looked best; and whether play would go on.
+
+        The seed chooses among plans that look much alike.
+        """
 
     @abstractmethod
     def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box
 from solistats.engine.compiled.intrinsics import as_named
+from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
 from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import Line
@@ -99,6 +100,28 @@ def _play(
     )
 
 
+@kernel
+def _glance(
+    layout: Box,
+    tally: Box,
+    nodes: np.ndarray,
+    slots: np.ndarray,
+    crowds: np.ndarray,
+    weights: np.ndarray,
+    network: Box,
+    weighed: np.ndarray,
+    view: Box,
+    line: Box,
+) -> bool:
+    search = search_in((layout, tally, nodes, slots, crowds))
+    if plan_quickly(view[0], (search, as_named(Weights, weights), network[0], weighed, 0, 0), line[0]):
+        return True
+    is_cut_short = search.tally.overflowed and search.tally.best_home < PACK
+    if is_cut_short:
+        write_plan(search, search.tally.expanding or search.tally.nodes - 1, view[0], False, line[0])
+    return is_cut_short
+
+
 class Kit(NamedTuple):
     """What a game is played with."""
 
@@ -113,6 +136,12 @@ class Kit(NamedTuple):
         line = empty_line()
         _play(*self.memory, *self[1:], game.box, line)
         return Attempt(moves_of(line))
+
+    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        """As a FamilyPlanner's, but it has no use for the seed."""
+        (layout, tally, nodes, slots, crowds), line = self.memory, empty_line()
+        going_on = _glance(layout, tally, nodes[:positions], slots, crowds, *self[1:4], view.box, line)
+        return moves_of(line), going_on
 
 
 def plain_kit(rules: Rules) -> Kit:
@@ -133,7 +162,7 @@ class Heuristic(Player):
         """Nothing here may refer to the player: a cycle would hold the memory until a full collection."""
         return {}
 
-    def _kit_for(self, rules: Rules) -> Kit:
+    def _new_kit(self, rules: Rules) -> Kit:
         kit = plain_kit(rules)
         if network_name(rules):
             memory = new_memory(10_000) if rules.is_classic else kit.memory
@@ -147,14 +176,17 @@ class Heuristic(Player):
     def _family_line(self, game: Moment) -> np.ndarray:
         return planner_of(self, game.rules).play(game)
 
-    def play(self, game: Moment) -> Attempt:
-        if not game.rules.is_small:
-            return Attempt(self._family_line(game))
-        if (kit := self._kits.get(game.rules)) is None:
+    def kit_for(self, rules: Rules) -> Kit:
+        if (kit := self._kits.get(rules)) is None:
             if len(self._kits) == _MOST_KITS:
                 self._kits.popitem()
-            kit = self._kits[game.rules] = self._kit_for(game.rules)
-        return kit.play(game)
+            kit = self._kits[rules] = self._new_kit(rules)
+        return kit
+
+    def play(self, game: Moment) -> Attempt:
+        return (
+            self.kit_for(game.rules).play(game) if game.rules.is_small else Attempt(self._family_line(game))
+        )
 
 
 @dataclass
@@ -168,7 +200,7 @@ class Casual(Heuristic):
 
     seed: int = 0
 
-    def _kit_for(self, rules: Rules) -> Kit:
+    def _new_kit(self, rules: Rules) -> Kit:
         return plain_kit(rules)._replace(noise=_CASUAL_NOISE, seed=self.seed)
 
     def _family_line(self, game: Moment) -> np.ndarray:

@@ -27,7 +27,8 @@ from solistats.engine.players.fair import play_fairly
 
 _PATIENCE = 300  # moves without progress
 _VISITED = record_type(marks=(np.int64, _PATIENCE))
-_NO_MOVE = -1
+NO_MOVE = -1
+SURE = 1000  # a chance
 
 # The greedy order
 _TURNS_AND_HOME, _HOME, _TURNS, _JOINS_SUIT, _FROM_STOCK, _BUILDS, _DRAWS, _OTHER, _POINTLESS = range(9)
@@ -36,11 +37,11 @@ _TURNS_AND_HOME, _HOME, _TURNS, _JOINS_SUIT, _FROM_STOCK, _BUILDS, _DRAWS, _OTHE
 @helper
 def _plan(view: Position, tools: tuple[bool, int], line: Line) -> bool:
     is_greedy, seed = tools
-    luck, before, visited = roll(seed, 1)[0] ^ _mark(view), _progress(view), scratch(_VISITED)
+    luck, before, visited = roll(seed, 1)[0] ^ mark_of(view), _progress(view), scratch(_VISITED)
     for taken in range(_PATIENCE):
-        visited.marks[taken] = _mark(view)
-        move, luck = _choose(view, is_greedy, luck, visited.marks[: taken + 1])
-        if move == _NO_MOVE:
+        visited.marks[taken] = mark_of(view)
+        move, luck = choose_move(view, is_greedy, luck, visited.marks[: taken + 1], 0, 0)
+        if move == NO_MOVE:
             break
         play(view, move)
         append(line, move)
@@ -57,15 +58,20 @@ def _progress(view: Position) -> tuple[int, int, int, int]:
 
 
 @helper
-def _choose(view: Position, is_greedy: bool, luck: int, visited: np.ndarray) -> tuple[Move, int]:
+def choose_move(
+    view: Position, is_greedy: bool, luck: int, visited: np.ndarray, overlooks: int, blind_spot: int
+) -> tuple[Move, int]:
+    """`overlooks` is the chance of missing a card's move. One blind spot hides the same moves each time."""
     moves = scratch(LINE)
     list_legal_moves(view, moves)
-    best, best_rank = _NO_MOVE, 0
+    best, best_rank = NO_MOVE, 0
     for move in moves.moves[: moves.length]:
+        if overlooks and move < DRAW and roll(blind_spot + move, SURE)[1] < overlooks:
+            continue
         place = _greedy_place(view, move)
         luck, rank = roll(luck, 1 << 30)
         rank += place * is_greedy << 30
-        if place != _POINTLESS and (best == _NO_MOVE or rank < best_rank) and _is_new(view, move, visited):
+        if place != _POINTLESS and (best == NO_MOVE or rank < best_rank) and _is_new(view, move, visited):
             best, best_rank = move, rank
     return best, luck
 
@@ -96,7 +102,7 @@ def _greedy_place(view: Position, move: Move) -> int:
 def _is_new(view: Position, move: Move, visited: np.ndarray) -> bool:
     position = copy_of(view)
     play(position, move)
-    mark = _mark(position)
+    mark = mark_of(position)
     for earlier in visited:  # noqa: SIM110 (Numba has no generator expressions)
         if earlier == mark:
             return False
@@ -104,7 +110,7 @@ def _is_new(view: Position, move: Move, visited: np.ndarray) -> bool:
 
 
 @helper
-def _mark(position: Position) -> int:
+def mark_of(position: Position) -> int:
     key = scratch(KEY)
     write_key(position, key)
     return hash_of(key.words)

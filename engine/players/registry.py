@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.limits import DEFAULT_NODE_LIMIT, MAX_NODE_LIMIT, MAX_SEED
 from solistats.engine.options import whole
+from solistats.engine.players.amateur import Amateur
 from solistats.engine.players.baselines import Greedy, Random
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.heuristic import Casual, Heuristic
@@ -17,12 +18,18 @@ from solistats.engine.players.plugin import PlugIn
 from solistats.engine.players.plugin_class import source_of_class
 from solistats.engine.players.plugin_source import find_source, installed_players
 from solistats.engine.results.player_names import parse_spec
+from solistats.engine.results.reviews import SKILLS
 
 BUILT_IN: dict[str, type[Player]] = {
-    player.name: player for player in (Random, Greedy, Casual, Heuristic, MonteCarlo, Exhaustive)
+    player.name: player for player in (Random, Greedy, Amateur, Casual, Heuristic, MonteCarlo, Exhaustive)
 }
 
-_RANGES = {"seed": (0, MAX_SEED), "samples": (1, 100_000), "effort": (1, 10**12)}
+_RANGES = {
+    "seed": (0, MAX_SEED),
+    "skill": (SKILLS[0], SKILLS[-1]),
+    "samples": (1, 100_000),
+    "effort": (1, 10**12),
+}
 
 
 AnyPlayer: TypeAlias = str | Callable[..., Any]  # a name, a plug-in's class, or a functools.partial of one

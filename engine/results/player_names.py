@@ -7,7 +7,7 @@ from typing import Any
 
 from solistats.engine.errors import InputError
 
-BUILT_IN_NAMES = ("random", "greedy", "casual", "heuristic", "montecarlo", "exhaustive")
+BUILT_IN_NAMES = ("random", "greedy", "amateur", "casual", "heuristic", "montecarlo", "exhaustive")
 
 _LONGEST = 2000
 _SPEC = re.compile(r"(?P<name>(?:.*?:)??[\w.-]+)\s*(?P<settings>\(.*\))?", re.DOTALL)

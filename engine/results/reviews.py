@@ -9,6 +9,7 @@ PEOPLE = "people"  # the player of a log's games
 GAVE_UP = "gave up a game that could be won"
 
 TRIALS = 20  # fair attempts behind a grade
+SKILLS = range(1, 11)  # of `amateur`
 GRADES = ["easy", "medium", "hard", "very hard", "expert"]
 _LEAST_RATES = [0.75, 0.45, 0.2, 1e-9, 0.0]
 
@@ -22,5 +23,5 @@ def grade_for(fair_win_rate: float) -> str:
     return next(name for name, least in zip(GRADES, _LEAST_RATES, strict=True) if fair_win_rate >= least)
 
 
-def casual_players(trials: int) -> list[str]:
-    return [f"casual(seed={trial})" for trial in range(1, trials + 1)]
+def amateur(skill: int) -> str:
+    return f"amateur(skill={skill})"
