@@ -8,6 +8,7 @@ import pandas as pd
 from solistats.analysis.rows import IDENTITY, RULE_SET
 from solistats.analysis.rule_sets import has_bearing
 from solistats.engine import list_variants
+from solistats.engine.game.settings import parts_of_name
 
 _ORDER = [*RULE_SET, "player", "player_version"]
 _WORDS: dict[str, Callable[[Any], str]] = {
@@ -66,7 +67,7 @@ def _varies(rows: pd.DataFrame, column: str, within: str) -> pd.Series:
 def _has_other_worry_back(rows: pd.DataFrame) -> pd.Series:
     """Than its variant's own."""
     own = {rules.variant: rules.worry_back for rules in list_variants()}
-    usual = [own.get(name, True) for name in rows.get("variant", [""] * len(rows))]
+    usual = [own.get(parts_of_name(str(name))[0], True) for name in rows.get("variant", [""] * len(rows))]
     return (rows["worry_back"] != usual) & has_bearing(rows, "worry_back")
 
 

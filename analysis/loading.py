@@ -8,6 +8,7 @@ import pandas as pd
 from solistats.analysis.frames import AnyTable, as_frame, is_table
 from solistats.analysis.rows import GROUP, FrameRows, Rows, check_columns
 from solistats.analysis.stored_rows import Paths, StoredRows
+from solistats.analysis.swept import swept_keys
 from solistats.engine import InputError
 from solistats.engine.options import names
 from solistats.engine.results.selection import Selection
@@ -20,15 +21,18 @@ def load(
 ) -> pd.DataFrame:
     """The rows of some results files and folders. A deal that a combination played twice appears once.
 
-    `variant`, `draw`, `passes`, `worry_back` and `player` choose rows, in the order that they name them.
+    `variant`, `draw`, `passes`, `worry_back`, `set` and `player` choose rows, in the order that they name
+    them. Each key that a sweep varies gets a column.
     """
     rows = rows_of(paths, (), choices)
-    columns = names("columns", columns) or rows.columns
-    check_columns(columns, rows.columns)
-    frame = pd.concat(list(rows.pieces(columns)) or [rows.empty(columns)], ignore_index=True)
+    keys = swept_keys(rows.groups).drop(columns=rows.columns, errors="ignore")
+    columns = names("columns", columns) or [*rows.columns, *keys]
+    check_columns(columns, [*rows.columns, *keys])
+    held = [name for name in columns if name not in keys]
+    frame = pd.concat(list(rows.pieces(held)) or [rows.empty(held)], ignore_index=True)
     if not frame[GROUP].is_monotonic_increasing:
         frame = frame.sort_values(GROUP, kind="stable", ignore_index=True)
-    return frame.drop(columns=GROUP)
+    return (frame.join(keys, on=GROUP) if len(keys.columns) else frame)[columns]
 
 
 def rows_of(results: AnyResults, needed: Sequence[str], choices: dict[str, Any]) -> Rows:

@@ -4,7 +4,7 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from solistats.analysis import panels, rate_panels
+from solistats.analysis import panels, rate_panels, sweep_panels
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.plot_style import figure_of
 from solistats.analysis.review_panels import review_panels
@@ -21,6 +21,8 @@ __all__ = [
     "losses",
     "mistakes",
     "scores",
+    "skill",
+    "sweep",
     "turning_points",
     "win_rates",
 ]
@@ -61,6 +63,20 @@ def hardness(results: AnyResults = "results", **choices: Any) -> Figure:
     rows = rows_of(results, ["deck", "outcome"], choices)
     drawn = panels.hardness(rows)
     return figure_of("What makes a deal hard", drawn, across=4 if len(drawn) > 4 else None)
+
+
+def sweep(results: AnyResults = "results", **choices: Any) -> Figure:
+    """The win rate against the key that a sweep varies, or a heat map over two."""
+    if not (drawn := sweep_panels.sweep(rows_of(results, NEEDED, choices))):
+        raise InputError("the sweep plot needs rows that differ in a key; make them with simulate --set")
+    return figure_of("Win rate across the sweep", drawn)
+
+
+def skill(results: AnyResults = "results", **choices: Any) -> Figure:
+    """Each rule set, by how often its weakest player wins and how far its best one leads."""
+    if not (drawn := sweep_panels.skill(rows_of(results, NEEDED, choices))):
+        raise InputError("the skill plot needs two players of one rule set")
+    return figure_of("How much skill matters", drawn)
 
 
 def losses(results: AnyResults = "results", **choices: Any) -> Figure:

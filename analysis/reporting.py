@@ -16,6 +16,7 @@ from solistats.analysis.reproducing import as_word, commands_for, finished_path,
 from solistats.analysis.reviewing import TOPICS, is_log, review
 from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.analysis.summary import NEEDED, summarize
+from solistats.analysis.swept import swept_keys
 from solistats.analysis.tables import are_numbers, sections
 from solistats.analysis.wording import readable
 from solistats.engine import InputError
@@ -35,9 +36,10 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     if rows.groups.empty:
         raise InputError("there are no rows to report")
     summary = with_published(summarize(rows))
-    has_rivals = any(len(groups) > 1 for groups in rows.by_rule_set())
+    rivalries = sum(len(groups) > 1 for groups in rows.by_rule_set())
     can_pair = rows.all_have("deck") or rows.all_have("seed")
-    league = leagues(rows, "win-rate")[0] if has_rivals and can_pair else pd.DataFrame()
+    league = leagues(rows, "win-rate")[0] if rivalries and can_pair else pd.DataFrame()
+    has_gaps = rivalries > 1 and can_pair
     reviewed = review(rows) if is_log(rows) else None
     commands = {file: commands_for(file) for file in rows.files}
     stored = " ".join(as_word(finished_path(file)) for file in rows.files)
@@ -51,7 +53,8 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         predictors=_tables(predictors_of(rows)) if rows.all_have("deck") else [],
         review=[] if reviewed is None else [("", text := readable(reviewed), are_numbers(text))],
         topics=TOPICS,
-        plots=_plots(rows, reviewed),
+        gaps=[("", wide := readable(summarize(rows, wide=True)), are_numbers(wide))] if has_gaps else [],
+        plots=_plots(rows, reviewed, has_gaps),
         rule_sets=dict.fromkeys(each.rules for each in rows.combinations),
         files=commands,
         plug_ins=sorted({each for each in summary["player"] if not is_installed(each)}),
@@ -64,11 +67,11 @@ def _tables(table: pd.DataFrame, *, scores: bool = False) -> list[tuple[str, pd.
     return [(name, part, are_numbers(part)) for name, part in sections(table, readable(table, scores=scores))]
 
 
-def _plots(rows: StoredRows, reviewed: pd.DataFrame | None) -> dict[str, Any]:
+def _plots(rows: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool) -> dict[str, Any]:
     """Each plot's panels as pictures of their own, which a page can set side by side or one under another."""
     from matplotlib import rc_context  # slow to import too
 
-    from solistats.analysis import panels, rate_panels
+    from solistats.analysis import panels, rate_panels, sweep_panels
     from solistats.analysis.plot_style import Panel, figure_of, image_of
     from solistats.analysis.review_panels import review_panels
 
@@ -78,6 +81,8 @@ def _plots(rows: StoredRows, reviewed: pd.DataFrame | None) -> dict[str, Any]:
     features = max(1, min(4, _MOST_PANELS // max(1, len(rows.by_rule_set()))))
     drawn = {
         "win-rates": rate_panels.win_rates(rows),
+        "sweep": sweep_panels.sweep(rows) if len(swept_keys(rows.groups).columns) else [],
+        "skill": sweep_panels.skill(rows) if has_gaps else [],
         "convergence": panels.convergence(rows),
         "scores": panels.scores(rows) if rows.all_have("score") else [],
         "cards-home": panels.cards_home(rows) if rows.all_have("foundation_cards") else [],

@@ -7,12 +7,13 @@ import hashlib
 import itertools
 import json
 import shlex
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from solistats import engine
 from solistats.engine import DEFAULT_NODE_LIMIT, InputError, Rules, list_variants
+from solistats.engine.game.settings import rule_lines
 from solistats.engine.results.foreign import ForeignFile
 from solistats.engine.results.store import AnyRows
 
@@ -39,7 +40,7 @@ def commands_for(file: AnyRows) -> list[str]:
     if grid is None or not all(is_installed(name) or ":" in name for name in players):
         return []
     variants, options = grid
-    rule_files = {rules: _rule_file(rules) for rules in variants if rules not in list_variants()}
+    rule_files = {rules: _rule_file(rules) for rules in variants if not _is_named_whole(rules)}
     options = [
         *(("variant", rule_files[rules][0] if rules in rule_files else rules.variant) for rules in variants),
         *options,
@@ -90,16 +91,15 @@ def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[tuple[str, object]]
 
 def _rule_file(rules: Rules) -> tuple[str, list[str]]:
     """Its name holds a hash of its lines, so that writing it harms no other file."""
-    lines = list(_rule_lines(rules))
+    lines = [
+        f"name = {json.dumps(rules.variant, ensure_ascii=False)}",
+        *rule_lines(replace(rules, passes_at_draw_1=None)),
+    ]
     return f"rules-{hashlib.sha256(repr(lines).encode()).hexdigest()[:8]}.toml", lines
 
 
-def _rule_lines(rules: Rules) -> Iterator[str]:
-    settings = rules.as_dict() | {"passes": rules.passes or "unlimited"}
-    if points := rules.points:
-        del settings["points"]
-        settings |= {
-            f"points.{event}": "none" if each is None else each for event, each in points._asdict().items()
-        }
-    for key, value in settings.items():
-        yield f"{'name' if key == 'variant' else key} = {json.dumps(value, ensure_ascii=False)}"
+def _is_named_whole(rules: Rules) -> bool:
+    try:
+        return not rules.variant.lower().endswith(".toml") and list_variants(rules.variant) == [rules]
+    except InputError:
+        return False

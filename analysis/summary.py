@@ -9,7 +9,10 @@ import pandas as pd
 
 from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, FrameRows, Rows, check_columns
-from solistats.engine.options import names
+from solistats.analysis.skill import skill_gaps
+from solistats.analysis.swept import swept_keys, with_keys
+from solistats.engine import InputError
+from solistats.engine.options import flag, names
 from solistats.engine.results.foreign import empty_cells
 from solistats.engine.results.intervals import Z, win_rate_interval
 from solistats.engine.results.reviews import GRADES
@@ -20,17 +23,27 @@ _QUANTILES = {"score_p10": 0.1, "score_p25": 0.25, "score_median": 0.5, "score_p
 _TALLIES_HELD = 50
 
 
-def summarize(results: AnyResults = "results", by: str | Sequence[str] = (), **choices: Any) -> pd.DataFrame:
-    """One row for each rule set and player, split further by the columns in `by`."""
+def summarize(
+    results: AnyResults = "results", by: str | Sequence[str] = (), *, wide: bool = False, **choices: Any
+) -> pd.DataFrame:
+    """One row for each rule set and player, split further by the columns in `by`.
+
+    With `wide`, one row for each rule set, which says how much skill matters.
+    """
     rows = rows_of(results, NEEDED, choices)
     by = names("by", by)
-    check_columns(by, rows.columns)
-    by = [column for column in by if column not in rows.groups]
+    keys = [*rows.groups, *swept_keys(rows.groups)]
+    check_columns(by, dict.fromkeys([*rows.columns, *keys]))
+    by = [column for column in by if column not in keys]
+    if flag("wide", wide):
+        if by:
+            raise InputError("give --wide or --by, not both")
+        return skill_gaps(rows)
     columns = list(dict.fromkeys([*by, *measured(rows)]))
     summary = summary_of(rows.groups, chain([rows.empty(columns)], rows.pieces(columns)), by)
     if "grade" in by and set(summary["grade"].dropna()) <= set(GRADES):
         summary["grade"] = pd.Categorical(summary["grade"], GRADES, ordered=True)
-        summary = summary.sort_values([*rows.groups, *by], kind="stable", ignore_index=True)
+        summary = summary.sort_values([*keys, *by], kind="stable", ignore_index=True)
     summary.attrs["has_log"] = {"winnable", "lost_at", "mistake"} <= set(rows.columns)
     return summary
 
@@ -45,8 +58,8 @@ def measured(rows: Rows) -> list[str]:
 
 def summary_of(groups: pd.DataFrame, pieces: Iterable[pd.DataFrame], by: list[str]) -> pd.DataFrame:
     summary = _summary(_tally(pieces, [GROUP, *by]), [GROUP, *by])
-    identities = groups.iloc[summary.pop(GROUP)].reset_index(drop=True)
-    return identities.join(summary).sort_values(list(groups), kind="stable", ignore_index=True)
+    identities = with_keys(groups.iloc[summary.pop(GROUP)].reset_index(drop=True))
+    return identities.join(summary).reset_index(drop=True)
 
 
 def _tally(pieces: Iterable[pd.DataFrame], keys: list[str]) -> pd.DataFrame:

@@ -9,6 +9,7 @@ import pandas as pd
 from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.rows import RULE_SET
+from solistats.analysis.swept import swept_keys
 from solistats.analysis.wording import comparison_in_words, readable
 from solistats.analysis.writing import csv_text, records
 from solistats.engine import InputError
@@ -61,7 +62,7 @@ def table_text(
 
 def sections(table: pd.DataFrame, text: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each rule set's name, and its rows of a readable table, less the columns that say nothing there."""
-    for name, part in text.drop(columns=RULE_SET, errors="ignore").groupby(
+    for name, part in text.drop(columns=[*RULE_SET, *swept_keys(table)], errors="ignore").groupby(
         pd.Index(rule_set_labels(table)), sort=False
     ):
         idle = [column for column in part if set(part[column]) <= {"", "0"} and column in _IDLE]

@@ -8,8 +8,11 @@ import pandas as pd
 from solistats.analysis.labels import rule_set_labels, telling_columns
 from solistats.analysis.rows import IDENTITY
 from solistats.analysis.rule_sets import has_bearing, home_words, is_vegas, rules_of
+from solistats.analysis.swept import origins, swept_keys
 from solistats.engine import InputError
+from solistats.engine.game.settings import parts_of_name
 from solistats.engine.results.intervals import interval_text
+from solistats.engine.results.reviews import PEOPLE
 
 _QUANTILES = {"10%": "p10", "25%": "p25", "median": "median", "75%": "p75", "90%": "p90"}
 _TOPIC_WORDS = {
@@ -18,6 +21,7 @@ _TOPIC_WORDS = {
     "mistakes": "mistakes",
     "grades": "won, by grade",
     "foretelling": "won, by grade",
+    "skill": "won, of the same deals",
     "rows": "rows",
 }
 
@@ -26,6 +30,8 @@ def readable(table: pd.DataFrame, *, scores: bool = False) -> pd.DataFrame:
     """Any table of the analysis as text, without the columns that say nothing."""
     if "score_median" in table:  # first, as a summary may be split by a column of any name
         return _scores(table) if scores else _summary(table)
+    if "skill_gap" in table:
+        return _skill_gaps(table)
     if "out_of" in table:
         return _review(table)
     if "only_first" in table:
@@ -49,6 +55,17 @@ def _summary(summary: pd.DataFrame) -> pd.DataFrame:
         table["expected return"] = returns.where(vegas, "")
     if "published" in summary and summary["published"].notna().any():
         table["published"] = summary["published"].map(percent)
+    return table
+
+
+def _skill_gaps(gaps: pd.DataFrame) -> pd.DataFrame:
+    table = _groups(gaps, "deals")
+    table["deals"] = gaps["deals"].map("{:,}".format)
+    for player in gaps.loc[:, "deals":"best"].columns[1:-1]:
+        table[player] = gaps[player].map(percent)
+    table["skill gap"] = gaps["skill_gap"].map(percent)
+    ends = zip(gaps["skill_gap_low"], gaps["skill_gap_high"], strict=True)
+    table["95% interval"] = ["" if pd.isna(low) else interval_text(low, high) for low, high in ends]
     return table
 
 
@@ -83,6 +100,7 @@ def _review(review: pd.DataFrame) -> pd.DataFrame:
     games = pd.Series(rule_set_labels(review[is_game]), review.index[is_game], str).reindex(
         review.index, fill_value=""
     )
+    is_rival = (review["topic"] == "skill") & (review["value"] != PEOPLE)
     counts = review["games"].map("{:,}".format) + " of " + review["out_of"].map("{:,}".format)
     intervals = list(map(interval_text, review["ci_low"], review["ci_high"]))
     areas = [
@@ -92,7 +110,7 @@ def _review(review: pd.DataFrame) -> pd.DataFrame:
         {
             "game": games,
             "topic": review["topic"].map(_TOPIC_WORDS),
-            "": review["value"],
+            "": review["value"].mask(is_rival, "nearest: " + review["value"]),
             "games": counts.where(~is_area, ""),
             "share": review["share"].map(percent).where(~is_area, review["share"].map("{:.2f}".format)),
             "95% interval": pd.Series(intervals, review.index, str).where(~is_area, areas),
@@ -197,6 +215,10 @@ def _groups(table: pd.DataFrame, first_measure: str) -> pd.DataFrame:
     groups = pd.DataFrame({column: _plain(table[column]) for column in shown})
     for column in {"draw", "passes", "worry_back"} & set(shown):
         groups[column] = groups[column].where(has_bearing(table, column), "")
+    if (keys := list(swept_keys(table))) and set(keys) <= set(shown):  # so a name need not repeat them
+        told = table["variant"].map(lambda name: {each.partition("=")[0] for each in parts_of_name(name)[1]})
+        groups["variant"] = origins(table).where(told.map(set(keys).issuperset), groups["variant"])
+        groups = groups[list(dict.fromkeys(["variant", *keys, *shown]))]
     return groups
 
 

@@ -92,6 +92,14 @@ def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> Ca
             **explained("Passes through the stock (1 is no recycle)", own),
         ),
         click.option(
+            "--set",
+            metavar="KEY=VALUE",
+            **_repeatable(True),
+            help="Only rows whose rules have this."
+            if choosing_rows
+            else f"Change any key of the rules, such as cells=2.{' Repeat a key for a sweep.' * repeatable}",
+        ),
+        click.option(
             "--worry-back/--no-worry-back",
             default=None,
             help="Whether a card may go from its foundation back to a column.",
@@ -124,6 +132,13 @@ node_limit_option = click.option(
     "--node-limit",
     type=WholeNumber(),
     help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default.",
+)
+
+
+graded_by_option = click.option(
+    "--graded-by",
+    metavar="PLAYER",
+    help="Who grades, such as 'amateur(skill=3)'; by default one that suits the rules.",
 )
 
 

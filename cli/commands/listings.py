@@ -11,15 +11,23 @@ _MOST_CHANGES = 4
 
 @click.command()
 @click.argument("name", required=False)
-def variants(name: str | None) -> None:
+@click.option(
+    "--set",
+    "settings",
+    metavar="KEY=VALUE",
+    multiple=True,
+    help="Change a key of it.",
+)
+def variants(name: str | None, settings: tuple[str, ...]) -> None:
     """List the variants in plain words, or print one as a rule file.
 
     \b
-    Example:
+    Examples:
       solistats variants klondike > my-rules.toml
+      solistats variants freecell --set cells=2 > two-cells.toml
     """
-    if name and not name.lower().endswith(".toml"):
-        click.echo(engine.rule_file(name), nl=False)
+    if settings or (name and not name.lower().endswith(".toml")):
+        click.echo(engine.rule_file(name or "klondike", set=settings), nl=False)
         return
     in_full: dict[str, dict[str, str]] = {}
     for rules in (listed := engine.list_variants(name or None)):

@@ -16,6 +16,8 @@ _KINDS = [
     "convergence",
     "effort",
     "hardness",
+    "sweep",
+    "skill",
     "losses",
     "turning-points",
     "mistakes",

@@ -64,6 +64,7 @@ def simulate(**options: Any) -> None:
       solistats simulate --draw 1 --draw 3 --player heuristic --player exhaustive --deals 1000
       solistats simulate --player exhaustive --precision 0.5%
       solistats simulate --player exhaustive --from my-deals.csv
+      solistats simulate --variant freecell --set cells=2 --set cells=3 --player amateur --deals 300
     """
     out = engine.simulate(**options, command=shlex.join(["solistats", *sys.argv[1:]]))
 

@@ -11,7 +11,7 @@ import pandas as pd
 from solistats import analysis
 
 _WIDTH = 80
-_SAME_DEALS = ("variant", "draw", "passes", "deals", "seed", "numbering", "from_", "column")
+_SAME_DEALS = ("variant", "draw", "passes", "set", "deals", "seed", "numbering", "from_", "column")
 _CHOOSING = ("variant", "draw", "passes", "player")
 _FAIR = "This is a fair player's rate. For the share of deals that can be won, run:"
 
@@ -19,7 +19,8 @@ _FAIR = "This is a fair player's rate. For the share of deals that can be won, r
 def run_summary(out: Path, options: dict[str, Any]) -> str:
     summary = analysis.summarize(out, by="sees_hidden")
     is_fair = not summary.pop("sees_hidden").any()
-    parts = [analysis.table_text(summary, width=_WIDTH)]
+    is_wide = options["set"] and summary["variant"].nunique() > 1 and summary["player"].nunique() > 1
+    parts = [analysis.table_text(analysis.summarize(out, wide=True) if is_wide else summary, width=_WIDTH)]
     if is_fair:
         parts.append(f"{_FAIR}\n{_command(['simulate', *_winnability_options(options)])}")
     return "\n\n".join([*parts, f"Results: {out}{_lost_deal(out, summary)}"])

@@ -8,9 +8,9 @@ from typing import Any, Protocol
 
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.numberings import NUMBERINGS, find_numbering
-from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.packed import Deal, Packed
 from solistats.engine.game.decks import check_seed, seeded_deck
+from solistats.engine.game.rule_choice import RuleChoice
 from solistats.engine.game.rules import Rules
 from solistats.engine.limits import LARGEST_DEAL_NUMBER, MAX_SEED
 from solistats.engine.options import whole

@@ -8,6 +8,7 @@ from pathlib import Path
 from solistats.engine.batch.deals import Deals
 from solistats.engine.errors import InputError
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import as_typed, parts_of_name, settings_of
 from solistats.engine.players.player import Player
 from solistats.engine.results.provenance import Combination, Provenance
 
@@ -51,7 +52,8 @@ class Study:
         drawn = [each for each in rules if each.has_waste]
         draws = _each(each.draw for each in drawn if not each.clears)
         parts = [
-            _each(each.variant for each in rules),
+            _each(parts_of_name(each.variant)[0] for each in rules),
+            *(key + _each(map(as_typed, values)) for key, values in _swept(rules).items()),
             "draw" + draws if draws else "",
             "passes" + _each(each.passes or "any" for each in drawn)
             if any(each.passes for each in drawn)
@@ -64,6 +66,14 @@ class Study:
         ]
         name = re.sub(r"[^\w+-]+", "_", "-".join(filter(None, parts))).strip("_")
         return Path("results", f"{name[:_LONGEST_NAME]}.parquet")
+
+
+def _swept(rule_sets: Sequence[Rules]) -> dict[str, list[object]]:
+    keys = dict.fromkeys(
+        each.partition("=")[0] for rules in rule_sets for each in parts_of_name(rules.variant)[1]
+    )
+    settings = list(map(settings_of, rule_sets))
+    return {key: [each.get(key, "") for each in settings] for key in keys}
 
 
 def _each(values: Iterable[object]) -> str:

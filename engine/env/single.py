@@ -15,6 +15,7 @@ from solistats.engine.env.checks import (
 from solistats.engine.env.episodes import Episodes, Outcome
 from solistats.engine.env.observations import Observation, first_game
 from solistats.engine.env.spaces import observation_space
+from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.variants import Passes, Variant, choose_rules
 
 
@@ -28,10 +29,11 @@ class Solitaire(gymnasium.Env[Observation, Any]):
         draw: int | None = None,
         passes: Passes | None = None,
         worry_back: bool | None = None,
+        set: AnySettings | None = None,
         reward: str = "score",
         render_mode: str | None = None,
     ) -> None:
-        rules = choose_rules(variant, draw, passes, worry_back)
+        rules = choose_rules(variant, draw, passes, worry_back, set)
         self._episodes = Episodes(rules, 1, reward)
         self.render_mode = chosen_render_mode(render_mode)
         self.observation_space = observation_space(rules)

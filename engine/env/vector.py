@@ -20,6 +20,7 @@ from solistats.engine.env.observations import Observation
 from solistats.engine.env.spaces import observation_space
 from solistats.engine.errors import InputError
 from solistats.engine.game.rulebook import NO_LIMIT
+from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.variants import Passes, Variant, choose_rules
 from solistats.engine.options import whole
 
@@ -35,11 +36,12 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
         draw: int | None = None,
         passes: Passes | None = None,
         worry_back: bool | None = None,
+        set: AnySettings | None = None,
         reward: str = "score",
         render_mode: str | None = None,
         max_episode_steps: int | None = STEP_LIMIT,
     ) -> None:
-        rules = choose_rules(variant, draw, passes, worry_back)
+        rules = choose_rules(variant, draw, passes, worry_back, set)
         self.num_envs = whole("num_envs", num_envs, 1, _MOST_GAMES)
         self._episodes = Episodes(rules, self.num_envs, reward, _step_limit(max_episode_steps))
         self.metadata = {

@@ -22,11 +22,12 @@ from solistats.engine.formats.list_entries import (
 from solistats.engine.formats.list_parquet import ParquetList
 from solistats.engine.formats.list_text import TextList
 from solistats.engine.formats.numberings import NUMBERINGS
-from solistats.engine.formats.own_game import RuleChoice, games_of_deck
+from solistats.engine.formats.own_game import games_of_deck
 from solistats.engine.formats.packed import NO_SEED, Packed, quick_deck, quick_double_deck
 from solistats.engine.formats.packs import deck_under
 from solistats.engine.formats.reading import LARGEST_BOARD_MB, ParsedDeal, parse_deal
 from solistats.engine.game.decks import seeded_deck
+from solistats.engine.game.rule_choice import RuleChoice
 from solistats.engine.game.rules import Rules
 from solistats.engine.options import from_pandas
 

@@ -1,9 +1,7 @@
-"""Which game a board belongs to, and the rules that a run of deals is played by."""
+"""Which game a board belongs to."""
 
-import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
-from typing import Any
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.board_checks import fits
@@ -13,8 +11,7 @@ from solistats.engine.formats.piles import Piles
 from solistats.engine.game.cards import PACK, SUITS
 from solistats.engine.game.decks import Deck
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import VARIANTS, Variant, choose_rules, find_variant, list_variants
-from solistats.engine.options import listed
+from solistats.engine.game.variants import find_variant, list_variants
 
 
 def layout_of(rules: Rules) -> tuple[object, ...]:
@@ -111,48 +108,3 @@ def _games_of_shape(piles: Piles) -> tuple[str, ...]:
         may_be_castle = "beleaguered-castle" in roomy and {0, 1, 2, 3} <= {*piles.home.cards}
         return ("freecell", "beleaguered-castle") if may_be_castle else ("freecell",)
     return roomy if len(roomy) == 1 else ()
-
-
-class RuleChoice:
-    """The rule sets of a run: those asked for, with the deals' own game and draw where none is asked."""
-
-    def __init__(self, variant: Any = None, draw: Any = None, passes: Any = None, worry_back: Any = None):
-        variants = [each if each is None else find_variant(each) for each in listed("variant", variant)]
-        self._grid = list(itertools.product(variants, listed("draw", draw), listed("passes", passes)))
-        self._worry_back = worry_back
-        self._admitted: set[tuple[Variant | None, int | None]] = set()
-        self.is_open = None in variants  # the deals decide the game
-        self.rule_sets = self._with(None, None)
-
-    def follow(self, names: set[str]) -> None:
-        """Take the game from the cells of a list's `variant` column."""
-        games = sorted({name.strip().lower() for name in names} - {""})
-        if games[1:] or not {*games} <= {*VARIANTS}:
-            raise InputError(
-                f"its column 'variant' holds {', '.join(games[:4])!r:.100}, not one built-in game; "
-                "list each game apart, or give --variant"
-            )
-        for game in games:
-            self._grid = [(asked or find_variant(game), draw, passes) for asked, draw, passes in self._grid]
-            self.is_open = False
-
-    def admit(self, variant: str | Rules | None = None, draw: int | None = None) -> Sequence[Rules]:
-        """The first deal settles the rules, and any other must agree."""
-        if (variant, draw) not in self._admitted:
-            rule_sets = self._with(variant, draw)
-            for new, old in zip(rule_sets, self.rule_sets, strict=True) if self._admitted else ():
-                if new != old:
-                    option = "--variant" if new.variant != old.variant or new.draw == old.draw else "--draw"
-                    raise InputError(
-                        f"this deal is of {new}, but those before it are of {old}; "
-                        f"list each game apart, or give {option}"
-                    )
-            self._admitted.add((variant, draw))
-            self.rule_sets = rule_sets
-        return self.rule_sets
-
-    def _with(self, own_variant: Variant | None, own_draw: int | None) -> list[Rules]:
-        return [
-            choose_rules(variant or own_variant, own_draw if draw is None else draw, passes, self._worry_back)
-            for variant, draw, passes in self._grid
-        ]

@@ -18,6 +18,7 @@ from solistats.engine.front.mistakes import mistake_of
 from solistats.engine.front.readings import Reading, best_reading
 from solistats.engine.game.moves import LONGEST_LINE
 from solistats.engine.game.notation import move_text
+from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.variants import Passes, Variant
 from solistats.engine.options import FilePath
 from solistats.engine.players.advice import turning_point
@@ -105,6 +106,7 @@ def check(
     draw: int | None = None,
     passes: Passes | None = None,
     worry_back: bool | None = None,
+    set: AnySettings | None = None,
     node_limit: int | None = None,
     notation: Notation | None = None,
 ) -> Judgement:
@@ -112,7 +114,7 @@ def check(
     if isinstance(deal, str) and isinstance(moves, str) and deal == moves == "-":
         raise InputError("the deal and the moves cannot both come from standard input")
     searcher = solver(node_limit)
-    given = Game(deal, variant=variant, draw=draw, passes=passes, worry_back=worry_back)
+    given = Game(deal, variant=variant, draw=draw, passes=passes, worry_back=worry_back, set=set)
     start = game_at(given._moment, given._origin)
     with located(str(moves)) if _is_file(moves) else nullcontext():
         lines = typed_lines(_text_of(moves), start.rules, notation)

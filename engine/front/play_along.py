@@ -12,6 +12,7 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW
 from solistats.engine.game.narration import turn_in_words
 from solistats.engine.game.notation import card_label
+from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.variants import Passes, Variant
 from solistats.engine.options import as_text
 from solistats.engine.positions.game import AnyDeal, Game, View, game_at, take_deal
@@ -31,10 +32,11 @@ class PlayAlong:
         draw: int | None = None,
         passes: Passes | None = None,
         worry_back: bool | None = None,
+        set: AnySettings | None = None,
     ) -> None:
         if not callable(ask):
             raise InputError(f"ask must be a function, not {ask!r:.80}")
-        self._origin, start = take_deal(deal, variant, draw, passes, worry_back)
+        self._origin, start = take_deal(deal, variant, draw, passes, worry_back, set)
         self._ask, self._moments = ask, [start]
 
     @property

@@ -10,7 +10,8 @@ from solistats.engine.batch.deals import choose_deals
 from solistats.engine.batch.runner import run_study
 from solistats.engine.batch.study import Study
 from solistats.engine.errors import InputError, notes
-from solistats.engine.formats.own_game import RuleChoice
+from solistats.engine.game.rule_choice import RuleChoice
+from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.variants import Passes, Variant
 from solistats.engine.options import FilePath, Several, as_text, file_path, flag, listed
 from solistats.engine.players.plugin_source import forget_files
@@ -36,6 +37,7 @@ def simulate(
     draw: Several[int] | None = None,
     passes: Several[Passes] | None = None,
     worry_back: bool | None = None,
+    set: AnySettings | None = None,
     player: Several[AnyPlayer] | None = None,
     node_limit: int | None = None,
     lines: bool = False,
@@ -69,7 +71,7 @@ def simulate(
         flag("progress", progress),
     )
     forget_files()
-    choice = RuleChoice(variant, draw, passes, worry_back)
+    choice = RuleChoice(variant, draw, passes, worry_back, set)
     players = [find_player(each, node_limit) for each in listed("player", player)]
     file = None if from_ is None else file_path("--from", from_)
     chosen = choose_deals(seed, deals, numbering, file, column, progress, choice)
@@ -80,6 +82,8 @@ def simulate(
         f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
         lines,
     )
+    for skipped in choice.skipped:
+        notes.warning("Skipped %s.", skipped)
     path = study.default_path() if out is None or str(out) == "" else file_path("--out", out)
     is_enough = partial(is_settled, precision) if precision else None
     if not run_study(

@@ -1,20 +1,31 @@
 """Variants are rule files: the built-in ones, or a user's own. A file's name is the variant's."""
 
+import json
 import os
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
 from solistats.engine.errors import InputError, located, unknown_name
 from solistats.engine.files import decode, read_file
-from solistats.engine.game.choices import SETTLED_BY_GOAL
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import (
+    OWN_COLUMNS,
+    AnySettings,
+    Settings,
+    named_after,
+    parts_of_name,
+    plain_settings,
+    rule_lines,
+    typed_setting,
+    with_settings,
+)
+from solistats.engine.game.sweeps import one_combination
 from solistats.engine.limits import MAX_DRAW, MAX_PASSES
 from solistats.engine.options import FilePath, from_pandas, whole
 
@@ -32,15 +43,18 @@ _FIRST_LISTED = (
 _FILED = {file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml")}
 VARIANTS = (*_FIRST_LISTED, *sorted(_FILED.difference(_FIRST_LISTED)))
 
-_KEYS = ("name", *(each.name for each in fields(Rules) if each.name != "variant"))
 _LARGEST_FILE_MB = 1
 _MOST_MARKS = 10_000
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
 _LONG_NUMBER = re.compile(r"\b0[xob]\w{100}")  # too long to print in a message; tomllib refuses decimal ones
 
 
-def rule_file(name: str) -> str:
-    """The text of a built-in variant's rule file."""
+def rule_file(name: str, *, set: AnySettings | None = None) -> str:
+    """The text of a built-in variant's rule file; or of any variant's, with some keys changed."""
+    if set or (isinstance(name, str) and parts_of_name(name)[1]):
+        rules = choose_rules(name, None, None, None, set)
+        named = [f"name = {json.dumps(rules.variant, ensure_ascii=False)}"] * ("name" in one_combination(set))
+        return "".join(f"{line}\n" for line in [*named, *rule_lines(rules)])
     if not isinstance(name, str):
         raise InputError(f"rule_file takes a built-in variant's name, such as 'klondike', not {name!r:.80}")
     if name.lower() not in VARIANTS:
@@ -57,10 +71,27 @@ def list_variants(variant: Variant | None = None) -> list[Rules]:
     return [find_variant(each) for each in (VARIANTS if variant is None else [variant])]
 
 
-def choose_rules(variant: Variant | None, draw: Any, passes: Any, worry_back: Any) -> Rules:
+def choose_rules(
+    variant: Variant | None, draw: Any, passes: Any, worry_back: Any, settings: AnySettings | None = None
+) -> Rules:
     """The rules that the options ask for. None is Klondike, or the variant's own setting."""
     rules = find_variant("klondike" if variant is None else variant)
+    if changes := one_combination(settings):
+        options = zip(OWN_COLUMNS, (draw, passes, worry_back), strict=True)
+        if twice := [key for key, option in options if option is not None and key in changes]:
+            raise InputError(f"give --{twice[0].replace('_', '-')} or --set {twice[0]}, not both")
+        rules = _changed(rules, plain_settings(changes))
     return rules.adjusted(chosen_draw(draw), chosen_passes(passes), from_pandas(worry_back))
+
+
+def _changed(rules: Rules, settings: Settings) -> Rules:
+    """Without a name, it is called after the variant and its changes."""
+    changed, origin = with_settings(rules, settings).adjusted(), parts_of_name(rules.variant)[0]
+    if "variant" in settings:
+        return changed
+    return named_after(
+        _built_in(origin) if origin in VARIANTS and origin != rules.variant else rules, changed
+    )
 
 
 def chosen_draw(draw: object) -> int | None:
@@ -87,19 +118,23 @@ def find_variant(variant: Variant) -> Rules:
         )
     name = os.fspath(variant)
     if not is_rule_file(name):
-        return _built_in(name.lower())
+        origin, typed = parts_of_name(name)
+        rules = _built_in(origin.lower())
+        return _changed(rules, plain_settings(dict(map(typed_setting, typed)))) if typed else rules
     path = Path(name).expanduser()
     with located(name):
-        settings = _settings(_parse(decode(read_file(path, _LARGEST_FILE_MB, "a rule file"))))
+        settings = plain_settings(_parse(decode(read_file(path, _LARGEST_FILE_MB, "a rule file"))), ["like"])
         if not settings:
             raise InputError("it sets no rules; `solistats variants klondike` prints a file to start from")
-        return _unlike_klondike({"variant": path.stem, **settings}).adjusted()
+        return _changed(_model_for(settings), {"variant": path.stem, **settings})
 
 
 def _from_mapping(typed: Mapping[str, Any]) -> Rules:
-    """Without a name, it is called after what sets it apart from Klondike."""
-    klondike, settings = _built_in("klondike"), _settings(typed)
-    rules = _unlike_klondike(settings).adjusted()
+    """Without a name or a `like`, it is called after what sets it apart from Klondike."""
+    klondike, settings = _built_in("klondike"), plain_settings(typed, ["like"])
+    if "like" in settings:
+        return _changed(_model_for(settings), settings)
+    rules = with_settings(klondike, settings).adjusted()
     usual = klondike.described.split("/")
     changes = [
         re.sub(r"\W+", "-", part).strip("-") for part in rules.described.split("/") if part not in usual
@@ -109,13 +144,15 @@ def _from_mapping(typed: Mapping[str, Any]) -> Rules:
 
 @cache
 def _built_in(name: str) -> Rules:
-    settings = {"variant": name, **_settings(_parse(rule_file(name)))}
-    return Rules(**settings) if name == "klondike" else _unlike_klondike(settings)
+    settings = {"variant": name, **plain_settings(_parse(rule_file(name)))}
+    return Rules(**settings) if name == "klondike" else with_settings(_built_in("klondike"), settings)
 
 
-def _unlike_klondike(settings: dict[str, Any]) -> Rules:
-    """A key that is left out is as in Klondike, unless the goal leaves it no choice."""
-    return replace(_built_in("klondike"), **SETTLED_BY_GOAL.get(str(settings.get("goal")), {}) | settings)
+def _model_for(settings: dict[str, Any]) -> Rules:
+    """The variant that gives the keys that are left out. This takes `like` out of the settings."""
+    if (like := settings.pop("like", "klondike")) not in VARIANTS:
+        raise unknown_name("variant to be like", like, VARIANTS)
+    return _built_in(like)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -131,22 +168,3 @@ def _parse(text: str) -> dict[str, Any]:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f'not valid TOML, where words go in straight "quotes": {str(error)[:100]}') from None
-
-
-def _settings(typed: Mapping[str, Any]) -> dict[str, Any]:
-    settings: dict[str, Any] = {}
-    for typed_key, value in typed.items():
-        key = str(typed_key).lower().replace("-", "_")
-        if key not in _KEYS:
-            raise unknown_name("key", str(typed_key)[:40], _KEYS)
-        if key in settings:
-            raise InputError(f"{key} is set twice")
-        if isinstance(value, str) and key != "name":
-            value = re.sub(r"[\s_]+", "-", value.strip().lower()).replace("color", "colour")
-            value = "AS" if value == "as" else value
-        elif isinstance(value, Integral) and not isinstance(value, bool):  # NumPy's, in a mapping
-            value = int(value)
-        settings[key] = None if key == "passes" and value == "unlimited" else value
-    if "name" in settings:
-        settings["variant"] = settings.pop("name")
-    return settings

@@ -12,6 +12,8 @@ from solistats.engine.formats.stored_rows import as_row, deal_of_row
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import AnySettings
+from solistats.engine.game.sweeps import one_combination
 from solistats.engine.game.variants import Passes, Variant, choose_rules, find_variant
 from solistats.engine.options import FilePath, as_text, from_pandas
 from solistats.engine.positions.base import BasePosition, play_one
@@ -36,8 +38,9 @@ class Game(BasePosition):
         draw: int | None = None,
         passes: Passes | None = None,
         worry_back: bool | None = None,
+        set: AnySettings | None = None,
     ) -> None:
-        origin, moment = take_deal(deal, variant, draw, passes, worry_back)
+        origin, moment = take_deal(deal, variant, draw, passes, worry_back, set)
         if moment.board.has_unknown_cards:
             raise InputError(
                 "a board with ?? cannot be played out; `solistats solve` recommends a move for it"
@@ -130,12 +133,17 @@ def game_after(origin: ParsedDeal, start: Moment, line: tuple[int, ...], moment:
 
 
 def take_deal(
-    deal: AnyDeal, variant: Variant | None, draw: int | None, passes: Passes | None, worry_back: bool | None
+    deal: AnyDeal,
+    variant: Variant | None,
+    draw: int | None,
+    passes: Passes | None,
+    worry_back: bool | None,
+    set: AnySettings | None = None,
 ) -> tuple[ParsedDeal, Moment]:
     """A DEAL, a Game, a View or a results row, under its own rules but for any options that are given."""
     if isinstance(deal, BasePosition):
         origin = deal._origin if isinstance(deal, Game) and not deal._line else _IN_PLAY
-        rules = choose_rules(deal.rules if variant is None else variant, draw, passes, worry_back)
+        rules = choose_rules(deal.rules if variant is None else variant, draw, passes, worry_back, set)
         is_one_card_short = deal._moment.board.has_unknown_cards and str(deal).count("??") == 1
         if rules == deal.rules and not is_one_card_short:
             return origin, deal._moment
@@ -150,7 +158,8 @@ def take_deal(
     else:
         parsed = read_deal(str(from_pandas(deal)))
     variant, guess = parsed.own_game() if variant is None else (variant, None)
-    rules = choose_rules(variant, parsed.draw if draw is None else draw, passes, worry_back)
+    draw = parsed.draw if draw is None and "draw" not in one_combination(set) else draw
+    rules = choose_rules(variant, draw, passes, worry_back, set)
     parsed, moment = parsed.under(rules), parsed.game(rules)
     borrowed = parsed.numbering.note(rules) if parsed.numbering and row is None else None
     for note in filter(None, [guess, borrowed, parsed.note]):

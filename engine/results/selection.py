@@ -8,6 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from solistats.engine.errors import InputError, unknown_name
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import parts_of_name, plain_settings, with_settings
+from solistats.engine.game.sweeps import values_of
 from solistats.engine.game.variants import VARIANTS, chosen_draw, chosen_passes, find_variant, is_rule_file
 from solistats.engine.options import from_pandas, listed
 from solistats.engine.results.player_names import parse_spec
@@ -25,6 +28,7 @@ class Selection:
     draw: Any = None
     passes: Any = None
     worry_back: bool | None = None
+    set: Any = None
     player: Any = None
 
     @classmethod
@@ -48,18 +52,23 @@ class Selection:
             if (setting := getattr(self, option)) is not None:
                 wanted = map(test_for, listed(option, setting))
                 chosen = list(dict.fromkeys(each for test in wanted for each in chosen if test(each)))
+        for key, values in values_of(self.set).items():
+            chosen = list(
+                dict.fromkeys(each for value in values for each in chosen if _has(each.rules, key, value))
+            )
         return chosen
 
     def one_in(self, results: AnyRows) -> int:
         """The number of the one combination that matches."""
         combinations = results.combinations
         matching = self.among(combinations)
+        matching = [each for each in matching if each.rules.variant == self.variant] or matching
         if len(matching) == 1:
             return combinations.index(matching[0])
         held = "; ".join(map(str, matching or combinations))
         fault = "several rows for that deal" if matching else "no row with those settings"
         raise InputError(
-            f"{results.path} has {fault}; choose with --variant, --draw or --player from: {held}"
+            f"{results.path} has {fault}; choose with --variant, --set, --draw or --player from: {held}"
         )
 
 
@@ -73,12 +82,24 @@ def first_row(results: AnyRows, combination: int, column: str, value: object) ->
 
 
 def _variant(variant: Any) -> _Test:
-    """A rule file or a mapping means its rules, not only its name."""
+    """A rule file or a mapping means its rules, not only its name. Any takes in the sweeps made from it."""
     if isinstance(variant, str) and not is_rule_file(variant):
         name = variant.lower() if variant.lower() in VARIANTS else variant
-        return lambda each: each.rules.variant == name
+        return lambda each: name in (each.rules.variant, parts_of_name(each.rules.variant)[0])
     rules = find_variant(variant)
-    return lambda each: (each.rules.variant, each.rules.described) == (rules.variant, rules.described)
+    return lambda each: (
+        (each.rules.variant, each.rules.described) == (rules.variant, rules.described)
+        or (parts_of_name(each.rules.variant)[0] == rules.variant != each.rules.variant)
+    )
+
+
+def _has(rules: Rules, key: str, value: object) -> bool:
+    """Whether to set it would change nothing."""
+    try:
+        changed = with_settings(rules, plain_settings({key: value}))
+    except InputError:
+        return False
+    return changed == rules
 
 
 def _draw(draw: object) -> _Test:

@@ -9,7 +9,7 @@ from solistats.analysis import plots
 from solistats.analysis.plot_style import image_of
 from solistats.analysis.reviewing import TOPICS
 
-PLOTS = [getattr(plots, name) for name in plots.__all__ if name.replace("_", "-") not in TOPICS]
+PLOTS = [getattr(plots, name) for name in plots.__all__ if name.replace("_", "-") not in [*TOPICS, "skill"]]
 
 
 def looks(figure):

@@ -1,0 +1,80 @@
+"""The rule sets that a run of deals is played by."""
+
+import itertools
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+from solistats.engine.errors import InputError
+from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import as_typed
+from solistats.engine.game.sweeps import combinations_of
+from solistats.engine.game.variants import VARIANTS, Variant, choose_rules, find_variant
+from solistats.engine.options import listed
+
+
+class RuleChoice:
+    """Those asked for, with the deals' own game and draw where none is asked."""
+
+    def __init__(
+        self,
+        variant: Any = None,
+        draw: Any = None,
+        passes: Any = None,
+        worry_back: Any = None,
+        settings: Any = None,
+    ) -> None:
+        variants = [each if each is None else find_variant(each) for each in listed("variant", variant)]
+        self._grid = list(itertools.product(variants, listed("draw", draw), listed("passes", passes)))
+        self._worry_back, self._sweep = worry_back, combinations_of(settings, len(self._grid))
+        self._admitted: set[tuple[Variant | None, int | None]] = set()
+        self.is_open = None in variants  # the deals decide the game
+        self.skipped: list[str] = []  # the combinations of a sweep that are no game, each with its fault
+
+    @cached_property
+    def rule_sets(self) -> list[Rules]:
+        return self._with(None, None)
+
+    def follow(self, names: set[str]) -> None:
+        """Take the game from the cells of a list's `variant` column."""
+        games = sorted({name.strip().lower() for name in names} - {""})
+        if games[1:] or not {*games} <= {*VARIANTS}:
+            raise InputError(
+                f"its column 'variant' holds {', '.join(games[:4])!r:.100}, not one built-in game; "
+                "list each game apart, or give --variant"
+            )
+        for game in games:
+            self._grid = [(asked or find_variant(game), draw, passes) for asked, draw, passes in self._grid]
+            self.is_open = False
+
+    def admit(self, variant: str | Rules | None = None, draw: int | None = None) -> Sequence[Rules]:
+        """The first deal settles the rules, and any other must agree."""
+        if (variant, draw) not in self._admitted:
+            rule_sets = self._with(variant, draw)
+            for new, old in zip(rule_sets, self.rule_sets, strict=False) if self._admitted else ():
+                if new != old:
+                    option = "--variant" if new.variant != old.variant or new.draw == old.draw else "--draw"
+                    raise InputError(
+                        f"this deal is of {new}, but those before it are of {old}; "
+                        f"list each game apart, or give {option}"
+                    )
+            self._admitted.add((variant, draw))
+            self.rule_sets = rule_sets
+        return self.rule_sets
+
+    def _with(self, own_variant: Variant | None, own_draw: int | None) -> list[Rules]:
+        found, faults = [], {}
+        for (variant, draw, passes), settings in itertools.product(self._grid, self._sweep):
+            draw = own_draw if draw is None and "draw" not in settings else draw
+            try:
+                found.append(choose_rules(variant or own_variant, draw, passes, self._worry_back, settings))
+            except InputError as fault:
+                if not settings:
+                    raise
+                name = choose_rules(variant or own_variant, draw, passes, None).variant
+                typed = ", ".join(f"{key}={as_typed(value):.60}" for key, value in settings.items())
+                faults[f"{name}({typed})"] = fault
+        if not found:
+            raise next(iter(faults.values()))
+        self.skipped = [f"{name}: {fault}" for name, fault in faults.items()]
+        return found
