@@ -13,7 +13,7 @@ from solistats.analysis.decks import deal_keys
 from solistats.analysis.grading import grade
 from solistats.analysis.loading import load
 from solistats.analysis.rows import GROUP, RULE_SET, Rows
-from solistats.engine.results.reviews import GRADES, casual_players
+from solistats.engine.results.reviews import GRADES
 
 GRADED = ["fair_win_rate", "grade"]
 PARS = ["par_moves", "par_score"]
@@ -34,10 +34,15 @@ def winnable_pieces(rows: Rows, groups: list[int], columns: list[str]) -> Iterat
 
 
 def deal_set(
-    pieces: Iterable[pd.DataFrame], per_grade: int | None, lines: bool, trials: int, workers: int | None
+    pieces: Iterable[pd.DataFrame],
+    per_grade: int | None,
+    lines: bool,
+    trials: int,
+    graded_by: str | None,
+    workers: int | None,
 ) -> Iterator[pd.DataFrame]:
     """Winnable deals, each piece of one rule set. With `per_grade`, all are of the same."""
-    graded = _graded(pieces, 10 * per_grade if per_grade else _MOST_GAMES, trials, workers)
+    graded = _graded(pieces, 10 * per_grade if per_grade else _MOST_GAMES, trials, graded_by, workers)
     for deals in _of_each_grade(graded, per_grade) if per_grade else graded:
         if per_grade:
             shortest = _best_lines(deals, _SHORTEST, workers)
@@ -51,14 +56,18 @@ def deal_set(
 
 
 def _graded(
-    pieces: Iterable[pd.DataFrame], size: int, trials: int, workers: int | None
+    pieces: Iterable[pd.DataFrame], size: int, trials: int, graded_by: str | None, workers: int | None
 ) -> Iterator[pd.DataFrame]:
     """In batches that double from `size`, so that few are graded if few are wanted."""
+    from solistats.engine.front.grading import grader_for, trials_by  # other exports do without Numba
+
     for deals in pieces:
         while len(deals):
             size = min(size, _MOST_GAMES // trials)
             batch, deals, size = deals.iloc[:size], deals.iloc[size:], 2 * size
-            yield grade(batch, _played(batch, casual_players(trials), [*RULE_SET, "deck", "won"], workers))
+            grader = graded_by or grader_for(engine.Rules.from_columns(batch.iloc[0]))
+            tries = _played(batch, trials_by(grader, trials), [*RULE_SET, "deck", "won"], workers)
+            yield grade(batch, tries).assign(graded_by=grader)
 
 
 def _of_each_grade(graded: Iterable[pd.DataFrame], wanted: int) -> list[pd.DataFrame]:

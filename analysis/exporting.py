@@ -41,6 +41,7 @@ def _pieces(
     lines: bool = False,
     per_grade: int | None = None,
     trials: int = TRIALS,
+    graded_by: str | None = None,
     positions: bool = False,
     critical: bool = False,
     node_limit: int | None = None,
@@ -49,8 +50,13 @@ def _pieces(
 ) -> Iterator[pd.DataFrame]:
     outcomes, columns = names("--outcome", outcome), names("--column", column)
     winnable, lines = flag("winnable", winnable), flag("lines", lines)
-    if (lines or per_grade is not None) and not winnable:
-        raise InputError(f"{'--lines' if lines else '--per-grade'} goes with --winnable")
+    winnable |= per_grade is not None
+    if (lines or graded_by is not None) and not winnable:
+        raise InputError(f"{'--lines' if lines else '--graded-by'} goes with --winnable")
+    if graded_by is not None:
+        from solistats.engine.front.grading import check_grader  # other exports do without Numba
+
+        check_grader(graded_by)
     positions, critical = flag("positions", positions), flag("critical", critical)
     if (critical or node_limit is not None) and not positions:
         raise InputError(f"{'--critical' if critical else '--node-limit'} goes with --positions")
@@ -65,7 +71,12 @@ def _pieces(
         results, ["outcome"] * bool(outcomes or winnable) + ["deck"] * (winnable or positions), choices
     )
     held = [name for name in DEAL_COLUMNS if name in rows.columns] if winnable else rows.columns
-    added = [*GRADED * winnable, *["line"] * (lines or bool(per_grade)), *PARS * bool(per_grade)]
+    added = [
+        *GRADED * winnable,
+        *["line"] * (lines or bool(per_grade)),
+        *PARS * bool(per_grade),
+        *["graded_by"] * winnable,
+    ]
     if positions:
         held, added = [name for name in OF_THE_GAME if name in rows.columns], POSITION.names
     columns = list(dict.fromkeys(columns or [*held, *added]))
@@ -82,7 +93,9 @@ def _pieces(
         rule_sets = rows.by_rule_set() if "won" in (outcomes or ["won"]) else []
         won = [winnable_pieces(rows, groups, held) for groups in rule_sets]
         won = won if per_grade else [_first(limit, chain(*won))]
-        pieces = chain.from_iterable(deal_set(each, per_grade, lines, trials, workers) for each in won)
+        pieces = chain.from_iterable(
+            deal_set(each, per_grade, lines, trials, graded_by, workers) for each in won
+        )
     pieces = _first(limit, pieces)
     first = next(pieces, None)
     if first is None:

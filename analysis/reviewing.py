@@ -11,7 +11,7 @@ from solistats.analysis.loading import AnyResults, rows_of
 from solistats.analysis.rows import GROUP, Rows
 from solistats.engine import InputError
 from solistats.engine.results.intervals import wilson
-from solistats.engine.results.reviews import GRADES, PEOPLE
+from solistats.engine.results.reviews import GRADES, PEOPLE, SKILLS, amateur
 
 NEEDED = ["outcome", "winnable", "lost_at", "mistake"]
 TOPICS = {
@@ -62,10 +62,10 @@ def is_log(rows: Rows) -> bool:
 
 def _tally(rows: Rows) -> pd.DataFrame:
     """How many games there are of each kind."""
-    keys = [GROUP, "won", "fate", "time", "mistake", "grade"]
+    keys = [GROUP, "won", "fate", "time", "mistake", "grade", "amateur_wins"]
     tallies = [pd.DataFrame(columns=[*keys, "games"])]
     people = np.flatnonzero(rows.groups.get("player", pd.Series(PEOPLE, rows.groups.index)) == PEOPLE)
-    columns = [*NEEDED, *["grade"] * ("grade" in rows.columns)]
+    columns = [*NEEDED, *(name for name in ("grade", "amateur_wins") if name in rows.columns)]
     for piece in rows.pieces(columns, people.tolist()):
         lost_at, is_won = piece["lost_at"].astype(float), piece["outcome"] == "won"
         fates = [
@@ -79,6 +79,9 @@ def _tally(rows: Rows) -> pd.DataFrame:
             fate=np.select(fates, ["", *_FATES[:3]], _FATES[3]),
             time=np.where(lost_at > 0, np.take(_TIMES, np.searchsorted(_LAST_MOVES, lost_at)), ""),
             grade=piece.get("grade"),
+            amateur_wins=piece["amateur_wins"].map(str, na_action="ignore")
+            if "amateur_wins" in piece
+            else None,
         )
         tallies.append(kinds.groupby(keys, dropna=False, observed=True).size().reset_index(name="games"))
     return pd.concat(tallies[1:] or tallies)
@@ -109,6 +112,20 @@ def _lines(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     )
     if not np.isnan(area[0]):
         yield "foretelling", "AUC of the grade", played.sum(), played.sum(), *area
+    yield from _nearest_skill(games.dropna(subset="amateur_wins"))
+
+
+def _nearest_skill(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """People's wins, and those of the skill that comes nearest to them on the same deals."""
+    if played := games["games"].sum():
+        people = games["games"][games["won"].astype(bool)].sum()
+        wins = {
+            skill: games["games"][games["amateur_wins"].str.contains(rf"\b{skill}\b")].sum()
+            for skill in SKILLS
+        }
+        nearest = min(SKILLS, key=lambda skill: abs(wins[skill] - people))
+        yield _line("skill", PEOPLE, people, played)
+        yield _line("skill", amateur(nearest), wins[nearest], played)
 
 
 def _line(topic: str, value: object, games: int, out_of: int) -> tuple[Any, ...]:

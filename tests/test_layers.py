@@ -59,7 +59,13 @@ def test_the_engine_imports_downwards():
 
 
 def test_the_analysis_knows_only_public_names_and_the_results_format():
-    allowed = ("analysis.", "engine.results.", "engine.options.")
+    allowed = (
+        "analysis.",
+        "engine.results.",
+        "engine.options.",
+        "engine.game.settings.",
+        "engine.front.grading.",
+    )
     assert not {name for name in used_by("analysis") - PUBLIC if not name.startswith(allowed)}
 
 

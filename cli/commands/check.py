@@ -7,10 +7,17 @@ from typing import Any
 import click
 
 from solistats import engine
-from solistats.cli.options import DEAL_HELP, format_option, node_limit_option, rule_options, workers_option
+from solistats.cli.options import (
+    DEAL_HELP,
+    format_option,
+    graded_by_option,
+    node_limit_option,
+    rule_options,
+    workers_option,
+)
 from solistats.cli.output import overwrite_option
 
-_FOR_LOGS = ("out", "grade", "workers", "scheduler", "overwrite")
+_FOR_LOGS = ("out", "grade", "graded_by", "workers", "scheduler", "overwrite")
 
 
 @click.command(epilog=DEAL_HELP)
@@ -38,6 +45,7 @@ _FOR_LOGS = ("out", "grade", "workers", "scheduler", "overwrite")
     help="For a log's rows; by default under results/.",
 )
 @click.option("--grade", is_flag=True, help="Add the grade of each of a log's deals.")
+@graded_by_option
 @workers_option
 @click.option("--scheduler", metavar="ADDRESS", help="Judge a log on the workers of this Dask scheduler.")
 @overwrite_option
@@ -62,7 +70,7 @@ def check(
         _sum_up(engine.check_log(log, **options), output_format)
         return 0
     if misplaced := [name for name in _FOR_LOGS if options.pop(name)]:
-        raise engine.InputError(f"--{misplaced[0]} goes with --from")
+        raise engine.InputError(f"--{misplaced[0].replace('_', '-')} goes with --from")
     if deal is None or not moves:
         raise click.UsageError(f"Missing argument '{'MOVES...' if deal else 'DEAL'}'.")
     judgement = engine.check(deal, " ".join(moves), **options)

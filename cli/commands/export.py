@@ -7,6 +7,7 @@ import click
 
 from solistats.cli.options import (
     WholeNumber,
+    graded_by_option,
     node_limit_option,
     selection_options,
     workers_option,
@@ -27,9 +28,10 @@ _FORMATS = ("csv", "jsonl", "parquet")
 )
 @click.option("--lines", is_flag=True, help="With --winnable, add a short winning line.")
 @click.option(
-    "--per-grade", type=WholeNumber(), help="With --winnable: so many of each grade, with lines and pars."
+    "--per-grade", type=WholeNumber(), help="So many winnable deals of each grade, with lines and pars."
 )
 @click.option("--trials", type=WholeNumber(), default=20, show_default=True, help="Games behind a grade.")
+@graded_by_option
 @click.option(
     "--positions", is_flag=True, help="One row for each position along the games, with its choices."
 )

@@ -9,6 +9,7 @@ from solistats.cli.options import (
     DEAL_HELP,
     WholeNumber,
     format_option,
+    graded_by_option,
     node_limit_option,
     rule_options,
 )
@@ -25,6 +26,8 @@ from solistats.cli.options import (
     "--effort", type=WholeNumber(), help="States to spend on --optimize; by default the node limit."
 )
 @click.option("--each-move", is_flag=True, help="Say of every move whether it keeps the win, or its chance.")
+@click.option("--grade", is_flag=True, help="Say how hard a winnable deal is for a fair player.")
+@graded_by_option
 @click.option("--boards", is_flag=True, help="Show the board after every move.")
 @format_option("text", "json", "html", "standard")
 def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
@@ -39,6 +42,7 @@ def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
       solistats solve greenfelt:283409412 --format html > line.html
       solistats solve my-board.txt --optimize moves
       solistats solve my-board.txt --each-move
+      solistats solve ms-freecell:1941 --grade
       solistats solve ms-freecell:617 --format standard
     """
     if options["each_move"] and output_format not in ("text", "json"):

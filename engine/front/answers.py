@@ -16,6 +16,7 @@ from solistats.engine.positions.base import BasePosition
 from solistats.engine.positions.game import Game, View
 from solistats.engine.results.intervals import interval_text
 from solistats.engine.results.provenance import Combination, PlayerRecord
+from solistats.engine.results.reviews import TRIALS
 
 _HINDSIGHT_NODES = 200_000  # for each of the dozen searches that find where a page's game was lost
 
@@ -33,6 +34,9 @@ class Replay:
     _player: PlayerRecord = field(repr=False)
     _result: Result = field(repr=False, compare=False)
     choices: list[Choice] | None = field(default=None, repr=False)
+    grade: str | None = field(default=None, repr=False)
+    fair_win_rate: float | None = field(default=None, repr=False)
+    graded_by: str | None = field(default=None, repr=False)
 
     @property
     def won(self) -> bool:
@@ -81,10 +85,16 @@ class Replay:
         """What `--format json` prints."""
         played = self._result._asdict() | {"won": self.won, "line": self.line}
         checked = {} if self.differences is None else {"matches_stored": self.matches_stored}
+        played |= {key: getattr(self, key) for key in ("grade", "fair_win_rate", "graded_by") if self.grade}
         return _facts(self.start._origin, self.start, self._player) | played | checked | _listed(self.choices)
 
     def __str__(self) -> str:
-        return self._result.in_words(self.start.rules)
+        words = self._result.in_words(self.start.rules)
+        if self.grade:
+            words += (
+                f"\nGrade: {self.grade}. {self.graded_by} won {self.fair_win_rate:.0%} of {TRIALS} tries."
+            )
+        return words
 
 
 @dataclass(frozen=True)

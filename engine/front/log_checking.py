@@ -18,7 +18,10 @@ from solistats.engine.batch.resume import sole_writer
 from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.logs import Log
 from solistats.engine.formats.typed_lines import Notation, check_notation
+from solistats.engine.front.grading import check_grader
 from solistats.engine.front.logged_games import Examiner
+from solistats.engine.game.settings import AnySettings
+from solistats.engine.game.sweeps import one_combination
 from solistats.engine.game.variants import Passes, Variant, choose_rules
 from solistats.engine.options import FilePath, as_text, file_path, flag
 from solistats.engine.players.exhaustive import Exhaustive
@@ -40,9 +43,11 @@ _JUDGED = [
     ("mistake", pa.string()),
     ("notation", pa.string()),
     ("automatic", pa.int32()),
+    ("amateur_wins", pa.list_(pa.int32())),
 ]
-_GRADED = [("fair_win_rate", pa.float64()), ("grade", pa.string())]
+_GRADED = [("fair_win_rate", pa.float64()), ("grade", pa.string()), ("graded_by", pa.string())]
 _GROUP = 2000  # rows
+_MOST_RIVALLED = 1000  # games, evenly spaced, that `amateur` plays too
 
 
 def check_log(
@@ -53,9 +58,11 @@ def check_log(
     draw: int | None = None,
     passes: Passes | None = None,
     worry_back: bool | None = None,
+    set: AnySettings | None = None,
     node_limit: int | None = None,
     notation: Notation | None = None,
     grade: bool = False,
+    graded_by: str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     overwrite: bool = False,
@@ -63,9 +70,13 @@ def check_log(
 ) -> Path:
     """Judge each game as `check` does, and return the path of a file with a row for each."""
     check_notation(notation)
-    rules, limit = choose_rules(variant, draw, passes, worry_back), chosen_node_limit(node_limit)
+    rules, limit = choose_rules(variant, draw, passes, worry_back, set), chosen_node_limit(node_limit)
     named = None if variant is None else choose_rules(variant, None, None, None)
-    examiner = Examiner(named, draw, passes, worry_back, limit, notation, flag("grade", grade))
+    grades = flag("grade", grade) or graded_by is not None
+    check_grader(graded_by)
+    examiner = Examiner(
+        named, draw, passes, worry_back, one_combination(set), limit, notation, grades, graded_by
+    )
     overwrite, progress, source = (
         flag("overwrite", overwrite),
         flag("progress", progress),
@@ -143,13 +154,14 @@ def _numbered(games: Log, size: int) -> Iterator[tuple[range, pa.Table, list[dic
 
 
 def _examine(games: Log, examiner: Examiner, pool: Pool, answers: _Answers, progress: bool) -> None:
+    stride = -(-games.rows // _MOST_RIVALLED)
     with tqdm(
         total=games.rows, initial=answers.count(), unit=" games", smoothing=0.05, disable=not progress or None
     ) as bar:
         for places, _, entries in _numbered(games, items_at_once(pool)):
             done = answers.among(places)
             waiting = [place for place in places if place not in done]
-            items = [entries[place - places.start] for place in waiting]
+            items = [(entries[place - places.start], place % stride == 0) for place in waiting]
             for found in run_errands(pool, examiner, items, [f"row {place + 1}" for place in waiting]):
                 answers.add([(waiting[index], answer) for index, answer in found])
                 bar.update(len(found))

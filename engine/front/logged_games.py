@@ -5,15 +5,16 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from solistats.engine.batch.worker import ready
 from solistats.engine.errors import InputError, located, unknown_name
 from solistats.engine.formats.list_entries import parse_entry
 from solistats.engine.formats.typed_lines import Notation, typed_lines
 from solistats.engine.front.checking import Judgement, judge
+from solistats.engine.front.grading import grade_of, wins
 from solistats.engine.game.decks import deck_text
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import Settings
 from solistats.engine.game.variants import VARIANTS, Passes, choose_rules
-from solistats.engine.players.registry import find_player, solver
+from solistats.engine.players.registry import solver
 from solistats.engine.positions.game import Game, game_at
 from solistats.engine.results.cells import plain_cell
 from solistats.engine.results.reviews import (
@@ -21,9 +22,8 @@ from solistats.engine.results.reviews import (
     FAULT,
     PEOPLE,
     RULE_COLUMNS,
-    TRIALS,
-    casual_players,
-    grade_for,
+    SKILLS,
+    amateur,
 )
 
 _LONGEST_MOVES = 1_000_000  # characters
@@ -37,13 +37,15 @@ class Examiner:
     draw: int | None
     passes: Passes | None
     worry_back: bool | None
+    settings: Settings
     node_limit: int
     notation: Notation | None
     grades: bool
+    graded_by: str | None
 
-    def __call__(self, entry: dict[str, Any]) -> dict[str, Any]:
-        """A bad row has a `reason`, and no `outcome`."""
-        started = time.perf_counter()
+    def __call__(self, item: tuple[dict[str, Any], bool]) -> dict[str, Any]:
+        """Given a row, and whether `amateur` is to play it. A bad row gets a `reason`, and no `outcome`."""
+        (entry, is_rivalled), started = item, time.perf_counter()
         row: dict[str, Any] = {"player": PEOPLE, "sees_hidden": False, "legal": False}
         try:
             if fault := entry.get(FAULT):
@@ -57,8 +59,9 @@ class Examiner:
             return row | {"reason": str(error)}
         row |= _columns_of(judged)
         if self.grades and (judged.won or judged._proved[0] >= 0):
-            rate = _fair_win_rate(start)
-            row |= {"fair_win_rate": rate, "grade": grade_for(rate)}
+            row |= _grade_of(start, self.graded_by)
+        if is_rivalled:
+            row["amateur_wins"] = [] if judged.lost_at == 0 else _amateur_wins(start)
         return row | {"seconds": time.perf_counter() - started}
 
     def _start(self, entry: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
@@ -75,7 +78,10 @@ class Examiner:
             own["passes"] = "unlimited"
         variant = self._variant(own.pop("variant")) or parsed.own_game()[0]
         usual = {"draw": self.draw or parsed.draw, "passes": self.passes, "worry_back": self.worry_back}
-        rules = choose_rules(variant, *(usual[name] if own[name] is None else own[name] for name in usual))
+        variant = choose_rules(variant, None, None, None, self.settings) if self.settings else variant
+        usual["draw"] = None if "draw" in self.settings else usual["draw"]
+        draw, passes, worry_back = (usual[name] if own[name] is None else own[name] for name in usual)
+        rules = choose_rules(variant, draw, passes, worry_back)
         with located(column):
             parsed, moment = parsed.under(rules), parsed.game(rules)
             if parsed.deck is None:
@@ -109,7 +115,10 @@ def _columns_of(judged: Judgement) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=10_000)
-def _fair_win_rate(start: Game) -> float:
-    game = start._moment
-    graders = (ready(find_player(name), game.rules) for name in casual_players(TRIALS))
-    return sum(game.after(player.play(game).line).won for player in graders) / TRIALS
+def _grade_of(start: Game, graded_by: str | None) -> dict[str, Any]:
+    return grade_of(start._moment, graded_by)
+
+
+@lru_cache(maxsize=1000)
+def _amateur_wins(start: Game) -> list[int]:
+    return [skill for skill in SKILLS if wins(amateur(skill), start._moment)]

@@ -10,9 +10,11 @@ from solistats.engine.formats.writing import write_deal
 from solistats.engine.front import rows_again
 from solistats.engine.front.answers import Advice, Replay
 from solistats.engine.front.choosing import guessed_choices, solved_choices
+from solistats.engine.front.grading import check_grader, grade_of
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.variants import Passes, Variant
 from solistats.engine.options import FilePath, flag
 from solistats.engine.players import advice
@@ -21,7 +23,7 @@ from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.referee import Result
 from solistats.engine.players.registry import AnyPlayer, chosen_node_limit, find_player, solver
 from solistats.engine.players.stored_player import Confirm
-from solistats.engine.players.watching import play_watched
+from solistats.engine.players.watching import play_watched, watched
 from solistats.engine.positions.game import AnyDeal, Game, View, game_at, take_deal
 from solistats.engine.results.cells import plain_row
 from solistats.engine.results.intervals import wilson
@@ -38,6 +40,7 @@ def replay(
     draw: int | None = None,
     passes: Passes | None = None,
     worry_back: bool | None = None,
+    set: AnySettings | None = None,
     player: AnyPlayer | None = None,
     node_limit: int | None = None,
     confirm: Confirm | None = None,
@@ -48,13 +51,13 @@ def replay(
     `confirm` is asked before a plug-in is run that only the row names.
     """
     deal = plain_row(deal)
-    row, rule_options = as_row(deal), (variant, draw, passes, worry_back)
+    row, rule_options = as_row(deal), (variant, draw, passes, worry_back, set)
     if file is not None:
         from solistats.engine.front.finding_rows import find_row  # these need pyarrow, and one deal does not
         from solistats.engine.results.selection import Selection
 
         row, stored_limit = find_row(file, deal, Selection(*rule_options, player))
-        deal, rule_options, node_limit = row, (None,) * 4, stored_limit if node_limit is None else node_limit
+        deal, rule_options, node_limit = row, (None,) * 5, stored_limit if node_limit is None else node_limit
     if row and "player" in row and rows_again.is_played_by(row, player):
         parsed, moment = take_deal(deal, *rule_options)
         if moment.rules == Rules.from_columns(row):
@@ -73,23 +76,27 @@ def solve(
     draw: int | None = None,
     passes: Passes | None = None,
     worry_back: bool | None = None,
+    set: AnySettings | None = None,
     optimize: Literal["score", "moves"] | None = None,
     effort: int | None = None,
     short: bool = False,
     each_move: bool = False,
+    grade: bool = False,
+    graded_by: str | None = None,
     node_limit: int | None = None,
 ) -> Replay | Advice:
     """The verdict and the line; or, for a board with unknown cards, advice.
 
     `optimize` spends an `effort`, by default the node limit, on the line. `short` quickly cuts its moves.
-    `each_move` adds `choices`.
+    `each_move` adds `choices`, and `grade` the grade of a deal that can be won.
     """
-    each_move = flag("each_move", each_move)
+    each_move, grade = flag("each_move", each_move), flag("grade", grade) or graded_by is not None
+    check_grader(graded_by)
     settings: dict[str, Any] = {} if effort is None else {"effort": effort}
     if optimize is not None:
         settings = {"optimize": optimize, "effort": chosen_node_limit(node_limit)} | settings
     chosen = solver(node_limit, **settings)
-    parsed, moment = take_deal(deal, variant, draw, passes, worry_back)
+    parsed, moment = take_deal(deal, variant, draw, passes, worry_back, set)
     if not moment.board.has_unknown_cards:
         if short and not optimize:
             result = play_watched(solver(node_limit, optimize="moves", effort=_SHORT_EFFORT), moment)
@@ -97,13 +104,15 @@ def solve(
         else:
             result = play_watched(chosen, moment)
         answer = _replay(parsed, moment, Exhaustive().record, result)
+        if grade and answer.won:
+            answer = replace(answer, **watched(lambda: grade_of(moment, graded_by)))
         return (
             replace(answer, choices=solved_choices(solver(node_limit), moment, result))
             if each_move
             else answer
         )
-    if optimize:
-        raise InputError("--optimize needs every card, and this board has ??")
+    if optimize or grade:
+        raise InputError(f"--{'optimize' if optimize else 'grade'} needs every card, and this board has ??")
     line = list(map(move_text, advice.recommended_moves(moment, chosen.node_limit // 2)))
     (won,) = advice.playouts(moment, chosen.node_limit // 2)
     choices = guessed_choices(moment, chosen.node_limit // 2) if each_move else None
@@ -128,10 +137,11 @@ def deal(
     draw: int | None = None,
     passes: Passes | None = None,
     worry_back: bool | None = None,
+    set: AnySettings | None = None,
     format: str = "text",
 ) -> str:
     """A deal as text, in our layout or another program's."""
-    return write_deal(*take_deal(deal, variant, draw, passes, worry_back), format)
+    return write_deal(*take_deal(deal, variant, draw, passes, worry_back, set), format)
 
 
 def _replay(

@@ -138,7 +138,7 @@ def test_each_form_of_a_log_gives_the_same_rows(logged, checked, tmp_path):
     ],
 )
 def test_a_row_brings_its_own_rules_and_names_no_file(entry, expected):
-    row = Examiner(None, None, None, None, 10_000, None, False)(entry)
+    row = Examiner(None, None, None, None, {}, 10_000, None, False, None)((entry, False))
     assert {key: row[key] for key in expected} == expected and bool(row["reason"]) != row["legal"]
 
 

@@ -47,6 +47,7 @@ def test_small_integers_and_literals_are_widened():
     box = new_box(SMALL)
     box[0] = (-1, 200, 300, 70_000)
     assert run(box) == ((201, 193, 199), (-298, -69_998, 1))
+    run.typingctx.refresh()  # a kernel that came from the cache has not
     call = run.typingctx.resolve_function_type(
         run.typingctx.resolve_value_type(difference), (numba.uint8, numba.types.literal(3)), {}
     )

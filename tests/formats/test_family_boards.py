@@ -8,11 +8,11 @@ from examples import large_rules, walk
 from solistats.engine import Game
 from solistats.engine.errors import InputError
 from solistats.engine.formats.lists import read_values
-from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.formats.reading import parse_deal
 from solistats.engine.formats.typed import write_typed
 from solistats.engine.formats.writing import write_deal
 from solistats.engine.game.decks import deck_text, seeded_deck
+from solistats.engine.game.rule_choice import RuleChoice
 from solistats.engine.game.variants import find_variant, list_variants
 
 LARGE = [rules for rules in list_variants() if not rules.is_small]

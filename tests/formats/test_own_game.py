@@ -11,8 +11,8 @@ from solistats.cli.server.dealer import Dealer
 from solistats.engine import Game, InputError, deal, simulate, solve
 from solistats.engine.formats import numberings
 from solistats.engine.formats.lists import read_list
-from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.game.cards import RANKS
+from solistats.engine.game.rule_choice import RuleChoice
 
 # The last column, then the first card of the stock or reserve or the cards in the cells. From PySolFC's own
 # dealing code for its game 32000.

@@ -10,9 +10,9 @@ from solistats.engine import Game
 from solistats.engine.batch.deals import Numbered
 from solistats.engine.errors import InputError
 from solistats.engine.formats.lists import read_values
-from solistats.engine.formats.own_game import RuleChoice
 from solistats.engine.game.cards import CARD_NAMES, RANKS, card_names
 from solistats.engine.game.decks import deck_text
+from solistats.engine.game.rule_choice import RuleChoice
 from solistats.engine.game.variants import find_variant
 
 LONG = "pysolfc:98804262199142645760"
