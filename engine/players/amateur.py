@@ -24,8 +24,8 @@ from solistats.engine.players.player import Attempt
 # By skill: the positions in a glance; and, in thousandths, the chance of a lapse before each move, and that
 # of overlooking a move in it.
 _DIAL = [
-    (24, 790, 545),
-    (44, 580, 415),
+    (24, 785, 540),
+    (42, 600, 425),
     (68, 425, 345),
     (120, 295, 300),
     (220, 190, 265),
