@@ -3,19 +3,21 @@
 A *kernel* is compiled code that Python calls. A *helper* is compiled into the kernels that call it.
 Both work on integers and on *records* (NumPy structs, passed by address), and never allocate: that
 lets them run without Numba's reference counting, and without the GIL.
+Numba is slow to import, so that waits for the first call of a kernel.
 """
 
 from collections.abc import Callable
+from functools import cache, wraps
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from solistats.engine.compiled.helpers import Helper
-from solistats.engine.compiled.kernels import Kernel
-
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
 Box: TypeAlias = np.ndarray  # of one record; Python hands it to a kernel ten times faster than the record
+
+not_yet_taught: list[Callable[..., Any]] = []  # to Numba, which needs them only to compile
+rather_than_wait: list[Callable[[], object]] = []  # what to do while another process compiles a kernel
 
 
 def record_type(**fields: Any) -> np.dtype:
@@ -28,16 +30,39 @@ def new_box(dtype: np.dtype) -> Box:
 
 def helper(function: Function) -> Function:
     """Lets compiled code call the function. Python can still call it, uncompiled."""
-    Helper(function, always_inline=False).register()
-    return function
+    return _mark(function, "helper")
 
 
 def inlined(function: Function) -> Function:
     """A helper on the hottest path, too large for the compiler to inline unasked."""
-    Helper(function, always_inline=True).register()
+    return _mark(function, "inlined")
+
+
+def intrinsic(function: Callable[..., Any]) -> Any:
+    """As Numba's own: the function gives a signature, and a way to write its machine code."""
+    return _mark(function, "intrinsic")
+
+
+def _mark(function: Function, kind: str) -> Function:
+    vars(function)["compiled_as"] = kind
+    not_yet_taught.append(function)
     return function
 
 
 def kernel(function: Function) -> Function:
     """Compiles the function, or loads it from the cache, when it is first called."""
-    return cast(Function, Kernel(function))
+
+    @cache
+    def compiled() -> Any:
+        from solistats.engine.compiled.kernels import Kernel
+
+        found = Kernel(function)
+        if function.__globals__.get(function.__name__) is call:
+            function.__globals__[function.__name__] = found  # its own module need not come this way again
+        return found
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        return compiled()(*arguments)
+
+    return cast(Function, call)

@@ -18,6 +18,7 @@ import platformdirs
 from numba.core import serialize
 from numba.core.registry import cpu_target
 
+from solistats.engine.compiled import rather_than_wait
 from solistats.engine.compiled.fingerprint import digest
 
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
@@ -71,12 +72,18 @@ def save(name: str, value: object) -> None:
 @contextmanager
 def locked(name: str) -> Iterator[None]:
     """Waits for any other process that is making this entry. The system frees a dead process's lock."""
-    from filelock import FileLock
+    from filelock import FileLock, Timeout
 
     with ExitStack() as stack:
         if is_writable():
             with suppress(OSError, NotImplementedError):  # without a lock, work is only done twice
-                stack.enter_context(FileLock(folder() / f"{name}.lock"))
+                lock = FileLock(folder() / f"{name}.lock")
+                try:
+                    stack.enter_context(lock.acquire(blocking=False))
+                except Timeout:
+                    while rather_than_wait:
+                        rather_than_wait.pop()()
+                    stack.enter_context(lock)
         yield
 
 

@@ -48,8 +48,6 @@ def _describe(value: Any, attributes: tuple[str, ...], within: tuple[Any, ...]) 
         return _describe(tuple(found), attributes, (*within, value))
     if isinstance(value, FunctionType):
         return _describe_function(value, within)
-    if hasattr(value, "__wrapped__"):  # an intrinsic
-        return _describe(value.__wrapped__, attributes, within)
     return digest(pickle.dumps(value))
 
 
@@ -64,7 +62,7 @@ def _describe_function(function: FunctionType, within: tuple[Any, ...]) -> str:
         read = (
             code,
             function.__defaults__,
-            getattr(function, "always_inline", None),
+            getattr(function, "compiled_as", None),
             *(cell.cell_contents for cell in function.__closure__ or ()),
             *(function.__globals__.get(each) for each in _globals_read(code)),
         )

@@ -8,9 +8,9 @@ from numba import typeof, types
 from numba.core import cgutils, compiler, errors
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
-from numba.extending import lower_builtin
+from numba.extending import intrinsic, lower_builtin
 
-from solistats.engine.compiled import disk
+from solistats.engine.compiled import disk, not_yet_taught
 from solistats.engine.compiled.fingerprint import digest, fingerprint
 from solistats.engine.compiled.linking import Unit
 from solistats.engine.compiled.pipeline import HelperPipeline
@@ -23,10 +23,20 @@ class CompileError(Exception):
     """Not one of Numba's errors, which it would try again and wrap at each level of callers."""
 
 
+def teach_numba() -> None:
+    while not_yet_taught:
+        function = not_yet_taught.pop()
+        if vars(function)["compiled_as"] == "intrinsic":
+            numbas = intrinsic(function)
+            cpu_target.typing_context.refresh()
+            infer_global(function, cpu_target.typing_context.resolve_value_type(numbas))
+        else:
+            Helper(function).register()
+
+
 class Helper:
-    def __init__(self, function: Callable[..., Any], *, always_inline: bool) -> None:
-        self.function = function
-        self.always_inline = vars(function)["always_inline"] = always_inline  # for its fingerprint
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function, self.always_inline = function, vars(function)["compiled_as"] == "inlined"
         self._compiled: dict[tuple[Any, ...], Unit] = {}
 
     def __repr__(self) -> str:

@@ -1,22 +1,25 @@
 """The few machine operations that compiled code needs and Numba does not offer."""
 
+import sys
 from typing import Any
 
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
+from solistats.engine.compiled import intrinsic
 
 
 @intrinsic
 def count(_: Any, bits: Any) -> Any:
     """count(bits): how many bits are set."""
+    from numba import types
+
     return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
 @intrinsic
 def lowest(_: Any, bits: Any) -> Any:
     """lowest(bits): the index of the lowest bit that is set."""
+    from numba import types
+    from numba.core import cgutils
+
     return types.int64(types.int64), lambda context, builder, signature, args: builder.cttz(
         args[0], cgutils.false_bit
     )
@@ -25,12 +28,39 @@ def lowest(_: Any, bits: Any) -> Any:
 @intrinsic
 def highest(_: Any, bits: Any) -> Any:
     """highest(bits): the index of the highest bit that is set."""
+    from numba import types
+    from numba.core import cgutils
+
     return types.int64(types.int64), lambda context, builder, signature, args: builder.sub(
         args[0].type(63), builder.ctlz(args[0], cgutils.false_bit)
     )
 
 
+@intrinsic
+def nanoseconds(_: Any) -> Any:
+    """nanoseconds(): by the clock behind `time.perf_counter`, which needs no GIL."""
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        time = ir.IntType(64)
+        if sys.version_info < (3, 13):
+            kind = ir.FunctionType(time, [])
+            clock = cgutils.get_or_insert_function(builder.module, kind, "_PyTime_GetPerfCounter")
+            return builder.call(clock, [])
+        kind, answer = (
+            ir.FunctionType(cgutils.int32_t, [time.as_pointer()]),
+            cgutils.alloca_once(builder, time),
+        )
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "PyTime_PerfCounterRaw"), [answer])
+        return builder.load(answer)
+
+    return types.int64(), generate
+
+
 def _allocate(context: Any, builder: Any, record: Any) -> Any:
+
     with builder.goto_entry_block():  # not cgutils.alloca_once, whose zero fill takes LLVM minutes
         memory = builder.alloca(context.get_data_type(record))
     memory.align = 16
@@ -38,6 +68,9 @@ def _allocate(context: Any, builder: Any, record: Any) -> Any:
 
 
 def _copy(context: Any, builder: Any, record: Any, target: Any, source: Any) -> None:
+    from numba import types
+    from numba.core import cgutils
+
     cgutils.raw_memcpy(builder, target, source, context.get_constant(types.intp, record.size), 1)
 
 
@@ -62,6 +95,7 @@ def copy_of(_: Any, record: Any) -> Any:
 @intrinsic
 def overwrite(_: Any, target: Any, source: Any) -> Any:
     """overwrite(target, source): make one record equal another of its type."""
+    from numba import types
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         _copy(context, builder, target, *args)
@@ -73,6 +107,8 @@ def overwrite(_: Any, target: Any, source: Any) -> Any:
 @intrinsic
 def as_named(_: Any, kind: Any, numbers: Any) -> Any:
     """as_named(SomeNamedTuple, numbers): the tuple, from a plain array of as many int64s."""
+    from numba import types
+
     named = types.NamedUniTuple(types.int64, len(kind.instance_class._fields), kind.instance_class)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -85,6 +121,9 @@ def as_named(_: Any, kind: Any, numbers: Any) -> Any:
 @intrinsic
 def prefetch(_: Any, numbers: Any, index: Any) -> Any:
     """prefetch(numbers, index): start to bring an item into the processor's cache."""
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         item = builder.gep(context.make_array(numbers)(context, builder, args[0]).data, [args[1]])
@@ -99,6 +138,9 @@ def prefetch(_: Any, numbers: Any, index: Any) -> Any:
 @intrinsic
 def add_rows(_: Any, sums: Any, multiples: Any, rows: Any) -> Any:
     """add_rows(sums, multiples, rows): sums += multiples @ rows, for a tuple and a record's int32 arrays."""
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = ir.VectorType(cgutils.int32_t, sums.shape[0])

@@ -13,14 +13,14 @@ from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 
 from solistats.engine.compiled import disk
-from solistats.engine.compiled.helpers import entry_name
+from solistats.engine.compiled.helpers import entry_name, teach_numba
 from solistats.engine.compiled.linking import still_has
 from solistats.engine.compiled.notice import notice
 from solistats.engine.compiled.pipeline import KernelPipeline
 
 _OPTIONS = {"nopython": True, "nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-still_has(CPUDispatcher, "compile")
+still_has(CPUDispatcher, "compile", "_compilation_chain_init_hook")
 still_has(NullCache, "load_overload", "save_overload")
 
 
@@ -29,6 +29,9 @@ class Kernel(CPUDispatcher):
         super().__init__(function, locals={}, targetoptions=dict(_OPTIONS), pipeline_class=KernelPipeline)
         still_has(self, "_cache")
         self._cache = _Cache(function)
+
+    def _compilation_chain_init_hook(self) -> None:
+        """Numba would look through every installed package for extensions, and we use none."""
 
     def compile(self, sig: Any) -> Any:
         with global_compiler_lock, _collector_paused(), self._cache.until_compiled:
@@ -50,13 +53,16 @@ class _Cache(NullCache):
             self.until_compiled.enter_context(disk.locked(name))
             stored = disk.load(name)
         if stored is None:
+            teach_numba()
             return None
-        rtsys.initialize(context)
-        return CompileResult._rebuild(context, *stored)
+        needs_runtime, parts = stored
+        if needs_runtime:  # seldom, and it is slow to start
+            rtsys.initialize(context)
+        return CompileResult._rebuild(context, *parts)
 
     def save_overload(self, sig: Any, result: Any) -> None:
         if not result.library.has_dynamic_globals:  # addresses, good in this process only
-            disk.save(self._name(sig), result._reduce())
+            disk.save(self._name(sig), (result.library.needs_runtime(), result._reduce()))
 
     def _name(self, sig: Any) -> str:
         return entry_name(self._function, tuple(sigutils.normalize_signature(sig)[0]))

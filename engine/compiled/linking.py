@@ -22,7 +22,7 @@ def still_has(numbas: object, *names: str) -> None:
             raise ImportError(f"solistats overrides {name}, which this version of Numba does not have")
 
 
-still_has(JITCodeLibrary, "_optimize_functions", "_finalize_specific", "finalize")
+still_has(JITCodeLibrary, "_optimize_functions", "_finalize_specific", "finalize", "_get_module_for_linking")
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +73,17 @@ class KernelLibrary(_Library):
         for symbol in units:
             self._final_module.get_function(symbol).linkage = "internal"
         super().finalize()
+
+    def needs_runtime(self) -> bool:
+        return any(function.name.upper().startswith("NRT_") for function in self._final_module.functions)
+
+    def _get_module_for_linking(self) -> Any:
+        """Nothing links to a kernel, so only its symbols are cached: its bitcode is slow to read again."""
+        module = self._final_module
+        defined = [
+            each.name for each in (*module.functions, *module.global_variables) if not each.is_declaration
+        ]
+        return llvm.parse_assembly("\n".join(f'@"{name}" = global i8 0' for name in defined if name))
 
     def _finalize_specific(self) -> None:
         with _interrupt_deferred():

@@ -6,6 +6,7 @@ from numba.core import typed_passes, untyped_passes
 from numba.core.compiler import CompilerBase
 from numba.core.compiler_machinery import PassManager
 
+from solistats.engine.compiled.indexing import IndexWithoutSigns
 from solistats.engine.compiled.linking import HelperLibrary, KernelLibrary
 from solistats.engine.compiled.returning import ReturnTuplesAsTheyAre
 
@@ -19,6 +20,7 @@ _FRONT_END = (
     typed_passes.NopythonTypeInference,
     typed_passes.PreLowerStripPhis,
     typed_passes.InlineOverloads,
+    IndexWithoutSigns,
     typed_passes.IRLegalization,
 )
 _BACK_END = (typed_passes.NativeLowering, typed_passes.NoPythonBackend)

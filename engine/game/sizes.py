@@ -5,11 +5,7 @@ Klondike's kin have the small one (see `Rules.is_small`), and pay nothing for th
 
 from typing import Any, cast
 
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
-
-from solistats.engine.compiled import Function, helper
+from solistats.engine.compiled import Function, helper, intrinsic
 
 
 def large_only(function: Function) -> Function:
@@ -17,6 +13,9 @@ def large_only(function: Function) -> Function:
     compiled = helper(function)
 
     def call(typing: Any, *arguments: Any) -> Any:
+        from numba import types
+        from numba.core import cgutils
+
         given = types.StarArgTuple.from_types(arguments)
         if "cleared" not in arguments[0].fields:
             return types.int64(given), lambda context, *_: context.get_constant(types.int64, 0)

@@ -55,11 +55,11 @@ def _count_copies_unseen(view: Position, copies: Record) -> None:
             left[card] += 1
     for column in range(view.rules.piles):
         for row in range(view.heights[column]):
-            left[view.rows[row, column]] -= 1
+            left[view.rows[row, column] % len(left)] -= 1
     for index in range(view.talon_size):
-        left[view.talon[index]] -= 1
+        left[view.talon[index] % len(left)] -= 1
     for card in view.cells:
-        left[card] -= 1
+        left[card % len(left)] -= 1
 
 
 @helper

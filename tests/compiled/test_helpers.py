@@ -8,10 +8,11 @@ import numba
 import numpy as np
 import pytest
 from numba.core.codegen import JITCodeLibrary
+from numba.core.registry import cpu_target
 
 from solistats.engine.compiled import disk, helper, inlined, kernel, linking, new_box, record_type
 from solistats.engine.compiled.fingerprint import fingerprint
-from solistats.engine.compiled.helpers import CompileError
+from solistats.engine.compiled.helpers import CompileError, teach_numba
 from solistats.engine.game.position import LARGE_POSITION, POSITION
 from solistats.engine.game.sizes import large_only
 
@@ -47,9 +48,10 @@ def test_small_integers_and_literals_are_widened():
     box = new_box(SMALL)
     box[0] = (-1, 200, 300, 70_000)
     assert run(box) == ((201, 193, 199), (-298, -69_998, 1))
-    run.typingctx.refresh()  # a kernel that came from the cache has not
-    call = run.typingctx.resolve_function_type(
-        run.typingctx.resolve_value_type(difference), (numba.uint8, numba.types.literal(3)), {}
+    teach_numba()  # a kernel that came from the cache has not
+    (typing := cpu_target.typing_context).refresh()
+    call = typing.resolve_function_type(
+        typing.resolve_value_type(difference), (numba.uint8, numba.types.literal(3)), {}
     )
     assert call.args == (numba.int64, numba.int64)
 
