@@ -69,19 +69,20 @@ def seat_on(position: Position, column: int) -> int:
 
 
 @inlined
-def landing_pile(position: Position, step: Step) -> int:
-    """The pile that a step would put its card on, or -1 if the card would not be taken."""
+def pile_for(position: Position, step: Step) -> int:
+    """Where a step would put its card, or -1 for want of a gap."""
     onto = destination(step)
-    if onto == FOUNDATION:
-        pile = HOME
-    elif onto == FREE_CELL:
-        pile = CELL
-    elif onto == GAP:
-        pile = first_gap(position)
-    else:
-        pile = position.pile[onto]
-        if not is_column(pile) or top_card(position, pile) != onto:
-            return -1
+    if onto < GAP:
+        return position.pile[onto]
+    return HOME if onto == FOUNDATION else CELL if onto == FREE_CELL else first_gap(position)
+
+
+@inlined
+def landing_pile(position: Position, step: Step) -> int:
+    """The same, or -1 if the card would not be taken."""
+    onto, pile = destination(step), pile_for(position, step)
+    if onto < GAP and (not is_column(pile) or top_card(position, pile) != onto):
+        return -1
     return pile if pile >= 0 and can_land(position, stepping_card(step), pile) else -1
 
 

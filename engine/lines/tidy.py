@@ -2,9 +2,10 @@
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.game.moves import DRAW, LINE, Line, append, move_to, moved_card
+from solistats.engine.game.moves import DRAW, LINE, Line, append, move_to, moved_card, target_pile
 from solistats.engine.game.playing import play, play_moves
 from solistats.engine.game.position import (
+    HOME,
     TALON,
     Position,
     is_column,
@@ -37,7 +38,8 @@ def write_line(search: Search, node: int, start: Position, line: Line, hurried: 
     position = copy_of(start)
     if talon_is_free(position) and not position.rules.reserve:
         schedule(position, steps, line)
-        _drop_undone_moves(start, line)
+        if _may_undo_moves(start, line):
+            _drop_undone_moves(start, line)
         return
     for index in range(steps.length):
         if not take_step(position, steps.moves[index], line):
@@ -58,6 +60,20 @@ def drop_needless_hops(start: Position, line: Line) -> bool:
         play(position, move)
         append(line, move)
     return line.length < length
+
+
+@helper
+def _may_undo_moves(start: Position, line: Line) -> bool:
+    """Whether a card moves twice running, unless from the talon, or to go home for the first time."""
+    found = moved = been_home = moved_before = 0
+    last = -1
+    for move in line.moves[: line.length]:
+        card, goes_home = moved_card(move), target_pile(move) == HOME
+        if (card == last) & (move < DRAW):
+            may_return = not goes_home or been_home >> card & 1 or start.pile[card] == HOME
+            found |= may_return and (moved_before >> card & 1 or start.pile[card] != TALON)
+        last, moved_before, moved, been_home = card, moved, moved | 1 << card, been_home | goes_home << card
+    return found != 0
 
 
 @helper

@@ -15,6 +15,7 @@ from solistats.engine.game.cards import (
     one_lower,
     only,
     parent_of,
+    suit_of,
     without_lowest,
 )
 from solistats.engine.game.rulebook import OTHER_SUIT, SAME_SUIT
@@ -31,6 +32,7 @@ from solistats.engine.search.state import (
     held_by,
     holders,
     home_cards,
+    kin_of,
     link_of,
     next_home,
     next_home_via,
@@ -120,13 +122,28 @@ def seatable_links(layout: Layout, state: State, exposed: Cards) -> Cards:
     return seatable
 
 
+@inlined
+def _chain_starts(layout: Layout, fits_gap: Cards) -> Cards:
+    """The helpers that may be laid in a gap. See "No chain in a gap" in docs/solver.md."""
+    return 0 if fits_gap == ALL_CARDS and layout.is_solver else fits_gap
+
+
+@inlined
+def _seats_of(layout: Layout, exposed: Cards, fits_gap: Cards, fits_cell: Cards, reserve: Cards) -> _Seats:
+    """With only the helpers that lead to a seat."""
+    helpers = reserve & _chain_starts(layout, fits_gap)
+    parents = exposed | helpers if reserve else 0
+    while parents:
+        parents = children_of(parents, layout.rules.build) & reserve & ~helpers
+        helpers |= parents
+    return _Seats(exposed, fits_gap, fits_cell, helpers)
+
+
 @helper
 def _visit_each_seat(search: Search, state: State, reach: Reach, mover: Card, seats: _Seats) -> None:
     """Put a card on each seat, laying down under it any chain of helpers."""
     exposed, fits_gap, fits_cell, helpers = seats
-    pointless = base_cards(state) & only(mover)
-    if fits_gap == ALL_CARDS and search.layout.is_solver:  # see "No chain in a gap" in docs/solver.md
-        pointless |= helpers
+    pointless = base_cards(state) & only(mover) | helpers & ~_chain_starts(search.layout, fits_gap)
     if fits_cell & only(mover):
         visit(search, with_cell(state, only(mover)), reach)
         fits_gap &= ~only(mover)  # it can go on from the cell
@@ -136,16 +153,16 @@ def _visit_each_seat(search: Search, state: State, reach: Reach, mover: Card, se
     while True:
         if fits_gap & only(card) & ~pointless:
             visit(search, with_base(state, only(card)), reach)
-        for kinship in range(4):
-            parent = parent_of(card, kinship)
-            if build >> kinship & 1 and only(parent) & (exposed | helpers):
-                after = with_link(state, only(card), kinship)
-                if only(parent) & exposed:
-                    visit(search, after, reach)
-                else:
-                    waiting[size, 0] = parent
-                    waiting[size, 1], waiting[size, 2], waiting[size, 3] = after
-                    size += 1
+        kinships = build & kin_of((exposed | helpers) >> (card & ~3) + 4, suit_of(card))
+        while kinships:
+            kinship, kinships = lowest(kinships), without_lowest(kinships)
+            parent, after = parent_of(card, kinship), with_link(state, only(card), kinship)
+            if only(parent) & exposed:
+                visit(search, after, reach)
+            else:
+                waiting[size, 0] = parent
+                waiting[size, 1], waiting[size, 2], waiting[size, 3] = after
+                size += 1
         if not size:
             return
         size -= 1
@@ -165,7 +182,7 @@ def expand_links(search: Search, state: State, reach: Reach) -> None:
     if count(celled) < rules.cells:
         fits_cell = (exposed & ~(state.linked if rules.whole_run else 0) | unmoved & layout.ordered) & ~safe
     can_sit = has_seat & ~safe | fits_cell
-    seats = _Seats(exposed, gap_takers(layout, state), fits_cell, reserve & can_sit)
+    seats = _seats_of(layout, exposed, gap_takers(layout, state), fits_cell, reserve & can_sit)
 
     harmless = _harmless_cards(layout, safe, exposed) & unmoved if takes_harmless_cards(layout, reach) else 0
     if harmless and harmless & nearest_cards(layout, places_left(layout, unmoved), reach):
@@ -191,7 +208,7 @@ def expand_links(search: Search, state: State, reach: Reach) -> None:
         if idle:
             _visit_each_mover(search, state, reach, coming_back, seats)
             coming_back, movers, going_home = 0, movers & ~idle, idle
-            seats = _Seats(0 if without_lowest(idle) else idle, 0, 0, seats.helpers)
+            seats = _seats_of(layout, 0 if without_lowest(idle) else idle, 0, 0, seats.helpers)
     _visit_each_mover(search, state, reach, (movers | coming_back) & can_sit, seats)
     if not rules.unit and not rules.is_classic:
         _visit_each_shift(search, state, reach, has_seat & ~safe, seats)
