@@ -7,8 +7,7 @@ import pandas as pd
 from solistats.analysis.labels import labels, player_labels, rule_set_labels
 from solistats.analysis.rows import IDENTITY
 from solistats.analysis.rule_sets import is_vegas
-from solistats.analysis.wording import percent
-from solistats.engine.results.intervals import interval_text
+from solistats.engine.results.intervals import interval_text, percent
 from solistats.engine.results.player_names import is_solver
 
 

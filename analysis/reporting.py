@@ -17,10 +17,11 @@ from solistats.analysis.reviewing import TOPICS, is_log, review
 from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.analysis.summary import NEEDED, summarize
 from solistats.analysis.swept import swept_keys
-from solistats.analysis.tables import are_numbers, sections
+from solistats.analysis.tables import sections
 from solistats.analysis.wording import readable
 from solistats.engine import InputError
 from solistats.engine.options import file_path
+from solistats.engine.results.aligning import are_numbers
 from solistats.engine.results.provenance import product_version
 from solistats.engine.results.selection import Selection
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import pandas as pd
 
@@ -14,9 +14,9 @@ from solistats.analysis.wording import comparison_in_words, readable
 from solistats.analysis.writing import csv_text, records
 from solistats.engine import InputError
 from solistats.engine.options import flag, whole
+from solistats.engine.results.aligning import aligned, are_numbers, fitted, padded, width_of
 
 _FORMATS = ("table", "csv", "json", "markdown", "latex")
-_SPARE = ["wins", "looped", "deals", "10%", "90%", "a game"]  # left out in turn, while a table is too wide
 _IDLE = [
     "unknown",
     "looped",
@@ -55,9 +55,9 @@ def table_text(
     text = readable(table, scores=scores)
     if format != "table":
         return _markdown(text) if format == "markdown" else _latex(text)
-    if width is None or "player" not in text or _width(aligned(text)) <= width:
+    if width is None or "player" not in text or width_of(aligned(text)) <= width:
         return aligned(text)
-    return "\n\n".join(f"{name}\n{_fitted(part, width)}" for name, part in sections(table, text))
+    return "\n\n".join(f"{name}\n{fitted(part, width)}" for name, part in sections(table, text))
 
 
 def sections(table: pd.DataFrame, text: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
@@ -70,24 +70,8 @@ def sections(table: pd.DataFrame, text: pd.DataFrame) -> Iterator[tuple[str, pd.
         yield str(name), part.drop(columns=["mean score"] * ("expected return" in part))
 
 
-def _fitted(text: pd.DataFrame, width: int) -> str:
-    for column in _SPARE:
-        if _width(aligned(text)) > width:
-            text = text.drop(columns=column, errors="ignore")
-    return aligned(text)
-
-
-def _width(text: str) -> int:
-    return max(map(len, text.splitlines()))
-
-
-def aligned(table: pd.DataFrame) -> str:
-    """A table of text, with numbers to the right."""
-    return "\n".join("  ".join(row).rstrip() for row in _padded(table))
-
-
 def _markdown(table: pd.DataFrame) -> str:
-    rows = _padded(table, lambda cell: re.sub(r"([|<>*\[\]`\\&])", r"\\\1", cell))
+    rows = padded(table, lambda cell: re.sub(r"([|<>*\[\]`\\&])", r"\\\1", cell))
     rule = [
         "-" * (len(cell) - 1) + "-:"[is_right]
         for cell, is_right in zip(rows[0], are_numbers(table), strict=True)
@@ -97,7 +81,7 @@ def _markdown(table: pd.DataFrame) -> str:
 
 def _latex(table: pd.DataFrame) -> str:
     """It needs no package."""
-    heading, *rows = (rf"{' & '.join(row)} \\" for row in _padded(table, lambda cell: cell.translate(_LATEX)))
+    heading, *rows = (rf"{' & '.join(row)} \\" for row in padded(table, lambda cell: cell.translate(_LATEX)))
     sides = "".join("lr"[is_right] for is_right in are_numbers(table))
     lines = [
         rf"\begin{{tabular}}{{{sides}}}",
@@ -109,20 +93,6 @@ def _latex(table: pd.DataFrame) -> str:
         r"\end{tabular}",
     ]
     return "\n".join(lines)
-
-
-def are_numbers(table: pd.DataFrame) -> list[bool]:
-    return [all(re.match(r"[-+]?\d|-?$", cell) for cell in values) for _, values in table.items()]
-
-
-def _padded(table: pd.DataFrame, escape: Callable[[str], str] = str) -> list[tuple[str, ...]]:
-    """The heading and the rows. A cell stays on one line."""
-    columns = []
-    for (heading, values), is_right in zip(table.items(), are_numbers(table), strict=True):
-        cells = [escape(re.sub(r"[\x00-\x1f\x7f]", " ", cell)) for cell in (str(heading), *values)]
-        width = max(3, *map(len, cells))
-        columns.append([cell.rjust(width) if is_right else cell.ljust(width) for cell in cells])
-    return list(zip(*columns, strict=True))
 
 
 def _two_by_two(found: dict[str, int]) -> str:

@@ -11,7 +11,7 @@ from solistats.analysis.rule_sets import has_bearing, home_words, is_vegas, rule
 from solistats.analysis.swept import origins, swept_keys
 from solistats.engine import InputError
 from solistats.engine.game.settings import parts_of_name
-from solistats.engine.results.intervals import interval_text
+from solistats.engine.results.intervals import interval_text, percent
 from solistats.engine.results.reviews import PEOPLE
 
 _QUANTILES = {"10%": "p10", "25%": "p25", "median": "median", "75%": "p75", "90%": "p90"}
@@ -179,11 +179,6 @@ def comparison_in_words(found: dict[str, Any], counts_table: str) -> Iterator[st
     for side in ("first", "second"):
         if examples := found[f"only_{side}_examples"]:
             yield f"Deals that only the {side} won: {', '.join(map(str, examples))}"
-
-
-def percent(share: float) -> str:
-    """With more places where it would round up to 100%."""
-    return "" if pd.isna(share) else f"{share:.{4 if 0.99995 <= share < 1 else 2}%}"
 
 
 def p_value_text(p_value: float) -> str:

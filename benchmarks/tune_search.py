@@ -1,6 +1,6 @@
 """Tunes the order of the search in one style of game, by an evolution strategy, and prints its costs.
 
-They are for search/costs.py, or searchers/column_costs.py.
+They are for search/costs.py, searchers/sprint_state.py or searchers/column_costs.py.
 It uses seeds from a billion up, which no published figure uses.
 """
 
@@ -17,9 +17,11 @@ from solistats.engine.search.costs import STYLES
 from solistats.engine.searchers.column_costs import COLUMN_STYLES
 from solistats.engine.searchers.columns import Columns
 from solistats.engine.searchers.one_pack import OnePack
+from solistats.engine.searchers.sprint_state import COSTS
 
 VARIANTS = {
-    "cells": ["freecell"],
+    "sprint": ["freecell"],
+    "cells": ["freecell(gap=king)", "freecell(cells=1)"],
     "cells in suit": ["bakers-game", "eight-off", "seahaven"],
     "singles": ["king-albert", "raglan", "somerset"],
     "singles in any suit": ["beleaguered-castle"],
@@ -39,6 +41,8 @@ def effort(solver: Exhaustive, style: str, costs: np.ndarray, games: list[Moment
     searcher = solver.searcher(games[0].rules)
     if isinstance(searcher, Columns):
         searcher.costs[style][:] = np.rint(costs).clip(0)
+    elif isinstance(searcher, OnePack) and style == "sprint":
+        searcher.sprint.track["costs"] = np.rint(costs)
     elif isinstance(searcher, OnePack):
         searcher.exact[0]["costs"][0, list(STYLES).index(style)] = np.rint(costs)
     return float(np.mean([solver.play(game).nodes ** 0.5 for game in games]))
@@ -53,7 +57,7 @@ def main(style: str, rounds: int, deals: int, node_limit: int) -> None:
     solver, rng = Exhaustive(node_limit=node_limit), np.random.default_rng(0)
     rule_sets, costs = (
         list(map(find_variant, VARIANTS[style])),
-        np.array({**STYLES, **COLUMN_STYLES}[style], float),
+        np.array({**STYLES, **COLUMN_STYLES, "sprint": COSTS}[style], float),
     )
     dealt = (
         Moment.dealt(rules, seeded_deck(seed, rules))

@@ -82,6 +82,7 @@ def _terminate(*_: object) -> NoReturn:
 
 def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or NumPy's idle threads spin, in workers too
     atexit.register(gc.freeze)  # spares the interpreter a slow last collection
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job starts deaf to it
     signal.signal(signal.SIGTERM, _terminate)

@@ -26,3 +26,7 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from None
+
+
+class WorkerDied(Exception):
+    pass

@@ -68,6 +68,6 @@ def simulate(**options: Any) -> None:
     """
     out = engine.simulate(**options, command=shlex.join(["solistats", *sys.argv[1:]]))
 
-    from solistats.cli.terminal.run_summary import run_summary  # late: the workers need not wait for pandas
+    from solistats.cli.terminal.run_summary import run_summary  # late: the workers need not wait for pyarrow
 
     click.echo(run_summary(out, options))

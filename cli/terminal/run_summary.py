@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from solistats import analysis
+from solistats.engine.results.totals import Totals, totals_of, totals_text
 
 _WIDTH = 80
 _SAME_DEALS = ("variant", "draw", "passes", "set", "deals", "seed", "numbering", "from_", "column")
@@ -17,13 +15,21 @@ _FAIR = "This is a fair player's rate. For the share of deals that can be won, r
 
 
 def run_summary(out: Path, options: dict[str, Any]) -> str:
-    summary = analysis.summarize(out, by="sees_hidden")
-    is_fair = not summary.pop("sees_hidden").any()
-    is_wide = options["set"] and summary["variant"].nunique() > 1 and summary["player"].nunique() > 1
-    parts = [analysis.table_text(analysis.summarize(out, wide=True) if is_wide else summary, width=_WIDTH)]
-    if is_fair:
+    totals = totals_of(out)
+    rule_sets, players = (
+        {getattr(each.combination, part) for each in totals} for part in ("rules", "player")
+    )
+    is_sweep = options["set"] and len(rule_sets) > 1 and len(players) > 1
+    parts = [_sweep_text(out) if is_sweep else totals_text(totals, _WIDTH)]
+    if not any(player.sees_hidden for player in players):
         parts.append(f"{_FAIR}\n{_command(['simulate', *_winnability_options(options)])}")
-    return "\n\n".join([*parts, f"Results: {out}{_lost_deal(out, summary)}"])
+    return "\n\n".join([*parts, f"Results: {out}{_lost_deal(out, totals)}"])
+
+
+def _sweep_text(out: Path) -> str:
+    from solistats import analysis  # slow to import
+
+    return analysis.table_text(analysis.summarize(out, wide=True))
 
 
 def _winnability_options(options: dict[str, Any]) -> Iterator[str]:
@@ -37,19 +43,17 @@ def _winnability_options(options: dict[str, Any]) -> Iterator[str]:
     yield "--player exhaustive"
 
 
-def _lost_deal(out: Path, summary: pd.DataFrame) -> str:
-    if (summary["wins"] + summary["unknown"] == summary["deals"]).all():
+def _lost_deal(out: Path, totals: list[Totals]) -> str:
+    loser = next((each for each in totals if each.first_loss), None)
+    if loser is None or (row := loser.first_loss) is None:
         return ""
-    columns = [*_CHOOSING, "seed", "source"]
-    row = analysis.export(out, outcome=["lost", "unwinnable"], column=columns, limit=1).iloc[0]
-    name, deal = ("deal", row["source"]) if pd.isna(row["seed"]) else ("seed", row["seed"])
+    name, deal = ("deal", row["source"]) if row["seed"] is None else ("seed", row["seed"])
     words = ["replay", shlex.quote(f"./{out}" if str(out).startswith("-") else str(out))]
+    rivals, own = [each.combination.columns for each in totals], loser.combination.columns
     for column in _CHOOSING:
-        if summary[column].nunique(dropna=False) > 1:
-            words.append(_option(column, "unlimited" if pd.isna(row[column]) else row[column]))
-            summary = summary[
-                summary[column].isna() if pd.isna(row[column]) else summary[column].isin([row[column]])
-            ]
+        if any(each[column] != own[column] for each in rivals):
+            words.append(_option(column, own[column] or "unlimited"))
+            rivals = [each for each in rivals if each[column] == own[column]]
     said = textwrap.fill(f"{name.capitalize()} {deal} was lost. To see how:", _WIDTH)
     return f"\n{said}\n{_command([*words, _option(name, deal)])}"
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from solistats.engine.results.journal import Segment
 
-CHECKPOINT = 1000  # no batch crosses a multiple of this many deals
+CHECKPOINT = 1000  # no stored segment crosses a multiple of this many deals
 _BATCH_SECONDS = 0.2
 _MOST_DEATHS = 3
 
@@ -25,7 +25,9 @@ class Span(NamedTuple):
 class Backlog:
     """Hands out the earliest deals first, so that the unbroken prefix of every combination grows."""
 
-    def __init__(self, done: Sequence[Sequence[Segment]], deals: int) -> None:
+    def __init__(self, done: Sequence[Sequence[Segment]], deals: int, stride: int = CHECKPOINT) -> None:
+        """No batch crosses a multiple of the stride."""
+        self._stride = stride
         self._spans: list[Span] = []
         self._waiting = 0
         self._batch_size = [1] * len(done)
@@ -51,7 +53,7 @@ class Backlog:
         deals = min(
             1 if span.suspect else span.deals,
             self._batch_size[span.combination],
-            CHECKPOINT - span.start % CHECKPOINT,
+            self._stride - span.start % self._stride,
             max(1, self._waiting // (2 * workers)),
         )
         self._waiting -= span.deals
@@ -63,7 +65,7 @@ class Backlog:
         self._put(span.without_first(deals))
         fitting = int(_BATCH_SECONDS * deals / max(seconds, 1e-6))
         self._batch_size[span.combination] = max(
-            1, min(fitting, 4 * self._batch_size[span.combination], CHECKPOINT)
+            1, min(fitting, 4 * self._batch_size[span.combination], self._stride)
         )
 
     def retry(self, span: Span) -> bool:

@@ -12,8 +12,8 @@ from functools import partial
 from typing import Any
 
 from solistats.engine.batch import remote
-from solistats.engine.batch.worker import Batch, Errand, Played, WorkerDied
-from solistats.engine.errors import InputError, RunError
+from solistats.engine.batch.worker import Batch, Errand, Played
+from solistats.engine.errors import InputError, RunError, WorkerDied
 
 try:
     import distributed
@@ -29,7 +29,12 @@ _RECOUNT_SECONDS = 2
 
 class ClusterPool:
     def __init__(self, address: str) -> None:
-        for logger in ("distributed", "distributed.client", "tornado"):  # what matters is raised too
+        for logger in (
+            "distributed",
+            "distributed.client",
+            "tornado.application",
+            "tornado",
+        ):  # what matters is raised too
             logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             with warnings.catch_warnings(

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.numberings import NUMBERINGS, find_numbering
 from solistats.engine.formats.packed import Deal, Packed
-from solistats.engine.game.decks import check_seed, seeded_deck
+from solistats.engine.game.decks import check_seed, seeded_deck, seeded_decks
 from solistats.engine.game.rule_choice import RuleChoice
 from solistats.engine.game.rules import Rules
 from solistats.engine.limits import LARGEST_DEAL_NUMBER, MAX_SEED
@@ -30,6 +32,15 @@ class Deals(Protocol):
         """Some of these deals, small enough to send to a worker."""
 
     def __iter__(self) -> Iterator[Deal]: ...
+
+
+def columns_of(deals: Deals, rules: Rules) -> tuple[np.ndarray, dict[str, Any]]:
+    """The decks, one to a row; and the columns that tell where they came from."""
+    if isinstance(deals, Seeds):
+        return seeded_decks(deals.first, deals.count, rules), {"seed": deals.first + np.arange(deals.count)}
+    each = list(deals)
+    origins = {"seed": [deal.seed for deal in each], "source": [deal.source for deal in each]}
+    return np.array([deal.deck_for(rules) for deal in each]), origins
 
 
 @dataclass(frozen=True)

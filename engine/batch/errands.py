@@ -6,8 +6,8 @@ from typing import Any
 
 from solistats.engine.batch.backlog import Backlog, Span
 from solistats.engine.batch.pool import Pool
-from solistats.engine.batch.worker import Errand, Played, WorkerDied
-from solistats.engine.errors import RunError
+from solistats.engine.batch.worker import Errand, Played
+from solistats.engine.errors import RunError, WorkerDied
 
 _ITEMS_A_WORKER = 1000
 

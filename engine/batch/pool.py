@@ -1,5 +1,7 @@
 """Where batches are played: worker processes on this machine."""
 
+from __future__ import annotations
+
 import math
 import os
 import signal
@@ -12,16 +14,16 @@ from dataclasses import replace
 from itertools import islice
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-import proclimits
-import psutil
-
-from solistats.engine.batch.worker import Batch, Errand, Played, WorkerDied, play_batch
-from solistats.engine.batch.worker_start import watch_parent
-from solistats.engine.errors import InputError, RunError
+from solistats.engine.batch.worker_start import get_ready, play, watch_parent
+from solistats.engine.errors import InputError, RunError, WorkerDied
 from solistats.engine.options import whole
 
+if TYPE_CHECKING:
+    from solistats.engine.batch.worker import Batch, Errand, Played
+
+_USUAL_SEARCH_BYTES = 3 * 2**29
 _PROCESS_BYTES = 300 * 2**20  # Python, Numba and the compiled code
 
 Tag = TypeVar("Tag")
@@ -41,11 +43,24 @@ class Pool(Protocol):
         """Stop at once, even in the middle of a deal."""
 
 
-def open_pool(workers: int | None, scheduler: str | None, bytes_a_search: int) -> Pool:
+def early_pool(*limits: object) -> LocalPool:
+    """Workers that start at once, before their work is known: no more than any limit that is a number."""
+    pool, numbers = LocalPool(0), [each for each in limits if isinstance(each, int)]
+    if min(numbers, default=1) > 0:
+        pool.start(1)
+        pool.start(min([default_workers(_USUAL_SEARCH_BYTES), *numbers]) - 1)
+    return pool
+
+
+def open_pool(
+    workers: int | None, scheduler: str | None, bytes_a_search: int, early: LocalPool | None = None
+) -> Pool:
     if scheduler is None:
-        return LocalPool(
+        pool = early or LocalPool(0)
+        pool.size = (
             default_workers(bytes_a_search) if workers is None else whole("--workers", workers, 1, 4096)
         )
+        return pool
     if workers is not None:
         raise InputError("a scheduler has its own workers; give --scheduler or --workers, not both")
     from solistats.engine.batch.cluster import ClusterPool  # Dask is slow to import, and optional
@@ -74,12 +89,14 @@ def play_each(pool: Pool, batches: Iterator[tuple[Batch, list[Tag]]]) -> Iterato
             if rest := tags[played.deals :]:
                 batch = replace(batch, deals=batch.deals.part(played.deals, len(rest)))
                 in_play[pool.submit(batch)] = batch, rest
-            for index, tag in enumerate(tags[: played.deals]):
-                yield tag, {name: values[index] for name, values in played.columns.items()}
+            yield from zip(tags, played.rows(), strict=False)
 
 
 def default_workers(bytes_a_search: int) -> int:
     """All the cores that a container or a job allows, or as many as fit in its memory."""
+    import proclimits  # by now the first worker is starting
+    import psutil
+
     cores = math.ceil(proclimits.get_cpu_limit() or proclimits.get_machine_cpu_count() or 1)
     if hasattr(os, "sched_getaffinity"):
         cores = min(cores, len(os.sched_getaffinity(0)))
@@ -98,14 +115,20 @@ class LocalPool:
         self._idle: list[ProcessPoolExecutor] = []
         self._busy: dict[Future[Played], ProcessPoolExecutor] = {}
 
+    def start(self, workers: int) -> None:
+        for _ in range(workers):
+            self._idle.append(executor := ProcessPoolExecutor(1, self._context, watch_parent))
+            executor.submit(get_ready)
+            # While this end is open here too, half a result from a killed worker is waited on for ever.
+            executor._result_queue._writer.close()  # type: ignore[attr-defined]
+
     def submit(self, batch: Batch | Errand) -> Future[Played]:
-        executor = self._idle.pop() if self._idle else ProcessPoolExecutor(1, self._context, watch_parent)
+        self.start(not self._idle)
+        executor = self._idle.pop()
         try:
-            future = executor.submit(play_batch, batch)
+            future = executor.submit(play, batch)
         except BrokenProcessPool:  # it died while idle
             return self.submit(batch)
-        # While this end is open here too, half a result from a killed worker is waited on for ever.
-        executor._result_queue._writer.close()  # type: ignore[attr-defined]
         self._busy[future] = executor
         return future
 

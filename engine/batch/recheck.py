@@ -10,7 +10,6 @@ from solistats.engine.batch.pool import Pool, play_each
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch
 from solistats.engine.game.decks import parse_deck
-from solistats.engine.players.plugin import PlugIn
 from solistats.engine.results.journal import Journal
 
 _FEWEST, _MOST = 3, 20  # rows of each combination
@@ -20,7 +19,7 @@ _SECONDS = 2  # of stored play, after which the fewest will do
 def changed_play(study: Study, pool: Pool, journal: Journal) -> str | None:
     """How the first row that differs does so, among a few of each plug-in's."""
     provenance = journal.run.provenance
-    plug_ins = {player.record: player for player in study.players if isinstance(player, PlugIn)}
+    plug_ins = {player.record: player for player in study.players if player.is_plug_in}
     for number, combination in enumerate(provenance.combinations):
         if combination.player in plug_ins and (rows := list(_some_rows(journal, number))):
             deals = [

@@ -1,24 +1,28 @@
-"""Running a study: keep the workers busy, keep every finished row, and publish the file at the end."""
+"""Running a study: keep the workers busy, keep every finished row, and write the file."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
 
-from solistats.engine.batch.backlog import Backlog, Span
-from solistats.engine.batch.pool import Pool, WorkerDied, open_pool
+import pyarrow as pa
+
+from solistats.engine.batch.backlog import CHECKPOINT, Backlog, Span
+from solistats.engine.batch.pool import LocalPool, Pool, open_pool
 from solistats.engine.batch.progress import Checkpoints, IsEnough, ProgressBar
 from solistats.engine.batch.recheck import changed_play
 from solistats.engine.batch.resume import Unwritable, discard_if_empty, is_finished, sole_writer, take_up
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch, Played
-from solistats.engine.errors import RunError
+from solistats.engine.errors import RunError, WorkerDied
 from solistats.engine.results.disk import check_name, journal_path
 from solistats.engine.results.journal import Journal, Segment
 from solistats.engine.results.parquet import ResultsFile, write_results
+from solistats.engine.results.provenance import Provenance
 from solistats.engine.results.rows import schema_of, table_of
 from solistats.engine.results.store import is_stale
 
@@ -32,6 +36,7 @@ def run_study(
     overwrite: bool = False,
     is_enough: IsEnough | None = None,
     progress: bool = True,
+    early: LocalPool | None = None,
 ) -> bool:
     """Play what `out` lacks of a study. False if it lacked nothing."""
     check_name(out)
@@ -44,19 +49,14 @@ def run_study(
             if overwrite or not is_finished(out, study.provenance(), is_enough):
                 raise
             return False
-        pool = held.enter_context(closing(open_pool(workers, scheduler, study.memory_needed())))
+        pool = held.enter_context(closing(open_pool(workers, scheduler, study.memory_needed(), early)))
         try:
             if not take_up(
                 out, study.provenance(), study.deals, overwrite, is_enough, partial(changed_play, study, pool)
             ):
                 return False
             with closing(Journal(journal_path(out))) as journal:
-                run = _Run(study, journal, pool, is_enough)
-                try:
-                    run.play(progress)
-                finally:
-                    pool.close()
-                changed = run.publish(out)
+                changed = _Run(study, journal, pool, is_enough).play_into(out, progress)
             with suppress(PermissionError):  # on Windows, while it is being read; the next run clears it
                 journal.path.unlink()
         except (OSError, sqlite3.Error) as error:
@@ -85,20 +85,35 @@ class _Run:
         self.journal, self.pool = journal, pool
         self.run = journal.run
         self.provenance = self.run.provenance
+        self.schema = schema_of(self.provenance)
         self.deals = study.deals
         self.players = {player.record: player for player in study.players}
         self.open_ended = is_enough is not None
         done = [journal.segments(each) for each in range(len(self.provenance.combinations))]
         self.done = [segment for segments in done for segment in segments]
-        self.backlog = Backlog(done, self.provenance.deals)
+        self.backlog = Backlog(done, self.provenance.deals, CHECKPOINT * (1 if self.open_ended else 5))
         self.checkpoints = Checkpoints(len(done), is_enough, at_least=self.run.published)
         for segment in self.done:
             self.checkpoints.count(segment)
         self.in_play: dict[Future[Played], Span] = {}
 
-    def play(self, progress: bool) -> None:
+    def play_into(self, out: Path, progress: bool) -> bool:
+        """Write the results file as the rows come. False if the one that is there already says the same."""
         rows = None if self.open_ended else self.provenance.deals * len(self.provenance.combinations)
-        with closing(ProgressBar(rows, self.done, progress)) as bar:
+        with closing(ProgressBar(rows, self.done, progress)) as bar, closing(self._steps(bar, out)) as steps:
+            # Whether to write, and how many deals, may not be known until the end.
+            for _ in steps if self.open_ended or self.provenance.deals == self.run.published else ():
+                pass
+            final = replace(self.provenance, deals=self.checkpoints.stop_at or self.provenance.deals)
+            extends_nothing = final.deals == self.run.published and out.exists()
+            if extends_nothing and ResultsFile(out).provenance.node_limit == final.node_limit:
+                return False
+            write_results(out, final, self._rows(final, steps))
+        return True
+
+    def _steps(self, bar: ProgressBar, out: Path) -> Generator[None, None, None]:
+        """Each keeps the rows of some batches."""
+        with closing(self.pool):
             while (self.backlog or self.in_play) and self.checkpoints.stop_at is None:
                 self._hand_out()
                 ready, _ = wait(self.in_play, timeout=0.5, return_when=FIRST_COMPLETED)
@@ -109,6 +124,23 @@ class _Run:
                 self._keep(finished, (bar.count, self.checkpoints.count))
                 if failures:
                     raise RunError(failures[0])
+                yield
+        if is_stale(self.run, out):
+            raise RunError(f"{out} changed during the run, so it is left as it is")
+
+    def _rows(self, final: Provenance, steps: Iterator[None]) -> Iterator[Iterator[pa.Table]]:
+        def rows_of(combination: int) -> Iterator[pa.Table]:
+            start = 0
+            for _ in chain([None], steps, [None]):
+                while start < final.deals and (segment := self.journal.segment_at(combination, start)):
+                    yield from self.journal.read([segment], final.deals)
+                    start += segment.deals
+                if start >= final.deals:
+                    return
+
+        yield from map(rows_of, range(len(final.combinations)))
+        for _ in steps:
+            pass
 
     def _hand_out(self) -> None:
         while len(self.in_play) < self.pool.size and self.backlog:  # asking the size notices a lost cluster
@@ -136,30 +168,15 @@ class _Run:
     ) -> None:
         with self.journal.transaction():
             for span, played in finished:
-                if played.deals:
-                    rows = table_of(
-                        self.provenance.combinations[span.combination],
-                        played.columns,
-                        schema_of(self.provenance),
-                    )
-                    segment = self.journal.add(span.combination, span.start, rows)
+                if not played.deals:
+                    continue
+                rows = table_of(self.provenance.combinations[span.combination], played.columns, self.schema)
+                cuts = [
+                    0,
+                    *range(CHECKPOINT - span.start % CHECKPOINT, played.deals, CHECKPOINT),
+                    played.deals,
+                ]
+                for begin, end in pairwise(cuts):
+                    segment = self.journal.add(span.combination, span.start + begin, rows[begin:end])
                     for count in counters:
                         count(segment)
-
-    def publish(self, out: Path) -> bool:
-        """Write the results file. False if the one that is there already says the same."""
-        final = replace(self.provenance, deals=self.checkpoints.stop_at or self.provenance.deals)
-        if is_stale(self.run, out):
-            raise RunError(f"{out} changed during the run, so it is left as it is")
-        extends_nothing = final.deals == self.run.published and out.exists()
-        if extends_nothing and ResultsFile(out).provenance.node_limit == final.node_limit:
-            return False
-        write_results(
-            out,
-            final,
-            (
-                self.journal.read(self.journal.segments(each), final.deals)
-                for each in range(len(final.combinations))
-            ),
-        )
-        return True

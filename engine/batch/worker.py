@@ -2,36 +2,21 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import attrgetter
+from functools import partial
 from typing import Any, NamedTuple
 
-from solistats.engine.batch.deals import Deals
+from solistats.engine.batch.deals import Deals, columns_of
+from solistats.engine.batch.rounds import Rounds, compile_ahead
+from solistats.engine.compiled import rather_than_wait
 from solistats.engine.errors import RunError
-from solistats.engine.game.decks import deck_text
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import line_text
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
-from solistats.engine.players.referee import referee
 from solistats.engine.search.memory import enough_memory
 
 LONGEST_BATCH = 1.0  # seconds; a batch that has run so long hands back the deals it has not begun
 
-_STORED = (
-    "outcome",
-    "score",
-    "moves",
-    "foundation_cards",
-    "recycles",
-    "nodes",
-    "seconds",
-    "looped",
-    "proved_best",
-)
-_COLUMNS = ("seed", "source", "deck", *_STORED)
-_stored_part = attrgetter(*_STORED)
 _thread = threading.local()  # a player owns its search memory, so threads must not share one
 
 
@@ -53,37 +38,34 @@ class Played(NamedTuple):
     """The first deals of a batch. If the next one raised an error, `failure` reports it."""
 
     deals: int
-    columns: dict[str, tuple[Any, ...]]
+    columns: dict[str, Any]  # lists, or arrays in which text is bytes
     seconds: float
     failure: str | None
 
-
-class WorkerDied(Exception):
-    pass
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """In plain Python."""
+        columns = [
+            each
+            if isinstance(each, list)
+            else (each.astype(str) if each.dtype.kind == "S" else each).tolist()
+            for each in self.columns.values()
+        ]
+        return (dict(zip(self.columns, row, strict=True)) for row in zip(*columns, strict=True))
 
 
 @enough_memory()
 def play_batch(batch: Batch | Errand) -> Played:
     if isinstance(batch, Errand):
         return _run_errand(batch)
-    player = ready(batch.player, batch.rules)
-    rows, lines, failure = [], [], None
-    started = time.perf_counter()
-    for deal in batch.deals:
-        try:
-            deck = deal.deck_for(batch.rules)
-            result = referee(player, Moment.dealt(batch.rules, deck))
-        except RunError as error:
-            failure = f"{deal} ({batch.rules}): {error}"
-            break
-        rows.append((deal.seed, deal.source, deck_text(deck), *_stored_part(result)))
-        if batch.lines:
-            lines.append(line_text(result.line.tolist()))
-        if time.perf_counter() - started > LONGEST_BATCH:
-            break
-    columns = dict(zip(_COLUMNS, zip(*rows, strict=True), strict=False))
-    columns |= {"line": tuple(lines)} if lines else {}
-    return Played(len(rows), columns, time.perf_counter() - started, failure)
+    rather_than_wait[:] = [partial(compile_ahead, batch.rules)]
+    player, (decks, origins) = ready(batch.player, batch.rules), columns_of(batch.deals, batch.rules)
+    rounds, failure, started = Rounds(batch.rules, decks, batch.lines), None, time.perf_counter()
+    try:
+        rounds.play(player, LONGEST_BATCH)
+    except RunError as error:
+        failure = f"{next(iter(batch.deals.part(rounds.played, 1)))} ({batch.rules}): {error}"
+    columns = {name: values[: rounds.played] for name, values in origins.items()} | rounds.columns()
+    return Played(rounds.played, columns, time.perf_counter() - started, failure)
 
 
 def _run_errand(errand: Errand) -> Played:
@@ -92,7 +74,7 @@ def _run_errand(errand: Errand) -> Played:
         answers.append(errand.work(item))
         if time.perf_counter() - started > LONGEST_BATCH:
             break
-    return Played(len(answers), {"answer": tuple(answers)}, time.perf_counter() - started, None)
+    return Played(len(answers), {"answer": answers}, time.perf_counter() - started, None)
 
 
 def ready(player: Player, rules: Rules) -> Player:

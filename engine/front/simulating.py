@@ -1,24 +1,26 @@
 """`simulate`: from options to a study, and from the study to a results file."""
 
+from __future__ import annotations
+
 import reprlib
+import sys
 from collections.abc import Iterable
+from contextlib import closing
 from functools import partial
 from numbers import Real
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from solistats.engine.batch.deals import choose_deals
-from solistats.engine.batch.runner import run_study
-from solistats.engine.batch.study import Study
+from solistats.engine.batch.pool import early_pool
 from solistats.engine.errors import InputError, notes
-from solistats.engine.game.rule_choice import RuleChoice
-from solistats.engine.game.settings import AnySettings
-from solistats.engine.game.variants import Passes, Variant
 from solistats.engine.options import FilePath, Several, as_text, file_path, flag, listed
-from solistats.engine.players.plugin_source import forget_files
-from solistats.engine.players.registry import AnyPlayer, find_player
-from solistats.engine.positions.game import AnyDeal
 from solistats.engine.results.intervals import is_settled, margin
-from solistats.engine.results.parquet import ResultsFile
+
+if TYPE_CHECKING:
+    from solistats.engine.game.settings import AnySettings
+    from solistats.engine.game.variants import Passes, Variant
+    from solistats.engine.players.registry import AnyPlayer
+    from solistats.engine.positions.game import AnyDeal
 
 _ABRIDGED = reprlib.Repr()
 _ABRIDGED.maxlist = _ABRIDGED.maxtuple = _ABRIDGED.maxdict = 50
@@ -70,37 +72,56 @@ def simulate(
         flag("overwrite", overwrite),
         flag("progress", progress),
     )
-    forget_files()
-    choice = RuleChoice(variant, draw, passes, worry_back, set)
-    players = [find_player(each, node_limit) for each in listed("player", player)]
-    file = None if from_ is None else file_path("--from", from_)
-    chosen = choose_deals(seed, deals, numbering, file, column, progress, choice)
-    study = Study(
-        choice.rule_sets,
-        players,
-        chosen,
-        f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
-        lines,
-    )
-    for skipped in choice.skipped:
-        notes.warning("Skipped %s.", skipped)
-    path = study.default_path() if out is None or str(out) == "" else file_path("--out", out)
-    is_enough = partial(is_settled, precision) if precision else None
-    if not run_study(
-        study,
-        path,
-        workers=workers,
-        scheduler=scheduler,
-        overwrite=overwrite,
-        is_enough=is_enough,
-        progress=progress,
-    ):
-        notes.info("Nothing new to play: %s already has these deals.", path)
-    if precision and (short := [each for each in ResultsFile(path).counts() if margin(*each) > precision]):
+    is_starting = scheduler is None and "solistats.engine.batch.runner" not in sys.modules
+    with closing(
+        early_pool(workers, deals, *[0] * (not is_starting))
+    ) as early:  # they import while this does
+        from solistats.engine.batch.deals import choose_deals
+        from solistats.engine.batch.runner import run_study
+        from solistats.engine.batch.study import Study
+        from solistats.engine.game.rule_choice import RuleChoice
+        from solistats.engine.players.plugin_source import forget_files
+        from solistats.engine.players.registry import find_player
+
+        forget_files()
+        choice = RuleChoice(variant, draw, passes, worry_back, set)
+        players = [find_player(each, node_limit) for each in listed("player", player)]
+        file = None if from_ is None else file_path("--from", from_)
+        chosen = choose_deals(seed, deals, numbering, file, column, progress, choice)
+        study = Study(
+            choice.rule_sets,
+            players,
+            chosen,
+            f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
+            lines,
+        )
+        for skipped in choice.skipped:
+            notes.warning("Skipped %s.", skipped)
+        path = study.default_path() if out is None or str(out) == "" else file_path("--out", out)
+        is_enough = partial(is_settled, precision) if precision else None
+        if not run_study(
+            study,
+            path,
+            workers=workers,
+            scheduler=scheduler,
+            overwrite=overwrite,
+            is_enough=is_enough,
+            progress=progress,
+            early=early,
+        ):
+            notes.info("Nothing new to play: %s already has these deals.", path)
+    if precision:
+        _check_precision(path, precision)
+    return path
+
+
+def _check_precision(path: Path, precision: float) -> None:
+    from solistats.engine.results.parquet import ResultsFile
+
+    if short := [each for each in ResultsFile(path).counts() if margin(*each) > precision]:
         is_blurred = any(unknown for _, _, unknown in short)
         remedy = "--node-limit, as unknown deals widen the interval" if is_blurred else "--deals"
         notes.warning("The precision was not reached; raise %s.", remedy)
-    return path
 
 
 def _is_chosen(name: str, value: object) -> bool:

@@ -28,8 +28,9 @@ def shuffle_new_deck(deck: Deck, seed: int) -> None:
 
 
 @kernel
-def _shuffle(deck: Deck, seed: int) -> None:
-    shuffle_new_deck(deck, seed)
+def _shuffle(decks: np.ndarray, first_seed: int) -> None:
+    for index in range(len(decks)):
+        shuffle_new_deck(decks[index], first_seed + index)
 
 
 def check_seed(seed: int) -> None:
@@ -40,9 +41,13 @@ def check_seed(seed: int) -> None:
 def seeded_deck(seed: int, rules: Rules | None = None) -> Deck:
     """The cards as these rules play them; without rules, one pack."""
     check_seed(seed)
-    deck = np.empty(rules.deck_size if rules else PACK, np.int8)
-    _shuffle(deck, seed)
-    return in_suits_of(rules, deck) if rules and rules.suits < 4 else deck
+    return seeded_decks(seed, 1, rules)[0]
+
+
+def seeded_decks(first_seed: int, count: int, rules: Rules | None) -> np.ndarray:
+    decks = np.empty((count, rules.deck_size if rules else PACK), np.int8)
+    _shuffle(decks, first_seed)
+    return in_suits_of(rules, decks) if rules and rules.suits < 4 else decks
 
 
 def in_suits_of(rules: Rules, deck: Deck) -> Deck:
@@ -58,6 +63,11 @@ def pack_of(rules: Rules | None) -> list[Card]:
 
 def deck_text(deck: Deck) -> str:
     return _NAME_BYTES.take(deck).tobytes().decode()
+
+
+def deck_texts(decks: np.ndarray) -> np.ndarray:
+    """As bytes."""
+    return _NAME_BYTES.take(decks).view(f"S{2 * decks.shape[1]}").ravel()
 
 
 def parse_deck(text: str, rules: Rules | None = None) -> Deck:

@@ -105,14 +105,14 @@ class Moment:
     def dealt(cls, rules: Rules, deck: Deck) -> Self:
         if len(deck) != rules.deck_size:
             raise InputError(f"{rules.variant} is played with {rules.deck_size} cards, not {len(deck)}")
-        box = _new_position(rules)
+        box = new_box(position_type(rules))
         _deal(box, rulebook(rules), deck)
         return cls(rules, box)
 
     @classmethod
     def from_board(cls, rules: Rules, board: Board) -> Self:
         """The board must be one that play could reach. A recycled stock that is all named counts as seen."""
-        box = _new_position(rules)
+        box = new_box(position_type(rules))
         state = box[0]
         state["rules"] = rulebook(rules)[0]
         state.score = state.rules.opening_score
@@ -230,8 +230,8 @@ class Moment:
         return type(self)(self.rules, box)
 
 
-def _new_position(rules: Rules) -> Box:
-    return new_box(POSITION if rules.is_small else LARGE_POSITION)
+def position_type(rules: Rules) -> np.dtype:
+    return POSITION if rules.is_small else LARGE_POSITION
 
 
 def _note_places(state: Position, piles: list[tuple[int, Sequence[Card]]]) -> None:

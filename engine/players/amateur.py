@@ -10,6 +10,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box, record_type
 from solistats.engine.compiled.intrinsics import copy_of, overwrite
+from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.chance import roll
 from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import DRAW, LONGEST_LINE, Line, Move
@@ -19,7 +20,7 @@ from solistats.engine.game.unseen import hide_unseen
 from solistats.engine.players.families import planner_of
 from solistats.engine.players.heuristic import Heuristic
 from solistats.engine.players.plain_baselines import NO_MOVE, SURE, choose_move, mark_of
-from solistats.engine.players.player import Attempt
+from solistats.engine.players.player import Player
 
 # By skill: the positions in a glance; and, in thousandths, the chance of a lapse before each move, and that
 # of overlooking a move in it.
@@ -143,6 +144,8 @@ class Amateur(Heuristic):
 
     skill: int = 5
     seed: int = 0
+
+    play_all = Player.play_all
 
     def play(self, game: Moment) -> Attempt:
         rules, mind, line = game.rules, new_box(_MIND), empty_line()

@@ -5,15 +5,17 @@ it runs out of moves without turning a card, it keeps only the moves up to its m
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
 
-from solistats.engine.compiled import Box, Record, helper, kernel, record_type
+from solistats.engine.compiled import Record, helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
+from solistats.engine.game.attempts import Attempt, attempt_each, one_attempt
 from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
-from solistats.engine.game.moment import Moment, empty_line, moves_of
+from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW, LINE, Line, append
 from solistats.engine.game.position import (
     HOME,
@@ -22,6 +24,7 @@ from solistats.engine.game.position import (
     is_column,
     is_won,
 )
+from solistats.engine.game.rules import Rules
 from solistats.engine.game.steps import (
     FOUNDATION,
     Step,
@@ -32,9 +35,9 @@ from solistats.engine.game.steps import (
     stepping_card,
     take_step,
 )
-from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
+from solistats.engine.players.fair import attempt_fairly, look_through_stock, luck_from
 from solistats.engine.players.plain_baselines import play_by_moves
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Player
 
 _PATIENCE = 300  # steps without a new card
 _VISITED = record_type(marks=(np.int64, _PATIENCE + 1))
@@ -123,8 +126,8 @@ def _mark(position: Record) -> int:
 
 
 @kernel
-def _play(is_greedy: bool, seed: int, game: Box, line: Box) -> None:
-    play_fairly(_plan, (is_greedy, seed), game[0], line[0])
+def _play(is_greedy: bool, seed: int, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+    attempt_each(attempt_fairly, (_plan, (is_greedy, seed)), games, attempts, patience)
 
 
 @dataclass
@@ -136,9 +139,10 @@ class Random(Player):
     seed: int = 0
 
     def play(self, game: Moment) -> Attempt:
-        line = empty_line()
-        (_play if game.rules.is_small else play_by_moves)(self.is_greedy, self.seed, game.box, line)
-        return Attempt(moves_of(line))
+        return one_attempt(partial(self.play_all, game.rules), game.box)
+
+    def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        (_play if rules.is_small else play_by_moves)(self.is_greedy, self.seed, games, attempts, patience)
 
 
 class Greedy(Random):

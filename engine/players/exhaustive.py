@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Player
 from solistats.engine.search.memory import enough_memory
 from solistats.engine.searchers.choosing import searcher_for
+from solistats.engine.searchers.one_pack import OnePack
 from solistats.engine.searchers.searcher import Searcher
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
@@ -15,7 +19,7 @@ _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the sy
 @dataclass
 class Exhaustive(Player):
     name = "exhaustive"
-    version = "2"
+    version = "3"
     description = (
         "Knows every card. Ends in won, unwinnable or, at --node-limit, unknown. "
         'With optimize="moves" or "score", and an effort, it looks for the best line.'
@@ -38,6 +42,13 @@ class Exhaustive(Player):
         line, is_unwinnable, nodes = self.searcher(game.rules).solve(game)
         self.trim_memory(nodes)
         return Attempt(line, "unwinnable" if is_unwinnable else "unknown", nodes)
+
+    def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        if not isinstance(searcher := self.searcher(rules), OnePack):
+            return super().play_all(rules, games, attempts, patience)
+        attempts["nodes"] = 0
+        searcher.solve_all(rules, games, attempts, patience)
+        self.trim_memory(attempts["nodes"].max())
 
     def warm_up(self, rules: Rules) -> None:
         Player.warm_up(self if rules.is_small else Exhaustive(node_limit=1), rules)

@@ -11,6 +11,7 @@ import numpy as np
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import copy_of, scratch
+from solistats.engine.game.attempts import LOST
 from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
 from solistats.engine.game.moves import DRAW, LINE, LONGEST_LINE, Line, append
@@ -41,6 +42,13 @@ def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Li
         for index in range(planned.length):
             append(line, planned.moves[index])
     return position.home
+
+
+@inlined
+def attempt_fairly(kit: tuple[Callable[..., bool], Any], game: Position, line: Line) -> tuple[int, int]:
+    """For `attempt_each`, with a planner and its tools."""
+    play_fairly(kit[0], kit[1], game, line)
+    return LOST, 0
 
 
 @helper

@@ -1,29 +1,35 @@
 """The fast fair players. They take the best-looking way to turn the next card."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box
-from solistats.engine.compiled.intrinsics import as_named
+from solistats.engine.compiled.intrinsics import as_named, copy_of, scratch
+from solistats.engine.game.attempts import LOST, Attempt, attempt_each, one_attempt
 from solistats.engine.game.cards import PACK
 from solistats.engine.game.chance import roll
 from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import Line
+from solistats.engine.game.moves import LINE, Line, append
+from solistats.engine.game.playing import play
 from solistats.engine.game.position import Position
 from solistats.engine.game.rulebook import follows
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.unseen import hide_unseen
-from solistats.engine.players.fair import look_through_stock, luck_from, play_fairly
+from solistats.engine.lines.tidy import write_line
+from solistats.engine.players.fair import attempt_fairly, look_through_stock, luck_from
 from solistats.engine.players.families import planner_of
 from solistats.engine.players.network import NETWORK, NOT_TRAINING, best_by_network, network_for, network_name
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Player
 from solistats.engine.players.weights import Weights, weights_for
+from solistats.engine.search.best_first import advance
 from solistats.engine.search.memory import Memory, new_memory, search_in
 from solistats.engine.search.records import NO_NODE, Search
+from solistats.engine.search.solve import begin_exactly
+from solistats.engine.searchers.sprint import Sprint, suits_a_sprint
 
 _USUAL_NODES = 200
 _SHALLOW_WIN, _DEEP_WIN = 3000, 100_000  # the states searched for a win that is in plain view
@@ -90,14 +96,35 @@ def _play(
     weighed: np.ndarray,
     noise: int,
     seed: int,
-    game: Box,
-    line: Box,
+    games: np.ndarray,
+    attempts: np.ndarray,
+    patience: int,
 ) -> None:
     """It takes no tuple, as Numba is slow to recognise one."""
     search = search_in((layout, tally, nodes, slots, crowds))
-    play_fairly(
-        plan_quickly, (search, as_named(Weights, weights), network[0], weighed, noise, seed), game[0], line[0]
-    )
+    tools = search, as_named(Weights, weights), network[0], weighed, noise, seed
+    attempt_each(attempt_fairly, (plan_quickly, tools), games, attempts, patience)
+
+
+@helper
+def _play_with_all_seen(search: Search, game: Position, line: Line) -> tuple[int, int]:
+    """One look through the stock shows every card, so there is one plan. This compiles far sooner."""
+    view, plan = copy_of(game), scratch(LINE)
+    look_through_stock(view, line)
+    for move in line.moves[: line.length]:
+        play(view, move)
+    begin_exactly(search, view, 0)
+    advance(search, len(search.nodes) + 1, None)
+    plan.length = 0
+    write_line(search, search.tally.best, view, plan, True)
+    for move in plan.moves[: plan.length]:
+        append(line, move)
+    return LOST, 0
+
+
+@kernel
+def _play_openly(memory: Memory, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+    attempt_each(_play_with_all_seen, search_in(memory), games, attempts, patience)
 
 
 @kernel
@@ -131,11 +158,20 @@ class Kit(NamedTuple):
     weighed: np.ndarray = NOT_TRAINING
     noise: int = 0
     seed: int = 0
+    is_open: bool = False  # every card can be seen, once the stock has been looked through
+    sprint: Sprint | None = None  # which goes first
 
     def play(self, game: Moment) -> Attempt:
-        line = empty_line()
-        _play(*self.memory, *self[1:], game.box, line)
-        return Attempt(moves_of(line))
+        return one_attempt(self.play_all, game.box)
+
+    def play_all(self, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        planned = partial(_play, *self.memory, *self[1:6])
+        if self.is_open:
+            _play_openly(self.memory, games, attempts, patience)
+        elif self.sprint:
+            self.sprint.before(planned, games, attempts, patience)
+        else:
+            planned(games, attempts, patience)
 
     def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
         """As a FamilyPlanner's, but it has no use for the seed."""
@@ -154,7 +190,7 @@ def plain_kit(rules: Rules) -> Kit:
 @dataclass
 class Heuristic(Player):
     name = "heuristic"
-    version = "3"
+    version = "4"
     description = "Fair and fast. Plans over the cards it has seen, and takes the best way to turn a new one."
 
     @cached_property
@@ -170,11 +206,16 @@ class Heuristic(Player):
         if (
             rules.is_classic and rules.deal == "open" and rules.passes is None
         ):  # it has no plans to choose among
-            return kit._replace(memory=new_memory(_SHALLOW_WIN if rules.draw == 1 else _DEEP_WIN, True))
-        return kit
+            return kit._replace(
+                memory=new_memory(_SHALLOW_WIN if rules.draw == 1 else _DEEP_WIN, True), is_open=True
+            )
+        return kit._replace(sprint=Sprint()) if suits_a_sprint(rules) else kit
 
     def _family_line(self, game: Moment) -> np.ndarray:
         return planner_of(self, game.rules).play(game)
+
+    def kernels_of(self, rules: Rules) -> Rules:
+        return rules
 
     def kit_for(self, rules: Rules) -> Kit:
         if (kit := self._kits.get(rules)) is None:
@@ -187,6 +228,12 @@ class Heuristic(Player):
         return (
             self.kit_for(game.rules).play(game) if game.rules.is_small else Attempt(self._family_line(game))
         )
+
+    def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        if rules.is_small:
+            self.kit_for(rules).play_all(games, attempts, patience)
+        else:
+            super().play_all(rules, games, attempts, patience)
 
 
 @dataclass

@@ -8,6 +8,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, helper, kernel
 from solistats.engine.compiled.intrinsics import copy_of, overwrite
+from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.cards import NO_CARD
 from solistats.engine.game.moment import Moment, empty_line, moves_of
 from solistats.engine.game.moves import MOVE, Line, Move
@@ -19,7 +20,7 @@ from solistats.engine.players.families import planner_of
 from solistats.engine.players.features import features_of
 from solistats.engine.players.network import NOT_TRAINING, network_for, network_name, network_worth
 from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Player
 from solistats.engine.players.race import ENTRANT, ENTRANTS, WIN, WORLD_NODES, Style, Trial, race
 from solistats.engine.players.rollouts import best_plan
 from solistats.engine.players.weights import weights_for

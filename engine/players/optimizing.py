@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.players.player import Attempt
+from solistats.engine.players.player import Player
 from solistats.engine.searchers.choosing import searcher_for
 
 AIMS = ("moves", "score")
@@ -22,6 +23,8 @@ class Optimizing(Exhaustive):
 
     optimize: str | None = None
     effort: int = DEFAULT_EFFORT
+
+    play_all = Player.play_all
 
     def check_rules(self, rules: Rules) -> None:
         searcher_for(rules).check_aim(rules, str(self.optimize))

@@ -5,8 +5,9 @@ Neither returns to a position, or worries back. A stretch of moves that leads to
 
 import numpy as np
 
-from solistats.engine.compiled import Box, helper, kernel, record_type
+from solistats.engine.compiled import helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
+from solistats.engine.game.attempts import attempt_each
 from solistats.engine.game.cards import suit_of
 from solistats.engine.game.chance import roll
 from solistats.engine.game.keys import KEY, hash_of, write_key
@@ -23,7 +24,7 @@ from solistats.engine.game.position import (
     lies_built,
     top_card,
 )
-from solistats.engine.players.fair import play_fairly
+from solistats.engine.players.fair import attempt_fairly
 
 _PATIENCE = 300  # moves without progress
 _VISITED = record_type(marks=(np.int64, _PATIENCE))
@@ -117,5 +118,5 @@ def mark_of(position: Position) -> int:
 
 
 @kernel
-def play_by_moves(is_greedy: bool, seed: int, game: Box, line: Box) -> None:
-    play_fairly(_plan, (is_greedy, seed), game[0], line[0])
+def play_by_moves(is_greedy: bool, seed: int, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+    attempt_each(attempt_fairly, (_plan, (is_greedy, seed)), games, attempts, patience)

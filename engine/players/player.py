@@ -1,11 +1,13 @@
 """What the runner asks of a player."""
 
+import time
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 import numpy as np
 
+from solistats.engine.game.attempts import Attempt, note_attempt
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
@@ -16,14 +18,6 @@ from solistats.engine.results.provenance import PlayerRecord
 from solistats.engine.search.memory import enough_memory
 
 
-class Attempt(NamedTuple):
-    line: np.ndarray
-    ending: str = "lost"  # the outcome, unless the line wins
-    nodes: int = 0
-    looped: bool = False  # the player was stopped for going round in circles
-    proved_best: bool | None = None  # of a line that has been optimised
-
-
 @dataclass
 class Player:
     """A player's fields are its settings. Its version goes up whenever its lines change."""
@@ -32,6 +26,7 @@ class Player:
     description: ClassVar[str]
     version: ClassVar[str] = "1"
     sees_hidden: ClassVar[bool] = False
+    is_plug_in: ClassVar[bool] = False
 
     node_limit: int = field(default=DEFAULT_NODE_LIMIT, kw_only=True)
 
@@ -41,6 +36,16 @@ class Player:
 
     def play(self, game: Moment) -> Attempt:
         raise NotImplementedError
+
+    def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        """As `attempt_each`, which a player whose game is one compiled call uses in place of this loop."""
+        now = first = time.perf_counter_ns()
+        for index in range(len(games)):
+            attempt, started = self.play(Moment(rules, games[index : index + 1].copy())), now
+            now = time.perf_counter_ns()
+            note_attempt(attempts, index, attempt, now - started)
+            if now - first > patience:
+                return
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
@@ -55,19 +60,23 @@ class Player:
     def check_rules(self, rules: Rules) -> None:
         """Refuse rules that this player cannot play by."""
 
+    def kernels_of(self, rules: Rules) -> Rules:
+        """Rules that it plays by the same compiled code."""
+        return find_variant("klondike") if rules.is_small else rules
+
     def is_ready(self, rules: Rules) -> bool:
-        return _kernels_of(rules) in vars(self).get("ready", ())
+        return self.kernels_of(rules) in vars(self).get("ready", ())
 
     def get_ready(self, rules: Rules) -> None:
         if not self.is_ready(rules):
             with enough_memory():
-                self.warm_up(_kernels_of(rules))
-            vars(self).setdefault("ready", set()).add(_kernels_of(rules))
+                self.warm_up(self.kernels_of(rules))
+            vars(self).setdefault("ready", set()).add(self.kernels_of(rules))
 
     def warm_up(self, rules: Rules) -> None:
         """Compile or load this player's kernels for these rules, so that the first deal's time is its own."""
         game = Moment.dealt(rules, seeded_deck(2, rules))  # at Klondike, a deal that is lost at once
-        game.after(self.play(game).line)
+        self.play(game)
 
     def nodes_so_far(self) -> int:
         """How far the deal in hand has been searched. Another thread may ask."""
@@ -80,8 +89,3 @@ class Player:
     def memory_needed(self, rules: Rules) -> int:
         """The most bytes that one deal can take."""
         return 0
-
-
-def _kernels_of(rules: Rules) -> Rules:
-    """Rules that are played by the same compiled code."""
-    return find_variant("klondike") if rules.is_small else rules

@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from solistats.engine.errors import InputError, RunError
+from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.board import Board
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import MOVE
 from solistats.engine.game.rules import Rules
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Player
 from solistats.engine.players.plugin_class import Pickled
 from solistats.engine.players.plugin_source import Source, forget_files
 from solistats.engine.positions.base import play_one
@@ -30,6 +31,8 @@ MOST_MOVES = 5000
 
 
 class PlugIn(Player):
+    is_plug_in = True
+
     def __init__(
         self, name: str, source: Source | Pickled, settings: dict[str, Any], node_limit: int
     ) -> None:

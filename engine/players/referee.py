@@ -44,13 +44,17 @@ class Result(NamedTuple):
         return f"Outcome: {verdict} {self.reached(rules)}.{proof}"
 
 
+def illegal_move(player: Player, move: int) -> RunError:
+    return RunError(f"{player.record.name} made the illegal move {move_text(move)}")
+
+
 def referee(player: Player, game: Moment) -> Result:
     started = time.perf_counter()
     attempt = player.play(game)
     try:
         _, cards_home, score, recycles = game.played_out(attempt.line)
     except IllegalMove as illegal:
-        raise RunError(f"{player.record.name} made the illegal move {move_text(illegal.move)}") from None
+        raise illegal_move(player, illegal.move) from None
     return Result(
         line=attempt.line,
         outcome="won" if cards_home == game.rules.cards_to_win else attempt.ending,

@@ -14,7 +14,6 @@ from solistats.engine.players.heuristic import Casual, Heuristic
 from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.optimizing import AIMS, Optimizing
 from solistats.engine.players.player import Player
-from solistats.engine.players.plugin import PlugIn
 from solistats.engine.players.plugin_class import source_of_class
 from solistats.engine.players.plugin_source import find_source, installed_players
 from solistats.engine.results.player_names import parse_spec
@@ -43,17 +42,20 @@ def chosen_node_limit(node_limit: object) -> int:
 
 def find_player(player: AnyPlayer | None, node_limit: int | None = None) -> Player:
     limit = chosen_node_limit(node_limit)
-    if callable(player):
-        name, source, settings = source_of_class(player)
-        if name in BUILT_IN:
-            raise InputError(f"{name} is a built-in player's name; call the class something else")
-        return PlugIn(name, source, settings, limit)
-    name, settings = parse_spec("heuristic" if player is None else player)
+    name, settings = ("", {}) if callable(player) else parse_spec("heuristic" if player is None else player)
     if name == Exhaustive.name and settings:
         return solver_for(settings, limit)
     if name in BUILT_IN:
         _check_settings(BUILT_IN[name], settings)
         return BUILT_IN[name](**settings, node_limit=limit)
+
+    from solistats.engine.players.plugin import PlugIn  # with all that a View can do, it is slow to import
+
+    if callable(player):
+        name, source, settings = source_of_class(player)
+        if name in BUILT_IN:
+            raise InputError(f"{name} is a built-in player's name; call the class something else")
+        return PlugIn(name, source, settings, limit)
     if ":" in name:
         return PlugIn(name, find_source(name), settings, limit)
     installed = installed_players()

@@ -14,10 +14,11 @@ from typing import TypeAlias
 import numpy as np
 
 from solistats.engine.errors import InputError, notes
+from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import MOVE
 from solistats.engine.game.notation import move_named
-from solistats.engine.players.player import Attempt, Player
+from solistats.engine.players.player import Player
 from solistats.engine.players.plugin import PlugIn
 from solistats.engine.players.plugin_source import (
     Source,

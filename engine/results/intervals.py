@@ -17,6 +17,11 @@ def win_rate_interval(deals: int, wins: int, unknown: int = 0) -> tuple[float, f
     return wilson(wins, deals)[0], wilson(wins + unknown, deals)[1]
 
 
+def percent(share: float | None) -> str:
+    """With more places where it would round up to 100%."""
+    return "" if share is None or math.isnan(share) else f"{share:.{4 if 0.99995 <= share < 1 else 2}%}"
+
+
 def interval_text(low: float, high: float, places: int = 2) -> str:
     """In percent, rounded outward."""
     scale = 10**places

@@ -215,6 +215,11 @@ class Journal:
         )
         return [Segment(combination, *fields) for fields in found]
 
+    def segment_at(self, combination: int, start: int) -> Segment | None:
+        query = "SELECT deals, wins, unknown FROM segments WHERE combination = ? AND start = ?"
+        found = self._database.execute(query, (combination, start)).fetchone()
+        return found and Segment(combination, start, *found)
+
     def rows(self, segment: Segment) -> pa.Table:
         record = self._database.execute(
             "SELECT * FROM segments WHERE combination = ? AND start = ?", segment[:2]

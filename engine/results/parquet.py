@@ -20,6 +20,7 @@ from solistats.engine.results.seal import check_seal, seal
 
 METADATA_KEY = b"solistats"
 ROW_GROUP = 50_000
+_WRITTEN_GROUP = 25_000  # the last is written when the workers are done, while all wait
 
 
 class NotAsWritten(InputError):
@@ -113,7 +114,8 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 
 
 def checked_parquet(stream: BinaryIO, footer: pq.FileMetaData | None = None) -> pq.ParquetFile:
-    return pq.ParquetFile(stream, metadata=footer, page_checksum_verification=True)
+    """Reading ahead takes a thread, which aborts Python if it still holds the stream as that ends."""
+    return pq.ParquetFile(stream, metadata=footer, pre_buffer=False, page_checksum_verification=True)
 
 
 def _stamp(stream: BinaryIO) -> tuple[int, int, int]:
@@ -131,7 +133,7 @@ def write_results(path: Path, provenance: Provenance, combinations: Iterable[Ite
         ) as writer:
             written = 0
             for pieces in combinations:
-                for rows in in_groups(pieces, ROW_GROUP):
+                for rows in in_groups(pieces, _WRITTEN_GROUP):
                     writer.write_table(rows)
                     written += len(rows)
         if written != provenance.deals * len(provenance.combinations):

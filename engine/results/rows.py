@@ -1,8 +1,10 @@
 """The columns of a results file. docs/results-format.md says what each means."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -44,20 +46,40 @@ def schema_of(provenance: Provenance) -> pa.Schema:
 
 
 def table_of(combination: Combination, played: Mapping[str, Any], schema: pa.Schema = SCHEMA) -> pa.Table:
-    """Rows, from the columns that differ by deal."""
-    columns = {
-        name: pa.array(values, schema.field(name).type)
-        for name, values in played.items()
-        if name in schema.names
-    }
-    columns["won"] = pc.equal(columns["outcome"], "won")
-    for name, value in combination.columns.items():
-        columns[name] = pa.repeat(pa.scalar(value, SCHEMA.field(name).type), len(columns["won"]))
-    return pa.table(columns, schema)
+    """Rows, from the columns that differ by deal. One that is not given is null."""
+    count, constants, columns = len(played["outcome"]), combination.columns, {}
+    for name, kind in zip(schema.names, schema.types, strict=True):
+        if name in played:
+            columns[name] = _array(played[name], kind)
+        elif constants.get(name) is None:
+            columns[name] = pa.nulls(count, kind)
+        else:
+            columns[name] = pa.repeat(_scalar(constants[name], kind), count)
+    columns["won"] = has_outcome(columns, "won")
+    return pa.Table.from_arrays(list(columns.values()), schema=schema)
+
+
+def _array(values: Any, kind: pa.DataType) -> pa.Array:
+    """`pa.array` imports pandas, which takes as long as 10,000 deals."""
+    if not isinstance(values, np.ndarray):
+        return pa.array(values, kind)
+    if kind == pa.string():
+        ends = np.append(0, np.char.str_len(values)).cumsum(dtype=np.int32)
+        buffers = [ends, values.tobytes().replace(b"\0", b"")]
+    elif kind == pa.bool_():
+        buffers = [np.packbits(values, bitorder="little")]
+    else:
+        buffers = [values.astype(f"{values.dtype.kind}{kind.byte_width}")]
+    return pa.Array.from_buffers(kind, len(values), [None, *map(pa.py_buffer, buffers)])
+
+
+@lru_cache(maxsize=1000)
+def _scalar(value: str | int, kind: pa.DataType) -> pa.Scalar:
+    return _array(np.array([value.encode() if isinstance(value, str) else value]), kind)[0]
 
 
 def has_outcome(rows: pa.Table, outcome: str) -> pa.ChunkedArray:
-    return pc.equal(rows["outcome"], outcome)
+    return pc.equal(rows["outcome"], _scalar(outcome, pa.string()))
 
 
 def count_outcome(rows: pa.Table, outcome: str) -> int:

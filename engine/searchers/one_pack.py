@@ -1,34 +1,52 @@
 """The searcher for Klondike, FreeCell and their kin. `search/` finds its verdict, and `lines/` its moves."""
 
+from functools import cached_property, partial
+
 import numpy as np
 
-from solistats.engine.compiled import Box, kernel
+from solistats.engine.compiled import inlined, kernel
 from solistats.engine.errors import InputError
+from solistats.engine.game.attempts import UNKNOWN, UNWINNABLE, attempt_each, one_attempt
 from solistats.engine.game.moment import Moment, empty_line, moves_of
+from solistats.engine.game.moves import Line
+from solistats.engine.game.position import Position
 from solistats.engine.game.rules import Rules
 from solistats.engine.lines.most_home import most_home
 from solistats.engine.lines.optimize import Workspace, new_workspace, workspace_bytes
 from solistats.engine.lines.polish import Polish
 from solistats.engine.lines.tidy import drop_needless_hops, write_line
-from solistats.engine.search.best_first import UNWINNABLE
 from solistats.engine.search.loose import LOOSE_NODES
 from solistats.engine.search.memory import Memory, bytes_for, new_memory, search_in
+from solistats.engine.search.records import Search
 from solistats.engine.search.solve import most_relaxed_nodes, solve
 from solistats.engine.searchers.searcher import Found, Improved, Searcher
+from solistats.engine.searchers.sprint import Sprint, suits_a_sprint
 
 _MOST_NODES = 18_000_000  # that a proof of the best line may keep, to stay within 1.5 GiB
 
 
-@kernel
-def _solve_for_line(
-    exact: Memory, relaxed: Memory, loose: Memory, game: Box, node_limit: int, line: Box
-) -> tuple[int, int]:
-    search = search_in(exact)
-    verdict, nodes = solve(search, search_in(relaxed), search_in(loose), game[0], node_limit)
-    write_line(search, search.tally.best, game[0], line[0], False)
-    while drop_needless_hops(game[0], line[0]):
+@inlined
+def _solve_for_line(tools: tuple[Search, Search, Search, int], game: Position, line: Line) -> tuple[int, int]:
+    exact, relaxed, loose, node_limit = tools
+    verdict, nodes = solve(exact, relaxed, loose, game, node_limit)
+    write_line(exact, exact.tally.best, game, line, False)
+    while drop_needless_hops(game, line):
         pass
-    return verdict, nodes
+    return UNWINNABLE if verdict == UNWINNABLE else UNKNOWN, nodes
+
+
+@kernel
+def _solve_all(
+    exact: Memory,
+    relaxed: Memory,
+    loose: Memory,
+    node_limit: int,
+    games: np.ndarray,
+    attempts: np.ndarray,
+    patience: int,
+) -> None:
+    tools = search_in(exact), search_in(relaxed), search_in(loose), node_limit
+    attempt_each(_solve_for_line, tools, games, attempts, patience)
 
 
 class OnePack(Searcher):
@@ -44,16 +62,23 @@ class OnePack(Searcher):
 
     @staticmethod
     def memory_needed(node_limit: int) -> int:
-        relaxed = most_relaxed_nodes(node_limit)
-        shared = bytes_for(node_limit - relaxed) + bytes_for(relaxed)
-        return max(bytes_for(node_limit), shared) + bytes_for(LOOSE_NODES)
+        splits = (0, node_limit // 3, most_relaxed_nodes(node_limit))
+        return max(bytes_for(node_limit - each) + bytes_for(each) for each in splits) + bytes_for(LOOSE_NODES)
 
     def solve(self, game: Moment) -> Found:
-        line = empty_line()
-        verdict, nodes = _solve_for_line(
-            self.exact, self.relaxed, self.loose, game.box, self.node_limit, line
-        )
-        return Found(moves_of(line), verdict == UNWINNABLE, nodes)
+        attempt = one_attempt(partial(self.solve_all, game.rules), game.box)
+        return Found(attempt.line, attempt.ending == "unwinnable", attempt.nodes)
+
+    def solve_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        exactly = partial(_solve_all, self.exact, self.relaxed, self.loose, self.node_limit)
+        if suits_a_sprint(rules):
+            self.sprint.before(exactly, games, attempts, patience)
+        else:
+            exactly(games, attempts, patience)
+
+    @cached_property
+    def sprint(self) -> Sprint:
+        return Sprint(self.node_limit)
 
     def nodes_so_far(self) -> int:
         return sum(tally["nodes"].item() for _, tally, *_ in (self.exact, self.relaxed, self.loose))

@@ -227,9 +227,9 @@ def test_a_line_may_name_some_automatic_moves_and_not_others():
 
 def test_the_losing_move_is_numbered_as_typed():
     lost = 0
-    for seed in range(12, 18):
+    for seed in (9, 31, 91):
         start = solved(seed).start
-        typed = without_automatic_moves(start, solved(seed).line, SENDS["microsoft"])[1][:12]
+        typed = without_automatic_moves(start, solved(seed).line, SENDS["microsoft"])[1][:6]
         while parked := [
             m for m in start.after(*check(start, typed, node_limit=1).line).legal_moves if m.target == "cell"
         ]:

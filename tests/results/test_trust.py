@@ -48,7 +48,7 @@ def run(out, deals, **options):
 
 def stop(out, deals, **options):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(runner, "write_results", lambda *_: 1 / 0)
+        patch.setattr("solistats.engine.results.parquet.seal", lambda *_: 1 / 0)
         run(out, deals, **options)
 
 

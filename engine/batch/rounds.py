@@ -1,0 +1,120 @@
+"""Playing a batch in *rounds*: one compiled call deals some games, one plays them, and one referees them."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from solistats.engine.compiled import Box, kernel, record_type
+from solistats.engine.compiled.intrinsics import overwrite
+from solistats.engine.game.attempts import ATTEMPT, ENDINGS, NOT_MADE, NOT_OPTIMISED, WON
+from solistats.engine.game.decks import deck_texts
+from solistats.engine.game.moment import position_type
+from solistats.engine.game.notation import line_text
+from solistats.engine.game.playing import deal, play_moves
+from solistats.engine.game.position import is_won
+from solistats.engine.game.rulebook import rulebook
+from solistats.engine.game.rules import Rules
+from solistats.engine.lines.tidy import write_line
+from solistats.engine.players.player import Player
+from solistats.engine.players.referee import illegal_move
+from solistats.engine.search.linked_moves import expand_links
+from solistats.engine.search.memory import Memory, new_memory, search_in
+from solistats.engine.search.visited import state_of
+
+_ROUND = 128  # games
+_OUTCOMES = np.array(ENDINGS, "S")
+_ROW = record_type(
+    nodes=np.int64,
+    seconds=np.float64,
+    score=np.int32,
+    moves=np.int32,
+    foundation_cards=np.int32,
+    recycles=np.int32,
+    outcome=np.int8,
+    looped=np.bool_,
+    proved_best=np.int8,
+)
+
+
+@kernel
+def _deal(rules: Box, decks: np.ndarray, games: np.ndarray, attempts: np.ndarray) -> None:
+    for index in range(len(decks)):
+        overwrite(games[index].rules, rules[0])
+        deal(games[index], decks[index])
+        attempts[index].ending = NOT_MADE
+
+
+@kernel
+def _referee(games: np.ndarray, attempts: np.ndarray, rows: np.ndarray) -> tuple[int, int]:
+    """How many rows it filled, and the illegal move that it stopped at, or -1."""
+    for index in range(len(games)):
+        game, attempt, row = games[index], attempts[index], rows[index]
+        if attempt.ending == NOT_MADE:
+            return index, -1
+        row.moves = play_moves(game, attempt.line.moves[: attempt.line.length])
+        if row.moves < attempt.line.length:
+            return index, attempt.line.moves[row.moves]
+        row.outcome = WON if is_won(game) else attempt.ending
+        row.score, row.foundation_cards, row.recycles = game.score, game.home, game.recycles
+        row.nodes, row.seconds = attempt.nodes, attempt.nanoseconds / 1e9
+        row.looped, row.proved_best = attempt.looped, attempt.proved_best
+    return len(games), -1
+
+
+@kernel
+def _name_late_helpers(memory: Memory, games: np.ndarray, attempts: np.ndarray) -> None:
+    search = search_in(memory)
+    if len(games) * 0:  # so they are compiled and cached, and no machine code is made of them
+        write_line(search, 0, games[0], attempts[0].line, True)
+        expand_links(search, state_of(search.nodes[0]), 0)
+
+
+def compile_ahead(rules: Rules) -> None:
+    """What a player's kernel comes to last, for a worker that finds another compiling it."""
+    games, attempts = np.empty(0, position_type(rules)), np.empty(0, ATTEMPT)
+    _referee(games, attempts, np.empty(0, _ROW))
+    if rules.is_small:
+        _name_late_helpers(new_memory(1), games, attempts)
+    _deal(rulebook(rules), np.empty((0, 0), np.int8), games, attempts)
+
+
+class Rounds:
+    """If `play` raises an error, the rows before the deal that caused it are still here."""
+
+    def __init__(self, rules: Rules, decks: np.ndarray, keeps_lines: bool) -> None:
+        self.played = 0
+        self._rules, self._decks, self._rows = rules, decks, np.empty(len(decks), _ROW)
+        self._lines: list[str] | None = [] if keeps_lines else None
+
+    def play(self, player: Player, seconds: float) -> None:
+        """Until the time is up, but at least one deal."""
+        size = min(_ROUND, len(self._decks))
+        games, attempts = np.zeros(size, position_type(self._rules)), np.empty(size, ATTEMPT)
+        deadline = time.perf_counter() + seconds
+        while self.played < len(self._decks) and not (self.played and time.perf_counter() > deadline):
+            decks = self._decks[self.played : self.played + size]
+            _deal(rulebook(self._rules), decks, games, attempts)
+            try:
+                patience = int(1e9 * (deadline - time.perf_counter()))
+                player.play_all(self._rules, games[: len(decks)], attempts, patience)
+            finally:
+                count, illegal = _referee(games[: len(decks)], attempts, self._rows[self.played :])
+                self.played += count
+                if self._lines is not None:
+                    self._lines += _line_texts(attempts[:count])
+            if illegal >= 0:
+                raise illegal_move(player, illegal)
+
+    def columns(self) -> dict[str, Any]:
+        rows = self._rows[: self.played]
+        columns: dict[str, Any] = {name: np.ascontiguousarray(rows[name]) for name in _ROW.names or ()}
+        proofs = [None if each == NOT_OPTIMISED else bool(each) for each in rows["proved_best"].tolist()]
+        texts = {"deck": deck_texts(self._decks[: self.played]), "outcome": _OUTCOMES[rows["outcome"]]}
+        return columns | texts | {"proved_best": proofs} | ({"line": self._lines} if self._lines else {})
+
+
+def _line_texts(attempts: np.ndarray) -> Iterator[str]:
+    for moves, length in zip(attempts["line"]["moves"], attempts["line"]["length"], strict=True):
+        yield line_text(moves[:length].tolist())

@@ -1,0 +1,44 @@
+"""Columns of text, set side by side."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, Protocol
+
+_SPARE = ["wins", "looped", "deals", "10%", "90%", "a game"]  # left out in turn, while a table is too wide
+
+
+class Columns(Protocol):
+    """A mapping or a DataFrame."""
+
+    def items(self) -> Iterable[tuple[Any, Iterable[str]]]: ...
+
+
+def aligned(table: Columns) -> str:
+    """With numbers to the right."""
+    return "\n".join("  ".join(row).rstrip() for row in padded(table))
+
+
+def fitted(table: Columns, width: int) -> str:
+    kept = dict(table.items())
+    for heading in _SPARE:
+        if width_of(aligned(kept)) > width:
+            kept.pop(heading, None)
+    return aligned(kept)
+
+
+def width_of(text: str) -> int:
+    return max(map(len, text.splitlines()))
+
+
+def are_numbers(table: Columns) -> list[bool]:
+    return [all(re.match(r"[-+]?\d|-?$", cell) for cell in values) for _, values in table.items()]
+
+
+def padded(table: Columns, escape: Callable[[str], str] = str) -> list[tuple[str, ...]]:
+    """The heading and the rows. A cell stays on one line."""
+    columns = []
+    for (heading, values), is_right in zip(table.items(), are_numbers(table), strict=True):
+        cells = [escape(re.sub(r"[\x00-\x1f\x7f]", " ", cell)) for cell in (str(heading), *values)]
+        width = max(3, *map(len, cells))
+        columns.append([cell.rjust(width) if is_right else cell.ljust(width) for cell in cells])
+    return list(zip(*columns, strict=True))
