@@ -2,6 +2,7 @@
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import lowest
+from solistats.engine.game.attempts import UNKNOWN, UNWINNABLE, WON
 from solistats.engine.game.cards import Cards, only
 from solistats.engine.game.position import Position
 from solistats.engine.search.counted_moves import expand_counted
@@ -21,10 +22,9 @@ from solistats.engine.search.state import (
     with_home,
 )
 from solistats.engine.search.stock import reach_from
+from solistats.engine.search.suitless_moves import expand_suitless
 from solistats.engine.search.twin_moves import expand_twins, free_classes
 from solistats.engine.search.visited import clear_visited, make_visits, state_of, visit
-
-WON, UNWINNABLE, UNKNOWN = 0, 1, 2
 
 _WORTH_ASKING = 128
 _WORTH_TESTING = 500
@@ -65,28 +65,42 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
         if loose is not None:
             if layout.twin_search and _is_lost_loosely(search, loose, state):
                 continue
-            if (tally.nodes > _WORTH_TESTING or layout.rules.group) and can_deadlock(layout.rules):
+            if (tally.nodes > _WORTH_TESTING or layout.rules.group or layout.is_eager) and can_deadlock(
+                layout.rules
+            ):
                 tally.rounds = rounds_to_clear(layout, state, reach)
                 if tally.rounds == DEADLOCKED:
                     continue
+            if layout.is_counted or layout.is_suitless:
+                _expand_easier(search, state)
+                continue
         forced = _after_safe_moves(layout, state)
         if forced != state:
             visit(search, forced, reach)
         elif layout.twin_search:
             expand_twins(search, state, reach)
-        elif layout.is_counted:
-            expand_counted(search, state)
         else:
             expand_links(search, state, reach)
         make_visits(search)
     return UNKNOWN
 
 
+@helper
+def _expand_easier(search: Search, state: State) -> None:
+    if search.layout.is_suitless:
+        expand_suitless(search, state)
+    elif _after_safe_moves(search.layout, state) != state:
+        visit(search, _after_safe_moves(search.layout, state), 0)
+    else:
+        expand_counted(search, state)
+    make_visits(search)
+
+
 @inlined
 def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
     """A crowd is put to the loose game only once it holds enough states to repay the question."""
     crowd = crowd_of(search, state)
-    if _WORTH_ASKING <= search.crowds[crowd] < TRIED_LOOSE:
+    if _WORTH_ASKING * (not search.layout.is_eager) <= search.crowds[crowd] < TRIED_LOOSE:
         search.crowds[crowd] |= TRIED_LOOSE
         ask_loosely(search, loose, state)
     return is_known_lost(loose, state)

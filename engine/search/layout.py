@@ -33,15 +33,18 @@ Layout: TypeAlias = Record
 LAYOUT = record_type(
     rules=RULEBOOK,
     twin_search=np.bool_,
-    # Whoever begins the search sets these three first.
+    # Whoever begins the search sets these five first.
     is_solver=np.bool_,  # it wants a verdict, and not a choice of plans
     is_counted=np.bool_,  # see counted_moves.py
+    is_suitless=np.bool_,  # see suitless_moves.py
+    is_eager=np.bool_,  # for tests: what waits for a large search begins at once
     is_plain=np.bool_,  # twins are never alike, as every move counts
     recycles_left=np.int64,
     # The cards found in each; where groups move, up to its first face-up one.
     columns=(np.int64, SMALL_COLUMNS),
     top_at=(np.int64, (53, SMALL_COLUMNS)),  # the top unmoved card of a column that has so many
     dealt_on=(np.int64, 52),  # by card: the one that it was found on, as a set
+    dealt_next=(np.int64, 52),  # by card: the one that was found on it, as a set
     dealt_over=(np.int64, 52),  # by card: those that were found above it
     face_down=np.int64,
     bottoms=np.int64,
@@ -113,6 +116,7 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
             layout.top_at[row + 1, column] = only(card)
         layout.dealt |= only(card)
         layout.dealt_on[card] = only(cards[row - 1]) if row else 0
+        layout.dealt_next[card] = only(cards[row + 1]) if row + 1 < height else 0
         layout.dealt_over[card] = 0
         layout.face_down |= only(card) if row < position.face_down[column] else 0
         for lower in range(row):

@@ -1,9 +1,9 @@
 """The verdict on a position. The exact search takes turns with searches of easier games.
 
 In an easier game only the first few talon cards keep their order, so a loss there is a loss. When one is
-won, the next keeps more cards in order. With no talon, the easier game may be the counted one.
-Turns are measured in nodes and do not depend on the limit, so a
-verdict reached under one limit is reached in the same way under any larger one.
+won, the next keeps more cards in order. With no talon, the easier game may be the counted or
+the suitless one. Turns are measured in nodes and do not depend on the limit, so a verdict reached under one
+limit is reached in the same way under any larger one.
 """
 
 from solistats.engine.compiled import helper, inlined
@@ -11,16 +11,18 @@ from solistats.engine.game.position import Position, talon_is_free
 from solistats.engine.search.best_first import UNKNOWN, UNWINNABLE, WON, advance, ask_loosely, begin
 from solistats.engine.search.counted_moves import has_counted_game
 from solistats.engine.search.records import Search
+from solistats.engine.search.suitless_moves import has_suitless_game
 from solistats.engine.search.visited import forget_since, state_of
 
 _FIRST_TURN = 2000
 _MORE_IN_ORDER = 3
 _RELAXED_SHARE = 2  # the easier games get one node for every so many of the exact search's
+_KEEN_SHARE, _KEEN_NODES = 6, 6_000_000  # one with no talon is seldom won in vain, so at first it gets 6 to 1
 
 
 def most_relaxed_nodes(node_limit: int) -> int:
     """Their share, and room for the last state that they expand."""
-    return min(node_limit, node_limit // (_RELAXED_SHARE + 1) + 100_000)
+    return min(node_limit, max(_KEEN_NODES, node_limit // (_RELAXED_SHARE + 1)) + 100_000)
 
 
 @helper
@@ -41,14 +43,18 @@ def solve(exact: Search, relaxed: Search, loose: Search, position: Position, lim
     forget_since(loose, 0)
     loose.tally.spent = relaxed.tally.nodes = 0
     ordered, earlier = 0, 0  # the easier game in hand, and the nodes of those before it
-    relaxed.layout.is_counted = has_counted_game(position)
-    most_ordered = 1 if relaxed.layout.is_counted else _exactly_ordered(position)
-    turn = _FIRST_TURN
+    relaxed.layout.is_counted, relaxed.layout.is_suitless = (
+        has_counted_game(position),
+        has_suitless_game(position),
+    )
+    is_keen = relaxed.layout.is_counted or relaxed.layout.is_suitless
+    most_ordered = 1 if is_keen else _exactly_ordered(position)
+    turn = first_turn = 2 if exact.layout.is_eager else _FIRST_TURN
     while True:
-        share = turn // _RELAXED_SHARE - earlier
+        share = max(turn // _RELAXED_SHARE, is_keen * min(_KEEN_SHARE * turn, _KEEN_NODES)) - earlier
         is_exact = exact.tally.nodes < turn
         if not is_exact and (ordered >= most_ordered or relaxed.tally.nodes >= share):
-            if turn == _FIRST_TURN and exact.layout.twin_search:
+            if turn == first_turn and exact.layout.twin_search:
                 ask_loosely(exact, loose, state_of(exact.nodes[0]))
             turn += turn // 2
             continue

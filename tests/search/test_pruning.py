@@ -18,14 +18,20 @@ from examples import (
 )
 
 from solistats.engine.compiled import kernel
+from solistats.engine.game.attempts import ENDINGS
 from solistats.engine.game.moment import empty_line, moves_of
 from solistats.engine.game.variants import find_variant
 from solistats.engine.lines.most_home import most_home
+from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.referee import referee
 from solistats.engine.search.best_first import UNKNOWN, UNWINNABLE, WON, advance, begin
+from solistats.engine.search.counted_moves import has_counted_game
 from solistats.engine.search.deadlock import DEADLOCKED, can_deadlock, rounds_to_clear
 from solistats.engine.search.memory import new_memory, search_in
 from solistats.engine.search.solve import begin_exactly
+from solistats.engine.search.suitless_moves import has_suitless_game
 from solistats.engine.search.visited import state_of
+from solistats.engine.searchers.sprint import suits_a_sprint
 
 GAMES = {
     "klondike": lambda rng: dealt(with_random_options(KLONDIKE, rng), rng.randrange(10**9)),
@@ -36,7 +42,30 @@ GAMES = {
     "any rules": lambda rng: random_endgame(random_rules(rng), rng, rng.randint(18, 28)),
     "any layout": lambda rng: layout_endgame(random_layout(rng), rng, rng.randint(16, 34)),
     "groups": lambda rng: layout_endgame(group_layout(rng), rng, rng.randint(16, 40)),
+    "whole runs in suit": lambda rng: layout_endgame(whole_run_layout(rng), rng, rng.randint(16, 34)),
 }
+
+
+def whole_run_layout(rng):
+    """Where a talon card is harmless if its parent is exposed."""
+    gap, passes = rng.choice(["any", "king"]), rng.randint(1, 2)
+    return replace(
+        with_random_options(KLONDIKE, rng),
+        unit="whole-run",
+        build="same-suit",
+        gap=gap,
+        draw=1,
+        passes=passes,
+    )
+
+
+def suitless_layout(rng):
+    columns = rng.randint(6, 11)
+    keys = {
+        "columns": [(48 + each) // columns for each in range(columns)],
+        "gap": rng.choice(["any", "any", "king"]),
+    }
+    return find_variant({"like": "beleaguered-castle", "deal": rng.choice(["open", "face-down"]), **keys})
 
 
 def group_layout(rng):
@@ -62,13 +91,14 @@ def search_for_deadlocks(memory, game):
 
 
 @kernel
-def counted_verdict(memory, game, looks_for_deadlocks):
+def easier_verdict(memory, game):
     search = search_in(memory)
-    search.layout.is_counted = True
+    search.layout.is_counted, search.layout.is_suitless = (
+        has_counted_game(game[0]),
+        has_suitless_game(game[0]),
+    )
     begin(search, game[0], 0, 0)
-    if looks_for_deadlocks:
-        return advance(search, len(search.nodes), search)  # only the twin search consults the last
-    return advance(search, len(search.nodes), None)
+    return advance(search, len(search.nodes), search)  # only the twin search consults the last
 
 
 def end_of(memory, game):
@@ -94,14 +124,41 @@ def test_pruning_changes_no_verdict_and_no_winning_state_is_deadlocked(family):
             assert most[0] == most[1], (game.rules, game.board)
         met["deadlocks"] += found[0] > 0
         met["pruned"] += verdicts[0] == UNWINNABLE and pruned[1]["nodes"].item() < plain[1]["nodes"].item()
-    assert min(met[WON], met[UNWINNABLE], met["deadlocks"]) > 10 and met["pruned"], met
+    assert min(met[WON], met[UNWINNABLE]) > 10 and met["pruned"], met
+    assert met["deadlocks"] > 10 or family == "whole runs in suit"
 
 
-def test_deadlocks_change_no_verdict_of_the_counted_game():
-    rng, memory, met = random.Random(0), new_memory(20_000, is_solver=True), Counter()
-    for _ in range(600):
-        game = layout_endgame(counted_layout(rng), rng, rng.randint(20, 52))
-        verdicts = tuple(counted_verdict(memory, game.box, looks) for looks in (False, True))
-        assert set(verdicts) != {WON, UNWINNABLE}, (game.rules, game.board)
+@pytest.mark.parametrize("family", [counted_layout, suitless_layout])
+@pytest.mark.bounds
+def test_the_counted_and_suitless_games_lose_no_win(family):
+    rng, met = random.Random(0), Counter()
+    plain, easier = new_memory(20_000), new_memory(20_000, is_solver=True)
+    for _ in range(800):
+        rules = family(rng)
+        game = layout_endgame(rules, rng, rng.randint(20, 48))
+        verdicts = search_for_deadlocks(plain, game.box)[0], easier_verdict(easier, game.box)
+        assert verdicts != (WON, UNWINNABLE), (game.rules, game.board)
         met[verdicts] += 1
     assert min(met[WON, WON], met[UNWINNABLE, UNWINNABLE]) > 10 and met[UNKNOWN, UNWINNABLE], met
+
+
+@pytest.mark.bounds
+def test_the_sprint_changes_no_verdict_and_a_larger_limit_gives_the_same_win():
+    rng, met, plain = random.Random(0), Counter(), new_memory(20_000)
+    short, full = Exhaustive(node_limit=400), Exhaustive(node_limit=100_000)
+    for _ in range(300):
+        columns = rng.randint(6, 13)
+        keys = {"cells": rng.randint(2, 6), "columns": [(52 + each) // columns for each in range(columns)]}
+        rules = find_variant({"like": "freecell", "worry_back": rng.random() < 0.3, **keys})
+        game = (
+            layout_endgame(rules, rng, rng.randint(4, 52))
+            if rng.random() < 0.5
+            else dealt(rules, rng.randrange(999))
+        )
+        assert suits_a_sprint(rules)
+        cut, whole = referee(short, game), referee(full, game)
+        verdict = search_for_deadlocks(plain, game.box)[0]
+        assert verdict == UNKNOWN or whole.outcome == ENDINGS[verdict], (rules, game.board)
+        assert cut.outcome == "unknown" or (cut.nodes, list(cut.line)) == (whole.nodes, list(whole.line))
+        met[cut.outcome, whole.outcome] += 1
+    assert min(met["won", "won"], met["unknown", "won"], met["unknown", "unwinnable"]) > 3, met

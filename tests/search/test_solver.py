@@ -32,13 +32,14 @@ from solistats.engine.game.moves import DRAW, moved_card
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.referee import referee
 from solistats.engine.search.best_first import UNWINNABLE, WON, advance, begin
-from solistats.engine.search.counted_moves import has_counted_game
 from solistats.engine.search.loose import is_known_lost, try_to_refute
 from solistats.engine.search.memory import new_memory, search_in
+from solistats.engine.search.records import NO_NODE
 from solistats.engine.search.visited import forget_since, state_of
 from solistats.engine.searchers.one_pack import OnePack
 
 SOLVER = Exhaustive(node_limit=200_000)
+EAGER, REFUTED_BY_EASIER_GAMES = Exhaustive(node_limit=2_000_000), Counter()
 ORACLE = Plain(node_limit=2000)
 FAMILIES = {
     "klondike": lambda rng: with_random_options(KLONDIKE, rng),
@@ -50,9 +51,19 @@ FAMILIES = {
 @kernel
 def relaxed_verdict(memory, game, ordered):
     search = search_in(memory)
-    search.layout.is_counted = has_counted_game(game[0])
     begin(search, game[0], ordered, 0)
     return advance(search, len(search.nodes), None)
+
+
+def eager_outcome(game):
+    """Endgames are too small for the solver to turn to its late rules by itself."""
+    searcher = EAGER.searcher(game.rules)
+    for layout, *_ in (searcher.exact, searcher.relaxed):
+        layout["is_eager"] = True
+    outcome = referee(EAGER, game).outcome
+    if outcome == "unwinnable" and searcher.exact[1]["expanding"] != NO_NODE:
+        REFUTED_BY_EASIER_GAMES[game.rules.unit == "group"] += 1
+    return outcome
 
 
 @kernel
@@ -99,6 +110,7 @@ def test_endgames_agree_with_an_unpruned_search(family):
         rules = FAMILIES[family](rng)
         game = random_endgame(rules, rng, rng.randint(24, 28) if rules.gap == "any" else rng.randint(10, 22))
         result = referee(SOLVER, game)
+        assert result.outcome in (eager_outcome(game), "unknown"), (rules, game.board)
         if result.outcome == "won":  # the model checks the line, which is proof enough
             if compared[True] < 150:
                 assert model.is_won(replay_in_model(rules, as_table(game), result.line))
@@ -120,6 +132,7 @@ def is_surely_lost(game):
 def checked_verdict(game):
     """The solver's verdict, or None if the plain search cannot confirm it quickly."""
     result = referee(SOLVER, game)
+    assert result.outcome in (eager_outcome(game), "unknown"), (game.rules, game.board)
     if result.outcome == "won":
         assert model.is_won(replay_in_model(game.rules, as_table(game), result.line))
     elif not is_surely_lost(game):
@@ -145,12 +158,18 @@ def test_endgames_of_all_the_rules_that_it_serves_agree_with_the_plain_search():
     assert min(met[three, verdict] for three in (True, False) for verdict in ("won", "unwinnable")) > 5, met
 
 
-@pytest.mark.parametrize("family", [random_layout, counted_layout])
-def test_no_relaxation_of_another_layout_loses_a_game_that_can_be_won(family):
-    """Endgames are too small for the solver to turn to these by itself."""
+def test_the_late_rules_settle_endgames_when_they_are_forced_on():
+    rng = random.Random(0)
+    REFUTED_BY_EASIER_GAMES.clear()
+    for family in [counted_layout, random_layout] * 150:
+        checked_verdict(layout_endgame(family(rng), rng, rng.randint(20, 36)))
+    assert min(REFUTED_BY_EASIER_GAMES[True], REFUTED_BY_EASIER_GAMES[False]) > 3
+
+
+def test_no_relaxation_of_another_layout_loses_a_game_that_can_be_won():
     rng, memory, met = random.Random(0), new_memory(20_000), Counter()
     for _ in range(200):
-        game = layout_endgame(family(rng), rng, rng.randint(8, 20))
+        game = layout_endgame(random_layout(rng), rng, rng.randint(8, 20))
         if relaxed_verdict(memory, game.box, rng.randint(0, len(game.board.stock))) == UNWINNABLE:
             met[checked_verdict(game)] += 1
     assert met["unwinnable"] > 10 and not met["won"]
