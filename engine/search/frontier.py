@@ -90,6 +90,7 @@ def _priority_in_style(layout: Layout, state: State, reach: Reach, crowding: int
         + costs.card_face_down * count(unmoved & layout.face_down)
         + costs.no_room * (in_cells == rules.cells and in_use == rules.columns)
         + costs.round_to_clear * rounds
+        + layout.pull * count(unmoved ^ layout.guide[count(unmoved)])
     )
     return max(0, total // 3 + 50)  # finer costs than the classic ones, and some are below 0
 

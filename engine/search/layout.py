@@ -59,6 +59,8 @@ LAYOUT = record_type(
     reserve=np.int64,
     costs=(np.int64, (len(STYLES), len(Costs._fields))),
     style=np.int64,  # the row of `costs` that orders this search, unless the rules are classic
+    guide=(np.int64, 53),  # by their number, the unmoved cards on the way to an easier game's win
+    pull=np.int64,  # the cost of each card that is not as the guide has it
     unseen=np.int64,  # cards that a fair player's search must not look at
 )
 
@@ -78,7 +80,7 @@ def lay_out(layout: Layout, position: Position, ordered: int, unseen: Cards) -> 
     layout.twin_search = twins_are_alike(position.rules) and not layout.is_plain
     layout.recycles_left = recycles_left(position)
     layout.unseen, layout.face_down, layout.style = unseen, 0, style_for(position.rules)
-    layout.talon_size, layout.dealt = ordered, 0
+    layout.talon_size, layout.dealt, layout.pull = ordered, 0, 0
     layout.ordered = layout.reserve = layout.bottoms = layout.blockers = layout.suit_blockers = 0
     for index in range(position.talon_size):
         card = only(position.talon[index])

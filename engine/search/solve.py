@@ -7,15 +7,18 @@ limit is reached in the same way under any larger one.
 """
 
 from solistats.engine.compiled import helper, inlined
+from solistats.engine.compiled.intrinsics import count
 from solistats.engine.game.position import Position, talon_is_free
 from solistats.engine.search.best_first import UNKNOWN, UNWINNABLE, WON, advance, ask_loosely, begin
 from solistats.engine.search.counted_moves import has_counted_game
-from solistats.engine.search.records import Search
+from solistats.engine.search.records import NO_NODE, Search
+from solistats.engine.search.state import unmoved_cards
 from solistats.engine.search.suitless_moves import has_suitless_game
 from solistats.engine.search.visited import forget_since, state_of
 
 _FIRST_TURN = 2000
 _MORE_IN_ORDER = 3
+_PULL = 60  # towards the counted game's win
 _RELAXED_SHARE = 2  # the easier games get one node for every so many of the exact search's
 _KEEN_SHARE, _KEEN_NODES = 6, 6_000_000  # one with no talon is seldom won in vain, so at first it gets 6 to 1
 
@@ -33,6 +36,17 @@ def begin_exactly(search: Search, position: Position, unseen: int) -> None:
 @helper
 def _exactly_ordered(position: Position) -> int:
     return 0 if talon_is_free(position) else position.talon_size
+
+
+@helper
+def _follow(exact: Search, won: Search) -> None:
+    """Draw the exact search towards the way that an easier game was won."""
+    guide, index, size = exact.layout.guide, won.tally.best, 0
+    exact.layout.pull = _PULL
+    while index != NO_NODE:
+        unmoved, index = unmoved_cards(state_of(won.nodes[index])), won.nodes[index].parent
+        while size <= count(unmoved):
+            guide[size], size = unmoved, size + 1
 
 
 @inlined
@@ -69,6 +83,10 @@ def solve(exact: Search, relaxed: Search, loose: Search, position: Position, lim
             return UNKNOWN, limit
         if verdict == UNWINNABLE or (verdict == WON and is_exact):
             return verdict, nodes
+        if verdict == WON and relaxed.layout.is_counted:
+            earlier += exact.tally.nodes
+            begin_exactly(exact, position, 0)
+            _follow(exact, relaxed)
         if verdict == WON:
             ordered, earlier = ordered + _MORE_IN_ORDER, earlier + relaxed.tally.nodes
             relaxed.tally.nodes = 0
