@@ -17,11 +17,11 @@ JOBS = {
 }
 
 
-def cold_seconds(command: str, steps: list[str]) -> list[float]:
+def cold_seconds(command: str, steps: list[str], keeps_cache: bool = False) -> list[float]:
     """The steps share one cache, which starts empty."""
     seconds = []
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"NUMBA_CACHE_DIR": folder}
+        environment = os.environ | ({} if keeps_cache else {"NUMBA_CACHE_DIR": folder})
         for words in steps:
             started = time.perf_counter()
             done = subprocess.run(
@@ -41,9 +41,11 @@ def described(seconds: list[float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--beside", metavar="COMMAND", help="the full path of another install's solistats")
-    beside = parser.parse_args().beside
+    parser.add_argument("--keep-cache", action="store_true", help="time our first use with the usual cache")
+    options = parser.parse_args()
+    beside = options.beside
     for name, steps in JOBS.items():
-        ours = cold_seconds(COMMAND, steps)
+        ours = cold_seconds(COMMAND, steps, options.keep_cache)
         print(f"{name:22} {described(ours)}", flush=True)
         if beside:
             theirs = cold_seconds(beside, steps)

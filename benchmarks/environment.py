@@ -6,11 +6,12 @@ Random legal actions are chosen first, and then played again under the clock, so
 import time
 from typing import Any
 
+import click
 import gymnasium
 import numpy as np
 
 NAME = "solistats.engine.env:Solitaire-v0"
-GAMES, STEPS, ROUNDS = 1024, 1200, 3
+ROUNDS = 3
 RULES: list[dict[str, Any]] = [
     {"variant": "klondike", "draw": 3},
     {"variant": "klondike", "draw": 1},
@@ -20,12 +21,12 @@ RULES: list[dict[str, Any]] = [
 ]
 
 
-def random_play(envs: gymnasium.vector.VectorEnv) -> list[np.ndarray]:
+def random_play(envs: gymnasium.vector.VectorEnv, steps: int) -> list[np.ndarray]:
     rng, played = np.random.default_rng(0), []
     _, info = envs.reset(seed=0)
-    for _ in range(STEPS):
+    for _ in range(steps):
         games, legal = np.divmod(np.flatnonzero(info["action_mask"].view(bool)), info["action_mask"].shape[1])
-        order, actions = rng.permutation(len(games)), np.zeros(GAMES, np.int64)
+        order, actions = rng.permutation(len(games)), np.zeros(envs.num_envs, np.int64)
         actions[games[order]] = legal[order]
         played.append(actions)
         info = envs.step(actions)[4]
@@ -50,15 +51,18 @@ def single_seconds(env: gymnasium.Env, actions: list[int]) -> float:
     return time.process_time() - started
 
 
-def main() -> None:
-    print(f"{'steps a second':20}{f'{GAMES} games':>12}{'one game':>12}")
+@click.command(help=__doc__)
+@click.option("--games", default=1024)
+@click.option("--steps", default=1200)
+def main(games: int, steps: int) -> None:
+    print(f"{'steps a second':20}{f'{games} games':>12}{'one game':>12}")
     for rules in RULES:
-        envs, env = gymnasium.make_vec(NAME, GAMES, **rules), gymnasium.make(NAME, **rules)
-        played = random_play(envs)
+        envs, env = gymnasium.make_vec(NAME, games, **rules), gymnasium.make(NAME, **rules)
+        played = random_play(envs, steps)
         vector = np.median([vector_seconds(envs, played) for _ in range(ROUNDS)])
         single = np.median([single_seconds(env, [each[0] for each in played]) for _ in range(ROUNDS)])
         name = " draw ".join(map(str, rules.values()))
-        print(f"{name:20}{GAMES * STEPS / vector:12,.0f}{STEPS / single:12,.0f}")
+        print(f"{name:20}{games * steps / vector:12,.0f}{steps / single:12,.0f}")
 
 
 if __name__ == "__main__":

@@ -8,39 +8,39 @@ import resource
 import shutil
 import subprocess
 import time
-from collections.abc import Iterable
 from io import StringIO
 from pathlib import Path
 
 import click
 import pandas as pd
 
-from solistats.engine.batch.deals import Numbered
-from solistats.engine.game.decks import Deck, deck_text, seeded_deck
-from solistats.engine.game.moment import Moment
+from solistats.engine.batch.deals import Deals, Numbered, Seeds
+from solistats.engine.batch.worker import Batch, play_batch
+from solistats.engine.game.decks import deck_text, seeded_deck
 from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.players.referee import referee
 
 FC_SOLVE = "freecell-solver-range-parallel-solve"
 VARIANTS = ["king-albert", "somerset", "beleaguered-castle", "bakers-game", "seahaven"]
 
 
-def solve_all(variant: str, decks: Iterable[Deck], node_limit: int = DEFAULT_NODE_LIMIT) -> pd.DataFrame:
-    """Each deal's outcome, moves and processor seconds, with its line made and replayed."""
-    solver, rules, rows = Exhaustive(node_limit=node_limit), find_variant(variant), []
-    solver.get_ready(rules)
-    for deck in decks:
-        started = time.process_time()
-        result = referee(solver, Moment.dealt(rules, deck))
-        rows.append((result.outcome, len(result.line), time.process_time() - started))
-    return pd.DataFrame(rows, columns=["outcome", "moves", "seconds"])
+def solve_all(variant: str, deals: Deals, node_limit: int = DEFAULT_NODE_LIMIT) -> pd.DataFrame:
+    """Each deal's outcome, moves and seconds, as a worker of `simulate` plays it and replays its line."""
+    solver, rules, batches, done = Exhaustive(node_limit=node_limit), find_variant(variant), [], 0
+    while done < deals.count:
+        played = play_batch(Batch(rules, solver, deals.part(done, min(1000, deals.count - done))))
+        batches.append(pd.DataFrame({name: played.columns[name] for name in ("outcome", "moves", "seconds")}))
+        done += played.deals
+    rows = pd.concat(batches, ignore_index=True)
+    return rows.assign(outcome=rows["outcome"].map(bytes.decode))
 
 
 def beside_fc_solve(deals: int) -> None:
-    rows = solve_all("freecell", (deal.deck for deal in Numbered("ms-freecell", 1, deals)))
-    outcomes, ours = rows["outcome"], rows["seconds"].sum()
+    solve_all("freecell", Numbered("ms-freecell", 11982, 1))  # which loads the exact search too
+    started = time.process_time()
+    outcomes = solve_all("freecell", Numbered("ms-freecell", 1, deals))["outcome"]
+    ours = time.process_time() - started
     lost = [number for number, outcome in enumerate(outcomes, 1) if outcome != "won"]
     print(f"Microsoft's deals 1 to {deals:,}: {ours:.1f} s; not won: {lost}")
     if shutil.which(FC_SOLVE):
@@ -52,7 +52,7 @@ def beside_fc_solve(deals: int) -> None:
 
 def beside_peer(variant: str, deals: int, node_limit: int, peer: Path | None) -> None:
     decks = [seeded_deck(seed, find_variant(variant)) for seed in range(deals)]
-    ours = solve_all(variant, decks, node_limit)
+    ours = solve_all(variant, Seeds(0, deals), node_limit)
     won = ours[ours["outcome"] == "won"]
     print(
         f"{variant}: {1000 * ours['seconds'].mean():.2f} ms a deal, "

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import click
 import pyarrow as pa
 import pyarrow.compute as pc
 from timing import run
 
 from solistats.engine.results.parquet import ResultsFile, write_results
 
-STUDY = "simulate --player heuristic --player exhaustive --node-limit 1000 --deals 100000 --out seed.parquet"
+STUDY = "simulate --player heuristic --player exhaustive --node-limit 1000 --out seed.parquet --deals"
 COMMANDS = [
     *("summarize", "compare", "rank", "report --overwrite"),
     *(f"plot {kind} --overwrite" for kind in ("win-rates", "scores", "convergence", "effort", "hardness")),
@@ -33,21 +34,21 @@ def repeat_rows(source: Path, target: Path, times: int) -> None:
     write_results(target, longer, map(pieces, range(len(results.combinations))))
 
 
-def main() -> None:
+@click.command(help=__doc__)
+@click.option("--deals", default=100_000, help="To play; the file repeats them 50 times.")
+def main(deals: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        run(STUDY, folder)
+        run(f"{STUDY} {deals}", folder)
         repeat_rows(Path(folder, "seed.parquet"), Path(folder, "huge.parquet"), 50)
         for command in COMMANDS:
             cost = run(f"{command} huge.parquet", folder, watch=True)
             print(f"{command:40} {cost.seconds:5.1f} s {cost.peak_bytes / 2**20:5.0f} MiB", flush=True)
         for groups in (4, 150):
             players = " ".join(f"--player greedy(seed={seed})" for seed in range(groups))
-            run(
-                f"simulate {players} --variant freecell --deals {300_000 // groups} --out {groups}.parquet",
-                folder,
-            )
+            each = max(1, 3 * deals // groups)
+            run(f"simulate {players} --variant freecell --deals {each} --out {groups}.parquet", folder)
             seconds = min(run(f"summarize {groups}.parquet", folder).seconds for _ in range(3))
-            print(f"summarize, 300,000 rows in {groups} groups: {seconds:.2f} s")
+            print(f"summarize, {3 * deals:,} rows in {groups} groups: {seconds:.2f} s")
 
 
 if __name__ == "__main__":

@@ -44,11 +44,11 @@ async def milliseconds_to_reach(client: aiohttp.ClientSession, seed: int, onlook
     return times
 
 
-async def milliseconds_late_in_a_game(client: aiohttp.ClientSession) -> float:
-    """The median of the last hundred moves that a game may have."""
+async def milliseconds_late_in_a_game(client: aiohttp.ClientSession, moves: int) -> float:
+    """The median of the last hundred of so many moves."""
     player, _ = await join(client, do="deal", deal="3")
     times = []
-    for _ in range(10_000):
+    for _ in range(moves):
         started = time.perf_counter()
         await player.send_json({"do": "draw"})
         await player.receive()
@@ -57,18 +57,20 @@ async def milliseconds_late_in_a_game(client: aiohttp.ClientSession) -> float:
     return float(np.median(times[-100:]))
 
 
-async def measure(address: str, server: psutil.Process, games: int, graded: int) -> None:
+async def measure(
+    address: str, server: psutil.Process, games: int, graded: int, wins: int, moves: int
+) -> None:
     async with aiohttp.ClientSession(address, connector=aiohttp.TCPConnector(limit=0)) as client:
         for onlookers in (0, 200):
             winnable = itertools.islice(
-                (seed for seed in itertools.count() if solve(seed).outcome == "won"), 10
+                (seed for seed in itertools.count() if solve(seed).outcome == "won"), wins
             )
             times = [
                 each for seed in winnable for each in await milliseconds_to_reach(client, seed, onlookers)
             ]
             median, slow = np.percentile(times, [50, 99])
             print(f"{onlookers} onlookers, {len(times):,} moves: median {median:.1f} ms, 99% {slow:.1f} ms")
-        print(f"near move 10,000: median {await milliseconds_late_in_a_game(client):.1f} ms")
+        print(f"near move {moves:,}: median {await milliseconds_late_in_a_game(client, moves):.1f} ms")
         for game in range(1, graded + 1):
             player, _ = await join(client, do="deal", variant="freecell", kind="easy")
             await player.close()
@@ -87,14 +89,16 @@ async def measure(address: str, server: psutil.Process, games: int, graded: int)
 @click.command(help=__doc__)
 @click.option("--games", default=10_000)
 @click.option("--graded", default=200)
-def main(games: int, graded: int) -> None:
+@click.option("--wins", default=10, help="Games to play out.")
+@click.option("--moves", default=10_000, help="In one long game.")
+def main(games: int, graded: int, wins: int, moves: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         words = [COMMAND, "serve", "--no-browser", "--port", "0", "--games", "games.sqlite"]
         server = psutil.Popen(words, cwd=folder, stdout=subprocess.PIPE, text=True)
         try:
             address = server.stdout.readline().split()[-1]
             time.sleep(2)  # while it loads the searches
-            asyncio.run(measure(address, server, games, graded))
+            asyncio.run(measure(address, server, games, graded, wins, moves))
         finally:
             server.terminate()
             server.wait()

@@ -16,9 +16,9 @@ class Cost(NamedTuple):
     peak_bytes: int  # of the command and its workers together
 
 
-def run(words: str, folder: str, environment: dict[str, str] | None = None, *, watch: bool = False) -> Cost:
+def run(words: str, folder: str, command: str = COMMAND, *, watch: bool = False) -> Cost:
     started, peak = time.perf_counter(), 0
-    process = psutil.Popen([COMMAND, *words.split()], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+    process = psutil.Popen([command, *words.split()], cwd=folder, stdout=subprocess.DEVNULL)
     while watch and process.poll() is None:
         try:
             peak = max(

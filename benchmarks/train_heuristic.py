@@ -84,8 +84,13 @@ def on_counts(parts: Parts, mean: np.ndarray, spread: np.ndarray) -> Parts:
 
 @click.command(help=__doc__)
 @click.argument("name", type=click.Choice(list(GAMES)))
-def main(name: str) -> None:
-    (rules, plan_nodes, rounds), rng = GAMES[name], np.random.default_rng(0)
+@click.option("--rounds", default=0, help="In place of the game's usual number.")
+@click.option(
+    "--out", default=FILE, type=click.Path(path_type=Path), help="By default the package's own file."
+)
+def main(name: str, rounds: int, out: Path) -> None:
+    (rules, plan_nodes, usual_rounds), rng = GAMES[name], np.random.default_rng(0)
+    rounds = rounds or usual_rounds
     network = new_box(NETWORK)
     kit = plain_kit(rules)._replace(
         memory=new_memory(3000), network=network, weighed=np.zeros(2_000_000, WEIGHED)
@@ -118,14 +123,14 @@ def main(name: str) -> None:
             step = speed[key] / (1 - 0.9**number) / (np.sqrt(size[key] / (1 - 0.99**number)) + 1e-6)
             parts[key] += RATE * (3 if key == "direct" else 1) * zeal * step
         rewards.append(reward)
-        if number % 100 == 0:
+        if number % 100 == 0 or number == rounds:
             click.echo(f"round {number}: mean reward {np.mean(rewards[-100:]):.4f}")
     trained = {key: values.tolist() for key, values in on_counts(parts, mean, spread).items()}
     networks = json.loads(FILE.read_text()) | {name: trained}
     lines = (
         f"{json.dumps(key)}: {json.dumps(networks[key], separators=(',', ':'))}" for key in sorted(networks)
     )
-    FILE.write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    out.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
 if __name__ == "__main__":

@@ -66,9 +66,9 @@ def test_a_page_runs(page, cli):
                 process = subprocess.Popen([Path(COMMAND).with_name("dask"), *words], cwd=cli.folder)
                 running.callback(process.wait)
                 running.callback(process.terminate)
-            elif program == "python":  # a benchmark has no small size: it must load
-                script = f"import {Path(words[0]).stem} as script; assert script.main"
-                subprocess.run([sys.executable, "-B", "-c", script], cwd=ROOT / "benchmarks", check=True)
+            elif program == "python":  # test_benchmarks.py runs it
+                source = (ROOT / words[0]).read_text(encoding="utf-8")
+                assert all(f'"{word}"' in source for word in words if word.startswith("--")), words
             elif words[0] == "serve":
                 with cli.start("", *words) as server:
                     address = server.stdout.readline()
