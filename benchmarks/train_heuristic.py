@@ -16,7 +16,7 @@ from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import choose_rules
-from solistats.engine.players.heuristic import Kit, plain_kit
+from solistats.engine.players.kits import Kit, plain_kit
 from solistats.engine.players.network import FEATURES, HIDDEN, NETWORK, SCALE, WEIGHED
 from solistats.engine.players.weights import weights_for
 from solistats.engine.search.memory import new_memory

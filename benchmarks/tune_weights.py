@@ -12,7 +12,7 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.variants import find_variant
 from solistats.engine.players.clearing import ClearingPlanner
 from solistats.engine.players.columns import ColumnPlanner
-from solistats.engine.players.heuristic import Kit, plain_kit
+from solistats.engine.players.kits import Kit, plain_kit
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 SHARES = {

@@ -17,6 +17,7 @@ from solistats.engine.game.moves import DRAW, LONGEST_LINE, Line, Move
 from solistats.engine.game.position import Position, cards_face_down, is_won
 from solistats.engine.game.steps import record
 from solistats.engine.game.unseen import hide_unseen
+from solistats.engine.players.fair import is_among
 from solistats.engine.players.families import planner_of
 from solistats.engine.players.heuristic import Heuristic
 from solistats.engine.players.plain_baselines import NO_MOVE, SURE, choose_move, mark_of
@@ -126,11 +127,7 @@ def _look(mind: Record, position: Position, view: Position) -> int:
 def _has_been_at(mind: Record, position: Position) -> bool:
     view = copy_of(position)
     hide_unseen(view)
-    mark = mark_of(view)
-    for index in range(min(mind.marked, _REMEMBERED)):  # noqa: SIM110 (Numba has no generator expressions)
-        if mind.marks[index] == mark:
-            return True
-    return False
+    return is_among(mark_of(view), mind.marks[: min(mind.marked, _REMEMBERED)])
 
 
 @dataclass

@@ -35,7 +35,7 @@ from solistats.engine.game.steps import (
     stepping_card,
     take_step,
 )
-from solistats.engine.players.fair import attempt_fairly, look_through_stock, luck_from
+from solistats.engine.players.fair import attempt_fairly, is_among, look_through_stock, luck_from
 from solistats.engine.players.plain_baselines import play_by_moves
 from solistats.engine.players.player import Player
 
@@ -109,11 +109,7 @@ def _leads_somewhere_new(view: Position, step: Step, visited: np.ndarray) -> boo
         return True
     position = copy_of(view)
     rehearse(position, step)
-    mark = _mark(position)
-    for earlier in visited:  # noqa: SIM110 (Numba has no generator expressions)
-        if earlier == mark:
-            return False
-    return True
+    return not is_among(_mark(position), visited)
 
 
 @helper

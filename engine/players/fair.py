@@ -62,6 +62,14 @@ def luck_from(view: Position, seed: int) -> int:
 
 
 @helper
+def is_among(mark: int, marks: np.ndarray) -> bool:
+    found = False
+    for earlier in marks:
+        found |= earlier == mark
+    return found
+
+
+@helper
 def look_through_stock(view: Position, line: Line) -> bool:
     """Draw every card not yet seen, where that costs nothing but time. False if there is no call to."""
     if view.talon_seen == view.talon_size or view.rules.max_recycles != NO_LIMIT:

@@ -24,7 +24,7 @@ from solistats.engine.game.position import (
     lies_built,
     top_card,
 )
-from solistats.engine.players.fair import attempt_fairly
+from solistats.engine.players.fair import attempt_fairly, is_among
 
 _PATIENCE = 300  # moves without progress
 _VISITED = record_type(marks=(np.int64, _PATIENCE))
@@ -103,11 +103,7 @@ def _greedy_place(view: Position, move: Move) -> int:
 def _is_new(view: Position, move: Move, visited: np.ndarray) -> bool:
     position = copy_of(view)
     play(position, move)
-    mark = mark_of(position)
-    for earlier in visited:  # noqa: SIM110 (Numba has no generator expressions)
-        if earlier == mark:
-            return False
-    return True
+    return not is_among(mark_of(position), visited)
 
 
 @helper

@@ -11,7 +11,7 @@ from solistats.engine.game.moves import LINE
 from solistats.engine.game.position import POSITION, Position
 from solistats.engine.game.unseen import UNSEEN_CARDS, imagine, list_unseen
 from solistats.engine.players.fair import luck_from, play_fairly
-from solistats.engine.players.heuristic import plan_quickly
+from solistats.engine.players.kits import plan_quickly
 from solistats.engine.players.weights import Weights
 from solistats.engine.search.best_first import UNKNOWN, WON, advance
 from solistats.engine.search.records import Search

@@ -32,7 +32,7 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.players import columns
 from solistats.engine.players.advice import playouts
-from solistats.engine.players.heuristic import plain_kit
+from solistats.engine.players.kits import plain_kit
 from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.network import network_name
 from solistats.engine.players.race import ENTRANTS, WORLD_NODES
