@@ -52,7 +52,6 @@ def test_a_page_runs(page, cli):
     (cli.folder / "mine.py").write_text("\n".join(python), encoding="utf-8")
     (cli.folder / "my-deals.csv").write_text("seed\n3\n7\n", encoding="utf-8")
     (cli.folder / "games.csv").write_text("user,deal,moves\nann,3,AD-F AH-F\nbo,2,draw\n", encoding="utf-8")
-    (cli.folder / "cell.toml").write_text('build = "same-suit"\ngap = "any"\n', encoding="utf-8")
     subprocess.run([sys.executable, "mine.py"], cwd=cli.folder, check=True)
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = str(spare.getsockname()[1])

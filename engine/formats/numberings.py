@@ -1,4 +1,4 @@
-"""Other programs' deal numbers. Each gives the cards in that program's order. docs/deals.md credits them."""
+"""Other programs' deal numbers. Each gives the cards in that program's order. docs/formats.md credits them."""
 
 import math
 import random
