@@ -1,4 +1,4 @@
-"""Other programs' deal numbers. Each gives the cards in that program's order. docs/formats.md credits them."""
+"""Other programs' deal numbers. Each gives that program's order of cards. docs/formats.md credits them."""
 
 import math
 import random
