@@ -79,14 +79,14 @@ def _of_each_grade(graded: Iterable[pd.DataFrame], wanted: int) -> list[pd.DataF
         )
         if len(found) == wanted * len(GRADES):
             break
+    note = logging.getLogger("solistats").warning
     if found.empty:
+        note("Note: no deal of one rule set was won. Simulate it with --player exhaustive.")
         return []
     counts = found["grade"].value_counts(sort=False)
     if short := ", ".join(f"{count} {name}" for name, count in counts.items() if count < wanted):
         rules = engine.Rules.from_columns(found.iloc[0])
-        logging.getLogger("solistats").warning(
-            "Note: the results hold too few deals of %s: only %s. Simulate more.", rules, short
-        )
+        note("Note: the results hold too few won deals of %s: only %s. Solve more.", rules, short)
     return [found.sort_values("grade", kind="stable", ignore_index=True)]
 
 

@@ -89,6 +89,11 @@ def test_points_that_make_no_sense(points, cause, tmp_path):
         )
 
 
+def test_an_empty_pack_is_explained(cli):
+    cli("simulate --variant whitehead --deals 3 --player greedy --workers 1")
+    assert "--player exhaustive" in cli("export --per-grade 1 --out deals.jsonl").stderr
+
+
 def test_an_app_gets_deals_of_each_grade_with_pars(cli):
     cli("simulate --deals 14 --seed 3 --player exhaustive --node-limit 20000 --workers 1")
     done = cli("export --winnable --per-grade 1 --trials 3 --workers 1 --out deals.jsonl")
