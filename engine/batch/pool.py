@@ -123,7 +123,8 @@ class LocalPool:
             executor._result_queue._writer.close()  # type: ignore[attr-defined]
 
     def submit(self, batch: Batch | Errand) -> Future[Played]:
-        self.start(not self._idle)
+        if not self._idle:
+            self.start(1)
         executor = self._idle.pop()
         try:
             future = executor.submit(play, batch)

@@ -102,8 +102,9 @@ class _Run:
         rows = None if self.open_ended else self.provenance.deals * len(self.provenance.combinations)
         with closing(ProgressBar(rows, self.done, progress)) as bar, closing(self._steps(bar, out)) as steps:
             # Whether to write, and how many deals, may not be known until the end.
-            for _ in steps if self.open_ended or self.provenance.deals == self.run.published else ():
-                pass
+            if self.open_ended or self.provenance.deals == self.run.published:
+                for _ in steps:
+                    pass
             final = replace(self.provenance, deals=self.checkpoints.stop_at or self.provenance.deals)
             extends_nothing = final.deals == self.run.published and out.exists()
             if extends_nothing and ResultsFile(out).provenance.node_limit == final.node_limit:

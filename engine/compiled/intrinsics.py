@@ -60,7 +60,6 @@ def nanoseconds(_: Any) -> Any:
 
 
 def _allocate(context: Any, builder: Any, record: Any) -> Any:
-
     with builder.goto_entry_block():  # not cgutils.alloca_once, whose zero fill takes LLVM minutes
         memory = builder.alloca(context.get_data_type(record))
     memory.align = 16

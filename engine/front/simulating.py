@@ -11,7 +11,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from solistats.engine.batch.pool import early_pool
+from solistats.engine.batch.pool import LocalPool, early_pool
 from solistats.engine.errors import InputError, notes
 from solistats.engine.options import FilePath, Several, as_text, file_path, flag, listed
 from solistats.engine.results.intervals import is_settled, margin
@@ -73,9 +73,8 @@ def simulate(
         flag("progress", progress),
     )
     is_starting = scheduler is None and "solistats.engine.batch.runner" not in sys.modules
-    with closing(
-        early_pool(workers, deals, *[0] * (not is_starting))
-    ) as early:  # they import while this does
+    early = early_pool(workers, deals) if is_starting else LocalPool(0)
+    with closing(early):  # they import while this does
         from solistats.engine.batch.deals import choose_deals
         from solistats.engine.batch.runner import run_study
         from solistats.engine.batch.study import Study

@@ -89,10 +89,12 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
 def _expand_easier(search: Search, state: State) -> None:
     if search.layout.is_suitless:
         expand_suitless(search, state)
-    elif _after_safe_moves(search.layout, state) != state:
-        visit(search, _after_safe_moves(search.layout, state), 0)
     else:
-        expand_counted(search, state)
+        forced = _after_safe_moves(search.layout, state)
+        if forced != state:
+            visit(search, forced, 0)
+        else:
+            expand_counted(search, state)
     make_visits(search)
 
 

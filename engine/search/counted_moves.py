@@ -24,7 +24,7 @@ from solistats.engine.game.cards import (
 )
 from solistats.engine.game.position import Position
 from solistats.engine.game.rulebook import OTHER_SUIT, SAME_SUIT
-from solistats.engine.search.layout import Layout
+from solistats.engine.search.layout import Layout, found_on
 from solistats.engine.search.linked_moves import uncovered_where_found
 from solistats.engine.search.records import Search
 from solistats.engine.search.safe import safe_cards
@@ -91,7 +91,7 @@ def _moving(layout: Layout, state: State, bare: Cards, card: Card) -> tuple[bool
     """Whether the card has a seat, and its ties."""
     rules, unmoved, built = layout.rules, unmoved_cards(state), built_cards(state)
     if only(card) & layout.face_down & unmoved & ~bare:
-        cover = _covers(layout, only(card))
+        cover = found_on(layout, only(card))
         return False, cover, cover
     if only(card) & KINGS:
         in_use = unmoved & layout.bottoms | built & KINGS
@@ -99,7 +99,7 @@ def _moving(layout: Layout, state: State, bare: Cards, card: Card) -> tuple[bool
             return True, KINGS, only(card)
         return False, unmoved & layout.bottoms, in_use
     parents = _parents_of(rules, only(card))
-    rivals, covers = children_of(parents, rules.build), _covers(layout, parents & ~bare & ~home_cards(state))
+    rivals, covers = children_of(parents, rules.build), found_on(layout, parents & ~bare & ~home_cards(state))
     if count(parents & bare) <= count(rivals & built):
         return False, covers, covers | rivals & built
     load = _unmoved_load(layout, unmoved, card)
@@ -112,14 +112,14 @@ def _moving(layout: Layout, state: State, bare: Cards, card: Card) -> tuple[bool
 def _going_home(layout: Layout, state: State, bare: Cards, card: Card) -> tuple[bool, Cards, Cards]:
     """The same, for a card that its foundation takes next."""
     if not only(card) & bare:
-        cover = _covers(layout, only(card))
+        cover = found_on(layout, only(card))
         return False, cover, cover
     build, built = layout.rules.build, built_cards(state)
     alike = children_of(_parents_of(layout.rules, only(card)), build)
     children = children_of(alike, build)
     if count(alike & bare) > count(children & built):
         return True, children | only(card), alike
-    covers = _covers(layout, alike & ~bare & ~home_cards(state))
+    covers = found_on(layout, alike & ~bare & ~home_cards(state))
     return False, covers, covers | children & built
 
 
@@ -157,16 +157,6 @@ def _fewest_stubborn(ties: Record, possible: _Deeds, state: State) -> tuple[Card
 @helper
 def _size(deeds: _Deeds) -> int:
     return count(deeds.moving) + count(deeds.going_home)
-
-
-@helper
-def _covers(layout: Layout, cards: Cards) -> Cards:
-    """The cards that were found lying on these."""
-    covers = 0
-    while cards:
-        covers |= layout.dealt_next[lowest(cards)]
-        cards = without_lowest(cards)
-    return covers
 
 
 @helper

@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from solistats.engine.compiled import Record, helper, record_type
+from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, lowest, overwrite
 from solistats.engine.game.cards import (
     ALL_CARDS,
@@ -169,8 +169,19 @@ def dealt_tops(layout: Layout, state: State) -> Cards:
 @helper
 def found_under(layout: Layout, cards: Cards) -> Cards:
     """The cards that these were found lying on."""
-    under = 0
+    return _neighbours(layout.dealt_on, cards)
+
+
+@helper
+def found_on(layout: Layout, cards: Cards) -> Cards:
+    """The cards that were found lying on these."""
+    return _neighbours(layout.dealt_next, cards)
+
+
+@inlined
+def _neighbours(by_card: np.ndarray, cards: Cards) -> Cards:
+    found = 0
     while cards:
-        under |= layout.dealt_on[lowest(cards)]
+        found |= by_card[lowest(cards)]
         cards = without_lowest(cards)
-    return under
+    return found

@@ -15,6 +15,7 @@ from solistats.engine.game.cards import (
     only,
     rank_of,
     twin_of,
+    without_lowest,
 )
 from solistats.engine.game.position import CELL, HOME, Position
 from solistats.engine.game.steps import FOUNDATION, FREE_CELL, GAP, Step, destination, stepping_card
@@ -115,7 +116,7 @@ def _cost_on(costs: Costs, load: Cards, beneath: Cards, wanted: Cards) -> int:
     cost = count(load) * (costs.card + costs.over_next * count(beneath & wanted))
     least = rank_of(lowest(beneath))
     while load:
-        card, load = lowest(load), load & load - 1
+        card, load = lowest(load), without_lowest(load)
         above = max(0, rank_of(card) - least)
         cost += costs.blocker * (above > 0) + costs.above_lowest * above
     return cost
@@ -173,7 +174,7 @@ def make_step(spot: Record, step: Step, load: Cards) -> None:
         )
         moved = load
         while moved:
-            spot.column[lowest(moved)], moved = target, moved & moved - 1
+            spot.column[lowest(moved)], moved = target, without_lowest(moved)
     else:
         spot.exposed &= ~load
     if under != FREE_CELL:
