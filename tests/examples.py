@@ -11,7 +11,7 @@ from plain_search import Plain
 
 from solistats.engine.errors import InputError
 from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMED, RANKS, card_names
+from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, RANKS, card_names
 from solistats.engine.game.choices import BUILDS, DEALS, GAPS, GOALS, SCORINGS, UNITS
 from solistats.engine.game.decks import seeded_deck
 from solistats.engine.game.moment import Moment
@@ -22,8 +22,10 @@ from solistats.engine.game.variants import VARIANTS, find_variant
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and not rules.is_classic]
 LARGE_VARIANTS = [rules for rules in map(find_variant, VARIANTS) if not rules.is_small]
-FEATURES = {*UNITS, "cells", "reserve", "one pass", "several passes", "face down"}
+SMALL_UNITS = [unit for unit in UNITS if unit != "top-or-column"]
+FEATURES = {*SMALL_UNITS, "cells", "reserve", "one pass", "several passes", "face down"}
 LARGE_FEATURES = {*GOALS, "pyramid", "peaks", "wrap", "decks", "suits", "heel", "base", "deals onto columns"}
+LARGE_FEATURES |= {"top-or-column", "clear_stock"}
 BOARD = """\
 1: 8S
 2: [JH] TC
@@ -91,7 +93,7 @@ def random_layout(rng):
         columns[rng.choice(used)] += 1
     return replace(
         random_rules(rng),
-        unit=rng.choice(list(UNITS)),
+        unit=rng.choice(SMALL_UNITS),
         columns=tuple(columns),
         face_down=rng.choice([None, tuple(rng.randrange(cards or 1) for cards in columns)]),
         cells=cells,
@@ -158,6 +160,7 @@ def random_keys(rng):
     keys |= sometimes(0.4 * in_clearing, shape=["pyramid", "peaks"], chain_start=["AS"])
     keys |= sometimes(0.3, wrap=[True], passes=[1, 2, 3], scoring=["vegas"])
     keys |= sometimes(0.4 if keys.get("rest") == "columns" else 0.01, deal_onto_gaps=[False])
+    keys |= sometimes(0.4 if goal == "pairs" else 0.01, clear_stock=[True])
     keys |= sometimes(0.5, cells_dealt=range(keys.get("cells", 0) + 1))
     if rng.random() < 0.5:
         events = [event for event in model.EVENTS.split() if event not in ("start", "floor")]
@@ -260,7 +263,6 @@ def _built_down(rules, table, rng, cards_left):
         waste=rest[:waste],
         home=model.plus(card for pile in piles for card in pile),
         cells=model.plus(cells),
-        parked=model.plus(cells),
         reserve=() if rules.has_stock else model.plus(rest),
         heel=heel,
     )
@@ -268,7 +270,7 @@ def _built_down(rules, table, rng, cards_left):
 
 def large_features(rules):
     """For a test to show that it met each of LARGE_FEATURES."""
-    met = {rules.goal, rules.shape, *rules.layout, rules.rest == "columns" and "deals onto columns"}
+    met = {rules.goal, rules.shape, rules.unit, *rules.layout, rules.rest == "columns" and "deals onto columns"}
     return met & LARGE_FEATURES
 
 
@@ -296,12 +298,10 @@ def as_table(game):
         score=game.score,
         cells=model.plus(card_names(board.in_cells)),
         reserve=model.plus(card_names(board.reserve)),
-        parked=model.plus(
-            card_names(
-                card
-                for cell, card in enumerate(board.cells)
-                if card is not None and not game.position.unlaid >> cell & 1
-            )
+        filled=tuple(
+            (cell, CARD_NAMES[card], not game.position.unlaid >> cell & 1)
+            for cell, card in enumerate(board.cells)
+            if card is not None
         ),
         heel=tuple(card_names(board.heel)),
         chain=card_names(board.cleared)[-1] if game.rules.goal == "chain" else "",
@@ -310,7 +310,7 @@ def as_table(game):
 
 
 def as_game(rules, table):
-    """The inverse of `as_table`, but that it starts the score afresh and takes cards in cells for parked."""
+    """The inverse of `as_table`, but that it forgets the score and where the cards in cells came from."""
 
     def codes(cards):
         return tuple(CARD_NAMED[card] for card in cards)

@@ -48,7 +48,7 @@ class Table(NamedTuple):
     score: int
     cells: tuple = ()  # sorted
     reserve: tuple = ()  # sorted
-    parked: tuple = ()  # sorted: the cards in cells that came from a column
+    filled: tuple = ()  # sorted: the number of each full cell, its card, and whether that came from a column
     heel: tuple = ()  # top last
     chain: str = ""  # its top card
     base: str = "A"  # the rank that starts a foundation
@@ -109,6 +109,7 @@ def deal(rules, deck):
         recycles=0,
         score=points_of(rules)["start"],
         cells=plus(cells),
+        filled=tuple((cell, card, False) for cell, card in enumerate(cells)),
         reserve=plus(rest) if rules.rest == "reserve" else (),
         heel=heel,
         chain=home[0] if rules.goal == "chain" else "",
@@ -121,14 +122,18 @@ def clears(rules):
     return rules.goal in ("chain", "pairs")
 
 
+def ends_with_tableau(rules):
+    return clears(rules) and not rules.clear_stock
+
+
 def is_won(table, rules=None):
     """Only a clearing game needs its rules."""
     others = table.stock, table.waste, table.cells, table.reserve, table.heel
-    return not any(table.columns) and ((rules is not None and clears(rules)) or not any(others))
+    return not any(table.columns) and ((rules is not None and ends_with_tableau(rules)) or not any(others))
 
 
 def cards_home(rules, table):
-    return sum(rules.columns) - sum(map(len, table.columns)) if clears(rules) else len(table.home)
+    return sum(rules.columns) - sum(map(len, table.columns)) if ends_with_tableau(rules) else len(table.home)
 
 
 def as_seen(rules, table):
@@ -154,7 +159,7 @@ def builds_on(rules, card, below):
     return is_one_below(rules, card, below) and BUILDS[rules.build](card[1], below[1])
 
 
-def moves_as_unit(rules, face_up, row):
+def moves_as_unit(rules, face_up, row, face_down):
     """Whether the card at this row of a column's face-up cards may leave for a column or a cell."""
     cards = face_up[row:]
     is_run = all(builds_on(rules, card, below) for below, card in pairwise(cards))
@@ -164,6 +169,7 @@ def moves_as_unit(rules, face_up, row):
         "same-suit": is_run and one_suit,
         "single": len(cards) == 1,
         "whole-run": is_run and not (row and builds_on(rules, cards[0], face_up[row - 1])),
+        "top-or-column": is_run and (len(cards) == 1 or row == face_down == 0),
         "group": True,
     }[rules.unit]
 
@@ -228,7 +234,7 @@ def legal_moves(rules, table):
         movable = [(card, source) for card, source in free if isinstance(source, str)]
         for number, (column, down) in enumerate(zip(table.columns, table.face_down, strict=True), 1):
             face_up = column[down:]
-            movable += [(card, number) for i, card in enumerate(face_up) if moves_as_unit(rules, face_up, i)]
+            movable += [(card, number) for i, card in enumerate(face_up) if moves_as_unit(rules, face_up, i, down)]
         if rules.worry_back:
             movable += [(card, "F") for card in foundation_tops(table)]
         for card, source in movable:
@@ -261,6 +267,11 @@ def put(items, index, item):
     return (*items[:index], item, *items[index + 1 :])
 
 
+def cell_with(table, card):
+    """Of two copies in cells, the one further left is taken."""
+    return next((cell for cell in table.filled if cell[1] == card), None)
+
+
 def lift(table, card, source):
     """The table without the card and whatever lies on it, and those cards."""
     if source.isdigit():
@@ -272,7 +283,7 @@ def lift(table, card, source):
         "S": {"stock": table.stock[1:]},
         "H": {"heel": table.heel[:-1]},
         "R": {"reserve": minus(table.reserve, card)},
-        "C": {"cells": minus(table.cells, card), "parked": minus(table.parked, card)},
+        "C": {"cells": minus(table.cells, card), "filled": minus(table.filled, cell_with(table, card))},
         "F": {"home": minus(table.home, card)},
     }
     return table._replace(**changes[source]), (card,)
@@ -281,13 +292,14 @@ def lift(table, card, source):
 def move_card(rules, table, card, source, target):
     """The table after it, and the events that score."""
     source = source or source_of(table, card)
-    is_new = source in ("W", "H", "R") or (source == "C" and card not in table.parked)
+    is_new = source in ("W", "H", "R") or (source == "C" and not cell_with(table, card)[2])
     table, lifted = lift(table, card, source)
     if target == "F":
         return table._replace(home=plus(table.home, card), chain=table.chain and card), ["home"]
     if target == "C":
-        parked = plus(table.parked, card) if source.isdigit() else table.parked
-        return table._replace(cells=plus(table.cells, card), parked=parked), []
+        free = min(set(range(rules.cells)) - {cell[0] for cell in table.filled})
+        filled = plus(table.filled, (free, card, source.isdigit()))
+        return table._replace(cells=plus(table.cells, card), filled=filled), []
     columns = put(table.columns, int(target) - 1, table.columns[int(target) - 1] + lifted)
     return table._replace(columns=columns), ["waste_to_column"] * is_new + ["worry_back"] * (source == "F")
 

@@ -26,6 +26,7 @@ UNITS = {
     "same-suit": "a built run of one suit",
     "single": "one card at a time",
     "whole-run": "a whole built run, though its top card may go home",
+    "top-or-column": "a column's top card, or the whole column if it is one built run",
     "group": "any face-up card, with all that lies on it",
 }
 GAPS = {"king": "a king, alone or heading its run", "any": "any card or run", "nothing": "nothing"}
@@ -62,6 +63,7 @@ KLONDIKES_LAYOUT: dict[str, Any] = {
     "chain_start": "next",
     "base": "ace",
     "heel": 0,
+    "clear_stock": False,
 }
 
 # What a goal leaves no choice about, where Klondike's own value would not do.

@@ -169,7 +169,12 @@ def lift_fault(position: Position, card: Card, source: int, row: int) -> Fault:
     for above in range(row + 1, 0 if rules.group else position.heights[source]):
         if not goes_on(position, position.rows[above, source], position.rows[above - 1, source], rules.unit):
             return NOT_A_UNIT
-    return LEGAL
+    return NOT_A_UNIT if _splits_column(position, source, row) else LEGAL
+
+
+@large_only
+def _splits_column(position: Position, column: int, row: int) -> bool:
+    return position.rules.top_or_column and 0 < row < position.heights[column] - 1
 
 
 @large_only

@@ -134,7 +134,7 @@ class Moment:
             state.cleared[: len(board.cleared)] = board.cleared
             state["base"], state.cleared_size = board.base, len(board.cleared)
         if rules.clears:
-            state.home = rules.cards_to_win - sum(map(len, piles))
+            state.home = rules.cards_to_win - sum(map(len, piles)) - len(talon) * rules.clear_stock
         if not rules.has_copies:
             _note_places(state, [*enumerate(piles), (CELL, state.cells), (TALON, talon), (HOME, board.home)])
         return cls(rules, box)

@@ -252,7 +252,7 @@ def _send_home(position: Position, card: Card, source: int) -> None:
 def _add_to_cleared(position: Position, card: Card, source: int) -> None:
     position.cleared[position.cleared_size] = card
     position.cleared_size += 1
-    position.home += is_column(source)
+    position.home += is_column(source) or position.rules.clear_stock
 
 
 @helper

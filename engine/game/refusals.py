@@ -162,6 +162,8 @@ def _why_held(view: Moment, card: Card, source: int) -> str | None:
             if not fits(view.rules, pair[1], pair[0]):
                 under, over = map(card_label, pair)
                 return f"{label} is covered, and {over} on {under} does not make a run"
+        if view.rules.unit == "top-or-column":
+            return f"{label} is in the middle of its column, and only the top card or the whole column moves"
         if view.rules.unit == "same-suit":
             return f"{label} heads a run of more than one suit, and only a run of one suit moves together"
     return f"{label} is part of a run, which moves only whole" if land == legality.PART_OF_A_RUN else None

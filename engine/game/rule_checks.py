@@ -37,7 +37,7 @@ def check_values(rules: Settings) -> None:
     for passes in (rules["passes"], rules["passes_at_draw_1"]):
         if passes is not None and (type(passes) is not int or not 1 <= passes <= MAX_PASSES):
             raise InputError(f"passes must be 'unlimited' or from 1 to {MAX_PASSES:,}, not {passes!r}")
-    for key in ("worry_back", "aces_home", "wrap", "deal_onto_gaps"):
+    for key in ("worry_back", "aces_home", "wrap", "deal_onto_gaps", "clear_stock"):
         if not isinstance(rules[key], bool):
             raise InputError(f"{key} must be true or false, not {rules[key]!r:.80}")
     cells, dealt = rules["cells"], rules["cells_dealt"]
@@ -80,9 +80,9 @@ def _clashes(rules: Settings) -> Iterator[tuple[str, str]]:
 
     goal = rules["goal"]
     barred = {
-        "foundations": ["shape", "chain_start"],
-        "whole-suits": ["shape", "chain_start", "aces_home", "base"],
-        "chain": ["cells", "rest", "aces_home", "decks", "suits", "base", "heel"],
+        "foundations": ["shape", "chain_start", "clear_stock"],
+        "whole-suits": ["shape", "chain_start", "aces_home", "base", "clear_stock"],
+        "chain": ["cells", "rest", "aces_home", "decks", "suits", "base", "heel", "clear_stock"],
         "pairs": ["cells", "rest", "aces_home", "decks", "suits", "base", "heel", "chain_start", "wrap"],
     }
     yield from (("goal", key) for key in changed(*barred[goal]))

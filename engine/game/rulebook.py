@@ -7,7 +7,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, new_box, record_type
 from solistats.engine.game.cards import ACES, ALL_CARDS, CARD_NAMED, KINGS, Card, kinship_of, only, rank_of
-from solistats.engine.game.choices import GOALS
+from solistats.engine.game.choices import GOALS, UNITS
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.shapes import first_covers
 from solistats.engine.limits import MOST_PILES, SMALL_COLUMNS
@@ -59,6 +59,8 @@ LARGE_RULEBOOK = _rulebook_type(
     suit_points=np.int32,
     goal=np.int8,
     wrap=np.bool_,
+    top_or_column=np.bool_,  # no other part of a column moves
+    clear_stock=np.bool_,
     has_copies=np.bool_,
     deals_columns=np.bool_,  # a draw puts a card on each column
     deals_onto_gaps=np.bool_,
@@ -67,7 +69,7 @@ LARGE_RULEBOOK = _rulebook_type(
     covers=(np.int8, MOST_PILES),  # the first of the two piles that overlap each, or 0
 )
 
-_UNITS = {"run": ANY_SUIT, "same-suit": SAME_SUIT, "single": 0, "whole-run": ANY_SUIT, "group": ANY_SUIT}
+_UNITS = dict.fromkeys(UNITS, ANY_SUIT) | {"same-suit": SAME_SUIT, "single": 0}
 _GAPS = {"king": KINGS, "any": ALL_CARDS, "nothing": 0}
 
 
@@ -103,6 +105,7 @@ def rulebook(rules: Rules) -> Box:
 def _add_large_rules(book: Record, rules: Rules) -> None:
     book.goal, book.suit_points = list(GOALS).index(rules.goal), rules.points_table.suit
     book.wrap, book.has_copies = rules.wrap, rules.has_copies
+    book.top_or_column, book.clear_stock = rules.unit == "top-or-column", rules.clear_stock
     book.deals_columns, book.deals_onto_gaps = rules.rest == "columns", rules.deal_onto_gaps
     book.deals_home = rules.cards_starting_home and not book.starts_home
     book.suits[: book.foundations] = rules.foundation_suits

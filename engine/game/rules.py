@@ -25,6 +25,7 @@ from solistats.engine.options import from_pandas
 
 DESCRIBED = ("build", "unit", "gap", "deal", "scoring")
 _SMALL_LAYOUT = {"columns", "face_down", "cells", "cells_dealt", "rest", "aces_home"}
+_WITHOUT_A_STOCK = {"rest": "stock", "deal_onto_gaps": True, "clear_stock": False}
 _SUITS_PLAYED = {4: (0, 1, 2, 3), 2: (1, 1, 3, 3), 1: (1, 1, 1, 1)}
 
 
@@ -56,6 +57,7 @@ class Rules:
     chain_start: str = "next"
     base: str = "ace"
     heel: int = 0
+    clear_stock: bool = False  # in a game of pairs, the stock and the waste must be cleared too
 
     def __post_init__(self) -> None:
         settings = vars(self)
@@ -105,7 +107,7 @@ class Rules:
             spelled |= {"scoring": named or self.scoring, "points": None if named else points}
         if not self.has_waste:
             spelled |= {"draw": 1, "passes": 1 if self.has_stock else None, "passes_at_draw_1": None}
-        return spelled | ({} if self.cards_left_over else {"rest": "stock", "deal_onto_gaps": True})
+        return spelled | ({} if self.cards_left_over else _WITHOUT_A_STOCK)
 
     # The cards, and where they are dealt
 
@@ -155,18 +157,18 @@ class Rules:
 
     @property
     def clears(self) -> bool:
-        """Whether it is won by clearing the tableau, whatever the stock holds."""
+        """Whether it is won by clearing the tableau, in pairs or onto a chain."""
         return self.goal in ("chain", "pairs")
 
     @cached_property
     def cards_to_win(self) -> int:
-        return sum(self.columns) if self.clears else self.deck_size
+        return sum(self.columns) if self.clears and not self.clear_stock else self.deck_size
 
     @cached_property
     def is_small(self) -> bool:
         """One pack, built down in columns and up from the aces. Such a game has the small position record."""
         fits = self.layout.keys() <= _SMALL_LAYOUT and len(self.columns) <= SMALL_COLUMNS
-        return fits and self.rest != "columns" and self.build != "none"
+        return fits and self.rest != "columns" and self.build != "none" and self.unit != "top-or-column"
 
     @cached_property
     def is_classic(self) -> bool:
@@ -262,6 +264,7 @@ class Rules:
         chain_start = "the ace of spades" if self.chain_start == "AS" else "the card after the tableau's"
         return {
             "To win": self.goal != "foundations" and GOALS[self.goal],
+            "The stock and the waste": self.clear_stock and "must be cleared too",
             "Cards": self.has_copies and f"{self.deck_size}{suits}",
             "Tableau": self.places and f"{self.shape}; a card is free when both that overlap it are gone",
             "Cards dealt to the columns": "columns" in self.layout and ", ".join(map(str, self.columns)),

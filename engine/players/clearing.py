@@ -56,7 +56,7 @@ def _weigh_steps(view: Position, manner: Record, sketch: Record) -> bool:
         if manner.noise:
             luck, whim = roll(luck, manner.noise)
             step.worth += whim
-        if sketch.pairs and step.left & sketch.tableau and in_reach(sketch, step) & sketch.of_rank[KING]:
+        if sketch.pairs and step.left & sketch.to_clear and in_reach(sketch, step) & sketch.of_rank[KING]:
             step.worth = _TAKEN  # no king is worth keeping
     if sketch.size > 1 and (view.recycles >= _PATIENCE or not _turn_of_stock(view, sketch)):
         sketch.steps[0].worth = _TAKEN
@@ -96,7 +96,7 @@ def _take_best(view: Position, sketch: Record, is_whole: bool, line: Line) -> bo
     step = sketch.steps[end]
     if end == 0 and _turn_of_stock(view, sketch):
         append(line, _turn_of_stock(view, sketch))
-    elif is_whole and not step.shows and step.left & sketch.tableau and sketch.stock & sketch.blanks:
+    elif is_whole and not step.shows and step.left & sketch.to_clear and sketch.stock & sketch.blanks:
         append(line, DRAW)
     return line.length > 0
 
@@ -158,7 +158,7 @@ class ClearingPlanner(FamilyPlanner):
 
     def play_casually(self, game: Moment, seed: int) -> np.ndarray:
         noise = _CASUAL_NOISE * self._weights_size
-        sight = round(_CASUAL_SIGHT * self.rules.cards_to_win)
+        sight = round(_CASUAL_SIGHT * sum(self.rules.columns))
         return self._play(game, self._manner(sight, noise, seed), _QUICK_NODES)
 
     def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:

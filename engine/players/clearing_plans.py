@@ -29,6 +29,7 @@ STEP = record_type(
 )
 SKETCH = record_type(
     tableau=np.int64,
+    to_clear=np.int64,  # for a win
     waste=np.int64,
     stock=np.int64,
     blanks=np.int64,
@@ -66,6 +67,7 @@ def draw_sketch(view: Position, sketch: Record) -> None:
         _note_card(sketch, spots + index, view.talon[index])
     sketch.tableau, sketch.waste = only(spots) - 1, only(view.waste) - 1 << spots
     sketch.stock = only(spots + view.talon_size) - only(spots + view.waste)
+    sketch.to_clear = sketch.tableau | (sketch.waste | sketch.stock) * view.rules.clear_stock
     for rank in range(KING + 1):
         below, above = neighbours(sketch, rank)
         sketch.mates[rank] = sketch.of_rank[below] | sketch.of_rank[above]
@@ -131,7 +133,7 @@ def find_steps(sketch: Record, most: int) -> bool:
     index = 0
     while index < sketch.size:
         step = sketch.steps[index]
-        free = in_reach(sketch, step) if step.left & sketch.tableau else 0
+        free = in_reach(sketch, step) if step.left & sketch.to_clear else 0
         kings = free & sketch.of_rank[KING] if sketch.pairs else 0
         spots = (
             kings & -kings if kings else free & (~sketch.blanks if sketch.pairs else sketch.mates[step.top])

@@ -57,7 +57,7 @@ def clearing_weights(rules: Rules) -> np.ndarray:
 @helper
 def clearing_worth(weights: ClearingWeights, sketch: Record, step: Record) -> int:
     left = step.left & sketch.tableau
-    if not left:
+    if not step.left & sketch.to_clear:
         return _ALL_CLEAR
     whole = (
         -(weights.cleared if sketch.blanks else _KEEN) * count(left)

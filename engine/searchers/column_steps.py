@@ -109,7 +109,7 @@ def _look(stacks: Stacks, state: State, steps: Steps) -> None:
 def _has_safe_moves(start: Position) -> bool:
     rules = start.rules
     is_odd = rules.wrap or start.base or rules.piles > rules.columns or rules.group or rules.whole_run
-    return not is_odd and rules.deals_onto_gaps
+    return not (is_odd or rules.top_or_column) and rules.deals_onto_gaps
 
 
 @helper
@@ -136,6 +136,8 @@ def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> No
             _add(steps, step | HOME << 5)
         if is_part and (rules.whole_run or (keeps_runs and not steps.next_home & only(stack.top))):
             continue
+        if rules.top_or_column and 1 < amount < whole.height:
+            continue
         if amount == 1 and steps.cell and pile < rules.piles:
             _add(steps, step | steps.cell << 5)
         is_idle = amount == whole.height and pile < rules.columns
@@ -145,7 +147,7 @@ def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> No
 @helper
 def _keeps_runs(start: Position, state: State) -> bool:
     rules = start.rules
-    runs_move = rules.unit == rules.build != OTHER_SUIT and not (rules.group or rules.cells)
+    runs_move = rules.unit == rules.build != OTHER_SUIT and not (rules.group or rules.cells or rules.top_or_column)
     return runs_move and rules.goal == FOUNDATIONS and not deals_to_come(start, state)
 
 

@@ -36,7 +36,7 @@ from solistats.engine.searchers.pairs_walk import (
 )
 
 SHORTEST_WIN, RICHEST_WIN, RICHEST_LOSS = range(3)
-CLEARED = 1 << 32  # the merit of a card of the tableau
+CLEARED = 1 << 32  # the merit of a card that had to be cleared
 
 
 @kernel
@@ -76,11 +76,11 @@ def _search(table: Table, walk: Walk, memo: Memo, rules: Record, aim: int, best:
     while True:
         left, free = walk.left[depth], walk.free[depth]
         merit = -walk.moves[depth] if aim == SHORTEST_WIN else _merit(table, rules, left, free)
-        if merit > best and not (must_win and left & table.tableau):
+        if merit > best and not (must_win and left & table.to_clear):
             best = merit
             keep_path(walk, depth)
         walk.untried[depth] = 0
-        if left & table.tableau and _may_beat(table, walk, memo, rules, depth, aim, best):
+        if left & table.to_clear and _may_beat(table, walk, memo, rules, depth, aim, best):
             _list_steps(table, walk, depth, aim)
         while True:
             while depth >= 0 and is_spent(walk, depth, must_win):
@@ -96,7 +96,7 @@ def _search(table: Table, walk: Walk, memo: Memo, rules: Record, aim: int, best:
 def _merit(table: Table, rules: Record, left: int, free: int) -> int:
     gone, turned = (table.talon | table.tableau) & ~left, table.face_down & (~left | free)
     points = rules.home_points * count(gone) + rules.turn_over_points * count(turned)
-    return CLEARED * count(gone & table.tableau) + points
+    return CLEARED * count(gone & table.to_clear) + points
 
 
 @inlined
@@ -121,7 +121,8 @@ def _may_beat(table: Table, walk: Walk, memo: Memo, rules: Record, depth: int, a
 @inlined
 def _moves_needed(table: Table, left: int, time: int) -> int:
     """A move for each stock card that must be reached, and for each pair or king that takes none of those."""
-    tableau, stock, reached = left & table.tableau, stock_of(table, left, time), 0
+    tableau, stock = left & table.tableau, stock_of(table, left, time)
+    reached = stock & table.to_clear
     for rank in range(KING):
         wanted = count(table.ranks[QUEEN - rank] & tableau) - count(table.ranks[rank] & left & ~stock)
         cards = table.ranks[rank] & stock
@@ -164,7 +165,7 @@ def _list_steps(table: Table, walk: Walk, depth: int, aim: int) -> None:
     left, free, time = walk.left[depth], walk.free[depth], walk.time[depth]
     kings, talon, stock = table.ranks[KING] & left, left & table.talon, stock_of(table, left, time)
     top = waste_top(table, left, time)
-    cards = free | (talon & ~kings | top if aim == SHORTEST_WIN else talon)
+    cards = free | (talon & (~kings | table.to_clear) | top if aim == SHORTEST_WIN else talon)
     while cards:
         card, number = cards & -cards, lowest(cards)
         cards ^= card

@@ -17,13 +17,14 @@ PLAN = record_type(
     length=np.int64,
     steps=(np.int64, PACK),  # each a pair or a king, which the stock is drawn for
     on_sight=(np.int64, PACK),  # by card: the pair or king that it is to leave as whenever it can, or 0
+    last=np.int64,  # the cards that draws are to bring in sight after the last step
 )
 
 
 @helper
 def clear_plan(plan: Plan, kings: int) -> None:
     """But for these kings, which are to leave on sight."""
-    plan.length = 0
+    plan.length = plan.last = 0
     for card in range(PACK):
         plan.on_sight[card] = kings & 1 << card
 
@@ -38,13 +39,13 @@ def add_to_plan(plan: Plan, taken: int) -> None:
 def write_line(table: Table, plan: Plan, line: Line) -> None:
     left, free, time, step = table.talon | table.tableau, table.free, table.start, 0
     line.length = 0
-    while left & table.tableau:
+    while left & table.to_clear:
         stock = stock_of(table, left, time)
         showing = free | waste_top(table, left, time) | stock & -stock
         taken = _on_sight(plan, showing)
-        if not taken and step == plan.length:
+        if not taken and step == plan.length and not left & plan.last:
             return
-        if not taken and plan.steps[step] & ~showing == 0:
+        if not taken and step < plan.length and plan.steps[step] & ~showing == 0:
             taken = plan.steps[step]
             step += 1
         if taken:

@@ -1,6 +1,7 @@
 """The depth-first search that clears the most of a tableau of pairs. See docs/solver-pairs.md.
 
-Kings leave on sight, and every step takes a card from the tableau.
+Kings leave on sight, and every step takes a card from the tableau. Where the stock must be cleared too, what
+is left of it after the last step must pair off by itself.
 """
 
 import numpy as np
@@ -47,7 +48,7 @@ def clear_most(arrays: tuple[np.ndarray, ...], limit: int, game: Box, must_win: 
     walk.left[0], walk.free[0] = take(table, left, table.free, 0, kings)
     walk.time[0] = table.start
     _play_on(table, walk)
-    if _best(table, walk):
+    if walk.fewest_left:
         _search(table, walk, memo, must_win)
     _write_plan(table, walk, plan)
     write_line(table, plan, line[0])
@@ -56,7 +57,7 @@ def clear_most(arrays: tuple[np.ndarray, ...], limit: int, game: Box, must_win: 
 
 @helper
 def _search(table: Table, walk: Walk, memo: Memo, must_win: bool) -> None:
-    depth, to_beat = 0, 1 if must_win else _best(table, walk)
+    depth, to_beat = 0, 1 if must_win else walk.fewest_left
     floor = fewest_left(table, memo, walk.left[0], walk.free[0])
     write_grids(table, walk.grids[0], must_win)
     _list_steps(table, walk, 0)
@@ -70,9 +71,9 @@ def _search(table: Table, walk: Walk, memo: Memo, must_win: bool) -> None:
         entry = entry_for(memo, left)
         if memo.values[entry] <= time or not spend_node(memo):
             continue
-        if count(left & table.tableau) < _best(table, walk):
-            keep_path(walk, depth + 1)
-            to_beat = min(to_beat, _best(table, walk))
+        if _cards_left(table, walk, depth + 1) < walk.fewest_left:
+            _keep_best(table, walk, depth + 1)
+            to_beat = min(to_beat, walk.fewest_left)
         if fewest_left(table, memo, left, walk.free[depth + 1]) >= to_beat:
             memo.values[entry] = 0
             continue
@@ -101,8 +102,24 @@ def _try_step(table: Table, walk: Walk, depth: int, must_win: bool) -> bool:
 
 
 @helper
-def _best(table: Table, walk: Walk) -> int:
-    return count(walk.best_left[walk.best_depth] & table.tableau)
+def _keep_best(table: Table, walk: Walk, depth: int) -> None:
+    keep_path(walk, depth)
+    walk.fewest_left = _cards_left(table, walk, depth)
+
+
+@inlined
+def _cards_left(table: Table, walk: Walk, depth: int) -> int:
+    """How many cards stand between this position and a win, if no more steps are made."""
+    left = walk.left[depth]
+    return count(left & table.tableau | _unpaired(table, walk, left))
+
+
+@inlined
+def _unpaired(table: Table, walk: Walk, left: int) -> int:
+    """The talon cards that must be cleared, and cannot pair off among themselves."""
+    cards = left & table.talon & table.to_clear
+    undrawn = -1 << table.start if table.end == PASS else -1  # the waste at the start needs another pass
+    return _pair_as_drawn(table, walk, cards, undrawn, cards)[0]
 
 
 @helper
@@ -115,7 +132,7 @@ def _play_on(table: Table, walk: Walk) -> None:
         make_step(table, walk, depth, table.ranks[KING])
         depth += 1
         _list_steps(table, walk, depth)
-    keep_path(walk, depth)
+    _keep_best(table, walk, depth)
 
 
 @helper
@@ -145,9 +162,18 @@ def _list_steps(table: Table, walk: Walk, depth: int) -> None:
 @inlined
 def _dig(table: Table, walk: Walk, left: int, time: int, buried: int) -> int:
     """The fewest talon cards that can pair off among themselves to bare a card of the waste, or none."""
-    after = cards = left & table.talon & -2 << buried
-    waste = cards & ~stock_of(table, left, time)
+    after = left & table.talon & -2 << buried
     undrawn = -1 << table.start if time < PASS else -1  # the waste at the start had no chance to pair off
+    heap, rest = _pair_as_drawn(table, walk, after, undrawn, after & ~stock_of(table, left, time))
+    return 0 if heap else after ^ rest
+
+
+@inlined
+def _pair_as_drawn(table: Table, walk: Walk, cards: int, undrawn: int, wanted: int) -> tuple[int, int]:
+    """Draw these talon cards onto a heap, and remove each `undrawn` one that pairs with the heap's top.
+
+    It stops once the heap is empty and the `wanted` cards are gone. Returns the heap and the cards not drawn.
+    """
     heap = 0
     while cards:
         card, top = cards & -cards, 1 << highest(heap | 1) & heap
@@ -157,9 +183,9 @@ def _dig(table: Table, walk: Walk, left: int, time: int, buried: int) -> int:
         else:
             heap |= card
         cards ^= card
-        if not heap and not cards & waste:
-            return after ^ cards
-    return 0
+        if not heap and not cards & wanted:
+            break
+    return heap, cards
 
 
 @helper
@@ -173,6 +199,16 @@ def _write_plan(table: Table, walk: Walk, plan: Plan) -> None:
         add_to_plan(plan, taken ^ dug)
         if dug:
             _dig(table, walk, left, walk.best_time[depth], lowest(taken))
-        while dug:
-            plan.on_sight[lowest(dug)] = walk.mates[lowest(dug)]
-            dug &= dug - 1
+        _pair_on_sight(walk, dug, plan)
+    left = walk.best_left[walk.best_depth]
+    unpaired = _unpaired(table, walk, left)
+    plan.last = left & table.talon & table.to_clear & ~unpaired
+    _pair_on_sight(walk, plan.last, plan)
+    plan.last |= 0 if unpaired else kings & table.talon & table.to_clear
+
+
+@helper
+def _pair_on_sight(walk: Walk, cards: int, plan: Plan) -> None:
+    while cards:
+        plan.on_sight[lowest(cards)] = walk.mates[lowest(cards)]
+        cards &= cards - 1

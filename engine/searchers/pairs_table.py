@@ -19,6 +19,7 @@ QUEEN = KING - 1
 TABLE = record_type(
     talon=np.int64,
     tableau=np.int64,
+    to_clear=np.int64,  # the cards that must leave for a win
     face_down=np.int64,
     free=np.int64,  # of the tableau, at the start
     start=np.int64,  # a time
@@ -49,6 +50,7 @@ def lay_out(position: Position, table: Table) -> None:
             table.over[size] = _covers(position, column, row, size)
             size += 1
     table.tableau = (1 << size) - 1 & ~table.talon
+    table.to_clear = table.tableau | table.talon * position.rules.clear_stock
     for rank in range(KING + 1):
         table.ranks[rank] = table.firsts[rank, 0] = 0
     for card in range(size):

@@ -26,6 +26,7 @@ WALK = record_type(
     best_left=(np.int64, _DEEPEST),  # along the best path
     best_time=(np.int64, _DEEPEST),
     best_depth=np.int64,
+    fewest_left=np.int64,  # of the cards to clear, at its end
     mates=(np.int64, PACK),  # by card: the pair that it was last dug away in
 )
 

@@ -34,7 +34,7 @@ def best_by_brute_force(rules, start, for_score, limit=700):
     """
 
     def key(table):
-        return model.identity(rules, table), table.parked
+        return model.identity(rules, table), model.plus(cell[1:] for cell in table.filled)
 
     merit, queue, best = {key(start): start.score if for_score else 0}, deque([start]), None
     while queue and len(merit) < limit:

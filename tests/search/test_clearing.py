@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -67,10 +68,10 @@ def can_optimize_score(rules):
     return True
 
 
-def check_verdicts(searcher, rng, games):
+def check_verdicts(searcher, rng, games, choose_rules=some_rules):
     plain, met = Plain(20_000), Counter()
     for _ in range(games):
-        game = late_game(some_rules(searcher, rng), rng, rng.randint(10, 44))
+        game = late_game(choose_rules(searcher, rng), rng, rng.randint(10, 44))
         found, expected = searcher.solve(game), plain.solve(game)
         assert game.after(found.line).won != found.is_unwinnable
         if expected.is_unwinnable or game.after(expected.line).won:
@@ -79,10 +80,10 @@ def check_verdicts(searcher, rng, games):
     return met
 
 
-def check_best_lines(searcher, rng, games):
+def check_best_lines(searcher, rng, games, choose_rules=some_rules):
     met = Counter()
     for _ in range(games):
-        game = late_game(some_rules(searcher, rng), rng, rng.randint(8, 26))
+        game = late_game(choose_rules(searcher, rng), rng, rng.randint(8, 26))
         if (ends := every_end(game, 600)) is None:
             continue
         wins = [line for end, line in ends if end.won]
@@ -113,6 +114,17 @@ def test_verdicts_agree_with_the_plain_search(searcher):
 def test_best_lines_agree_with_a_list_of_every_position(searcher):
     met = check_best_lines(searcher, random.Random(0), 200)
     assert {("moves", True), ("won", False), ("lost", True)} <= set(met), met
+
+
+def clearing_the_stock(searcher, rng):
+    return replace(some_rules(searcher, rng), clear_stock=True)
+
+
+def test_verdicts_and_best_lines_agree_where_the_stock_must_be_cleared():
+    met = check_verdicts(PAIRS, random.Random(0), 300, clearing_the_stock)
+    assert len(met) == 6 and min(met.values()) > 3, met
+    met = check_best_lines(PAIRS, random.Random(0), 100, clearing_the_stock)
+    assert {("won", False), ("lost", True)} <= set(met), met
 
 
 def test_more_passes_never_lose_a_deal():

@@ -30,7 +30,7 @@ def check_verdicts(rng, games, choose_rules, most_cards=22):
 
 @pytest.mark.bounds
 def test_verdicts_agree_with_the_plain_search_under_any_rules():
-    met = check_verdicts(random.Random(0), 600, lambda rng: any_rules(rng, Columns.serves))
+    met = check_verdicts(random.Random(0), 700, lambda rng: any_rules(rng, Columns.serves))
     assert len(met) == 4 and min(met.values()) > 30, met
 
 
@@ -43,6 +43,11 @@ def narrowed(rng):
 def test_verdicts_agree_where_the_pruning_rules_bear():
     met = check_verdicts(random.Random(0), 600, narrowed, most_cards=30)
     assert len(met) == 4 and min(met.values()) > 20, met
+
+
+def test_verdicts_agree_where_only_the_top_card_or_the_whole_column_moves():
+    met = check_verdicts(random.Random(0), 400, lambda rng: replace(narrowed(rng), unit="top-or-column"), 30)
+    assert len(met) == 4 and min(met.values()) > 10, met
 
 
 @pytest.mark.bounds

@@ -42,7 +42,7 @@ def positions_in_model(rules, start):
     while stack:
         table = stack.pop()
         recycles = rules.passes and table.recycles
-        key = table._replace(score=0, parked=(), recycles=recycles, chain=table.chain[:1])
+        key = table._replace(score=0, filled=(), recycles=recycles, chain=table.chain[:1])
         if key not in known:
             known.add(key)
             stack += [model.play(rules, table, move) for move in model.legal_moves(rules, table)]
