@@ -270,7 +270,13 @@ def _built_down(rules, table, rng, cards_left):
 
 def large_features(rules):
     """For a test to show that it met each of LARGE_FEATURES."""
-    met = {rules.goal, rules.shape, rules.unit, *rules.layout, rules.rest == "columns" and "deals onto columns"}
+    met = {
+        rules.goal,
+        rules.shape,
+        rules.unit,
+        *rules.layout,
+        rules.rest == "columns" and "deals onto columns",
+    }
     return met & LARGE_FEATURES
 
 

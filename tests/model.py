@@ -234,7 +234,9 @@ def legal_moves(rules, table):
         movable = [(card, source) for card, source in free if isinstance(source, str)]
         for number, (column, down) in enumerate(zip(table.columns, table.face_down, strict=True), 1):
             face_up = column[down:]
-            movable += [(card, number) for i, card in enumerate(face_up) if moves_as_unit(rules, face_up, i, down)]
+            movable += [
+                (card, number) for i, card in enumerate(face_up) if moves_as_unit(rules, face_up, i, down)
+            ]
         if rules.worry_back:
             movable += [(card, "F") for card in foundation_tops(table)]
         for card, source in movable:

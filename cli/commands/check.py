@@ -74,6 +74,10 @@ def check(
     if deal is None or not moves:
         raise click.UsageError(f"Missing argument '{'MOVES...' if deal else 'DEAL'}'.")
     judgement = engine.check(deal, " ".join(moves), **options)
+    if output_format == "text" and judgement.start.whose_rules:
+        from solistats.cli.terminal.replays import heading
+
+        click.echo(heading(judgement.start, judgement.start.rules))
     click.echo(json.dumps(judgement.as_dict()) if output_format == "json" else judgement)
     return 0 if judgement.legal else 1
 

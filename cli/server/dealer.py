@@ -17,12 +17,26 @@ _QUICK_SEARCH = 200_000
 
 
 class Dealer:
-    def __init__(self, rules: Rules, deal: str | None, given: Game | None, searches: Searches) -> None:
+    def __init__(
+        self, rules: Rules, deal: str | None, given: Game | None, searches: Searches, **options: Any
+    ) -> None:
+        """`options` are the command's own, which gave `rules`."""
         self._given, self._searches = given, searches
-        self.variants = {each.variant: each for each in [*engine.list_variants(), rules]}
+        built_in = {each.variant: each for each in engine.list_variants()}
+        self.variants = built_in | {rules.variant: rules}
+        # A built-in game is asked for by its name, so that another program's deal plays that program's rules.
+        self._options: dict[str, dict[str, Any]] = {name: {"variant": name} for name in built_in}
+        if (
+            options.get("set")
+            or rules.variant not in built_in
+            or ".toml" in str(options.get("variant")).lower()
+        ):
+            self._options[rules.variant] = {"variant": rules}
+        else:
+            self._options[rules.variant] = options | {"variant": rules.variant}
         is_number = deal is not None and given is not None and given.title in (deal, f"Seed {deal}")
         self._name = _GIVEN + hashlib.sha256(str(given).encode()).hexdigest()[:8] if given else None
-        self.first_address = address_of(deal if is_number else self._name, rules)
+        self.first_address = address_of(deal if is_number else self._name, rules.variant, rules)
 
     async def deal(self, asked: Asked) -> Dealt:
         """`deal` is a DEAL's text. Without one, `kind` may be winnable or a grade.
@@ -42,12 +56,13 @@ class Dealer:
             draw = _number(asked["usual_draw"]) if "usual_draw" in asked else None
             options["usual"] = self._variant(name).adjusted(draw)
         rules = Game.from_text(text, **options).rules
-        return Dealt(address_of(deal, rules), text, rules)
+        name = rules.variant if rules.variant in self.variants else rules.variant.partition("(")[0]
+        return Dealt(address_of(deal, name, rules), text, rules)
 
     def _rule_options(self, asked: Asked) -> dict[str, Any]:
         options: dict[str, Any] = {}
         if name := asked.get("variant"):
-            options["variant"] = self._variant(name)
+            options |= self._options[self._variant(name).variant]
         for rule in {"draw", "passes"} & set(asked):
             options[rule] = _number(asked[rule])
         if "worry_back" in asked:
@@ -65,8 +80,8 @@ def _number(text: str) -> Any:
     return int(text) if text[:9].isdecimal() and not text[9:] else text
 
 
-def address_of(deal: str | None, rules: Rules) -> str:
-    query = {"deal": deal, "variant": rules.variant, "worry_back": "yes" if rules.worry_back else "no"}
+def address_of(deal: str | None, variant: str, rules: Rules) -> str:
+    query = {"deal": deal, "variant": variant, "worry_back": "yes" if rules.worry_back else "no"}
     stock = {"draw": rules.draw, "passes": rules.passes or "unlimited"} if rules.has_waste else {}
     return urlencode({key: value for key, value in (query | stock).items() if value})
 

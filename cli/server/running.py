@@ -30,7 +30,7 @@ def serve(
         raise InputError("--host is empty; 0.0.0.0 lets other machines in")
     if not 1 <= node_limit <= engine.DEFAULT_NODE_LIMIT:
         raise InputError(f"the table's --node-limit must be from 1 to {engine.DEFAULT_NODE_LIMIT:,}")
-    dealer = Dealer(game.rules, deal, None if deal is None else game, searches)
+    dealer = Dealer(game.rules, deal, None if deal is None else game, searches, **rules)
     with closing(Shelf(games or platformdirs.user_data_path("solistats") / "games.sqlite")) as shelf:
         asyncio.run(_listen(Server(shelf, dealer, searches).app(host), host, port, browser))
 

@@ -8,7 +8,7 @@ import click
 
 from solistats.cli.output import writing
 from solistats.cli.terminal.board import board_text
-from solistats.cli.terminal.replays import choices_text
+from solistats.cli.terminal.replays import choices_text, heading
 from solistats.engine import Game, InputError, Rules, RunError, Table, check, solve
 
 VERDICTS = {
@@ -51,7 +51,7 @@ class Prompt:
         return self.table.game
 
     def run(self, save: Path | None) -> None:
-        click.echo(f"{self.game.title}: {self.game.rules}\n\n{moves_help(self.game.rules, _COMMANDS)}")
+        click.echo(f"{heading(self.game, self.game.rules)}\n\n{moves_help(self.game.rules, _COMMANDS)}")
         self._show()
         while not self.game.won:
             typed = ask_for("> ")

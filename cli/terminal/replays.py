@@ -8,7 +8,7 @@ from typing import cast
 import click
 
 from solistats.cli.terminal.board import board_text
-from solistats.engine import Advice, Card, Choice, Game, InputError, Replay
+from solistats.engine import Advice, Card, Choice, Game, InputError, Replay, Rules
 
 _PROSPECTS = {"won": "keeps the win", "unknown": "unknown", "unwinnable": "loses"}
 
@@ -27,13 +27,18 @@ def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -
             click.echo(moves)
         click.echo(answer, err=bool(moves))
     else:
-        title = answer.title if isinstance(answer, Advice) else answer.start.title
-        click.echo(f"{title}: {answer.start.rules}; played by {answer.player}\n\n{board_text(answer.start)}")
+        first = heading(answer if isinstance(answer, Advice) else answer.start, answer.start.rules)
+        click.echo(f"{first}; played by {answer.player}\n\n{board_text(answer.start)}")
         if isinstance(answer, Replay) and (boards or answer.choices is None):
             _print_line(answer.start, answer.line, boards=boards)
         if answer.choices:
             click.echo(f"\n{choices_text(answer.choices)}")
         click.echo(f"\n{answer}")
+
+
+def heading(deal: Game | Advice, rules: Rules) -> str:
+    """The deal and its rules; and if it is another program's, whose rules those are."""
+    return f"{deal.title}: {rules}" + (f" ({deal.whose_rules})" if deal.whose_rules else "")
 
 
 def choices_text(choices: list[Choice]) -> str:

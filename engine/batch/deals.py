@@ -136,7 +136,7 @@ def choose_deals(
         raise InputError("--column goes with --from")
     first = None if first is None else whole("--seed", first, 0, LARGEST_DEAL_NUMBER if numbers else MAX_SEED)
     if numbers:
-        rule_sets = choice.admit(numbers.variant)
+        rule_sets = choice.admit(numbers.variant, None, numbers.program)
         numbers.check_one_deck(rule_sets)
         for note in filter(None, dict.fromkeys(map(numbers.note, rule_sets))):
             notes.warning("Note: %s.", note)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from solistats.engine.drawing.sprites import Sprites
 from solistats.engine.drawing.table import table_svg, templates
+from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.moves import Move
 from solistats.engine.game.narration import move_in_words
@@ -12,7 +13,13 @@ from solistats.engine.options import as_text
 
 
 def line_page(
-    title: str, ending: str, game: Moment, line: Sequence[Move], *, secret: bool = False, lost_at: int = 0
+    deal: ParsedDeal,
+    ending: str,
+    game: Moment,
+    line: Sequence[Move],
+    *,
+    secret: bool = False,
+    lost_at: int = 0,
 ) -> str:
     """Each step stores the sprites that it changes. A `secret` page names no card until it is face up.
 
@@ -29,7 +36,8 @@ def line_page(
         templates()
         .get_template("replay.html")
         .render(
-            title=title,
+            title=deal.title,
+            whose_rules=deal.whose_rules(game.rules),
             rules=game.rules,
             ending=as_text("a caption", ending).splitlines(),
             lost_at=lost_at,

@@ -156,9 +156,11 @@ def _read_entry(
 ) -> tuple[bytes, int, str | None]:
     """Its deck, seed and number. Each deal is of the game that `solve` would play."""
     entry = "" if value is None else str(value)
-    usual = NUMBERINGS[numbering].variant if numbering else None
+    usual, program = (
+        (NUMBERINGS[numbering].variant, NUMBERINGS[numbering].program) if numbering else (None, None)
+    )
     if cards := quick_deck(entry):
-        for rules in choice.admit(usual):
+        for rules in choice.admit(usual, None, program):
             if rules.decks > 1:
                 deck_under(np.frombuffer(cards, np.int8), rules)
         return cards, NO_SEED, None
@@ -172,7 +174,9 @@ def _read_entry(
         rule_sets = choice.admit(its_rules)
     else:
         own, guess = parsed.own_game() if choice.is_open else (None, None)
-        rule_sets = choice.admit(own or usual, parsed.draw)
+        rule_sets = choice.admit(
+            own or usual, parsed.draw, parsed.program if parsed.number else program or parsed.program
+        )
         remarks[guess] = None
     if source := parsed.numbering:
         source.check_one_deck(rule_sets)

@@ -11,12 +11,14 @@ import numpy as np
 
 from solistats.engine.compiled import kernel
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats import dealings
+from solistats.engine.formats import dealings, their_rules
 from solistats.engine.formats.dealings import Dealing
 from solistats.engine.formats.own_game import is_dealt_like
 from solistats.engine.game.cards import CARD_NAMED, PACK, RANKS, Card
 from solistats.engine.game.decks import Deck
+from solistats.engine.game.programs import Program
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import parts_of_name
 from solistats.engine.game.variants import find_variant
 
 _PYSOL_FIRST_RANDOM = 32000  # below it, PySol uses Microsoft FreeCell's generator
@@ -152,6 +154,7 @@ class Numbering(NamedTuple):
     most: int
     shuffle: Callable[..., list[Card] | Deck]  # takes the number, and the count of packs if it is not one
     dealings: Sequence[Dealing] = dealings.KLONDIKE_IN_ROWS
+    program: Program = their_rules.UNTOLD
 
     @property
     def variant(self) -> str:
@@ -172,7 +175,7 @@ class Numbering(NamedTuple):
     def note(self, rules: Rules) -> str | None:
         """For a game that only borrows a layout, or that the program shows another way."""
         dealing = self.dealing(rules)
-        if rules.variant in dealing.games:
+        if parts_of_name(rules.variant)[0] in dealing.games:
             return dealing.note
         game = dealing.games[0]
         borrowed = f"{self.name} numbers give deals of {game}, played here by the rules of {rules.variant}"
@@ -217,14 +220,16 @@ NUMBERINGS = {
     each.name: each
     for each in (
         Numbering("greenfelt", 1, 2147483646, _green_felt),
-        Numbering("pysolfc", 1, 10**20, _pysolfc, dealings.PYSOLFC),
-        Numbering("pysol-ms", 1, 2**33 - 1, _pysol_ms, dealings.PYSOLFC),
-        Numbering("pysol-old", 1, 10**20, _old_pysol, dealings.OLD_PYSOL),
-        Numbering("solvitaire", 0, _WORD - 1, _solvitaire, dealings.SOLVITAIRE),
-        Numbering("klondike-solver", -(2**31), 2**31 - 1, _klondike_solver),
-        Numbering("kpat", 1, 2**31 - 1, _ms_freecell, dealings.KPAT),
+        Numbering("pysolfc", 1, 10**20, _pysolfc, dealings.PYSOLFC, their_rules.PYSOLFC),
+        Numbering("pysol-ms", 1, 2**33 - 1, _pysol_ms, dealings.PYSOLFC, their_rules.PYSOLFC),
+        Numbering("pysol-old", 1, 10**20, _old_pysol, dealings.OLD_PYSOL, their_rules.OLD_PYSOL),
+        Numbering("solvitaire", 0, _WORD - 1, _solvitaire, dealings.SOLVITAIRE, their_rules.SOLVITAIRE),
+        Numbering(
+            "klondike-solver", -(2**31), 2**31 - 1, _klondike_solver, program=their_rules.KLONDIKE_SOLVER
+        ),
+        Numbering("kpat", 1, 2**31 - 1, _ms_freecell, dealings.KPAT, their_rules.KPAT),
         Numbering("microsoft", 0, math.factorial(PACK) - 1, _microsoft),
-        Numbering("ms-freecell", 1, 2**33 - 1, _ms_freecell, dealings.MS_FREECELL),
+        Numbering("ms-freecell", 1, 2**33 - 1, _ms_freecell, dealings.MS_FREECELL, their_rules.MS_FREECELL),
     )
 }
 

@@ -1,7 +1,8 @@
 """Which game a board belongs to."""
 
 from collections.abc import Iterable
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.board_checks import fits
@@ -14,9 +15,11 @@ from solistats.engine.game.rules import Rules
 from solistats.engine.game.variants import find_variant, list_variants
 
 
+@lru_cache(256)
 def layout_of(rules: Rules) -> tuple[object, ...]:
     """All that decides where a deck's cards go."""
-    family = () if rules.is_small else (rules.layout | {"wrap": None, "deal_onto_gaps": None}, rules.build)
+    of_play = dict.fromkeys(("wrap", "deal_onto_gaps", "clear_stock"))
+    family = () if replace(rules, unit="run").is_small else (rules.layout | of_play, rules.build)
     return rules.columns, rules.cells_dealt, rules.aces_home, rules.has_stock, family
 
 

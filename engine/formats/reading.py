@@ -40,12 +40,15 @@ from solistats.engine.formats.solvitaire import read_solvitaire
 from solistats.engine.formats.solvitaire_printout import TABLEAU_HEADING, read_solvitaire_printout
 from solistats.engine.formats.strings import read_digits, read_minimal_klondike, read_names
 from solistats.engine.formats.text import content_lines, plain
+from solistats.engine.formats.their_rules import KPAT, UNTOLD
 from solistats.engine.formats.titles import named_in
 from solistats.engine.formats.typed import is_typed, read_typed, split_title
 from solistats.engine.game.cards import PACK
 from solistats.engine.game.decks import Deck, as_deck, seeded_deck
 from solistats.engine.game.moment import Moment
+from solistats.engine.game.programs import Program
 from solistats.engine.game.rules import Rules
+from solistats.engine.game.settings import parts_of_name
 from solistats.engine.game.variants import VARIANTS, find_variant, list_variants
 
 LARGEST_BOARD_MB = 1
@@ -86,6 +89,7 @@ class ParsedDeal:
     seed: int | None = None
     number: str | None = None  # such as `pysolfc:24`
     draw: int | None = None  # if the deal's address names one
+    program: Program | None = None  # that dealt it, and whose rules it plays
     games: tuple[str, ...] | None = None  # those that its source allows, likeliest first; None if any
     dealt_for: Rules | None = None  # what a number's deck was worked out for
     note: str | None = None
@@ -104,7 +108,8 @@ class ParsedDeal:
     def own_game(self, usual: Rules | None = None) -> tuple[str | Rules | None, str | None]:
         """The game to play where none is asked for, and a note if that is a guess.
 
-        `usual` is kept wherever the deal may be one of its own. None is Klondike.
+        `usual` is kept wherever the deal may be one of its own, but by its name alone if the deal's program
+        has its own rules for that game. None is Klondike.
         """
         if self.games == ():
             raise InputError(f"this {self.title} is of no built-in game; give its rules with --variant FILE")
@@ -116,7 +121,8 @@ class ParsedDeal:
         if self.named and (self.named not in VARIANTS or find_variant(self.named).is_small):
             return self.named, None
         if usual and not self.named and self._suits(usual):
-            return usual, None
+            name = parts_of_name(usual.variant)[0]
+            return name if self.program and name in self.program.games else usual, None
         games = self.games or (games_of_board(self.piles, self.named) if self.piles else ())
         if games == (self.named,):
             return self.named, None
@@ -127,6 +133,10 @@ class ParsedDeal:
         likeness = "is laid out as" if self.piles else "has the cards of"
         guess = f"it {likeness} {' or '.join(games)}, and is played as {games[0]}; --variant overrules"
         return games[0], guess if doubt else None
+
+    def whose_rules(self, rules: Rules) -> str | None:
+        """None unless the deal came from another program."""
+        return self.program.whose(rules) if self.program else None
 
     def _suits(self, rules: Rules) -> bool:
         if self.games or not self.piles:
@@ -234,7 +244,7 @@ def parse_deal(text: str) -> ParsedDeal:
     text = plain(text)
     if text.lstrip().startswith(("<?xml", "<kpat", "<!")):
         piles, games, draw = read_kpat(text.lstrip())
-        return replace(_board("KPat save", piles), games=games, draw=draw)
+        return replace(_board("KPat save", piles), games=games, draw=draw, program=KPAT)
     if TABLEAU_HEADING.search(text):
         return _from_solvitaire("Solvitaire's printout", read_solvitaire_printout(text))
     if COLUMN_LETTERS.search(text):
@@ -290,7 +300,7 @@ def _parse_lines(text: str, lines: list[tuple[int, str]]) -> ParsedDeal:
     if len(lines) > _MOST_LINES:
         raise InputError(f"one deal cannot have over {_MOST_LINES:,} lines; a list of deals is for --from")
     if any(TALON.match(line) for _, line in lines):
-        return _board("PySol text", read_pysol(lines))
+        return replace(_board("PySol text", read_pysol(lines)), program=UNTOLD)
     joined = "\n".join(line for _, line in lines).strip("\"'")
     if string := _parse_string(joined):
         return string
@@ -349,9 +359,11 @@ def _parse_string(text: str) -> ParsedDeal | None:
         if name == "deck":
             return _deck(prefixed[2])
         if name == "minimal-klondike":
-            return ParsedDeal("MinimalKlondike's deck", read_minimal_klondike(prefixed[2]), by_columns=True)
+            return ParsedDeal(
+                "MinimalKlondike's deck", read_minimal_klondike(prefixed[2]), by_columns=True, program=UNTOLD
+            )
         if name == "deal" and (digits := _digits(prefixed[2])):  # MinimalKlondike's label
-            return ParsedDeal("Digit string", read_digits(digits))
+            return ParsedDeal("Digit string", read_digits(digits), program=UNTOLD)
         if name in NUMBERINGS or ("\n" not in text and not _SOME_CARDS.search(text)):
             return _numbered(name, prefixed[2])
     if re.fullmatch(rf"-?[0-9]{{1,{_LONGEST_SEED}}}", text):
@@ -362,7 +374,7 @@ def _parse_string(text: str) -> ParsedDeal | None:
                 f"{len(digits)} digits are too many for a seed and too few for a 156-digit string; "
                 f"if it is from Microsoft Solitaire Collection, write microsoft:{digits}"
             )
-        return ParsedDeal("Digit string", read_digits(digits))
+        return ParsedDeal("Digit string", read_digits(digits), program=UNTOLD)
     if _CARDS_ONLY.match(text) and ":" not in text and not _is_ragged(text):
         if len(re.split(r"[\s,;]+", text)) > 20 and games_of_deck(names := read_names(text)) is None:
             return ParsedDeal("Deck", names=names)
@@ -397,4 +409,5 @@ def _numbered(name: str, text: str) -> ParsedDeal:
     numbering, number = read_number(name, text)
     title, rules = f"{numbering.name}:{number}", find_variant(numbering.variant)
     games = None if numbering.dealings[1:] else (numbering.variant,)
-    return ParsedDeal(title, numbering.deck(number, rules), number=title, games=games, dealt_for=rules)
+    deck = numbering.deck(number, rules)
+    return ParsedDeal(title, deck, number=title, program=numbering.program, games=games, dealt_for=rules)

@@ -19,6 +19,7 @@ from solistats.engine.results.provenance import Combination, PlayerRecord
 from solistats.engine.results.reviews import TRIALS
 
 _HINDSIGHT_NODES = 200_000  # for each of the dozen searches that find where a page's game was lost
+_VERDICTS = {"won": "it can be won", "unwinnable": "it is unwinnable", "unknown": "the verdict is unknown"}
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Replay:
     grade: str | None = field(default=None, repr=False)
     fair_win_rate: float | None = field(default=None, repr=False)
     graded_by: str | None = field(default=None, repr=False)
+    other_draw: dict[str, Any] | None = field(default=None, repr=False)  # a `draw` and its other `outcome`
 
     @property
     def won(self) -> bool:
@@ -72,7 +74,7 @@ class Replay:
         if self.outcome == "lost":
             judged = check(self.start, self.line, node_limit=_HINDSIGHT_NODES)
             ending, lost_at = f"{self._defeat(end)}\n{_hindsight(judged)}", judged.lost_at
-        return line_page(end.title, ending, end._start, end._line, lost_at=lost_at or 0)
+        return line_page(end._origin, ending, end._start, end._line, lost_at=lost_at or 0)
 
     def _defeat(self, end: Game) -> str:
         if self._result.looped:
@@ -86,6 +88,7 @@ class Replay:
         played = self._result._asdict() | {"won": self.won, "line": self.line}
         checked = {} if self.differences is None else {"matches_stored": self.matches_stored}
         played |= {key: getattr(self, key) for key in ("grade", "fair_win_rate", "graded_by") if self.grade}
+        played |= {"other_draw": self.other_draw} if self.other_draw else {}
         return _facts(self.start._origin, self.start, self._player) | played | checked | _listed(self.choices)
 
     def __str__(self) -> str:
@@ -93,6 +96,12 @@ class Replay:
         if self.grade:
             words += (
                 f"\nGrade: {self.grade}. {self.graded_by} won {self.fair_win_rate:.0%} of {TRIALS} tries."
+            )
+        if self.other_draw:
+            draw, verdict = self.other_draw["draw"], _VERDICTS[self.other_draw["outcome"]]
+            words += (
+                f"\nThat is at draw {self.start.rules.draw}, but the deal does not say which you played. "
+                f"At draw {draw} {verdict}: add --draw {draw}."
             )
         return words
 
@@ -118,6 +127,10 @@ class Advice:
     @property
     def title(self) -> str:
         return self._origin.title
+
+    @property
+    def whose_rules(self) -> str | None:
+        return self._origin.whose_rules(self.start.rules)
 
     @property
     def player(self) -> str:

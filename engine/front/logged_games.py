@@ -11,9 +11,10 @@ from solistats.engine.formats.typed_lines import Notation, typed_lines
 from solistats.engine.front.checking import Judgement, judge
 from solistats.engine.front.grading import grade_of, wins
 from solistats.engine.game.decks import deck_text
+from solistats.engine.game.programs import rules_for
 from solistats.engine.game.rules import Rules
-from solistats.engine.game.settings import Settings
-from solistats.engine.game.variants import VARIANTS, Passes, choose_rules
+from solistats.engine.game.settings import Settings, parts_of_name
+from solistats.engine.game.variants import VARIANTS, Passes, find_variant
 from solistats.engine.players.registry import solver
 from solistats.engine.positions.game import Game, game_at
 from solistats.engine.results.cells import plain_cell
@@ -33,7 +34,7 @@ _LONGEST_MOVES = 1_000_000  # characters
 class Examiner:
     """Its rules are for the rows that do not give their own."""
 
-    variant: Rules | None
+    variant: Rules | str | None  # a built-in one by its name
     draw: int | None
     passes: Passes | None
     worry_back: bool | None
@@ -78,10 +79,10 @@ class Examiner:
             own["passes"] = "unlimited"
         variant = self._variant(own.pop("variant")) or parsed.own_game()[0]
         usual = {"draw": self.draw or parsed.draw, "passes": self.passes, "worry_back": self.worry_back}
-        variant = choose_rules(variant, None, None, None, self.settings) if self.settings else variant
         usual["draw"] = None if "draw" in self.settings else usual["draw"]
-        draw, passes, worry_back = (usual[name] if own[name] is None else own[name] for name in usual)
-        rules = choose_rules(variant, draw, passes, worry_back)
+        options = {name: usual[name] if own[name] is None else own[name] for name in usual}
+        settings = {key: value for key, value in self.settings.items() if options.get(key) is None}
+        rules = rules_for(parsed.program, variant, **options, settings=settings)
         with located(column):
             parsed, moment = parsed.under(rules), parsed.game(rules)
             if parsed.deck is None:
@@ -91,13 +92,14 @@ class Examiner:
 
     def _variant(self, name: str | None) -> Rules | str | None:
         """A log names no file."""
-        if name is None or (self.variant and name.lower() == self.variant.variant.lower()):
+        if name is None or (self.variant and name.lower() == find_variant(self.variant).variant.lower()):
             return self.variant
-        if (plain := "-".join(name.lower().split())) not in VARIANTS:
+        game, changes = parts_of_name(name)
+        if (plain := "-".join(game.lower().split())) not in VARIANTS:
             raise unknown_name(
                 "variant", name[:40], ["those of `solistats variants`", "the one of --variant"]
             )
-        return plain
+        return f"{plain}({', '.join(changes)})" if changes else plain
 
 
 def _text_of(moves: Any) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 from solistats.engine.errors import InputError
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.stored_rows import as_row
+from solistats.engine.formats.their_rules import UNTOLD
 from solistats.engine.formats.writing import write_deal
 from solistats.engine.front import rows_again
 from solistats.engine.front.answers import Advice, Replay
@@ -15,7 +16,8 @@ from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.settings import AnySettings
-from solistats.engine.game.variants import Passes, Variant
+from solistats.engine.game.sweeps import one_combination
+from solistats.engine.game.variants import VARIANTS, Passes, Variant, choose_rules
 from solistats.engine.options import FilePath, flag
 from solistats.engine.players import advice
 from solistats.engine.players.exhaustive import Exhaustive
@@ -104,6 +106,10 @@ def solve(
         else:
             result = play_watched(chosen, moment)
         answer = _replay(parsed, moment, Exhaustive().record, result)
+        if _draw_is_a_guess(deal, parsed, moment.rules, variant, draw, set):
+            at_draw_1 = parsed.game(choose_rules(variant, 1, passes, worry_back, set))
+            if (outcome := play_watched(solver(node_limit), at_draw_1).outcome) != answer.outcome:
+                answer = replace(answer, other_draw={"draw": 1, "outcome": outcome})
         if grade and answer.won:
             answer = replace(answer, **watched(lambda: grade_of(moment, graded_by)))
         return (
@@ -118,6 +124,15 @@ def solve(
     choices = guessed_choices(moment, chosen.node_limit // 2) if each_move else None
     low, high = wilson(sum(won), len(won))
     return Advice(line, sum(won) / len(won), low, high, View(moment), parsed, MonteCarlo().record, choices)
+
+
+def _draw_is_a_guess(
+    deal: AnyDeal, parsed: ParsedDeal, rules: Rules, variant: Variant | None, draw: Any, settings: Any
+) -> bool:
+    """Whether another program's deal is played at draw 3 only because nothing says which draw it had."""
+    is_untold = parsed.program is UNTOLD and parsed.draw is None and parsed.deck is not None
+    is_chosen = isinstance(deal, Game) or draw is not None or "draw" in one_combination(settings)
+    return is_untold and not is_chosen and str(variant or "klondike").lower() in VARIANTS and rules.draw == 3
 
 
 def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:

@@ -94,6 +94,9 @@ def simulate(
             f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
             lines,
         )
+        if choice.program:
+            for whose in dict.fromkeys(map(choice.program.whose, choice.rule_sets)):
+                notes.warning("Note: these deals are played by %s.", whose)
         for skipped in choice.skipped:
             notes.warning("Skipped %s.", skipped)
         path = study.default_path() if out is None or str(out) == "" else file_path("--out", out)

@@ -172,7 +172,7 @@ class Table:
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:
         """The game so far as a replay page. If `secret`, it holds no card that has not been shown."""
-        return line_page(self.start.title, caption, self.start._moment, self.game._line, secret=secret)
+        return line_page(self.start._origin, caption, self.start._moment, self.game._line, secret=secret)
 
 
 def _read_turn(turn: object) -> list[Move]:

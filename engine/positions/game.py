@@ -11,10 +11,11 @@ from solistats.engine.formats.reading import ParsedDeal, parse_deal, read_deal
 from solistats.engine.formats.stored_rows import as_row, deal_of_row
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
+from solistats.engine.game.programs import rules_for
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.sweeps import one_combination
-from solistats.engine.game.variants import Passes, Variant, choose_rules, find_variant
+from solistats.engine.game.variants import Passes, Variant, find_variant
 from solistats.engine.options import FilePath, as_text, from_pandas
 from solistats.engine.positions.base import BasePosition, play_one
 from solistats.engine.positions.pieces import Move
@@ -64,6 +65,11 @@ class Game(BasePosition):
         return self._origin.title
 
     @property
+    def whose_rules(self) -> str | None:
+        """For a deal from another program, such as "PySolFC's rules"."""
+        return self._origin.whose_rules(self.rules)
+
+    @property
     def line(self) -> list[str]:
         """The moves that led here, in notation."""
         return list(map(move_text, self._line))
@@ -81,7 +87,7 @@ class Game(BasePosition):
 
     def html(self, caption: str = "") -> str:
         """A page that steps through `line`."""
-        return line_page(self.title, caption, self._start, self._line)
+        return line_page(self._origin, caption, self._start, self._line)
 
     @cached_property
     def _key(self) -> tuple[object, ...]:
@@ -143,7 +149,8 @@ def take_deal(
     """A DEAL, a Game, a View or a results row, under its own rules but for any options that are given."""
     if isinstance(deal, BasePosition):
         origin = deal._origin if isinstance(deal, Game) and not deal._line else _IN_PLAY
-        rules = choose_rules(deal.rules if variant is None else variant, draw, passes, worry_back, set)
+        variant = deal.rules if variant is None else variant
+        rules = rules_for(origin.program, variant, draw, passes, worry_back, set)
         is_one_card_short = deal._moment.board.has_unknown_cards and str(deal).count("??") == 1
         if rules == deal.rules and not is_one_card_short:
             return origin, deal._moment
@@ -159,7 +166,7 @@ def take_deal(
         parsed = read_deal(str(from_pandas(deal)))
     variant, guess = parsed.own_game() if variant is None else (variant, None)
     draw = parsed.draw if draw is None and "draw" not in one_combination(set) else draw
-    rules = choose_rules(variant, draw, passes, worry_back, set)
+    rules = rules_for(parsed.program, variant, draw, passes, worry_back, set)
     parsed, moment = parsed.under(rules), parsed.game(rules)
     borrowed = parsed.numbering.note(rules) if parsed.numbering and row is None else None
     for note in filter(None, [guess, borrowed, parsed.note]):

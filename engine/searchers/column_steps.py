@@ -147,7 +147,9 @@ def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> No
 @helper
 def _keeps_runs(start: Position, state: State) -> bool:
     rules = start.rules
-    runs_move = rules.unit == rules.build != OTHER_SUIT and not (rules.group or rules.cells or rules.top_or_column)
+    runs_move = rules.unit == rules.build != OTHER_SUIT and not (
+        rules.group or rules.cells or rules.top_or_column
+    )
     return runs_move and rules.goal == FOUNDATIONS and not deals_to_come(start, state)
 
 

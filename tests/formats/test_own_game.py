@@ -97,7 +97,7 @@ def test_kpat_fills_the_cells_first():
 
 
 def test_numbers_as_people_write_them():
-    assert Game("pysolfc:ms24", variant="freecell") == Game("ms-freecell:24")
+    assert Game("pysolfc:ms24", variant="freecell", worry_back=False) == Game("ms-freecell:24")
     for number in ("11,982", " #11 982", "11.982"):
         assert Game(f"ms-freecell:{number}").title == "ms-freecell:11982"
     with pytest.raises(InputError, match="not a ms-freecell deal number"):
