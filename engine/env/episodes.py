@@ -86,6 +86,11 @@ class Episodes:
         _step_each(self._episodes, actions, self._for_score, self._step_limit, autoreset)
         return self._outcome()
 
+    @property
+    def seeds(self) -> np.ndarray:
+        self._check_begun()
+        return self._episodes["seed"].copy()
+
     def as_text(self, game: int) -> str:
         """What has been seen of a game, as a typed board."""
         self._check_begun()
@@ -105,7 +110,7 @@ class Episodes:
             episodes["reward"].copy(),
             episodes["terminated"].copy(),
             episodes["truncated"].copy(),
-            {"action_mask": masks} | {name: episodes[name].copy() for name in ("seed", "won", "illegal")},
+            {"action_mask": masks} | {name: episodes[name].copy() for name in ("won", "illegal")},
         )
 
 

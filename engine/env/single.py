@@ -52,7 +52,14 @@ class Solitaire(gymnasium.Env[Observation, Any]):
         actions = np.array([chosen_action(action, self._episodes.action_count)], np.int64)
         outcome = self._episodes.step(actions, autoreset=False)
         observation = first_game(outcome.observation)
-        return observation, outcome.reward.item(), outcome.terminated.item(), False, _info(outcome)
+        has_ended = outcome.terminated.item()
+        info = _info(outcome) | ({"seed": self.deal_seed} if has_ended else {})
+        return observation, outcome.reward.item(), has_ended, False, info
+
+    @property
+    def deal_seed(self) -> int:
+        """It gives away every hidden card, so `info` has it only once the game is over."""
+        return self._episodes.seeds.item()
 
     def render(self) -> Any:
         return self._episodes.as_text(0) if self.render_mode else None

@@ -71,6 +71,11 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
         outcome = self._episodes.step(actions, autoreset=True)
         return outcome.observation, outcome.reward, outcome.terminated, outcome.truncated, self._info(outcome)
 
+    @property
+    def deal_seeds(self) -> np.ndarray:
+        """They give away every hidden card, so `info` has each only once its game is over."""
+        return self._episodes.seeds
+
     def render(self) -> Any:
         return tuple(map(self._episodes.as_text, range(self.num_envs))) if self.render_mode else None
 
@@ -87,7 +92,10 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
 
     def _info(self, outcome: Outcome) -> dict[str, Any]:
         """Gymnasium's `_key` says which games have the key."""
-        return outcome.info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in outcome.info}
+        info = outcome.info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in outcome.info}
+        if outcome.terminated.any():
+            info |= {"seed": self.deal_seeds * outcome.terminated, "_seed": outcome.terminated.copy()}
+        return info
 
 
 def _step_limit(given: int | None) -> int:

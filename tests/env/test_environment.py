@@ -134,10 +134,24 @@ def test_a_deal_with_no_move_ends_at_its_first_step():
 
 def test_later_deals_follow_from_the_seed_and_name_their_own():
     env = gymnasium.make(NAME, render_mode="ansi")
-    runs = [[env.reset(seed=seed)[1]["seed"] for seed in (5, None, None)] for _ in range(2)]
+
+    def dealt(env, seed=None):
+        env.reset(seed=seed)
+        return env.unwrapped.deal_seed
+
+    runs = [[dealt(env, seed) for seed in (5, None, None)] for _ in range(2)]
     assert runs[0] == runs[1] and runs[0][0] == 5 and len(set(runs[0])) == 3
     assert env.render() == str(Game(runs[0][-1]).view())
-    assert gymnasium.make(NAME).reset()[1]["seed"] != gymnasium.make(NAME).reset()[1]["seed"]
+    assert dealt(gymnasium.make(NAME)) != dealt(gymnasium.make(NAME))
+
+
+def test_info_names_the_seed_only_when_the_game_ends():
+    env = gymnasium.make(NAME, variant="golf")
+    info, has_ended = env.reset(seed=7)[1], False
+    while not has_ended:
+        assert "seed" not in info
+        _, _, has_ended, _, info = env.step(info["action_mask"].argmax())
+    assert info["seed"] == 7
 
 
 @pytest.mark.parametrize(

@@ -33,11 +33,16 @@ def test_it_gives_what_single_games_give():
     assert met.all()
 
 
+def dealt(env, seed=None):
+    env.reset(seed=seed)
+    return env.deal_seeds.tolist() if hasattr(env, "num_envs") else [env.unwrapped.deal_seed]
+
+
 def test_seeds_count_up_or_are_listed():
     envs = gymnasium.make_vec(NAME, 3)
-    assert envs.reset(seed=4)[1]["seed"].tolist() == [4, 5, 6]
-    assert envs.reset(seed=np.array([9, 9, 2]))[1]["seed"].tolist() == [9, 9, 2]
-    assert len(set(gymnasium.make_vec(NAME, 3).reset()[1]["seed"])) == 3
+    assert dealt(envs, 4) == [4, 5, 6]
+    assert dealt(envs, np.array([9, 9, 2])) == [9, 9, 2]
+    assert len(set(dealt(gymnasium.make_vec(NAME, 3)))) == 3
 
 
 def test_what_it_returns_is_never_written_again():
@@ -91,5 +96,5 @@ def test_a_generator_that_is_set_later_chooses_the_deals(make):
     for seed, generator in [(1, 7), (2, 7), (2, 8)]:
         env.reset(seed=seed)
         env.np_random = np.random.default_rng(generator)
-        runs.append(np.ravel([env.reset()[1]["seed"] for _ in range(2)]).tolist())
+        runs.append(dealt(env) + dealt(env))
     assert runs[0] == runs[1] != runs[2] and len(set(runs[0])) == 2
