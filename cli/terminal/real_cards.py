@@ -5,7 +5,7 @@ import click
 from solistats.cli.terminal.board import board_text
 from solistats.cli.terminal.prompt import LEAVING, VERDICTS, ask_for, moves_help
 from solistats.cli.terminal.replays import choices_text
-from solistats.engine import InputError, PlayAlong, hint, solve
+from solistats.engine import InputError, PlayAlong, deal, hint, solve
 
 _COMMANDS = {
     "undo (u)": "take back one move, and forget the cards that it showed",
@@ -33,7 +33,9 @@ def play_along(table: PlayAlong, node_limit: int | None) -> None:
             click.echo(f"{error}.")
         except EOFError:
             click.echo("The move was not made.")
-    click.echo("Won!" if table.position.won else f"To go on later, save this as a file:\n\n{table.position}")
+    click.echo(
+        "Won!" if table.position.won else f"To go on later, save this as a file:\n\n{deal(table.position)}"
+    )
 
 
 def _obey(table: PlayAlong, typed: str, node_limit: int | None) -> None:

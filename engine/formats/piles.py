@@ -39,6 +39,7 @@ class Piles:
     removed: Pile = field(default=Pile("the removed cards"))
     rows: tuple[int, ...] = ()  # the length of each, if the columns are the places of a shape
     base: int | None = None  # the rank that starts the foundations, if it was given
+    score: int | None = None  # if it was given
     tops: Pile | None = None  # of a typed board's foundations. Its other cards home depend on the rules.
 
     def __post_init__(self) -> None:
@@ -115,6 +116,8 @@ class Piles:
     def deck(self, rules: Rules) -> Deck | None:
         """The deck, if this is a whole deal before its first move. Cards taken out of it come first."""
         if not self.is_opening(rules) or not (self.is_unmarked or self._is_marked_as_dealt(rules)):
+            return None
+        if self.score not in (None, rules.points_table.start):
             return None
         rows = range(max(rules.columns))
         dealt = [card for row in rows for column in self.columns for card in column.cards[row : row + 1]]

@@ -209,7 +209,10 @@ class ParsedDeal:
         if parsed.deck is not None:
             return Moment.dealt(rules, parsed.deck)
         assert parsed.piles
-        return Moment.from_board(rules, board_of(parsed.piles, rules))
+        score, floor = parsed.piles.score, rules.points_table.floor
+        if score is not None and floor is not None and score < floor:
+            raise InputError(f"the score is {score}, but in {rules.variant} it never falls below {floor}")
+        return Moment.from_board(rules, board_of(parsed.piles, rules), score)
 
     def whole_deck(self) -> Deck:
         if self.deck is None and self.names is not None:

@@ -17,12 +17,14 @@ _COLUMN_WORD = re.compile(r"^(?:column|col|pile) ?")
 _COLUMNS = [str(number) for number in range(1, MOST_COLUMNS + 1)]
 _ROWS = [f"row {number}" for number in _COLUMNS]
 _PILES = ["stock", "waste", "foundations", "cells", "reserve", "heel", "chain", "removed"]
-_LABELS = [*_COLUMNS, *_ROWS, *_PILES, "base", "passes used"]
+_LABELS = [*_COLUMNS, *_ROWS, *_PILES, "base", "passes used", "score"]
 _OTHER_SPELLINGS = {"foundation": "foundations", "recycles": "passes used"} | dict.fromkeys(
     ("cell", "free cells", "freecells"), "cells"
 )
 _NOTHING = re.compile(r"(?i)(?<![^\s,])(?:-|empty|none)(?![^\s,])")
-_PILE_LIKE = re.compile(r"(?i):(?![ #]*+[0-9]++$)|(?:used|recycles|^base) ?:|\b(?:10|[2-9TJQK])[CDHS]\b")
+_PILE_LIKE = re.compile(
+    r"(?i):(?![ #]*+[0-9]++$)|(?:used|recycles|^base|^score) ?:|\b(?:10|[2-9TJQK])[CDHS]\b"
+)
 _ALL_TURNED = re.compile(r"\[\s*+\]\s*+\w")
 
 
@@ -46,7 +48,7 @@ def split_title(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, str]
 def read_typed(lines: list[tuple[int, str]]) -> Piles:
     piles: dict[str, Pile] = {}
     places: dict[str, list[Pile]] = {}
-    recycles, all_turned, base = 0, False, None
+    recycles, all_turned, base, score = 0, False, None, None
     free_cells: tuple[int, ...] = ()
     for number, line in lines:
         with located(f"line {number}"):
@@ -54,7 +56,7 @@ def read_typed(lines: list[tuple[int, str]]) -> Piles:
             if label is None:
                 raise InputError(
                     f"{line[:30]!r} should start with a column's number, such as 1:, or with "
-                    f"row 1:, {':, '.join(_PILES)}:, base: or passes used:"
+                    f"row 1:, {':, '.join(_PILES)}:, base:, score: or passes used:"
                 )
             if label in piles:
                 raise InputError(f"{label}: is already on {piles[label].where}")
@@ -64,6 +66,8 @@ def read_typed(lines: list[tuple[int, str]]) -> Piles:
                 if not re.fullmatch(r"[0-9]{0,6}", rest):
                     raise InputError(f"passes used must be a whole number, not {rest[:20]!r}")
                 recycles, rest = int(rest or 0), ""
+            elif label == "score":
+                score, rest = _read_score(rest), ""
             elif label == "base":
                 base, rest = _read_base(rest), ""
             elif label in _ROWS:
@@ -94,6 +98,7 @@ def read_typed(lines: list[tuple[int, str]]) -> Piles:
         removed,
         rows=tuple(len(places[row]) for row in rows),
         base=base,
+        score=score,
         tops=tops,
     )
 
@@ -123,11 +128,17 @@ def _read_base(text: str) -> int:
     return RANKS.index(found[1])
 
 
+def _read_score(text: str) -> int:
+    if not re.fullmatch(r"[-+]?(?:[0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2})", text):
+        raise InputError(f"the score is a whole number, such as 125 or -37, not {text[:20]!r}")
+    return int(text.replace(",", ""))
+
+
 def cells_text(board: Board) -> str:
     return " ".join("-" if card is None else CARD_NAMES[card] for card in board.cells)
 
 
-def write_typed(board: Board, rules: Rules = KLONDIKE) -> str:
+def write_typed(board: Board, rules: Rules = KLONDIKE, score: int | None = None) -> str:
     """Where the board could pass for an opening one without its brackets, `[]` shows the turned columns."""
     lines = _row_lines(board, rules) if rules.places else _column_lines(board, rules)
     if board.heel:
@@ -148,6 +159,8 @@ def write_typed(board: Board, rules: Rules = KLONDIKE) -> str:
         lines.append(f"base: {RANKS[board.base]}")
     if board.recycles:
         lines.append(f"passes used: {board.recycles}")
+    if score not in (None, board.score_for_cards_home(rules)):
+        lines.append(f"score: {score}")
     return "\n".join(lines)
 
 

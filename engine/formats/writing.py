@@ -19,7 +19,7 @@ def write_deal(parsed: ParsedDeal, game: Moment, text_format: str) -> str:
         raise unknown_name("--format", text_format, FORMATS)
     board, rules = game.board, game.rules
     if text_format == "text":
-        return write_typed(board, rules)
+        return write_typed(board, rules, game.score)
     if text_format != "deck" and (text_format != "digits" or rules.has_copies):
         need_small_game(f"--format {text_format}", rules)
     if text_format == "fc-solve":

@@ -122,7 +122,7 @@ def _with_card(game: Moment, place: _Place, card: Card) -> Moment:
     named: Any = (*cards[:row], card, *cards[row + 1 :])
     if pile == "columns":
         named = (*board.columns[:column], named, *board.columns[column + 1 :])
-    after = Moment.from_board(game.rules, replace(board, **{pile: named}))
-    for kept in ("score", "moves", "unlaid", "talon_seen"):
+    after = Moment.from_board(game.rules, replace(board, **{pile: named}), game.score)
+    for kept in ("moves", "unlaid", "talon_seen"):
         after.box[kept] = game.box[kept]
     return after

@@ -74,6 +74,21 @@ class Board:
         found = (kind for kind, pile, cards in piles if card in cards and source in (ANYWHERE, pile))
         return next(found, "foundation"), -1, -1
 
+    def cards_cleared(self, rules: Rules) -> int:
+        """In a clearing game, how many of the cards that must leave have left."""
+        left = sum(map(len, self.columns)) + len(self.stock + self.waste) * rules.clear_stock
+        return rules.cards_to_win - left
+
+    def score_for_cards_home(self, rules: Rules) -> int:
+        """The score if nothing else had scored, which stands in for one that is not known."""
+        points = rules.points_table
+        scored = (
+            self.cards_cleared(rules) if rules.goal == "chain" else len(self.home) - rules.cards_starting_home
+        )
+        suits = scored // 13 if rules.goal == "whole-suits" else 0
+        score = points.start + points.home * max(0, scored) + points.suit * suits
+        return score if points.floor is None else max(score, points.floor)
+
     def as_key(self, rules: Rules) -> Self:
         """What tells positions apart: no order that has no bearing on play, nor unlimited recycles."""
         return replace(

@@ -110,12 +110,12 @@ class Moment:
         return cls(rules, box)
 
     @classmethod
-    def from_board(cls, rules: Rules, board: Board) -> Self:
+    def from_board(cls, rules: Rules, board: Board, score: int | None = None) -> Self:
         """The board must be one that play could reach. A recycled stock that is all named counts as seen."""
         box = new_box(position_type(rules))
         state = box[0]
         state["rules"] = rulebook(rules)[0]
-        state.score = state.rules.opening_score
+        state.score = board.score_for_cards_home(rules) if score is None else score
         piles = [*board.columns, *[board.heel] * bool(rules.heel)]
         face_down = [*board.face_down, max(0, len(board.heel) - 1)][: len(piles)]
         for index, column in enumerate(piles):
@@ -134,7 +134,7 @@ class Moment:
             state.cleared[: len(board.cleared)] = board.cleared
             state["base"], state.cleared_size = board.base, len(board.cleared)
         if rules.clears:
-            state.home = rules.cards_to_win - sum(map(len, piles)) - len(talon) * rules.clear_stock
+            state.home = board.cards_cleared(rules)
         if not rules.has_copies:
             _note_places(state, [*enumerate(piles), (CELL, state.cells), (TALON, talon), (HOME, board.home)])
         return cls(rules, box)

@@ -49,7 +49,7 @@ def target_pile(move: Move) -> int:
 
 @helper
 def append(line: Line, move: Move) -> None:
-    if line.length == LONGEST_LINE:
-        raise OverflowError("the line is too long")
-    line.moves[line.length] = move
-    line.length += 1
+    """A full line takes no more moves. What it holds is still legal, and the referee says how far it gets."""
+    if line.length < LONGEST_LINE:
+        line.moves[line.length] = move
+        line.length += 1

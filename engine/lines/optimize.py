@@ -7,7 +7,7 @@ import numpy as np
 from solistats.engine.compiled import Box, Record, helper, inlined, kernel, new_box, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.game.cards import ALL_CARDS
-from solistats.engine.game.moves import LINE, Line, append
+from solistats.engine.game.moves import LINE, LONGEST_LINE, Line, append
 from solistats.engine.game.position import Position, unlaid_cards
 from solistats.engine.game.steps import FOUNDATION, beneath, step_onto, stepping_card, take_step, turn_stock
 from solistats.engine.lines.bounds import AIM, survey_blocks
@@ -86,8 +86,8 @@ def improve(
         best, is_proved, weighed = _prove(search, space.ways, listing, effort)
     if best == NO_NODE and stops_at_once:
         best = 0
-    if best != NO_NODE:
-        _write(search, space.ways, best, copy_of(start), line[0])
+    if best != NO_NODE and not _write(search, space.ways, best, copy_of(start), line[0]):
+        return False, False, weighed
     return best != NO_NODE, is_proved, weighed
 
 
@@ -224,12 +224,15 @@ def _prove(search: Search, ways: np.ndarray, listing: Listing, effort: int) -> t
 
 
 @helper
-def _write(search: Search, ways: np.ndarray, index: int, position: Position, line: Line) -> None:
+def _write(search: Search, ways: np.ndarray, index: int, position: Position, line: Line) -> bool:
+    """False if the line would be too long."""
     backwards = scratch(LINE)
     backwards.length = line.length = 0
     while index:
         append(backwards, ways[index].step)
         index = search.nodes[index].parent
+    if backwards.length == LONGEST_LINE:
+        return False
     for place in range(backwards.length - 1, -1, -1):
         step, recycles = backwards.moves[place], position.recycles
         while step == RECYCLING and position.recycles == recycles and turn_stock(position, line):
@@ -241,3 +244,4 @@ def _write(search: Search, ways: np.ndarray, index: int, position: Position, lin
                 step & THEN_HOME and not take_step(position, step_onto(uncovered, FOUNDATION), line)
             ):
                 raise RuntimeError("the optimiser took a step that the plain rules do not allow")
+    return line.length < LONGEST_LINE

@@ -3,6 +3,7 @@
 import numpy as np
 
 from solistats.engine.game.moment import Moment, empty_line, moves_of
+from solistats.engine.game.moves import LONGEST_LINE
 from solistats.engine.lines.optimize import WIDEST, Workspace, improve
 from solistats.engine.lines.promise import Promise, promise_for
 
@@ -47,6 +48,6 @@ class Polish:
             self.space, self.promise, start.box, width, effort, cost, found
         )
         self.spent += weighed
-        if is_found:
+        if is_found and kept + len(moves_of(found)) <= LONGEST_LINE:
             self.line = np.concatenate([self.line[:kept], moves_of(found)])
         return is_proved

@@ -15,7 +15,7 @@ from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.watching import play_watched, watched
 from solistats.engine.search.safe import safe_cards
 
-_MOST_PLAYOUTS = 200
+_FEWEST_PLAYOUTS, _MOST_PLAYOUTS = 30, 200  # fewer would give no figure worth printing
 _MOST_SHARES = 4  # of the node limit, among several openings
 _WASTE_GUESSES = 7
 
@@ -61,7 +61,7 @@ def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:
     plans: Counter[tuple[Move, ...]] = Counter()
     for _ in range(_WASTE_GUESSES):
         waste = view.guessed(rng).board.waste
-        guess = Moment.from_board(view.rules, replace(board, waste=waste))
+        guess = Moment.from_board(view.rules, replace(board, waste=waste), view.score)
         if plan := _until_shown(set(waste) - set(board.waste), guess, player.next_moves(guess)):
             plans[tuple(plan)] += 1
     return list(plans.most_common(1)[0][0]) if plans else []
@@ -84,7 +84,9 @@ def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] =
     most_states = node_limit * min(len(openings), _MOST_SHARES)
 
     def play_out() -> None:
-        while won and (not won[0] or (len(won[0]) < _MOST_PLAYOUTS and player.states_searched < most_states)):
+        for played in range(_MOST_PLAYOUTS):
+            if played >= _FEWEST_PLAYOUTS and player.states_searched >= most_states:
+                return
             world = view.guessed(rng)
             for opening, wins in zip(openings, won, strict=True):
                 game = world.after(opening)

@@ -92,7 +92,7 @@ def _play_carelessly(mind: Record, position: Position, line: Line, view: Positio
         _look(mind, position, view)
         marks = mind.marks[: min(mind.marked, _REMEMBERED)]
         move, mind.luck = choose_move(view, True, mind.luck, marks, mind.overlooks, blind_spot)
-        if move == NO_MOVE:
+        if move == NO_MOVE or line.length == LONGEST_LINE:
             return False
         waste = position.waste
         _make(mind, position, move, line)

@@ -11,7 +11,7 @@ from solistats.engine.compiled.intrinsics import copy_of, overwrite
 from solistats.engine.game.attempts import Attempt
 from solistats.engine.game.cards import NO_CARD
 from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import MOVE, Line, Move
+from solistats.engine.game.moves import LONGEST_LINE, MOVE, Line, Move
 from solistats.engine.game.playing import play_moves
 from solistats.engine.game.position import Position
 from solistats.engine.game.rules import Rules
@@ -134,6 +134,8 @@ class MonteCarlo(Player):
         line: list[Move] = []
         most_states = self.states_searched + self.most_states
         while not game.won and (plan := self._family_plan(game.as_seen(), most_states)):
+            if len(line) + len(plan) > LONGEST_LINE:
+                break
             line, game = line + plan, game.after(plan)
         return Attempt(np.array(line, MOVE))
 

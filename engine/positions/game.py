@@ -9,6 +9,7 @@ from solistats.engine.drawing.replay import line_page
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.reading import ParsedDeal, parse_deal, read_deal
 from solistats.engine.formats.stored_rows import as_row, deal_of_row
+from solistats.engine.formats.typed import write_typed
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import move_text
 from solistats.engine.game.programs import rules_for
@@ -99,6 +100,10 @@ class Game(BasePosition):
     def __hash__(self) -> int:
         return hash(self._key)
 
+    def __str__(self) -> str:
+        """With its score. A view's text has none, so that a player may use it to tell positions apart."""
+        return write_typed(self._board, self.rules, self.score)
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Game cannot be changed; `after` gives a new one")
 
@@ -154,7 +159,8 @@ def take_deal(
         is_one_card_short = deal._moment.board.has_unknown_cards and str(deal).count("??") == 1
         if rules == deal.rules and not is_one_card_short:
             return origin, deal._moment
-        parsed = parse_deal(str(deal)) if origin is _IN_PLAY else origin
+        score = deal.score if rules.points_table == deal.rules.points_table else None
+        parsed = parse_deal(write_typed(deal._board, deal.rules, score)) if origin is _IN_PLAY else origin
         return parsed.under(rules), parsed.game(rules)
     row = None
     if isinstance(deal, ParsedDeal):
