@@ -13,6 +13,7 @@ from solistats.analysis.decks import deal_keys
 from solistats.analysis.grading import grade
 from solistats.analysis.loading import load
 from solistats.analysis.rows import GROUP, RULE_SET, Rows
+from solistats.engine.results.player_names import BUILT_IN_NAMES
 from solistats.engine.results.reviews import GRADES
 
 GRADED = ["fair_win_rate", "grade"]
@@ -23,14 +24,15 @@ _MOST_GAMES = 400_000  # held at once, while grading
 
 
 def winnable_pieces(rows: Rows, groups: list[int], columns: list[str]) -> Iterator[pd.DataFrame]:
-    """Each deal that any of one rule set's players won, once."""
+    """Each deal that any of one rule set's players won, once, with what is known of that win."""
     seen = np.empty(0, np.int64)
-    for piece in rows.pieces([*columns, "outcome"], groups):
+    win = {name: f"_{name}" for name in ("player", "line", "nodes") if name in rows.columns}
+    for piece in rows.pieces([*columns, *win, "outcome"], groups):
         won = piece[piece["outcome"] == "won"].drop_duplicates("deck").drop(columns=["outcome", GROUP])
         keys = deal_keys(won["deck"])
         is_new = ~np.isin(keys, seen)
         seen = np.append(seen, keys[is_new])
-        yield won[is_new]
+        yield won[is_new].rename(columns=win)
 
 
 def deal_set(
@@ -48,10 +50,14 @@ def deal_set(
             shortest = _best_lines(deals, _SHORTEST, workers)
             richest = _best_lines(deals, _RICHEST, workers)
             deals = deals.assign(
-                line=shortest["line"], par_moves=shortest["moves"], par_score=richest["score"]
+                line=_filled(shortest["line"], deals, workers),
+                par_moves=shortest["moves"],
+                par_score=richest["score"],
             )
         elif lines:
-            deals = deals.assign(line=_best_lines(deals, _SHORT_LINES, workers)["line"])
+            deals = deals.assign(
+                line=_filled(_best_lines(deals, _SHORT_LINES, workers)["line"], deals, workers)
+            )
         yield deals
 
 
@@ -96,14 +102,37 @@ def _best_lines(deals: pd.DataFrame, player: str, workers: int | None) -> pd.Dat
     return played.where(played["won"], axis=0).astype({"moves": "Int64", "score": "Int64"})
 
 
-def _played(deals: pd.DataFrame, players: list[str], columns: list[str], workers: int | None) -> pd.DataFrame:
+def _filled(lines: pd.Series, deals: pd.DataFrame, workers: int | None) -> pd.Series:
+    """Where the solver found no line, the winner's: as stored, or played again by a built-in player."""
+    lines = lines.astype(object).where(lines.notna(), deals.get("_line"))
+    missing = deals[lines.isna()]
+    for player, own in missing.groupby("_player", observed=True) if "_player" in deals else ():
+        if player.partition("(")[0] in BUILT_IN_NAMES:
+            most = pd.Series([engine.DEFAULT_NODE_LIMIT, *own.get("_nodes", [])]).max()
+            played = _played(own, [player], ["won", "line"], workers, int(most)).set_axis(own.index)
+            lines[own.index] = played["line"].where(played["won"])
+    return lines
+
+
+def _played(
+    deals: pd.DataFrame,
+    players: list[str],
+    columns: list[str],
+    workers: int | None,
+    node_limit: int | None = None,
+) -> pd.DataFrame:
     with tempfile.TemporaryDirectory() as folder:
-        out = engine.simulate(
-            deals=deals["deck"],
-            variant=engine.Rules.from_columns(deals.iloc[0]),
-            player=players,
-            lines="line" in columns,
-            workers=workers,
-            out=Path(folder, "played.parquet"),
-        )
+        try:
+            out = engine.simulate(
+                deals=deals["deck"],
+                variant=engine.Rules.from_columns(deals.iloc[0]),
+                player=players,
+                lines="line" in columns,
+                node_limit=node_limit,
+                workers=workers,
+                out=Path(folder, "played.parquet"),
+            )
+        except (KeyboardInterrupt, engine.RunError) as error:
+            error.__notes__ = []  # they say how to resume the run, but its folder is about to go
+            raise
         return load(out, columns)

@@ -1,7 +1,10 @@
 """Writing a command's product to a file, whole or not at all."""
 
 import os
+import re
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -31,17 +34,32 @@ def _draft_of(out: Path) -> Path:
     return out.parent / f".{out.name}.{os.getpid()}.writing"
 
 
+def _remove_old_drafts(out: Path) -> None:
+    with suppress(OSError):
+        for path in out.parent.iterdir():
+            if re.fullmatch(rf"\.{re.escape(out.name)}\.\d+\.writing", path.name):
+                path.unlink()
+
+
 @contextmanager
 def writing(out: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
-    """A file that appears once all is written, or standard output. Enter it first, to fail early."""
+    """A file that appears once all is written, or standard output. Enter it first, to fail early.
+
+    The work goes into a file with no name, which the system removes however the command ends. A draft has a
+    name only while the finished work is copied into place.
+    """
     if out is None:
         yield sys.stdout.buffer
         return
     check_writable(out, overwrite)
+    _remove_old_drafts(out)
     draft = _draft_of(out)
     try:
-        with draft.open("wb") as stream:
+        with tempfile.TemporaryFile(dir=out.parent) as stream:
             yield stream
+            stream.seek(0)
+            with draft.open("wb") as copy:
+                shutil.copyfileobj(stream, copy)
         draft.replace(out)
     except OSError as error:
         raise RunError(f"cannot write {out}: {error.strerror}") from None
