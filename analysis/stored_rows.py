@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from solistats.analysis.copies import without_copies
 from solistats.analysis.decks import deal_keys
 from solistats.analysis.frames import described, frame_of, is_table
 from solistats.analysis.rows import GROUP, IDENTITY, Rows, gather
@@ -46,7 +47,7 @@ class StoredRows(Rows):
             )
         if not listed:
             raise InputError("no results file or folder was named")
-        self.files = find_results([Path(path).expanduser() for path in listed], needed)
+        self.files = without_copies(find_results([Path(path).expanduser() for path in listed], needed))
         self.bad_rows = sum(file.bad_rows for file in self.files if isinstance(file, ForeignFile))
         held = [*IDENTITY, *(name for file in self.files for name in file.columns)]
         self.columns = list(dict.fromkeys([name for name in ALL_COLUMNS.names if name in held] + held))
@@ -91,6 +92,24 @@ class StoredRows(Rows):
         if not (column := _deal_column(files)):
             _check_decks(files)
         return column or "deck"
+
+    def with_types(self, piece: pd.DataFrame) -> pd.DataFrame:
+        types = {
+            name: pd.ArrowDtype(kind)
+            for file in self.files
+            if isinstance(file, ForeignFile)
+            for name, kind in file.types.items()
+            if name in piece and name not in _TYPES and not self.all_have(name) and piece[name].isna().all()
+        }
+        return piece.assign(**{name: pd.Series(None, piece.index, kind) for name, kind in types.items()})
+
+    def may_repeat_deals(self) -> list[int]:
+        """A program's repeats are left out, unless a list had the deal twice."""
+        return [
+            group
+            for group, (each, files) in enumerate(zip(self.combinations, self._holders, strict=True))
+            if not is_program(each.player.name, each.player.version) or any(map(_is_of_list, files))
+        ]
 
     def empty(self, columns: Sequence[str]) -> pd.DataFrame:
         return frame_of(self._completed(pa.table({GROUP: pa.array([], pa.int32())}), columns))
@@ -192,9 +211,13 @@ def _first_met(deals: np.ndarray, files: Iterable[AnyRows]) -> np.ndarray:
     for file in files:
         if not isinstance(file, ForeignFile):
             own, start = slice(start, start + file.deals), start + file.deals
-            if file.provenance.source.startswith("list "):
+            if _is_of_list(file):
                 is_first[own] = np.isin(deals[own], deals[own][is_first[own]])
     return is_first
+
+
+def _is_of_list(file: AnyRows) -> bool:
+    return not isinstance(file, ForeignFile) and file.provenance.source.startswith("list ")
 
 
 def _size(file: AnyRows, combination: int) -> int:

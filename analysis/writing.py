@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from solistats.engine import InputError
+from solistats.engine.results.foreign import EXPORT_KEY
 
 _Cells: TypeAlias = "pa.Array | str"  # one for each row, or the same for all
 
@@ -44,7 +45,7 @@ def write_rows(pieces: Iterable[pd.DataFrame], file: BinaryIO, format: str) -> N
         is_nested = any(
             pa.types.is_nested(each.type) for each in first.schema
         )  # pandas cannot read its own note
-        schema = pa.schema(fields, None if is_nested else first.schema.metadata)
+        schema = pa.schema(fields, ({} if is_nested else first.schema.metadata) | {EXPORT_KEY: b"1"})
         with pq.ParquetWriter(file, schema) as writer:
             for rows in chain([first], tables):
                 writer.write_table(rows.cast(schema))

@@ -59,6 +59,8 @@ def export(
     output_format = output_format or (out.suffix[1:].lower() if out else "csv")
     if output_format not in _FORMATS:
         raise InputError(f"cannot tell the format of {out}; give --format, one of {', '.join(_FORMATS)}")
+    if out and out.suffix.lower() == ".parquet" and output_format != "parquet":
+        raise InputError(f"{out} would be taken for a Parquet file; end its name with .{output_format}")
     if output_format == "parquet" and out is None:
         raise InputError("Parquet needs a file; give --out")
 

@@ -32,8 +32,9 @@ def summarize(
     summary = analysis.summarize(paths or "results", by, wide=wide, **choices)
     print_table(summary, output_format)
     if output_format == "table" and not wide:
-        click.echo()
-        print_table(summary, scores=True)
+        if len(scored := summary.dropna(subset="mean_score")):
+            click.echo()
+            print_table(scored, scores=True)
         if summary.attrs.get("has_log"):
             click.echo()
             print_table(analysis.review(paths or "results", **choices))

@@ -27,6 +27,7 @@ from solistats.engine.results.rows import ALL_COLUMNS
 _NEEDED = ("variant", "draw", "passes", "worry_back", "player")
 _NULLABLE = ("passes", "seed", "source", "line", "proved_best", "player_version")
 _MOST_COMBINATIONS = 10_000
+EXPORT_KEY, _LOG_KEY = b"solistats.export", b"solistats.log"  # in the metadata of a Parquet file
 
 
 class MissingColumn(InputError):
@@ -42,6 +43,13 @@ def empty_cells(name: str) -> InputError:
     return InputError(f"the column {name!r} is empty in some rows; fill them in, or leave them or it out")
 
 
+def is_export(path: Path) -> bool:
+    """Whether it is a Parquet file that `export` marked as its own."""
+    with suppress(InputError), reading(path) as stream:
+        return EXPORT_KEY in (checked_parquet(stream).schema_arrow.metadata or {})
+    return False
+
+
 class ForeignFile:
     partial = False
 
@@ -55,8 +63,10 @@ class ForeignFile:
             weakref.finalize(self, self._parquet.unlink, missing_ok=True)
             self._types = copy_as_parquet(path, self._parquet)
         with reading(self._parquet) as stream:
-            names = checked_parquet(stream).schema_arrow.names
-        self.columns = [name for name in names if not name.startswith("__index_level_")]
+            schema = checked_parquet(stream).schema_arrow
+        self.is_original = _LOG_KEY in (schema.metadata or {})  # as `check --from` wrote it
+        self.columns = [name for name in schema.names if not name.startswith("__index_level_")]
+        self.types = dict(zip(schema.names, schema.types, strict=True)) | self._types
         check_held(_NEEDED, self.columns, path)
         self.is_log = may_hold_bad_rows(self.columns)
         self.bad_rows = 0  # of a log; they are no games, and are passed over
@@ -69,6 +79,10 @@ class ForeignFile:
             grouped = rows.group_by(keys, use_threads=False).aggregate([("place", "list")])
             owners = np.empty(len(rows), np.int16)
             for key, places in zip(grouped.select(keys).to_pylist(), grouped["place_list"], strict=True):
+                if "rules" not in key and key["variant"] not in VARIANTS:
+                    raise MissingColumn(
+                        f"{path}: the variant {key['variant']!r:.80} needs the column 'rules'"
+                    )
                 with located(str(path)):
                     owners[places.values] = numbers.setdefault(combination_of(*key.values()), len(numbers))
                 if len(numbers) > _MOST_COMBINATIONS:
@@ -136,8 +150,6 @@ def _checked(name: str, values: pa.Array, own_type: pa.DataType | None) -> pa.Ar
 
 def _combination(row: dict[str, Any]) -> Combination:
     if "rules" not in row:
-        if row["variant"] not in VARIANTS:
-            raise InputError(f"the variant {row['variant']!r:.80} needs the column 'rules'")
         row["rules"] = find_variant(row["variant"]).described
     settings: dict[str, Any] = {}
     with suppress(InputError):  # someone may have given the player a label of their own

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from solistats.engine.errors import InputError, notes
 from solistats.engine.results.csv_rows import is_csv
 from solistats.engine.results.disk import SUFFIX, fingerprint, journal_path
-from solistats.engine.results.foreign import ForeignFile, MissingColumn, check_held
+from solistats.engine.results.foreign import ForeignFile, MissingColumn, check_held, is_export
 from solistats.engine.results.journal import PartialResults, Run, reading_journal
 from solistats.engine.results.parquet import NotAsWritten, ResultsFile
 
@@ -66,7 +66,7 @@ def open_rows(path: Path) -> AnyRows:
 
 
 def find_results(paths: Sequence[Path], needed: Sequence[str] = ()) -> list[AnyRows]:
-    """Each file named, and every file of rows in or below each folder named, once.
+    """Each file named, and every file of rows in or below each folder named but our exports, once.
 
     In a folder, another program's file must say which deal each row is of, since it may repeat a neighbour.
     """
@@ -84,7 +84,11 @@ def find_results(paths: Sequence[Path], needed: Sequence[str] = ()) -> list[AnyR
                     raise
                 lacking.append(error)
     if not found:
-        remedy = lacking[0] if lacking else "make some with `solistats simulate`, or name a CSV file itself"
+        remedy = (
+            lacking[0]
+            if lacking
+            else "make some with `solistats simulate`, or name a CSV file or an export itself"
+        )
         raise InputError(f"there are no results in {', '.join(map(str, paths))}; {remedy}")
     for fault in lacking:
         warnings.warn(f"{fault}, so it is passed over", stacklevel=2)
@@ -93,4 +97,6 @@ def find_results(paths: Sequence[Path], needed: Sequence[str] = ()) -> list[AnyR
 
 def _files_in(folder: Path) -> list[Path]:
     files = sorted([*folder.rglob("*.parquet"), *folder.rglob(f"*{SUFFIX}")])
-    return [file for file in files if file.is_file() and not file.name.startswith(".")]
+    return [
+        file for file in files if file.is_file() and not file.name.startswith(".") and not is_export(file)
+    ]

@@ -86,10 +86,13 @@ def test_files_that_may_overlap_must_share_a_key(rows, tmp_path):
 
 
 def test_what_a_copy_loses_beside_its_original_is_noted(stored, rows, tmp_path):
+    with pytest.warns(UserWarning, match="name it alone to use its own columns"):
+        analysis.summarize([stored, saved(rows.assign(tag=1), tmp_path)])
+    others = rows.assign(seed=rows.seed + 400).drop(columns="deck")
     with pytest.warns(UserWarning, match="'tag' is empty"):
-        analysis.summarize([stored, saved(rows.assign(tag=1), tmp_path)], by="tag")
+        analysis.summarize([stored, saved(others.assign(tag=1), tmp_path)], by="tag")
     with pytest.warns(UserWarning, match="no player_version"):
-        assert len(analysis.summarize([stored, saved(rows.drop(columns="player_version"), tmp_path)])) == 8
+        assert len(analysis.summarize([stored, saved(others.drop(columns="player_version"), tmp_path)])) == 8
 
 
 def test_a_deal_listed_twice_counts_twice_whatever_lies_beside_it(tmp_path):
