@@ -9,6 +9,7 @@ import pandas as pd
 from solistats.analysis.decks import NO_SEED
 from solistats.analysis.intervals import (
     conversion,
+    discordant,
     mcnemar,
     mean_with_interval,
     paired_difference_interval,
@@ -16,12 +17,15 @@ from solistats.analysis.intervals import (
 )
 from solistats.analysis.labels import labels
 from solistats.analysis.loading import AnyResults, rows_of
-from solistats.analysis.pairing import common_places, games_of
+from solistats.analysis.pairing import Side, games_of, lined_up
 from solistats.analysis.rows import IDENTITY, RULE_SET, Rows
 from solistats.analysis.rule_sets import rules_of, scoring_of
 from solistats.engine import InputError
 from solistats.engine.options import whole
+from solistats.engine.results.first_lines import scores_first_line
 from solistats.engine.results.player_names import is_solver
+
+_CELLS = ("both_won", "only_first", "only_second", "neither_won")
 
 
 def compare(
@@ -37,44 +41,47 @@ def compare(
     sides = _two_sides(given)
     key = _pairing_column(given, sides)
     games = [each for rows in given for each in games_of(rows, key)]
-    places = common_places(games)
-    if key == "seed":
-        places = [each[games[0]["deal"][places[0]] != NO_SEED] for each in places]
-    if not len(places[0]):
+    ours, theirs = lined_up([each[each["deal"] != NO_SEED] for each in games] if key == "seed" else games)
+    if not len(ours.weights):
         raise InputError("the two have no deals in common")
-    settled = ~(games[0]["unknown"][places[0]] | games[1]["unknown"][places[1]])
-    places = [each[settled] for each in places]
-    won, scores = ([games[side][column][places[side]] for side in (0, 1)] for column in ("won", "score"))
-    alone = [places[0][won[0] & ~won[1]], places[0][won[1] & ~won[0]]]  # as places among the first's rows
-    only_first, only_second = map(len, alone)
-    both, count = int((won[0] & won[1]).sum()), int(settled.sum())
-    is_same_scoring = len(set(scoring_of(sides))) == 1
-    named = _deal_names(given[0], [np.sort(each)[:examples] for each in alone])
+    settled = (ours.sample("unknown").means == 0) & (theirs.sample("unknown").means == 0)
+    won = [side.sample("won")[settled] for side in (ours, theirs)]
+    difference, deals = won[0] - won[1], int(ours.weights.sum())
+    wins, losses = [each.means for each in won], [1 - each.means for each in won]
+    cells = [wins[0] * wins[1], wins[0] * losses[1], losses[0] * wins[1], losses[0] * losses[1]]
+    counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())  # they add up
+    ahead = [np.flatnonzero(settled)[sign * difference.means > 0] for sign in (1, -1)]
+    places = np.flatnonzero(games[0]["deal"] != NO_SEED) if key == "seed" else np.arange(len(games[0]))
+    named = _deal_names(given[0], [places[_first_games(ours, each)[:examples]] for each in ahead])
+    low, high = paired_difference_interval(*discordant(difference), difference.size)
     row = {
         **dict(zip(("first", "second"), labels(sides), strict=True)),
-        "deals": len(settled),
-        "unknown": len(settled) - count,
-        "both_won": both,
-        "only_first": only_first,
-        "only_second": only_second,
-        "neither_won": count - both - only_first - only_second,
-        "first_win_rate": (both + only_first) / (count or math.nan),
-        "second_win_rate": (both + only_second) / (count or math.nan),
-        "difference": (only_first - only_second) / (count or math.nan),
-        **dict(
-            zip(
-                ("ci_low", "ci_high"), paired_difference_interval(only_first, only_second, count), strict=True
-            )
-        ),
-        "p_value": mcnemar(only_first, only_second),
+        "deals": deals,
+        "unknown": deals - difference.games,
+        **dict(zip(_CELLS, map(int, counts), strict=True)),
+        "first_win_rate": won[0].mean,
+        "second_win_rate": won[1].mean,
+        "difference": difference.mean,
+        "ci_low": low,
+        "ci_high": high,
+        "p_value": mcnemar(*discordant(difference)),
         "only_first_examples": named[0],
         "only_second_examples": named[1],
     }
     solves = list(map(is_solver, sides["player"]))
     converts = solves.count(True) == 1 and len(sides[RULE_SET].drop_duplicates()) == 1
-    row |= conversion(both, both + (only_first if solves[0] else only_second) if converts else 0)
-    gap = mean_with_interval(scores[0] - scores[1]) if is_same_scoring else (math.nan,) * 3
-    return pd.DataFrame([row | with_ends("score_difference", gap)])
+    player, solver = won[::-1] if solves[0] else won
+    row |= conversion(player, (solver.means > 0) & converts)
+    scores = (ours.sample("score") - theirs.sample("score"))[settled]
+    gap = mean_with_interval(scores) if len(set(scoring_of(sides))) == 1 else (math.nan,) * 3
+    row |= with_ends("score_difference", gap)
+    row |= {"distinct_deals": len(settled), "is_first_line": any(map(scores_first_line, sides["player"]))}
+    return pd.DataFrame([row])
+
+
+def _first_games(side: Side, deals: np.ndarray) -> np.ndarray:
+    """Where the side first met each of some deals, in the order of its games."""
+    return np.sort(side.places[np.unique(side.deals, return_index=True)[1][deals]])
 
 
 def _pairing_column(given: list[Rows], sides: pd.DataFrame) -> str:

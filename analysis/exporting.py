@@ -100,7 +100,7 @@ def _pieces(
     first = next(pieces, None)
     if first is None:
         first = rows.empty([name for name in columns if name in held]).assign(**dict.fromkeys(added))
-    return (piece[columns] for piece in chain([first], pieces))
+    return (piece[columns] for piece in chain([rows.with_types(first)], pieces))
 
 
 def _first(limit: int | None, pieces: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:

@@ -1,5 +1,6 @@
 """What a study found, in a few sentences."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 import pandas as pd
@@ -7,22 +8,23 @@ import pandas as pd
 from solistats.analysis.labels import labels, player_labels, rule_set_labels
 from solistats.analysis.rows import IDENTITY
 from solistats.analysis.rule_sets import is_vegas
-from solistats.engine.results.intervals import interval_text, percent
+from solistats.engine.results.intervals import interval_text, percent, unknown_share_text
 from solistats.engine.results.player_names import is_solver
 
 
-def findings(summary: pd.DataFrame, league: pd.DataFrame) -> list[str]:
-    """`summary` has the published figures."""
+def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> list[str]:
+    """`summary` has the published figures. The `unfair` players see hidden cards, and are not in `league`."""
     summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
+    fair = summary[~summary["player"].isin(unfair)]
     solves = summary["player"].map(is_solver).astype(bool)
     solved = summary[solves].sort_values("deals", kind="stable").drop_duplicates("game", keep="last")
     return [
         *_winnability(solved.sort_values("win_rate")),
         *_agreement(solved.dropna(subset="published")),
-        *_players(summary[~solves], league),
+        *_players(fair, league, summary),
         *_draw_counts(solved if len(solved) else summary),
-        *_vegas(summary[~solves & is_vegas(summary)]),
-        *_unknown(summary),
+        *_vegas(fair[is_vegas(fair)]),
+        *_unknown(summary, solves),
     ]
 
 
@@ -30,10 +32,15 @@ def _range(rows: pd.DataFrame) -> str:
     """Of win rates, sorted."""
     ends = [
         f"{'at least ' * bool(row['unknown'])}{percent(row['win_rate'])} "
-        f"(95% interval {interval_text(row['ci_low'], row['ci_high'])}) in {row['game']}"
+        f"(95% interval {interval_text(row['ci_low'], row['ci_high'])}"
+        f"{f'; {_unknown_share(row)}' if row['unknown'] else ''}) in {row['game']}"
         for row in (rows.iloc[0], rows.iloc[-1])
     ]
     return ends[0] if len(rows) == 1 else f"from {ends[0]}, to {ends[1]}"
+
+
+def _unknown_share(row: pd.Series) -> str:
+    return f"{unknown_share_text(row['unknown'] / row['deals'])} unknown"
 
 
 def _winnability(solved: pd.DataFrame) -> Iterator[str]:
@@ -42,7 +49,7 @@ def _winnability(solved: pd.DataFrame) -> Iterator[str]:
         verb = "is" if len(known) == 1 else "runs"
         yield f"With every card known, the share of deals that can be won {verb} {_range(known)}."
     if is_open.any():
-        games = "; ".join(solved["game"][is_open])
+        games = "; ".join(f"{row['game']} ({_unknown_share(row)})" for _, row in solved[is_open].iterrows())
         yield f"The solver settled too few deals to tell how many can be won in {games}."
 
 
@@ -71,28 +78,35 @@ def _agreement(known: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _leader(league: pd.DataFrame) -> Iterator[str]:
-    """Besides the solver: the player who most often heads the league."""
-    solves = league["player"].map(is_solver).astype(bool)
-    is_sure = league["beats_next"].fillna(False) & ~solves.shift(-1, fill_value=False)
-    rivals = league.assign(game=rule_set_labels(league), name=player_labels(league), is_sure=is_sure)[~solves]
-    firsts = rivals[rivals.duplicated("game", keep=False)].drop_duplicates("game")
-    if firsts.empty:
+def _leaders(league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
+    """The player who most often heads a league, or the players who share its head."""
+    # The names are the summary's, which tell a rule set from those that have no league too.
+    league = league.merge(summary[[*IDENTITY, "game", "name"]], on=IDENTITY)
+    rivalries = [players for _, players in league.groupby("game", sort=False) if len(players) > 1]
+    heads: defaultdict[tuple[str, ...], list[pd.DataFrame]] = defaultdict(list)
+    for players in rivalries:
+        if (beats_next := players["beats_next"].fillna(False).to_numpy(bool)).any():
+            head = players.iloc[: beats_next.argmax() + 1]
+            heads[tuple(sorted(head["name"]))].append(head)
+    if not heads:
+        if rivalries:
+            yield "Of the fair players, none leads by more than chance on the deals that all met."
         return
-    if not firsts["is_sure"].any():
-        yield "Leaving the solver aside, no player leads by more than chance on the deals that all met."
-        return
-    name = firsts[firsts["is_sure"]]["name"].value_counts().index[0]
-    led = firsts[firsts["is_sure"] & (firsts["name"] == name)].sort_values("win_rate")
-    where = f" in {len(led)} of {len(firsts)} rule sets" * (len(firsts) > 1)
-    yield (
-        f"Leaving the solver aside, {name} is the best player{where}, by more than chance. "
-        f"Of the deals that all the players met, it wins {_range(led)}."
-    )
+    names = max(heads, key=lambda each: (len(heads[each]), -len(each)))
+    led = pd.concat(heads[names]).sort_values("win_rate")
+    where = f" in {len(heads[names])} of {len(rivalries)} rule sets" * (len(rivalries) > 1)
+    if len(names) == 1:
+        lead, who = f"{names[0]} is the best{where}, by more than chance", "it wins"
+    else:
+        listed = f"{', '.join(names[:-1])} and {names[-1]}"
+        lead, who = f"{listed} share the lead{where}, ahead of the next by more than chance", "they win"
+    if len(led.drop_duplicates(["game", "win_rate"])) == 1:
+        led = led.iloc[:1]
+    yield f"Of the fair players, {lead}. Of the deals that all of them met, {who} {_range(led)}."
 
 
-def _players(played: pd.DataFrame, league: pd.DataFrame) -> Iterator[str]:
-    if len(league) and (said := list(_leader(league))):
+def _players(played: pd.DataFrame, league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
+    if len(league) and (said := list(_leaders(league, summary))):
         yield from said
     elif len(played):
         name = played["name"][played["ci_low"].idxmax()]
@@ -107,10 +121,13 @@ def _draw_counts(rows: pd.DataFrame) -> Iterator[str]:
         first, last = same.iloc[0], same.iloc[-1]
         if first["ci_low"] > last["ci_high"] or last["ci_low"] > first["ci_high"]:
             change = 100 * (last["win_rate"] - first["win_rate"])
+            unknown = "".join(
+                f"; {_unknown_share(row)} at draw {row['draw']}" for row in (first, last) if row["unknown"]
+            )
             words = (
                 f"Going from draw {first['draw']} to draw {last['draw']} "
                 f"{'raises' if change > 0 else 'lowers'} the win rate by {abs(change):.1f} "
-                f"percentage points ({name})."
+                f"percentage points ({name}{unknown})."
             )
             changes.append((abs(change), words))
     yield from [words for _, words in sorted(changes)[-1:]]
@@ -126,10 +143,11 @@ def _vegas(played: pd.DataFrame) -> Iterator[str]:
         )
 
 
-def _unknown(summary: pd.DataFrame) -> Iterator[str]:
+def _unknown(summary: pd.DataFrame, solves: pd.Series) -> Iterator[str]:
     if unknown := summary["unknown"].sum():
         games = "1 game" if unknown == 1 else f"{unknown:,} games"
+        share = unknown_share_text(unknown / summary["deals"][summary["unknown"].gt(0) | solves].sum())
         yield (
-            f"The solver left {games} unknown, as its search reached the limit set for it. "
+            f"The solver left {games} unknown ({share} of its games), as its search reached its limit. "
             "An unknown game counts as lost at an interval's lower end, and as won at its upper end."
         )

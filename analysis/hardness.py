@@ -12,11 +12,11 @@ from solistats.analysis.features import BUILDING_FEATURES, FEATURES, count_featu
 from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.intervals import with_ends
 from solistats.analysis.loading import AnyResults, rows_of
-from solistats.analysis.rows import GROUP, FrameRows, Rows
+from solistats.analysis.rows import DEAL, GROUP, FrameRows, Rows
 from solistats.analysis.rule_sets import rules_of
 from solistats.analysis.summary import NEEDED, measured, summary_of
 from solistats.engine import InputError
-from solistats.engine.results.intervals import Z
+from solistats.engine.results.intervals import Z, effective_deals
 
 _ALWAYS_GIVEN = _CHOSEN = 4
 _TOO_SAME = 0.9  # a feature that is the same in this share of deals says little of the layout
@@ -49,7 +49,8 @@ def predictors_of(rows: Rows) -> pd.DataFrame:
     for groups in rows.by_rule_set():
         games = pd.concat(rows.pieces(["deck", "outcome"], groups))
         features = count_features(games["deck"], rules_of(rows.groups)[groups[0]])
-        is_held_out = deal_keys(games["deck"]) >= 0
+        deals = deal_keys(games["deck"])
+        is_held_out = deals >= 0
         is_lost, is_known = (games["outcome"] != "won").to_numpy(), (games["outcome"] != "unknown").to_numpy()
         own = [is_known & (games[GROUP] == group).to_numpy() for group in groups]
         fits = [_covariance(features[each & ~is_held_out], is_lost[each & ~is_held_out]) for each in own]
@@ -57,9 +58,10 @@ def predictors_of(rows: Rows) -> pd.DataFrame:
             fits, np.flatnonzero(features.eq(features.median()).mean() < _TOO_SAME).tolist() or [0]
         )
         for group, each, fit in zip(groups, own, fits, strict=True):
-            risk = features[each & is_held_out].to_numpy()[:, chosen] @ _weights(fit, chosen)
+            is_tested = each & is_held_out
+            risk = features[is_tested].to_numpy()[:, chosen] @ _weights(fit, chosen)
             found[group] = {"features": list(features.columns[chosen]), "deals": len(risk)}
-            found[group] |= with_ends("auc", area_under_curve(risk, is_lost[each & is_held_out]))
+            found[group] |= with_ends("auc", area_under_curve(risk, is_lost[is_tested], deals[is_tested]))
     if not found:
         raise InputError("there are no rows")
     return rows.groups.join(pd.DataFrame.from_dict(found, "index")).sort_values(
@@ -81,9 +83,9 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
 
     def pieces() -> Iterator[pd.DataFrame]:
         yield rows.empty(columns).assign(feature=0, value=0)
-        for piece in rows.pieces(["deck", *columns], chosen.index):
+        for piece in rows.pieces_with_deals(["deck", *columns], chosen.index):
             yield pd.concat(
-                part[[GROUP, *columns]].assign(feature=names.index(name), value=values[name].to_numpy())
+                part[[GROUP, DEAL, *columns]].assign(feature=names.index(name), value=values[name].to_numpy())
                 for part, values in _counted(rows, piece, given)
                 for name in values
             )
@@ -140,12 +142,21 @@ def _choose(fits: list[np.ndarray], candidates: list[int]) -> list[int]:
     return chosen
 
 
-def area_under_curve(risk: np.ndarray, is_lost: np.ndarray) -> tuple[float, float, float]:
-    """The chance that a lost deal is rated riskier than a won one, with Hanley and McNeil's interval."""
-    lost, won = int(is_lost.sum()), int((~is_lost).sum())
+def area_under_curve(
+    risk: np.ndarray, is_lost: np.ndarray, deals: np.ndarray | None = None
+) -> tuple[float, float, float]:
+    """The chance that a lost deal is rated riskier than a won one, with Hanley and McNeil's interval.
+
+    `deals` names each game's deal, if games may share one.
+    """
+    lost, won = float(is_lost.sum()), float((~is_lost).sum())
     if min(lost, won) < 10:
         return (math.nan,) * 3
     area = (pd.Series(risk.round(9)).rank()[is_lost].sum() - lost * (lost + 1) / 2) / (lost * won)
+    if deals is not None:
+        lost, won = (
+            effective_deals(np.unique(deals[own], return_counts=True)[1]) for own in (is_lost, ~is_lost)
+        )
     spread = (lost - 1) * (area / (2 - area) - area**2) + (won - 1) * (2 * area**2 / (1 + area) - area**2)
     half = Z * math.sqrt((area * (1 - area) + spread) / (lost * won))
     return area, max(0.0, area - half), min(1.0, area + half)

@@ -1,12 +1,14 @@
 """Lining up the deals that several players met."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 import pandas as pd
 
 from solistats.analysis.decks import deal_keys
+from solistats.analysis.intervals import Sample
 from solistats.analysis.rows import Rows
 
 _GAME = np.dtype([("deal", "i8"), ("won", "?"), ("unknown", "?"), ("score", "f4"), ("seconds", "f4")])
@@ -28,17 +30,48 @@ def games_of(rows: Rows, deal_column: str) -> list[np.ndarray]:
     return rows.gathered([deal_column, "outcome", *held], condense)
 
 
-def common_places(sides: Sequence[np.ndarray]) -> list[np.ndarray]:
-    """Where each side's games first have each deal that all sides have, deal for deal."""
-    if all(
-        np.array_equal(side["deal"], sides[0]["deal"]) for side in sides
-    ):  # as in one run: no need to pair
-        return [np.unique(sides[0]["deal"], return_index=True)[1]] * len(sides)
-    found = [np.unique(side["deal"], return_index=True) for side in sides]
-    common = reduce(_also_in, (deals for deals, _ in found))
-    return [places[np.searchsorted(deals, common)] for deals, places in found]
+@dataclass(frozen=True)
+class Side:
+    """A player's games on the deals that it shares with its rivals. Those deals are numbered from 0."""
+
+    games: np.ndarray
+    places: np.ndarray  # of the games that are on those deals
+    deals: np.ndarray  # the number of the deal of each
+    weights: np.ndarray  # how many games each deal counts for, which is the same for every side
+
+    def sample(self, field: str) -> Sample:
+        return self._sample(self.games[field])
+
+    def may_be_won(self) -> Sample:
+        """Counts unknown games as wins."""
+        return self._sample(self.games["won"] | self.games["unknown"])
+
+    def _sample(self, values: np.ndarray) -> Sample:
+        return replace(Sample.numbered(values[self.places], self.deals), weights=self.weights)
 
 
-def _also_in(deals: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Both are sorted."""
-    return deals[others[np.searchsorted(others, deals).clip(max=len(others) - 1)] == deals]
+def lined_up(players: Sequence[np.ndarray]) -> list[Side]:
+    """All the games on the deals that every player met.
+
+    A deal counts as often as the player who met it most played it. So each game of a log counts once, and a
+    program's one game stands against each of them: neither side gains by having met easy deals more often.
+    """
+    common = reduce(lambda deals, others: deals[_is_among(deals, others)], map(distinct_deals, players))
+    found = []
+    for games in players:
+        places = np.flatnonzero(_is_among(games["deal"], common))
+        found.append((games, places, np.searchsorted(common, games["deal"][places])))
+    weights = reduce(np.maximum, (np.bincount(deals) for _, _, deals in found))
+    return [Side(*each, weights) for each in found]
+
+
+def distinct_deals(games: np.ndarray) -> np.ndarray:
+    deals = np.sort(games["deal"])
+    return np.delete(deals, np.flatnonzero(deals[1:] == deals[:-1]))
+
+
+def _is_among(deals: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """`others` is sorted."""
+    if not len(others):
+        return np.zeros(len(deals), bool)
+    return others[np.searchsorted(others, deals).clip(max=len(others) - 1)] == deals

@@ -8,18 +8,24 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
 
+from solistats.analysis.decks import NO_SEED, deal_keys
 from solistats.analysis.features import FEATURES, count_features
 from solistats.analysis.hardness import predictors_of, sample_of
+from solistats.analysis.intervals import Sample, rate_interval
 from solistats.analysis.labels import rule_set_labels
-from solistats.analysis.plot_style import Panel
-from solistats.analysis.rows import GROUP, FrameRows, Rows
+from solistats.analysis.plot_style import UNKNOWN, Panel
+from solistats.analysis.rows import DEAL, GROUP, FrameRows, Rows, gather
 from solistats.analysis.rule_sets import home_words, rules_of
 from solistats.analysis.series import in_panels, sparsely_marked, with_looks
 from solistats.engine import Rules
+from solistats.engine.results.first_lines import scores_first_line
 from solistats.engine.results.intervals import win_rate_interval
+from solistats.engine.results.player_names import is_solver
 
 _FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
+_GAME = np.dtype([("won", "?"), ("unknown", "?"), ("deal", "i8")])
 _Series = list[tuple[np.ndarray, dict[str, Any]]]  # each player's values, and its look
 
 
@@ -27,7 +33,7 @@ def scores(rows: Rows) -> list[Panel]:
     def axis(rules: Rules) -> str:
         return "Return under Vegas scoring" if rules.scoring == "vegas" else "Score"
 
-    return _panels(rows, _values(rows, "score"), _scores, axis, "Deals")
+    return _panels(rows, _values(rows, "score"), _scores, axis, "Deals", has_scores=True)
 
 
 def cards_home(rows: Rows) -> list[Panel]:
@@ -38,15 +44,19 @@ def cards_home(rows: Rows) -> list[Panel]:
 
 
 def convergence(rows: Rows) -> list[Panel]:
-    outcomes = rows.gathered(
-        ["outcome"], lambda piece: np.column_stack([piece["outcome"] == each for each in ("won", "unknown")])
-    )
+    pieces = rows.pieces_with_deals(["outcome"])
+    outcomes = gather(pieces, lambda piece: _games(piece["outcome"], piece[DEAL]), len(rows.groups))
     return _panels(rows, outcomes, _convergence, lambda _: "Deals played", "Deals won so far")
 
 
 def effort(rows: Rows) -> list[Panel]:
-    searched = [nodes[nodes > 0] for nodes in _values(rows, "nodes")]
-    return _panels(rows, searched, _effort, lambda _: "States searched", "Deals that took so many")
+    """A deal that the solver settled without a search took 0 states, and counts like any other."""
+    players = rows.groups.get("player", [""] * len(rows.groups))
+    searched = [
+        nodes if is_solver(str(player)) or nodes.any() else nodes[:0]
+        for player, nodes in zip(players, _values(rows, "nodes"), strict=True)
+    ]
+    return _panels(rows, searched, _effort, lambda _: "States searched", "Deals that took at least so many")
 
 
 def hardness(rows: Rows, features: int = 4) -> list[Panel]:
@@ -71,15 +81,33 @@ def hardness(rows: Rows, features: int = 4) -> list[Panel]:
 
 
 def _rates(games: pd.DataFrame, feature: pd.Series) -> np.ndarray:
-    """Each value that enough deals have, the win rate there, and its interval."""
-    values, outcomes = feature[games.index].to_numpy(), games["outcome"]
-    counts = [np.bincount(values, each) for each in (None, outcomes == "won", outcomes == "unknown")]
-    points = [
-        (value, wins / deals, *win_rate_interval(deals, wins, unknown))
-        for value, (deals, wins, unknown) in enumerate(zip(*counts, strict=True))
-        if deals >= _FEWEST_DEALS
-    ]
-    return np.reshape(points, (-1, 4))
+    """Each value that enough deals have, and the point there."""
+    values, own = feature[games.index].to_numpy(), _games(games["outcome"], deal_keys(games["deck"]))
+    common = np.flatnonzero(np.bincount(values) >= _FEWEST_DEALS)
+    return np.reshape([(value, *_point(own[values == value])) for value in common], (-1, 5))
+
+
+def _games(outcomes: pd.Series, deals: ArrayLike) -> np.ndarray:
+    return np.rec.fromarrays([outcomes == "won", outcomes == "unknown", np.asarray(deals)], _GAME)
+
+
+def _point(games: np.ndarray) -> tuple[float, ...]:
+    """The win rate, its interval, and the share that is unknown."""
+    wins, unknown = (np.count_nonzero(games[each]) for each in ("won", "unknown"))
+    if games["deal"][0] == NO_SEED:  # no two games share a deal
+        interval = win_rate_interval(len(games), int(wins), int(unknown))
+    else:
+        ends = games["won"], games["won"] | games["unknown"]
+        interval = rate_interval(Sample.of(ends[0], games["deal"]), Sample.of(ends[1], games["deal"]))
+    return wins / len(games), *interval, unknown / len(games)
+
+
+def _curve(axes: Axes, points: np.ndarray, look: dict[str, Any]) -> None:
+    x, rate, low, high, unknown = points.T
+    axes.plot(x, rate, **look)
+    if unknown.any():
+        axes.fill_between(x, rate, rate + unknown, **UNKNOWN)
+    axes.fill_between(x, low, high, color=look["color"], alpha=0.15, linewidth=0)
 
 
 def _values(rows: Rows, column: str) -> list[np.ndarray]:
@@ -92,8 +120,15 @@ def _panels(
     draw: Callable[[Rules, _Series, Axes], None],
     x: Callable[[Rules], str],
     y: str,
+    *,
+    has_scores: bool = False,
 ) -> list[Panel]:
     groups = with_looks(rows.groups.sort_values(list(rows.groups)))
+    if has_scores and "player" in groups:
+        groups["look"] = [
+            look | {"label": look["label"] + " (first line found)" * scores_first_line(player)}
+            for player, look in zip(groups["player"], groups["look"], strict=True)
+        ]
     groups = groups.assign(title=rule_set_labels(groups))
     groups = groups.loc[[group for group in groups.index if len(values[group])]]
     return [
@@ -134,29 +169,31 @@ def _cards_home(rules: Rules, series: _Series, axes: Axes) -> None:
 def _convergence(_: Rules, series: _Series, axes: Axes) -> None:
     for outcomes, look in series:
         deals = np.unique(np.geomspace(min(10, len(outcomes)), len(outcomes), 100).round().astype(int))
-        wins, unknown = np.cumsum([part.sum(axis=0) for part in np.split(outcomes, deals)[:-1]], axis=0).T
-        low, high = np.transpose(list(map(win_rate_interval, deals, wins, unknown)))
-        axes.plot(deals, wins / deals, **look, markevery=[len(deals) - 1])
-        axes.fill_between(deals, low, high, color=look["color"], alpha=0.15, linewidth=0)
+        points = np.array([(count, *_point(outcomes[:count])) for count in deals])
+        _curve(axes, points, look | {"markevery": [len(deals) - 1]})
     _logarithmic(axes, "x")
     axes.yaxis.set_major_formatter(_percent)
 
 
 def _effort(_: Rules, series: _Series, axes: Axes) -> None:
     for place, (nodes, look) in enumerate(series):
-        marks = np.geomspace(1, nodes.max(), 150).clip(max=nodes.max())
+        most = max(1, nodes.max())
+        marks = np.geomspace(1, most, 150).clip(max=most)
         axes.plot(
             marks, 1 - np.searchsorted(np.sort(nodes), marks) / len(nodes), **sparsely_marked(look, place)
         )
-    _logarithmic(axes, "xy")
+    if any(nodes.any() for nodes, _ in series):
+        _logarithmic(axes, "xy")
+        axes.set_ylim(top=1.15)
+    else:
+        axes.text(0.5, 0.6, "No deal needed a search", ha="center", transform=axes.transAxes)
+        axes.set(xticks=[], ylim=(0, 1))
     axes.yaxis.set_major_formatter(_percent)
 
 
 def _hardness(series: _Series, axes: Axes) -> None:
     for points, look in series:
-        value, rate, low, high = points.T
-        axes.plot(value, rate, **look)
-        axes.fill_between(value, low, high, color=look["color"], alpha=0.15, linewidth=0)
+        _curve(axes, points, look)
     if not any(len(points) for points, _ in series):
         axes.text(0.5, 0.5, "Too few deals", ha="center", transform=axes.transAxes)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))

@@ -34,6 +34,14 @@ _BUILT_IN = {
 _COLOURS = ["#000000", "#56B4E9", "#882255", "#999933", "#7B3FE4", "#8C510A", "#E7298A"]
 _MARKERS = "X*<>phd"
 _DASHES = ["--", "-.", ":", (0, (6, 1.5)), (0, (4, 1, 1, 1, 1, 1))]
+# The span from a win rate up to what it would be if every unknown deal were won.
+UNKNOWN: dict[str, Any] = {
+    "label": "unknown",
+    "facecolor": "#e6e6e6",
+    "edgecolor": "#999999",
+    "hatch": "////",
+    "linewidth": 0,
+}
 _SAVING: dict[Any, Any] = {"svg.hashsalt": "solistats", "pdf.fonttype": 42}  # journals refuse Type 3 fonts
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
@@ -158,7 +166,7 @@ def _add_key(holder: Figure | Axes, key: dict[str, Any], width: float, **place: 
         return 0
     longest = max(len(line) for name in key for line in name.splitlines())
     columns = max(1, min(len(key), int(width / (0.55 + 0.068 * longest))))
-    names = sorted(key, key=lambda name: name == "published")
+    names = sorted(key, key=lambda name: name in ("published", "unknown"))
     holder.legend(
         [key[name] for name in names],
         names,

@@ -73,9 +73,9 @@ def sweep(results: AnyResults = "results", **choices: Any) -> Figure:
 
 
 def skill(results: AnyResults = "results", **choices: Any) -> Figure:
-    """Each rule set, by how often its weakest player wins and how far its best one leads."""
+    """Each rule set, by how often its weakest fair player wins and how far its best one leads."""
     if not (drawn := sweep_panels.skill(rows_of(results, NEEDED, choices))):
-        raise InputError("the skill plot needs two players of one rule set")
+        raise InputError("the skill plot needs two players of one rule set that do not see hidden cards")
     return figure_of("How much skill matters", drawn)
 
 

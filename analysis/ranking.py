@@ -2,19 +2,28 @@
 
 import math
 import warnings
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from solistats.analysis.intervals import conversion, mcnemar, mean_with_interval, sign_flip_test, with_ends
+from solistats.analysis.intervals import (
+    conversion,
+    discordant,
+    mcnemar,
+    mean_with_interval,
+    rate_interval,
+    sign_flip_test,
+    with_ends,
+)
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.loading import AnyResults, rows_of
-from solistats.analysis.pairing import common_places, games_of
+from solistats.analysis.pairing import Side, games_of, lined_up
 from solistats.analysis.rows import Rows
 from solistats.engine import InputError
-from solistats.engine.results.intervals import win_rate_interval
+from solistats.engine.results.first_lines import scores_first_line
 from solistats.engine.results.player_names import is_solver
 
 _MEASURES = {"win-rate": ["win_rate", "mean_score"], "score": ["mean_score", "win_rate"]}
@@ -36,48 +45,53 @@ def rank(results: AnyResults = "results", by: str = "win-rate", **choices: Any) 
     return found
 
 
-def leagues(rows: Rows, by: str) -> tuple[pd.DataFrame, list[str]]:
-    """The leagues, and the rule sets that have none."""
+def leagues(rows: Rows, by: str, without: Collection[int] = ()) -> tuple[pd.DataFrame, list[str]]:
+    """The leagues of all groups but those in `without`, and the rule sets that have none."""
     games, names = games_of(rows, rows.deal_column()), rule_set_labels(rows.groups)
     found, apart = [], []
-    for groups in rows.by_rule_set():
-        for group, places in zip(groups, common_places([games[each] for each in groups]), strict=True):
-            games[group] = games[group][places]
-        if len(games[groups[0]]):
-            found.append(_league(rows.groups.loc[groups], games, by))
+    for rule_set in rows.by_rule_set():
+        if not (groups := [each for each in rule_set if each not in without]):
+            continue
+        sides = dict(zip(groups, lined_up([games[each] for each in groups]), strict=True))
+        if len(sides[groups[0]].weights):
+            found.append(_league(rows.groups.loc[groups], sides, by))
         else:
             apart.append(names[groups[0]])
     return pd.concat(found, ignore_index=True) if found else pd.DataFrame(), apart
 
 
-def _league(players: pd.DataFrame, games: list[np.ndarray], by: str) -> pd.DataFrame:
-    solved = [games[group]["won"] for group in players.index if is_solver(players["player"][group])]
-    winnable = np.any(solved, axis=0) if solved else np.zeros(len(games[players.index[0]]), bool)
-    league = pd.DataFrame([_record(games[group], winnable) for group in players.index], players.index)
+def _league(players: pd.DataFrame, sides: dict[int, Side], by: str) -> pd.DataFrame:
+    winnable = np.zeros(len(sides[players.index[0]].weights), bool)
+    for group in players.index[players["player"].map(is_solver).astype(bool)]:
+        winnable |= sides[group].sample("won").means > 0
+    league = pd.DataFrame([_record(sides[group], winnable) for group in players.index], players.index)
     league = league.sort_values(_MEASURES[by], ascending=False, kind="stable")
     league.insert(0, "rank", league[_MEASURES[by][0]].rank(method="min", ascending=False).astype(int))
     # The data choose who are neighbours, so Bonferroni's correction counts every pair.
     pairs = math.comb(len(league), 2)
-    tests = [_p_value(games[upper], games[lower], by) for upper, lower in pairwise(league.index)]
+    tests = [_p_value(sides[upper], sides[lower], by) for upper, lower in pairwise(league.index)]
     league["p_value"] = [*(min(1.0, pairs * each) for each in tests), math.nan]
     league["beats_next"] = (league["p_value"] < _LEVEL).astype("boolean").mask(league["p_value"].isna())
+    league["distinct_deals"] = len(winnable)
+    league["is_first_line"] = players["player"].map(scores_first_line).astype(bool)
     return players.loc[league.index].join(league)
 
 
-def _record(games: np.ndarray, winnable: np.ndarray) -> dict[str, float]:
-    deals, wins, unknown = len(games), int(games["won"].sum()), int(games["unknown"].sum())
-    low, high = win_rate_interval(deals, wins, unknown)
+def _record(side: Side, winnable: np.ndarray) -> dict[str, float]:
+    won = side.sample("won")
+    low, high = rate_interval(won, side.may_be_won())
     return {
-        **{"deals": deals, "wins": wins, "unknown": unknown},
-        **{"win_rate": wins / deals, "ci_low": low, "ci_high": high},
-        **with_ends("mean_score", mean_with_interval(games["score"])),
-        **conversion(int((games["won"] & winnable).sum()), int(winnable.sum())),
-        "mean_seconds": games["seconds"].mean(dtype=float),
+        **{"deals": won.games, "wins": round(won.total), "unknown": round(side.sample("unknown").total)},
+        **{"win_rate": won.mean, "ci_low": low, "ci_high": high},
+        **with_ends("mean_score", mean_with_interval(side.sample("score"))),
+        **conversion(won, winnable),
+        "mean_seconds": side.sample("seconds").mean,
     }
 
 
-def _p_value(upper: np.ndarray, lower: np.ndarray, by: str) -> float:
-    """Of the games as they were played: a deal left unknown was not won."""
+def _p_value(upper: Side, lower: Side, by: str) -> float:
+    """A lead in wins must hold however the unknown games would have ended."""
     if by == "score":
-        return sign_flip_test(upper["score"] - lower["score"])
-    return mcnemar(int((upper["won"] & ~lower["won"]).sum()), int((lower["won"] & ~upper["won"]).sum()))
+        return sign_flip_test(upper.sample("score") - lower.sample("score"))
+    lead = upper.sample("won") - lower.may_be_won()
+    return mcnemar(*discordant(lead)) if lead.mean > 0 else 1.0

@@ -14,7 +14,7 @@ from solistats.analysis.plot_style import MOST_SERIES, Panel, as_text
 from solistats.analysis.published import with_published
 from solistats.analysis.rows import IDENTITY, RULE_SET, Rows
 from solistats.analysis.rule_sets import has_bearing
-from solistats.analysis.series import in_panels, with_looks
+from solistats.analysis.series import in_panels, unknown_bars, with_looks
 from solistats.analysis.summary import summarize
 
 _MOST_BY_DRAW = 6  # panels
@@ -53,6 +53,7 @@ def _by_draw(summary: pd.DataFrame, draws: list[int], axes: Axes) -> None:
         look, shift = rows["look"].iloc[0], 0.06 * (place - (players.ngroups - 1) / 2)  # keeps whiskers apart
         every_draw = rows.set_index("draw")["win_rate"].reindex(range(draws[0], draws[-1] + 1))
         axes.plot(every_draw.index + shift, every_draw, **look)  # a count that was not run breaks the line
+        unknown_bars(axes, rows["draw"] + shift, rows, 0.16)
         axes.vlines(rows["draw"] + shift, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=1.3)
         if len(known := rows.dropna(subset="published")):
             axes.scatter(known["draw"] + shift, known["published"], **_RING)
@@ -85,6 +86,7 @@ def _dots(rows: pd.DataFrame, ticks: list[str], axes: Axes) -> None:
     rows = rows.assign(
         y=rows["line"] + (crowd.cumcount() - (crowd.transform("size") - 1) / 2) * 0.6 / crowd.size().max()
     )
+    unknown_bars(axes, rows["y"], rows, 0.4 / crowd.size().max(), upright=False)
     for row in rows.itertuples():
         axes.plot([row.ci_low, row.ci_high], [row.y] * 2, color=row.look["color"], linewidth=1.3)
         axes.plot(row.win_rate, row.y, **row.look | {"linestyle": ""})

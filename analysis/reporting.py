@@ -18,7 +18,7 @@ from solistats.analysis.stored_rows import Paths, StoredRows
 from solistats.analysis.summary import NEEDED, summarize
 from solistats.analysis.swept import swept_keys
 from solistats.analysis.tables import sections
-from solistats.analysis.wording import readable
+from solistats.analysis.wording import footnote, readable
 from solistats.engine import InputError
 from solistats.engine.options import file_path
 from solistats.engine.results.aligning import are_numbers
@@ -40,20 +40,23 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     rivalries = sum(len(groups) > 1 for groups in rows.by_rule_set())
     can_pair = rows.all_have("deck") or rows.all_have("seed")
     league = leagues(rows, "win-rate")[0] if rivalries and can_pair else pd.DataFrame()
-    has_gaps = rivalries > 1 and can_pair
+    unfair = rows.seeing_hidden
+    fair_league = leagues(rows, "win-rate", unfair)[0] if rivalries and can_pair and unfair else league
+    has_gaps = can_pair and sum(len(set(groups) - unfair) > 1 for groups in rows.by_rule_set()) > 1
     reviewed = review(rows) if is_log(rows) else None
     commands = {file: commands_for(file) for file in rows.files}
     stored = " ".join(as_word(finished_path(file)) for file in rows.files)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         games=summary["deals"].sum(),
-        findings=findings(summary, league),
+        findings=findings(summary, fair_league, {rows.groups["player"][group] for group in unfair}),
         win_rates=_tables(summary),
         scores=_tables(summary, scores=True) if rows.all_have("score") else [],
         league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times do not repeat
         predictors=_tables(predictors_of(rows)) if rows.all_have("deck") else [],
         review=[] if reviewed is None else [("", text := readable(reviewed), are_numbers(text))],
         topics=TOPICS,
+        footnote=footnote,
         gaps=[("", wide := readable(summarize(rows, wide=True)), are_numbers(wide))] if has_gaps else [],
         plots=_plots(rows, reviewed, has_gaps),
         rule_sets=dict.fromkeys(each.rules for each in rows.combinations),

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from solistats.analysis.decks import NO_SEED
 from solistats.analysis.hardness import area_under_curve
+from solistats.analysis.intervals import Sample, rate_interval
 from solistats.analysis.loading import AnyResults, rows_of
-from solistats.analysis.rows import GROUP, Rows
+from solistats.analysis.rows import DEAL, GROUP, Rows
 from solistats.engine import InputError
 from solistats.engine.results.intervals import wilson
 from solistats.engine.results.reviews import GRADES, PEOPLE, SKILLS, amateur
@@ -43,14 +45,9 @@ def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
         for line in _lines(games)
     ]
     if rows.bad_rows:
+        bad, total = rows.bad_rows, rows.bad_rows + rows.sizes.sum()
         found.append(
-            dict(
-                zip(
-                    _COLUMNS,
-                    _line("rows", "bad", rows.bad_rows, rows.bad_rows + rows.sizes.sum()),
-                    strict=True,
-                )
-            )
+            dict(zip(_COLUMNS, ("rows", "bad", bad, total, bad / total, *wilson(bad, total)), strict=True))
         )
     table = pd.DataFrame(found, columns=[*rows.groups, *_COLUMNS])
     return table.astype({name: "Int64" for name in ("draw", "passes") if name in table})
@@ -62,11 +59,11 @@ def is_log(rows: Rows) -> bool:
 
 def _tally(rows: Rows) -> pd.DataFrame:
     """How many games there are of each kind."""
-    keys = [GROUP, "won", "fate", "time", "mistake", "grade", "amateur_wins"]
+    keys = [GROUP, DEAL, "won", "fate", "time", "mistake", "grade", "amateur_wins"]
     tallies = [pd.DataFrame(columns=[*keys, "games"])]
     people = np.flatnonzero(rows.groups.get("player", pd.Series(PEOPLE, rows.groups.index)) == PEOPLE)
     columns = [*NEEDED, *(name for name in ("grade", "amateur_wins") if name in rows.columns)]
-    for piece in rows.pieces(columns, people.tolist()):
+    for piece in rows.pieces_with_deals(columns, people.tolist()):
         lost_at, is_won = piece["lost_at"].astype(float), piece["outcome"] == "won"
         fates = [
             is_won,
@@ -84,49 +81,48 @@ def _tally(rows: Rows) -> pd.DataFrame:
             else None,
         )
         tallies.append(kinds.groupby(keys, dropna=False, observed=True).size().reset_index(name="games"))
-    return pd.concat(tallies[1:] or tallies)
+    return pd.concat(tallies[1:] or tallies, ignore_index=True)
 
 
 def _lines(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    def counts(column: str, among: pd.DataFrame = games) -> pd.Series:
-        return among.groupby(column, observed=True)["games"].sum().drop("", errors="ignore")
+    def among(column: str) -> pd.DataFrame:
+        return games[games[column].notna() & (games[column] != "")]
 
-    fates, times = counts("fate").reindex(_FATES, fill_value=0), counts("time").reindex(_TIMES, fill_value=0)
+    mistakes = among("mistake").groupby("mistake", observed=True)["games"].sum()
     shown = {
-        "losses": fates if fates.iloc[-1] else fates.iloc[:-1],
-        "turning-points": times,
-        "mistakes": counts("mistake").sort_values(ascending=False, kind="stable"),
+        "losses": ("fate", _FATES if (games["fate"] == _FATES[-1]).any() else _FATES[:-1]),
+        "turning-points": ("time", _TIMES),
+        "mistakes": ("mistake", list(mistakes.sort_values(ascending=False, kind="stable").index)),
     }
-    for topic, counted in shown.items():
-        yield from (
-            _line(topic, value, count, counted.sum()) for value, count in counted.items() if counted.sum()
-        )
-    played, won = (
-        counts("grade", each).reindex(GRADES, fill_value=0)
-        for each in (games, games[games["won"].astype(bool)])
+    for topic, (column, values) in shown.items():
+        if len(own := among(column)):
+            yield from (_line(topic, value, own, own[column] == value) for value in values)
+    graded = games[games["grade"].isin(GRADES)]
+    for grade in GRADES:
+        if len(own := graded[graded["grade"] == grade]):
+            yield _line("grades", grade, own, own["won"])
+    risk, won, deals = (
+        np.repeat(np.asarray(column, int), graded["games"])
+        for column in (graded["grade"].astype(str).map(GRADES.index), graded["won"], graded[DEAL])
     )
-    yield from (_line("grades", grade, won[grade], played[grade]) for grade in GRADES if played[grade])
-    sizes = [*won, *(played - won)]
-    area = area_under_curve(
-        np.repeat([*range(len(GRADES))] * 2, sizes), np.repeat([False, True], [won.sum(), sum(played - won)])
-    )
+    area = area_under_curve(risk, won == 0, None if NO_SEED in deals else deals)
     if not np.isnan(area[0]):
-        yield "foretelling", "AUC of the grade", played.sum(), played.sum(), *area
+        yield "foretelling", "AUC of the grade", len(risk), len(risk), *area
     yield from _nearest_skill(games.dropna(subset="amateur_wins"))
 
 
 def _nearest_skill(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
     """People's wins, and those of the skill that comes nearest to them on the same deals."""
-    if played := games["games"].sum():
+    if len(games):
         people = games["games"][games["won"].astype(bool)].sum()
-        wins = {
-            skill: games["games"][games["amateur_wins"].str.contains(rf"\b{skill}\b")].sum()
-            for skill in SKILLS
-        }
-        nearest = min(SKILLS, key=lambda skill: abs(wins[skill] - people))
-        yield _line("skill", PEOPLE, people, played)
-        yield _line("skill", amateur(nearest), wins[nearest], played)
+        won = {skill: games["amateur_wins"].str.contains(rf"\b{skill}\b") for skill in SKILLS}
+        nearest = min(SKILLS, key=lambda skill: abs(games["games"][won[skill]].sum() - people))
+        yield _line("skill", PEOPLE, games, games["won"])
+        yield _line("skill", amateur(nearest), games, won[nearest])
 
 
-def _line(topic: str, value: object, games: int, out_of: int) -> tuple[Any, ...]:
-    return topic, value, games, out_of, games / out_of, *wilson(games, out_of)
+def _line(topic: str, value: object, tally: pd.DataFrame, is_counted: pd.Series) -> tuple[Any, ...]:
+    sample = Sample.of(is_counted, tally[DEAL], tally["games"])
+    games, out_of = round(sample.total), sample.games
+    interval = wilson(games, out_of) if tally[DEAL].iloc[0] == NO_SEED else rate_interval(sample)
+    return topic, value, games, out_of, games / out_of, *interval

@@ -2,20 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from solistats.analysis.decks import NO_SEED, deal_keys
 from solistats.engine import InputError
 from solistats.engine.results.columns import check_outcomes
 from solistats.engine.results.foreign import check_held, empty_cells
 from solistats.engine.results.parquet import ROW_GROUP
+from solistats.engine.results.player_names import is_solver
 from solistats.engine.results.reviews import may_hold_bad_rows
 
 # Rows that differ in any of these are never pooled. Those that agree in all are a group.
 IDENTITY = ["variant", "draw", "passes", "worry_back", "player", "rules", "player_version"]
 RULE_SET = [column for column in IDENTITY if not column.startswith("player")]
-GROUP = "_group"
+GROUP, DEAL = "_group", "_deal"
 
 
 class Rows(ABC):
@@ -38,6 +42,46 @@ class Rows(ABC):
     @abstractmethod
     def deal_column(self) -> str:
         """`seed` or `deck`: the quicker of those that tell one deal from another."""
+
+    def with_types(self, piece: pd.DataFrame) -> pd.DataFrame:
+        """The piece, in which a column that is empty has the type that later pieces will give it."""
+        return piece
+
+    def may_repeat_deals(self) -> list[int]:
+        """The groups that need to be read to tell."""
+        return list(range(len(self.groups)))
+
+    @cached_property
+    def repeating(self) -> set[int]:
+        """The groups in which some games share a deal, as in a log."""
+        if groups := self.may_repeat_deals():
+            with suppress(InputError):  # the rows do not say which deal each is of
+                pieces = self.pieces([self.deal_column()], groups)
+                deals = gather(pieces, lambda piece: deal_keys(piece.iloc[:, 0]), len(self.groups))
+                return {group for group in groups if not np.diff(np.sort(deals[group])).all()}
+        return set()
+
+    def pieces_with_deals(
+        self, columns: Sequence[str], groups: Collection[int] | None = None
+    ) -> Iterator[pd.DataFrame]:
+        """With DEAL too, which tells the deals apart in the `repeating` groups, and else is NO_SEED."""
+        key = [self.deal_column()] if self.repeating else []
+        for piece in self.pieces(list(dict.fromkeys([*columns, *key])), groups):
+            deals = (
+                np.where(piece[GROUP].isin(self.repeating), deal_keys(piece[key[0]]), NO_SEED)
+                if key
+                else NO_SEED
+            )
+            yield piece[[*columns, GROUP]].assign(**{DEAL: deals})
+
+    @cached_property
+    def seeing_hidden(self) -> set[int]:
+        """The groups of the solver, and of any other player that is shown the hidden cards."""
+        found = {group for group, name in enumerate(self.groups.get("player", [])) if is_solver(str(name))}
+        if "sees_hidden" in self.columns:
+            for piece in self.pieces(["sees_hidden"]):
+                found.update(piece[GROUP][piece["sees_hidden"].isin([True])].unique().tolist())
+        return found
 
     def by_rule_set(self) -> list[list[int]]:
         keys = [column for column in RULE_SET if column in self.groups]

@@ -4,10 +4,13 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from solistats.analysis.labels import player_labels
-from solistats.analysis.plot_style import MOST_SERIES, as_text, looks_of
+from solistats.analysis.plot_style import MOST_SERIES, UNKNOWN, as_text, looks_of
 
 _OLDER_VERSION = {"markerfacecolor": "white", "linestyle": (0, (2, 2))}
 
@@ -35,6 +38,15 @@ def in_panels(rows: pd.DataFrame, titles: list[str]) -> Iterator[tuple[str, pd.D
         count = math.ceil((players.max() + 1) / MOST_SERIES)
         for number, part in same.groupby(players * count // (players.max() + 1)):
             yield f"{title} ({number + 1} of {count})" if count > 1 else str(title), part
+
+
+def unknown_bars(
+    axes: Axes, places: ArrayLike, summary: pd.DataFrame, width: float, *, upright: bool = True
+) -> None:
+    """A bar from each win rate, as long as the share of deals that are unknown."""
+    if len(rows := summary.assign(place=np.asarray(places))[summary["unknown"] > 0]):
+        draw = axes.bar if upright else axes.barh
+        draw(rows["place"], rows["unknown"] / rows["deals"], width, rows["win_rate"], **UNKNOWN)
 
 
 def sparsely_marked(look: dict[str, Any], place: int) -> dict[str, Any]:

@@ -1,62 +1,79 @@
-"""How much skill matters: the gap between the best and the worst player of each rule set."""
+"""How much skill matters: the gap between the best and the worst fair player of each rule set."""
 
+import hashlib
 import math
+from collections import defaultdict
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from solistats.analysis.intervals import paired_difference_interval, with_ends
+from solistats.analysis.intervals import discordant, paired_difference_interval, rate_interval, with_ends
 from solistats.analysis.labels import player_labels
-from solistats.analysis.pairing import common_places, games_of
+from solistats.analysis.pairing import Side, distinct_deals, games_of, lined_up
 from solistats.analysis.rows import RULE_SET, Rows
 from solistats.analysis.swept import swept_keys, with_keys
-from solistats.engine.results.intervals import win_rate_interval
+from solistats.engine.results.player_names import is_solver
 
 _MEASURES = ["best", "worst", "worst_win_rate", "skill_gap", "skill_gap_low", "skill_gap_high"]
 
 
 def skill_gaps(rows: Rows) -> pd.DataFrame:
-    """A row for each rule set, with a column of win rates for each player."""
+    """A row for each rule set, with a column of win rates for each player, and the solver's unknown share."""
     games, rule_sets = games_of(rows, rows.deal_column()), rows.by_rule_set()
-    taken = ["deals", *RULE_SET, *swept_keys(rows.groups), *_MEASURES]
-    names = [f"{name} (player)" if name in taken else name for name in player_labels(rows.groups)]
+    labels = player_labels(rows.groups)
+    taken = ["deals", *RULE_SET, *swept_keys(rows.groups), *_MEASURES, *map(unknown_column, labels)]
+    names = [f"{name} (player)" if name in taken else name for name in labels]
+    unfair = {names[group] for group in rows.seeing_hidden}
+    unsure = [name for name, own in zip(names, games, strict=True) if is_solver(name) or own["unknown"].any()]
     found = pd.DataFrame(
-        [_gap({names[group]: games[group] for group in groups}) for groups in rule_sets],
+        [_gap({names[group]: games[group] for group in groups}, unfair) for groups in rule_sets],
         [groups[0] for groups in rule_sets],
-        ["deals", *dict.fromkeys(names), *_MEASURES],
+        ["deals", *dict.fromkeys(names), *_MEASURES, *map(unknown_column, dict.fromkeys(unsure))],
     )
     identities = rows.groups.loc[found.index, [column for column in RULE_SET if column in rows.groups]]
     return with_keys(identities).join(found).reset_index(drop=True)
 
 
-def _gap(players: dict[str, np.ndarray]) -> dict[str, Any]:
-    rates = {name: games["won"].mean() for name, games in players.items()}
+def unknown_column(player: str) -> str:
+    return f"{player}_unknown"
+
+
+def _gap(players: dict[str, np.ndarray], unfair: set[str]) -> dict[str, Any]:
+    with_same_deals = defaultdict(list)
+    for name, games in players.items():
+        with_same_deals[hashlib.sha256(distinct_deals(games).tobytes()).digest()].append(name)
+    sides: dict[str, Side] = {}
+    for names in with_same_deals.values():
+        sides.update(zip(names, lined_up([players[name] for name in names]), strict=True))
+    rates = {name: sides[name].sample("won").mean for name in players}
     row = {"deals": min(map(len, players.values())), **rates}
-    if len(players) == 1:
+    row |= {unknown_column(name): side.sample("unknown").mean for name, side in sides.items()}
+    if len(fair := [name for name in players if name not in unfair]) < 2:
         return row
-    worst, *_, best = sorted(rates, key=rates.__getitem__)
-    gap = rates[best] - rates[worst], *_interval(players[best], players[worst])
-    return row | {"best": best, "worst": worst, "worst_win_rate": rates[worst]} | with_ends("skill_gap", gap)
+    worst, *_, best = sorted(fair, key=rates.__getitem__)
+    # The data choose the two, so Bonferroni's correction counts every pair.
+    z = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(fair), 2))
+    is_paired = any(best in names and worst in names for names in with_same_deals.values())
+    ends = (_paired_interval if is_paired else _newcombe_interval)(sides[best], sides[worst], z)
+    gap = with_ends("skill_gap", (rates[best] - rates[worst], *ends))
+    return row | {"best": best, "worst": worst, "worst_win_rate": rates[worst]} | gap
 
 
-def _interval(best: np.ndarray, worst: np.ndarray) -> tuple[float, float]:
-    """Deal for deal if both met the same ones, and else Newcombe's. An unknown deal may be either."""
-    places = common_places([best, worst])
-    if len(places[0]) == len(best) == len(worst):
-        best, worst = best[places[0]], worst[places[1]]
-        ends = [(best["won"], worst["won"] | worst["unknown"]), (best["won"] | best["unknown"], worst["won"])]
-        low, high = (
-            paired_difference_interval(int((first & ~second).sum()), int((second & ~first).sum()), len(best))
-            for first, second in ends
-        )
-        return low[0], high[1]
+def _paired_interval(best: Side, worst: Side, z: float) -> tuple[float, float]:
+    """An unknown game may have been won or lost."""
+    low, high = (
+        paired_difference_interval(*discordant(lead), lead.size, z)
+        for lead in (best.sample("won") - worst.may_be_won(), best.may_be_won() - worst.sample("won"))
+    )
+    return low[0], high[1]
+
+
+def _newcombe_interval(best: Side, worst: Side, z: float) -> tuple[float, float]:
     (upper, upper_low, upper_high), (lower, lower_low, lower_high) = (
-        (
-            each["won"].mean(),
-            *win_rate_interval(len(each), int(each["won"].sum()), int(each["unknown"].sum())),
-        )
-        for each in (best, worst)
+        (side.sample("won").mean, *rate_interval(side.sample("won"), side.may_be_won(), z))
+        for side in (best, worst)
     )
     return (
         upper - lower - math.hypot(upper - upper_low, lower_high - lower),

@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from solistats.analysis.decks import NO_SEED
+from solistats.analysis.intervals import Sample, mean_with_interval, rate_interval
 from solistats.analysis.loading import AnyResults, rows_of
-from solistats.analysis.rows import GROUP, FrameRows, Rows, check_columns
+from solistats.analysis.rows import DEAL, GROUP, FrameRows, Rows, check_columns
 from solistats.analysis.skill import skill_gaps
 from solistats.analysis.swept import swept_keys, with_keys
 from solistats.engine import InputError
 from solistats.engine.options import flag, names
+from solistats.engine.results.first_lines import scores_first_line
 from solistats.engine.results.foreign import empty_cells
 from solistats.engine.results.intervals import Z, win_rate_interval
 from solistats.engine.results.reviews import GRADES
@@ -40,7 +43,7 @@ def summarize(
             raise InputError("give --wide or --by, not both")
         return skill_gaps(rows)
     columns = list(dict.fromkeys([*by, *measured(rows)]))
-    summary = summary_of(rows.groups, chain([rows.empty(columns)], rows.pieces(columns)), by)
+    summary = summary_of(rows.groups, chain([rows.empty(columns)], rows.pieces_with_deals(columns)), by)
     if "grade" in by and set(summary["grade"].dropna()) <= set(GRADES):
         summary["grade"] = pd.Categorical(summary["grade"], GRADES, ordered=True)
         summary = summary.sort_values([*keys, *by], kind="stable", ignore_index=True)
@@ -59,24 +62,31 @@ def measured(rows: Rows) -> list[str]:
 def summary_of(groups: pd.DataFrame, pieces: Iterable[pd.DataFrame], by: list[str]) -> pd.DataFrame:
     summary = _summary(_tally(pieces, [GROUP, *by]), [GROUP, *by])
     identities = with_keys(groups.iloc[summary.pop(GROUP)].reset_index(drop=True))
-    return identities.join(summary).reset_index(drop=True)
+    players = identities.get("player", pd.Series("", identities.index))
+    first_lines = players.map(scores_first_line).astype(bool)
+    return identities.join(summary).assign(is_first_line=first_lines).reset_index(drop=True)
 
 
 def _tally(pieces: Iterable[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
-    """Totals for each group and score: all that a summary needs, in a few hundred rows a group."""
+    """Totals for each group and score: all that a summary needs, in a few hundred rows a group.
+
+    Where games share a deal, the totals are for each deal and outcome too.
+    """
     tallies: list[pd.DataFrame] = []
+    kinds = [*keys, "_score", DEAL, "_is_won", "_is_unknown"]
     for rows in pieces:
         counts = rows[keys].assign(
             _score=rows.get("score", np.nan),
             _deals=1,
-            _wins=rows["outcome"] == "won",
-            _unknown=rows["outcome"] == "unknown",
+            _deal=rows.get(DEAL, NO_SEED),
+            _is_won=rows["outcome"] == "won",
+            _is_unknown=rows["outcome"] == "unknown",
             **{f"_{name}": rows[name].astype("int64") for name in _OPTIONAL if name in rows},
         )
-        tallies.append(_totals([counts], [*keys, "_score"]))
-        if len(tallies) > _TALLIES_HELD:
-            tallies = [_totals(tallies, [*keys, "_score"])]
-    return _totals(tallies, [*keys, "_score"])
+        tallies.append(_totals([counts], kinds))
+        if len(tallies) > _TALLIES_HELD and sum(map(len, tallies[1:])) > len(tallies[0]):
+            tallies = [_totals(tallies, kinds)]
+    return _totals(tallies, kinds)
 
 
 def _totals(frames: list[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
@@ -87,7 +97,11 @@ def _totals(frames: list[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
 def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     score = tally["_score"].astype(float)
     tally = tally.assign(
-        _points=score * tally["_deals"], _squares=score**2 * tally["_deals"], _unscored=score.isna()
+        _wins=tally["_is_won"] * tally["_deals"],
+        _unknown=tally["_is_unknown"] * tally["_deals"],
+        _points=score * tally["_deals"],
+        _squares=score**2 * tally["_deals"],
+        _unscored=score.isna(),
     )
     totals = _totals([tally], keys)
     deals = totals["_deals"]
@@ -95,6 +109,9 @@ def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     is_scored = totals["_unscored"] == 0
     mean = (totals["_points"] / deals).where(is_scored)
     error = np.sqrt((totals["_squares"] / deals - mean**2).clip(lower=0) / (deals - 1).where(deals > 1))
+    score_interval = np.column_stack([mean - Z * error, mean + Z * error])
+    for row, places in _sharing_deals(tally, keys):
+        interval[row], score_interval[row] = _intervals_by_deal(tally.iloc[places])
     return totals[keys].assign(
         deals=deals,
         wins=totals["_wins"],
@@ -104,8 +121,8 @@ def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         ci_low=interval[:, 0],
         ci_high=interval[:, 1],
         mean_score=mean,
-        mean_score_low=mean - Z * error,
-        mean_score_high=mean + Z * error,
+        mean_score_low=score_interval[:, 0],
+        mean_score_high=score_interval[:, 1],
         **{
             name: np.where(is_scored, _quantile(tally, deals.to_numpy(), share), np.nan)
             for name, share in _QUANTILES.items()
@@ -113,6 +130,27 @@ def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
         mean_foundation_cards=totals.get("_foundation_cards", np.nan) / deals,
         mean_moves=totals.get("_moves", np.nan) / deals,
     )
+
+
+def _sharing_deals(tally: pd.DataFrame, keys: list[str]) -> list[tuple[int, np.ndarray]]:
+    """Each row of the summary whose group repeats a deal, and its places in the tally."""
+    if not (has_deal := (tally[DEAL] != NO_SEED).to_numpy()).any():
+        return []
+    rows = tally.groupby(keys, dropna=False, observed=True).ngroup()
+    return [(row, places) for row, places in rows.groupby(rows).indices.items() if has_deal[places[0]]]
+
+
+def _intervals_by_deal(tally: pd.DataFrame) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Of the win rate and of the mean score."""
+    won, may_be_won, score = (
+        Sample.of(values, tally[DEAL], tally["_deals"])
+        for values in (
+            tally["_is_won"],
+            tally["_is_won"] | tally["_is_unknown"],
+            tally["_score"].astype(float),
+        )
+    )
+    return rate_interval(won, may_be_won), mean_with_interval(score)[1:]
 
 
 def _quantile(tally: pd.DataFrame, deals: np.ndarray, share: float) -> np.ndarray:

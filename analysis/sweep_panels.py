@@ -1,6 +1,7 @@
 """The panels of a sweep: the win rate by one key or two, and how much skill matters."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from solistats.analysis.labels import rule_set_labels
-from solistats.analysis.plot_style import Panel, as_text
+from solistats.analysis.plot_style import UNKNOWN, Panel, as_text
 from solistats.analysis.rows import Rows
-from solistats.analysis.series import in_panels, with_looks
+from solistats.analysis.series import in_panels, unknown_bars, with_looks
 from solistats.analysis.skill import skill_gaps
 from solistats.analysis.summary import summarize
 from solistats.analysis.swept import origins, swept_keys
@@ -71,6 +72,7 @@ def _lines(key: str, summary: pd.DataFrame, axes: Axes) -> None:
     for _, rows in summary.sort_values(key).groupby("who"):
         look, places = rows["look"].iloc[0], rows[key].cat.codes
         axes.plot(places, rows["win_rate"], **look | joined)
+        unknown_bars(axes, places, rows, 0.16)
         axes.vlines(places, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=1.3)
     _slant(axes, summary[key])
     axes.set(xlim=(-0.5, len(steps) - 0.5), ylim=(-0.03, 1.06))
@@ -78,17 +80,28 @@ def _lines(key: str, summary: pd.DataFrame, axes: Axes) -> None:
 
 
 def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
-    """A combination that was not played is left blank."""
+    """A combination that was not played is left blank. A cell is hatched over its share of unknown deals."""
     rates = np.full([len(summary[key].cat.categories) for key in (up, across)], np.nan)
     rates[summary[up].cat.codes, summary[across].cat.codes] = summary["win_rate"]
     image = axes.imshow(rates, cmap="viridis", vmin=0, vmax=1, origin="lower", aspect="auto")
+    cells = summary.assign(
+        x=summary[across].cat.codes, y=summary[up].cat.codes, share=summary["unknown"] / summary["deals"]
+    )
+    if len(unsure := cells[cells["share"] > 0]):
+        axes.bar(unsure["x"], unsure["share"], 1, unsure["y"] - 0.5, **UNKNOWN)
+        axes.set(xlim=image.get_extent()[:2], ylim=image.get_extent()[2:])
     if rates.shape[1] > _MOST_FIGURES:
         axes.figure.colorbar(image, ax=axes, format=PercentFormatter(1))
     else:
-        for row, column in np.argwhere(~np.isnan(rates)):
-            colour = "white" if rates[row, column] < 0.55 else "black"
-            words = f"{rates[row, column]:.{int(rates.shape[1] <= _MOST_FIGURES // 2 + 1)}%}"
-            axes.text(column, row, words, ha="center", va="center", fontsize=8, color=colour)
+        places = int(rates.shape[1] <= _MOST_FIGURES // 2 + 1)
+        for cell in cells.itertuples():
+            words = f"{cell.win_rate:.{places}%}"
+            style: dict[str, Any] = {"color": "white" if cell.win_rate < 0.55 else "black", "fontsize": 8}
+            if cell.share:
+                share = "<1%" if cell.share < 0.01 else f"{cell.share:.0%}"
+                words += f"\n{share} unknown" if rates.shape[1] <= 3 else f"\n{share} ?"
+                style = {"fontsize": 7, "bbox": {"facecolor": "white", "linewidth": 0, "pad": 1}}
+            axes.text(cell.x, cell.y, words, ha="center", va="center", **style)
     _slant(axes, summary[across])
     axes.set_yticks(*_ticks(summary[up]))
     axes.grid(False)
@@ -106,7 +119,9 @@ def skill(rows: Rows) -> list[Panel]:
             for name, own in zip(names, gaps["variant"], strict=True)
         ]
     draw = partial(_gaps, gaps.assign(name=names))
-    return [Panel(title, "Deals won by the weakest player", "The best player's lead", draw, height=4)]
+    return [
+        Panel(title, "Deals won by the weakest fair player", "The best fair player's lead", draw, height=4)
+    ]
 
 
 def _gaps(gaps: pd.DataFrame, axes: Axes) -> None:

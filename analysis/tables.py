@@ -10,7 +10,7 @@ from solistats.analysis.frames import AnyTable, as_frame
 from solistats.analysis.labels import rule_set_labels
 from solistats.analysis.rows import RULE_SET
 from solistats.analysis.swept import swept_keys
-from solistats.analysis.wording import comparison_in_words, readable
+from solistats.analysis.wording import comparison_in_words, footnote, readable
 from solistats.analysis.writing import csv_text, records
 from solistats.engine import InputError
 from solistats.engine.options import flag, whole
@@ -54,10 +54,14 @@ def table_text(
         return "\n".join(comparison_in_words(found := table.iloc[0].to_dict(), _two_by_two(found)))
     text = readable(table, scores=scores)
     if format != "table":
-        return _markdown(text) if format == "markdown" else _latex(text)
-    if width is None or "player" not in text or width_of(aligned(text)) <= width:
-        return aligned(text)
-    return "\n\n".join(f"{name}\n{fitted(part, width)}" for name, part in sections(table, text))
+        body = _markdown(text) if format == "markdown" else _latex(text)
+    elif width is None or "player" not in text or width_of(aligned(text)) <= width:
+        body = aligned(text)
+    else:
+        body = "\n\n".join(f"{name}\n{fitted(part, width)}" for name, part in sections(table, text))
+    if note := footnote(text):
+        body += {"table": "\n", "markdown": "\n\n\\", "latex": "\n\n"}[format] + note
+    return body
 
 
 def sections(table: pd.DataFrame, text: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:

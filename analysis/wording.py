@@ -1,6 +1,6 @@
 """Results in the words and number formats that people read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -8,13 +8,16 @@ import pandas as pd
 from solistats.analysis.labels import rule_set_labels, telling_columns
 from solistats.analysis.rows import IDENTITY
 from solistats.analysis.rule_sets import has_bearing, home_words, is_vegas, rules_of
+from solistats.analysis.skill import unknown_column
 from solistats.analysis.swept import origins, swept_keys
 from solistats.engine import InputError
 from solistats.engine.game.settings import parts_of_name
-from solistats.engine.results.intervals import interval_text, percent
+from solistats.engine.results.first_lines import FOOTNOTE, MARK
+from solistats.engine.results.intervals import interval_text, percent, unknown_share_text, unknown_text
 from solistats.engine.results.reviews import PEOPLE
 
 _QUANTILES = {"10%": "p10", "25%": "p25", "median": "median", "75%": "p75", "90%": "p90"}
+_SCORES = ("mean score", "expected return", "score difference")
 _TOPIC_WORDS = {
     "losses": "losses",
     "turning-points": "thrown away",
@@ -41,15 +44,48 @@ def readable(table: pd.DataFrame, *, scores: bool = False) -> pd.DataFrame:
     return _league(table) if "rank" in table else _predictions(table)
 
 
+def footnote(text: pd.DataFrame) -> str:
+    """What the marks in a readable table mean, if it has any."""
+    return FOOTNOTE * any(cell.startswith(MARK) for name in _SCORES for cell in text.get(name, []))
+
+
+def _marked(table: pd.DataFrame, scores: Iterable[str]) -> list[str]:
+    """Marks the scores that are of the solver's first line, if others stand beside them."""
+    marks = table.get("is_first_line", pd.Series(False, table.index))
+    is_beside_others = "score_difference" in table or not marks.all()
+    return [
+        MARK * bool(cell and mark and is_beside_others) + cell
+        for cell, mark in zip(scores, marks, strict=True)
+    ]
+
+
+def _counts(table: pd.DataFrame) -> dict[str, list[str]]:
+    """Of the games, and of the deals if some games share one."""
+    counts = {"deals": table["deals"]}
+    if (table.get("distinct_deals", table["deals"]) != table["deals"]).any():
+        counts = {"games": table["deals"], "deals": table["distinct_deals"]}
+    return {heading: list(map("{:,}".format, values)) for heading, values in counts.items()}
+
+
+def _unknown(table: pd.DataFrame) -> list[str]:
+    return list(map(unknown_text, table["unknown"], table["deals"]))
+
+
+def rate_text(rate: float, unknown_share: float) -> str:
+    return percent(rate) + (f" ({unknown_share_text(unknown_share)} unknown)" if unknown_share > 0 else "")
+
+
 def _summary(summary: pd.DataFrame) -> pd.DataFrame:
     table = _groups(summary, "deals")
     for count in ("deals", "wins", "unknown", "looped"):
         if count != "looped" or summary[count].any():
-            table[count] = summary[count].map("{:,}".format)
+            table[count] = _unknown(summary) if count == "unknown" else summary[count].map("{:,}".format)
     table["win rate"] = summary["win_rate"].map(percent)
     table["95% interval"] = list(map(interval_text, summary["ci_low"], summary["ci_high"]))
     if (is_scored := summary["mean_score"].notna()).any() or summary.empty:
-        table["mean score"] = summary["mean_score"].map("{:.1f}".format).where(is_scored, "")
+        table["mean score"] = _marked(
+            summary, summary["mean_score"].map("{:.1f}".format).where(is_scored, "")
+        )
     if (vegas := is_vegas(summary) & is_scored).any():
         returns = table["mean score"] + " (" + _spans(summary, "mean_score") + ")"
         table["expected return"] = returns.where(vegas, "")
@@ -62,7 +98,9 @@ def _skill_gaps(gaps: pd.DataFrame) -> pd.DataFrame:
     table = _groups(gaps, "deals")
     table["deals"] = gaps["deals"].map("{:,}".format)
     for player in gaps.loc[:, "deals":"best"].columns[1:-1]:
-        table[player] = gaps[player].map(percent)
+        table[player] = list(map(rate_text, gaps[player], gaps.get(unknown_column(player), [0] * len(gaps))))
+    if gaps["skill_gap"].isna().all():
+        return table
     table["skill gap"] = gaps["skill_gap"].map(percent)
     ends = zip(gaps["skill_gap_low"], gaps["skill_gap_high"], strict=True)
     table["95% interval"] = ["" if pd.isna(low) else interval_text(low, high) for low, high in ends]
@@ -73,7 +111,7 @@ def _scores(summary: pd.DataFrame) -> pd.DataFrame:
     if summary["mean_score"].isna().any():
         raise InputError("a table of scores needs the column 'score' in all the rows")
     table = _groups(summary, "deals")
-    table["mean score"] = summary["mean_score"].map("{:.1f}".format)
+    table["mean score"] = _marked(summary, summary["mean_score"].map("{:.1f}".format))
     table["95% interval"] = _spans(summary, "mean_score")
     for heading, column in _QUANTILES.items():
         table[heading] = summary[f"score_{column}"].map("{:.0f}".format)
@@ -119,28 +157,26 @@ def _review(review: pd.DataFrame) -> pd.DataFrame:
 
 
 def _comparisons(comparisons: pd.DataFrame) -> pd.DataFrame:
-    table = comparisons[["first", "second"]].copy()
-    for count in ("deals", "unknown"):
-        table[count] = comparisons[count].map("{:,}".format)
+    table = comparisons[["first", "second"]].assign(**_counts(comparisons), unknown=_unknown(comparisons))
     table["difference"] = comparisons["difference"].map(percent)
     table["95% interval"] = list(map(interval_text, comparisons["ci_low"], comparisons["ci_high"]))
     table["p"] = comparisons["p_value"].map(p_value_text)
     table["converts"] = comparisons["conversion"].map(percent)
     if comparisons["score_difference"].notna().any():
-        table["score difference"] = _mean_and_span(comparisons, "score_difference")
+        table["score difference"] = _marked(comparisons, _mean_and_span(comparisons, "score_difference"))
     return table
 
 
 def _league(league: pd.DataFrame) -> pd.DataFrame:
     table = _groups(league, "rank")
     table.insert(list(table).index("player"), "rank", league["rank"].map(str))
-    table["deals"] = league["deals"].map("{:,}".format)
+    table = table.assign(**_counts(league))
     if league["unknown"].any():
-        table["unknown"] = league["unknown"].map("{:,}".format)
+        table["unknown"] = _unknown(league)
     table["win rate"] = league["win_rate"].map(percent)
     table["95% interval"] = list(map(interval_text, league["ci_low"], league["ci_high"]))
     if league["mean_score"].notna().any():
-        table["mean score"] = _mean_and_span(league, "mean_score")
+        table["mean score"] = _marked(league, _mean_and_span(league, "mean_score"))
     if league["conversion"].notna().any():
         table["of winnable"] = league["conversion"].map(percent)
     if league["mean_seconds"].notna().any():
@@ -163,22 +199,29 @@ def _predictions(found: pd.DataFrame) -> pd.DataFrame:
 def comparison_in_words(found: dict[str, Any], counts_table: str) -> Iterator[str]:
     for side in ("first", "second"):
         yield f"{side.capitalize():<8}{percent(found[f'{side}_win_rate']):>7}  {found[side]}"
-    yield f"\n{found['deals']:,} deals in common; {found['unknown']:,} are unknown, and left out.\n"
+    distinct = found.get("distinct_deals", found["deals"])
+    games = f"{found['deals']:,} games on " * (distinct != found["deals"])
+    unknown = unknown_text(found["unknown"], found["deals"])
+    yield f"\n{games}{distinct:,} deals in common; {unknown} are unknown, and left out.\n"
     yield counts_table
     if found["unknown"] == found["deals"]:
         return
     interval = interval_text(found["ci_low"], found["ci_high"])
     yield f"\nDifference: {found['difference']:+.2%} (95% interval {interval})"
-    yield f"McNemar's exact p-value: {p_value_text(found['p_value'])}"
+    test = "McNemar's p-value, allowing for games that share a deal" if games else "McNemar's exact p-value"
+    yield f"{test}: {p_value_text(found['p_value'])}"
     if pd.notna(found["score_difference_low"]):
         interval = f"{found['score_difference_low']:.1f} to {found['score_difference_high']:.1f}"
         yield f"Difference in score: {found['score_difference']:+.1f} a deal (95% interval {interval})"
+        if found.get("is_first_line"):
+            yield FOOTNOTE.removeprefix(MARK)
     if pd.notna(found["conversion"]):
         interval = interval_text(found["conversion_low"], found["conversion_high"])
         yield f"Winnable deals converted: {found['conversion']:.2%} (95% interval {interval})"
     for side in ("first", "second"):
         if examples := found[f"only_{side}_examples"]:
-            yield f"Deals that only the {side} won: {', '.join(map(str, examples))}"
+            which = f"the {side} won more often" if games else f"only the {side} won"
+            yield f"Deals that {which}: {', '.join(map(str, examples))}"
 
 
 def p_value_text(p_value: float) -> str:

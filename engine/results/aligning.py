@@ -31,7 +31,7 @@ def width_of(text: str) -> int:
 
 
 def are_numbers(table: Columns) -> list[bool]:
-    return [all(re.match(r"[-+]?\d|-?$", cell) for cell in values) for _, values in table.items()]
+    return [all(re.match(r"(\* )?[-+]?\d|-?$", cell) for cell in values) for _, values in table.items()]
 
 
 def padded(table: Columns, escape: Callable[[str], str] = str) -> list[tuple[str, ...]]:

@@ -3,23 +3,45 @@
 import math
 from statistics import NormalDist
 
+import numpy as np
+
 Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(wins: int, deals: int) -> tuple[float, float]:
-    centre = (wins + Z**2 / 2) / (deals + Z**2)
-    half = Z * math.sqrt(wins * (deals - wins) / deals + Z**2 / 4) / (deals + Z**2)
+def effective_deals(games: np.ndarray) -> float:
+    """Kish's effective sample size for so many games on each deal, if a deal's games all end alike."""
+    return float(games.sum()) ** 2 / (float(np.square(games, dtype=float).sum()) or 1)
+
+
+def wilson(wins: float, deals: float, z: float = Z) -> tuple[float, float]:
+    centre = (wins + z**2 / 2) / (deals + z**2)
+    half = z * math.sqrt(wins * (deals - wins) / deals + z**2 / 4) / (deals + z**2)
     return 0.0 if wins == 0 else centre - half, 1.0 if wins == deals else centre + half
 
 
-def win_rate_interval(deals: int, wins: int, unknown: int = 0) -> tuple[float, float]:
-    """An unknown verdict counts as a loss for the lower end, and as a win for the upper."""
-    return wilson(wins, deals)[0], wilson(wins + unknown, deals)[1]
+def win_rate_interval(
+    deals: int, wins: int, unknown: int = 0, size: float | None = None
+) -> tuple[float, float]:
+    """An unknown verdict counts as a loss for the lower end, and as a win for the upper.
+
+    `size` is the effective sample size, if some of the deals are the same.
+    """
+    scale = (size or deals) / deals
+    return wilson(wins * scale, deals * scale)[0], wilson((wins + unknown) * scale, deals * scale)[1]
 
 
 def percent(share: float | None) -> str:
     """With more places where it would round up to 100%."""
     return "" if share is None or math.isnan(share) else f"{share:.{4 if 0.99995 <= share < 1 else 2}%}"
+
+
+def unknown_share_text(share: float) -> str:
+    """It never rounds to nothing."""
+    return "<0.01%" if share < 0.0001 else percent(share)
+
+
+def unknown_text(unknown: int, deals: int) -> str:
+    return f"{unknown:,} ({unknown_share_text(unknown / deals)})" if unknown else "0"
 
 
 def interval_text(low: float, high: float, places: int = 2) -> str:

@@ -5,11 +5,20 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from solistats.engine.results.aligning import aligned, fitted, width_of
-from solistats.engine.results.intervals import Z, interval_text, percent, win_rate_interval
+from solistats.engine.results.first_lines import FOOTNOTE, MARK, scores_first_line
+from solistats.engine.results.intervals import (
+    Z,
+    effective_deals,
+    interval_text,
+    percent,
+    unknown_text,
+    win_rate_interval,
+)
 from solistats.engine.results.parquet import ResultsFile
 from solistats.engine.results.provenance import Combination
 from solistats.engine.results.rows import count_outcome, has_outcome
@@ -19,25 +28,36 @@ class Totals(NamedTuple):
     combination: Combination
     sums: Counter[str]
     first_loss: dict[str, Any] | None  # its seed and source
+    size: float  # the effective sample size, which is less than the deals if a list repeats some
 
-    def in_words(self) -> dict[str, str]:
+    def in_words(self, is_marked: bool) -> dict[str, str]:
         rules, sums, deals = self.combination.rules, self.sums, self.sums["deals"]
         mean = sums["points"] / deals
-        score = {"mean score": f"{mean:.1f}"}
-        if rules.scoring == "vegas" and deals > 1:
-            half = Z * math.sqrt(max(0, sums["squares"] / deals - mean**2) / (deals - 1))
-            score = {"expected return": f"{mean:.1f} ({mean - half:.1f} to {mean + half:.1f})"}
+        score = {"mean score": f"{MARK * is_marked}{mean:.1f}"}
+        if rules.scoring == "vegas" and self.size > 1:
+            half = Z * math.sqrt(max(0, sums["squares"] / deals - mean**2) / (self.size - 1))
+            score = {"expected return": f"{score['mean score']} ({mean - half:.1f} to {mean + half:.1f})"}
         return {
             "game": str(rules),
             "player": self.combination.player.name,
-            **{name: f"{sums[name]:,}" for name in ("deals", "wins", "unknown", "looped")},
+            **{name: f"{sums[name]:,}" for name in ("deals", "wins")},
+            "unknown": unknown_text(sums["unknown"], deals),
+            "looped": f"{sums['looped']:,}",
             "win rate": percent(sums["wins"] / deals),
-            "95% interval": interval_text(*win_rate_interval(deals, sums["wins"], sums["unknown"])),
+            "95% interval": interval_text(
+                *win_rate_interval(deals, sums["wins"], sums["unknown"], self.size)
+            ),
         } | score
 
 
 def totals_of(path: Path) -> list[Totals]:
     results, found = ResultsFile(path), []
+    size = float(results.deals)
+    if results.provenance.source.startswith("list "):
+        decks = [
+            np.fromiter(map(hash, rows["deck"].to_pylist()), np.int64) for rows in results.read(0, ["deck"])
+        ]
+        size = effective_deals(np.unique(np.concatenate(decks), return_counts=True)[1])
     for number, combination in enumerate(results.combinations):
         sums: Counter[str] = Counter()
         first_loss = None
@@ -50,13 +70,19 @@ def totals_of(path: Path) -> list[Totals]:
             )
             losses = rows.filter(pc.or_(has_outcome(rows, "lost"), has_outcome(rows, "unwinnable")))
             first_loss = first_loss or next(iter(losses.slice(0, 1).to_pylist()), None)
-        found.append(Totals(combination, sums, first_loss))
+        found.append(Totals(combination, sums, first_loss, size))
     return found
 
 
 def totals_text(totals: list[Totals], width: int) -> str:
     """One table if it fits, and else one for each rule set."""
-    lines = [each.in_words() for each in totals]
+    marks = [scores_first_line(each.combination.player.name) for each in totals]
+    is_mixed = any(marks) and not all(marks)
+    lines = [each.in_words(is_mixed and mark) for each, mark in zip(totals, marks, strict=True)]
+    return _tables(lines, width) + f"\n{FOOTNOTE}" * is_mixed
+
+
+def _tables(lines: list[dict[str, str]], width: int) -> str:
     if width_of(whole := aligned(_columns(lines))) <= width:
         return whole
     tables = {

@@ -155,7 +155,7 @@ def test_export_in_each_format(cli, stored, rows):
     expected = solver[solver.outcome == "unwinnable"][["seed", "deck"]].to_dict("records")
     cli(f"{words} --out chosen.parquet", stored)
     assert pd.read_parquet(cli.folder / "chosen.parquet").to_dict("records") == expected
-    assert "passed over" in cli("summarize . --player heuristic()", stored).stderr
+    assert not cli("summarize . --player heuristic()", stored).stderr
     assert pd.read_csv(io.StringIO(cli(words, stored).stdout)).to_dict("records") == expected
     assert list(map(json.loads, cli(f"{words} --format jsonl", stored).stdout.splitlines())) == expected
 

@@ -114,7 +114,7 @@ def test_a_report_gives_no_rate_for_a_game_left_unknown(tmp_path):
     page = analysis.report(
         run(tmp_path / "run.parquet", 2, variant="spider", player="exhaustive", node_limit=100)
     )
-    assert "too few deals to tell how many can be won in spider." in page
+    assert "too few deals to tell how many can be won in spider (100.00% unknown)." in page
     assert "With every card known" not in page
 
 

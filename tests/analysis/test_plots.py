@@ -14,14 +14,14 @@ PLOTS = [getattr(plots, name) for name in plots.__all__ if name.replace("_", "-"
 
 def looks(figure):
     lines = [line for axes in figure.axes for line in axes.lines if not line.get_label().startswith("_")]
-    return {(line.get_label(), line.get_color(), line.get_marker()) for line in lines}
+    return {(line.get_label().split()[0], line.get_color(), line.get_marker()) for line in lines}
 
 
 @pytest.mark.parametrize("plot", PLOTS)
 def test_a_plot_is_labelled_and_a_player_keeps_its_look(stored, rows, plot):
     figure = plot(stored)
     assert all("klondike" in axes.get_title("left") and axes.get_xlabel() for axes in figure.axes)
-    assert "exhaustive" in [text.get_text() for text in figure.legends[0].texts]
+    assert "exhaustive" in [text.get_text().split()[0] for text in figure.legends[0].texts]
     assert looks(figure) <= looks(plots.scores(rows[::-1]))
     assert looks(plots.scores(stored, player="exhaustive")) <= looks(figure)
     assert figure._repr_png_().startswith(b"\x89PNG")
