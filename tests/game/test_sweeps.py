@@ -22,7 +22,7 @@ def swept(tmp_path_factory):
     return engine.simulate(
         variant="freecell",
         set={"cells": [2, 4], "gap": ["any", "king"]},
-        player=["amateur", "exhaustive"],
+        player=["amateur", "exhaustive", "greedy"],
         deals=60,
         node_limit=50_000,
         out=tmp_path_factory.mktemp("swept") / "run.parquet",
@@ -112,7 +112,7 @@ def test_a_combination_that_is_no_game_is_named_and_skipped(tmp_path, caplog):
 
 def test_each_key_that_varies_has_a_column(swept):
     rows = analysis.load(swept)
-    assert rows.groupby(["cells", "gap", "player"]).size().tolist() == [60] * 8
+    assert rows.groupby(["cells", "gap", "player"]).size().tolist() == [60] * 12
     assert (rows["rules"].str.contains("cells=2") == (rows["cells"] == 2)).all()
     pd.testing.assert_frame_equal(analysis.summarize(rows), analysis.summarize(swept, by="cells"))
     assert "gap" not in analysis.summarize(swept, set={"gap": "any"}, variant="freecell")
@@ -128,8 +128,8 @@ def test_a_row_of_a_sweep_is_replayed(swept, choice):
 def test_the_skill_gap_is_the_paired_difference(swept):
     wide = analysis.summarize(swept, wide=True).set_index("variant").loc["freecell"]
     rows = analysis.load(swept).query("variant == 'freecell'")
-    paired = analysis.compare(rows[rows["player"] == "exhaustive"], rows[rows["player"] == "amateur"]).iloc[0]
-    assert (wide["best"], wide["worst"], wide["exhaustive"]) == ("exhaustive", "amateur", 1)
+    paired = analysis.compare(rows[rows["player"] == "amateur"], rows[rows["player"] == "greedy"]).iloc[0]
+    assert (wide["best"], wide["worst"], wide["exhaustive"]) == ("amateur", "greedy", 1)
     assert wide[["skill_gap", "skill_gap_low", "skill_gap_high"]].tolist() == pytest.approx(
         paired[["difference", "ci_low", "ci_high"]].tolist()
     )
@@ -137,7 +137,7 @@ def test_the_skill_gap_is_the_paired_difference(swept):
 
 def test_the_skill_gap_allows_for_unknown_deals_and_for_other_deals():
     def gap(first_seed, outcomes):
-        solved = {"player": "exhaustive", "seed": range(100), "outcome": outcomes}
+        solved = {"player": "b", "seed": range(100), "outcome": outcomes}
         played = {
             "player": "a",
             "seed": range(first_seed, first_seed + 100),
@@ -159,10 +159,10 @@ def test_the_skill_gap_allows_for_unknown_deals_and_for_other_deals():
 
 def test_a_sweep_is_drawn_and_reported(swept):
     maps = plots.sweep(swept).axes
-    assert [axes.get_title("left") for axes in maps] == ["freecell, amateur", "freecell, exhaustive"]
+    assert [axes.get_title("left") for axes in maps[:2]] == ["freecell, amateur", "freecell, exhaustive"]
     rates = analysis.summarize(swept, player="amateur").pivot(index="cells", columns="gap", values="win_rate")
     assert maps[0].images[0].get_array().tolist() == rates.to_numpy().tolist()
-    assert len(plots.sweep(swept, set={"gap": "any"}).axes[0].lines) == 2
+    assert len(plots.sweep(swept, set={"gap": "any"}).axes[0].lines) == 3
     assert {text.get_text() for text in plots.skill(swept).axes[0].texts} >= {"freecell", "cells=2"}
     page = analysis.report(swept)
     assert "How much skill matters" in page and "across the sweep" in page and "printf" not in page
