@@ -4,7 +4,7 @@ import copy
 import csv
 import re
 import string
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
@@ -14,6 +14,7 @@ from solistats.engine.formats.black_hole_solver import lines_of_deal
 from solistats.engine.formats.list_entries import SPREADSHEET_ERROR, Entries, find_column, parse_entry
 from solistats.engine.formats.pysol import FOUNDATIONS, TALON
 from solistats.engine.formats.text import content_lines, plain
+from solistats.engine.results.csv_text import Record, records, without_totals
 
 _HEADER_WITHIN = 20  # lines
 _MOST_LINES = 12_000_000  # a PySol deal takes up to ten
@@ -47,7 +48,8 @@ class TextList:
                 if (place := find_column(headings, self._column)) is not None:
                     self.heading = headings[place].strip() if len(headings) > 1 else None
                     self._skip_titles(top[:index])
-                    rows = _rows(chain(top[index + 1 :], lines), delimiter, index + 1)
+                    below = (f"{line}\n" for line in chain(top[index + 1 :], lines))
+                    rows = deal_rows(below, delimiter, index + 1, place, len(headings), self._skip)
                     return self._cells(rows, place, len(headings))
         if self._column:
             raise InputError(f"no heading in its first {_HEADER_WITHIN} lines is {self._column!r}")
@@ -65,9 +67,10 @@ class TextList:
             if line.strip(_PADDING):
                 self._skip(number)
 
-    def _cells(self, rows: Iterator[tuple[int, list[str]]], place: int, width: int) -> Entries:
+    def _cells(self, rows: Iterator[Record], place: int, width: int) -> Entries:
         blanks = 0
-        for number, cells in rows:
+        for number, padded in rows:
+            cells = [cell.strip() for cell in padded]
             if not cells:  # an empty cell of a lone column, unless it ends the file
                 blanks += 1
                 continue
@@ -131,15 +134,15 @@ def _plain(block: str) -> str:
     return plain(block) if block.encode().translate(None, _ALREADY_PLAIN) else block
 
 
-def _rows(lines: Iterator[str], delimiter: str, above: int) -> Iterator[tuple[int, list[str]]]:
-    rows = csv.reader(
-        (f"{line}\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    try:
-        for row in rows:
-            yield above + rows.line_num, [cell.strip() for cell in row]
-    except csv.Error as error:
-        raise InputError(f"line {above + rows.line_num}: {error}") from None
+def deal_rows(
+    lines: Iterable[str], delimiter: str, above: int, place: int, width: int, skip: Callable[[int], None]
+) -> Iterator[Record]:
+    """The rows under a heading of `width` cells, whose deals are at `place`. `skip` is told of any totals."""
+
+    def is_row(cells: list[str]) -> bool:
+        return len(cells) >= width and _is_deal(cells[place].strip())
+
+    return without_totals(records(lines, delimiter, above, is_row), place, skip)
 
 
 def _error_cell(line: str) -> str | None:

@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -11,14 +11,15 @@ from typing import Any, TextIO
 
 import pyarrow as pa
 
-from solistats.engine.errors import InputError, located
+from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import open_file, text_stream
+from solistats.engine.formats.list_text import deal_rows
 from solistats.engine.results.columns import check_distinct
 from solistats.engine.results.csv_rows import GUESSES, fits, our_name
 from solistats.engine.results.parquet import checked_parquet, reading
 from solistats.engine.results.reviews import DEAL_COLUMNS, FAULT, RULE_COLUMNS
 
-_OURS = (*DEAL_COLUMNS, "moves", *RULE_COLUMNS)
+_OURS = (*DEAL_COLUMNS, "moves", "line", *RULE_COLUMNS)
 _LARGEST_MB, _MOST_COLUMNS, _LONGEST_CELL = 1000, 1000, 1_000_000
 _MOST_TITLES = 20  # lines above the heading
 _REMARK = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # in JSON Lines
@@ -32,6 +33,7 @@ class Log:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._totals: set[int] = set()  # the lines that hold a spreadsheet's totals
         with located(str(path)), open_file(path, _LARGEST_MB, "a log") as file:
             if not path.is_file():
                 raise InputError("a log is read more than once, so it must be a plain file")
@@ -43,12 +45,29 @@ class Log:
             self.schema = pa.schema(each for each in fields if not each.name.startswith("__index_level_"))
             with located(str(path)):
                 _check_columns(self.schema.names)
+                if not self.rows:
+                    raise InputError("it holds no games")
         else:
             self._survey()
+        self._ours = self._our_columns()
+        if self._totals:
+            lines = ", ".join(map(str, sorted(self._totals)[:5])) + " and more" * (len(self._totals) > 5)
+            notes.warning("Note: %s: skipped as a row of totals: line %s.", path, lines)
+
+    def _our_columns(self) -> dict[str, str]:
+        """Our name for each column that we read. In our own results, `moves` only counts those in `line`."""
+        theirs = {our_name(name): name for name in self.schema.names}
+        kind = self.schema.field(theirs["moves"]).type if "moves" in theirs else pa.int64()
+        if pa.types.is_integer(kind) or pa.types.is_floating(kind):
+            if "line" in theirs:
+                theirs["moves"] = theirs["line"]
+            elif "outcome" in theirs:
+                raise InputError(f"{self.path} only counts each game's moves; `simulate --lines` stores them")
+        return {name: our for our, name in theirs.items() if our in _OURS and our != "line"}
 
     def pieces(self, size: int) -> Iterator[tuple[pa.Table, list[Entry]]]:
         """Its rows, and for each the cells that say what was played, by our names."""
-        ours = {name: our_name(name) for name in self.schema.names if our_name(name) in _OURS}
+        ours = self._ours
         if self._is_parquet:
             with reading(self.path) as stream:
                 for rows in checked_parquet(stream).iter_batches(
@@ -94,7 +113,7 @@ class Log:
                 raise InputError("it is one JSON list; save it as JSON Lines, with an object on each line")
             self._is_json = start.startswith("{")
             text.seek(0)
-            yield _json_rows(text) if self._is_json else _csv_rows(text)
+            yield _json_rows(text) if self._is_json else _csv_rows(text, self._totals.add)
 
 
 def _check_columns(names: list[str]) -> None:
@@ -103,7 +122,7 @@ def _check_columns(names: list[str]) -> None:
     names = [our_name(name) if our_name(name) in _OURS else name for name in names]
     check_distinct(names)
     lacking = ["'deal' (or 'deck', or 'seed')"] * set(DEAL_COLUMNS).isdisjoint(names)
-    if lacking := lacking + ["'moves'"] * ("moves" not in names):
+    if lacking := lacking + ["'moves'"] * {"moves", "line"}.isdisjoint(names):
         has = ", ".join(f"{name!r:.30}" for name in names[:12]) or "none"
         raise InputError(f"a log needs the column {' and the column '.join(lacking)}; it has {has}")
 
@@ -131,28 +150,25 @@ def _json_rows(text: TextIO) -> Iterator[Entry]:
                 yield {FAULT: f"the line {line!r:.40} is not a JSON object"}
 
 
-def _csv_rows(text: TextIO) -> Iterator[Entry]:
-    names, delimiter = _heading(text)
+def _csv_rows(text: TextIO, skip: Callable[[int], None]) -> Iterator[Entry]:
+    names, delimiter, above = _heading(text)
     csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
-    try:
-        for cells in reader:
-            if not "".join(cells).strip("\ufeff \t\x1a"):
-                continue
-            row: Entry = {name: cell or None for name, cell in zip(names, cells, strict=False) if name}
-            if len(cells) < len(names) - names.count("") or any(cells[len(names) :]):
-                row[FAULT] = f"the row has {len(cells)} cells, not {len(names)}; put moves in double quotes"
-            yield row
-    except csv.Error:
-        raise InputError(
-            f"a cell runs on past {_LONGEST_CELL:,} characters; is a quotation mark unpaired?"
-        ) from None
+    ours = list(map(our_name, names))
+    place = next(ours.index(name) for name in DEAL_COLUMNS if name in ours)
+    width = len(names) - names.count("")
+    for _, cells in deal_rows(text, delimiter, above, place, max(width, place + 1), skip):
+        if not "".join(cells).strip("\ufeff \t\x1a"):
+            continue
+        row: Entry = {name: cell or None for name, cell in zip(names, cells, strict=False) if name}
+        if len(cells) < width or any(cells[len(names) :]):
+            row[FAULT] = f"the row has {len(cells)} cells, not {len(names)}; put moves in double quotes"
+        yield row
 
 
-def _heading(text: TextIO) -> tuple[list[str], str]:
-    """The line that names most of our columns, among the first few."""
+def _heading(text: TextIO) -> tuple[list[str], str, int]:
+    """The names, delimiter and number of the line that names our columns, among the first few."""
     best: tuple[int, list[str]] = (-1, [])
-    for _ in range(_MOST_TITLES):
+    for number in range(1, _MOST_TITLES + 1):
         line = text.readline(_LONGEST_CELL // 10).strip("\ufeff\r\n")
         for delimiter in ",;\t|":
             names = [
@@ -160,9 +176,9 @@ def _heading(text: TextIO) -> tuple[list[str], str]:
                 for name in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             ]
             ours = set(map(our_name, names)) & set(_OURS)
-            if "moves" in ours and ours & set(DEAL_COLUMNS):
+            if ours & {"moves", "line"} and ours & set(DEAL_COLUMNS):
                 _check_columns(list(filter(None, names)))
-                return names, delimiter
+                return names, delimiter, number
             best = max(best, (100 * len(ours) + len(names), names), key=lambda each: each[0])
     _check_columns(list(filter(None, best[1])))
     raise InputError("its heading cannot be read")

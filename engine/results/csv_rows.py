@@ -11,9 +11,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from solistats.engine.errors import InputError, located
+from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import text_stream
 from solistats.engine.results.columns import check_distinct
+from solistats.engine.results.csv_text import is_labelled_total, records
 from solistats.engine.results.rows import ALL_COLUMNS
 
 _BLOCK = 2**23  # characters
@@ -35,12 +36,16 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
     """Returns the type of each column that is not ours, if all its cells are numbers or truths."""
     try:
         with located(str(path)), path.open("rb") as file, text_stream(file) as text:
-            names, delimiter = _heading(text)
+            names, delimiter, above = _heading(text)
             kept = [name for name in names if not name.startswith("Unnamed: ")]  # an index
             guesses = {name: GUESSES for name in kept if name not in ALL_COLUMNS.names}
             with pq.ParquetWriter(copy, pa.schema((name, pa.string()) for name in kept)) as writer:
-                for block in _blocks(text):
-                    rows = _parsed(block, names, kept, delimiter)
+                for lines in _blocks(text):
+                    block = _checked(lines, delimiter, above, len(names), path)
+                    above += len(lines)
+                    if not block:
+                        continue
+                    rows = _parsed(f"{block}\n".encode(), names, kept, delimiter)
                     for name, types in guesses.items():
                         guesses[name] = tuple(each for each in types if fits(rows[name], each))
                     writer.write_table(rows)
@@ -49,16 +54,16 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
     return {name: types[0] for name, types in guesses.items() if types}
 
 
-def _heading(text: TextIO) -> tuple[list[str], str]:
-    """The columns' names and their delimiter, from the first line that names several of ours."""
-    for _ in range(_MOST_TITLES):
+def _heading(text: TextIO) -> tuple[list[str], str, int]:
+    """The names, delimiter and number of the first line that names several of our columns."""
+    for number in range(1, _MOST_TITLES + 1):
         line = text.readline(_LONGEST_HEADING).strip("\ufeff\r\n")
         for delimiter in "" if line.lstrip().startswith(("{", "[")) else ",;\t|":
             headings = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             names = [_name(*each) for each in enumerate(headings)]
             if len(set(names) & set(ALL_COLUMNS.names)) > 1:
                 check_distinct(names)
-                return names, delimiter
+                return names, delimiter, number
     raise InputError(
         "it is not a Parquet file, nor CSV under headings such as 'player' and 'outcome'; "
         "save the rows as one of those"
@@ -74,15 +79,23 @@ def _name(place: int, heading: str) -> str:
     return ours if ours in ALL_COLUMNS.names else heading.strip() or f"Unnamed: at {place}"
 
 
-def _blocks(text: TextIO) -> Iterator[bytes]:
+def _blocks(text: TextIO) -> Iterator[list[str]]:
     """Whole rows: a quoted cell may hold a line's end."""
     while lines := text.readlines(_BLOCK):
         quotes = sum(line.count('"') for line in lines)
         while quotes % 2 and (line := text.readline()):
             lines.append(line)
             quotes += line.count('"')
-        if block := "".join(line for line in lines if line.strip(",;\t \r\n\x1a")):
-            yield f"{block}\n".encode()
+        yield lines
+
+
+def _checked(lines: list[str], delimiter: str, above: int, width: int, path: Path) -> str:
+    """The lines without empty rows and totals. Arrow would read on past an unpaired quotation mark."""
+    for number, cells in records(lines, delimiter, above, lambda cells: len(cells) >= width):
+        if is_labelled_total(cells):
+            notes.warning("Note: %s: skipped as a row of totals: line %s.", path, number)
+            lines[number - above - 1] = ""
+    return "".join(line for line in lines if line.strip(",;\t \r\n\x1a"))
 
 
 def _parsed(block: bytes, names: list[str], kept: list[str], delimiter: str) -> pa.Table:
