@@ -36,6 +36,7 @@ class Server:
         self._shelf, self._dealer, self._searches = shelf, dealer, searches
         self._doorkeeper = Doorkeeper(shelf)
         self._rooms: dict[str, Room] = {}  # only those with somebody in them
+        shelf.in_use = self._rooms
         self._lines: set[Line] = set()
 
     def app(self, host: str) -> web.Application:
@@ -127,7 +128,7 @@ class Server:
             key = self._shelf.add(await self._dealer.deal(asked)) if is_new else asked.get("key", "")
             code = self._shelf.code_of_key(key) or ""
         if not code:
-            raise InputError("that game has expired, or is kept by another server")
+            raise InputError("that game is kept by another server, or had no move and made way for a new one")
         room = self._rooms.get(code) or Room(code, self._shelf, self._searches)
         if len(room.lines) >= limits.MOST_IN_A_ROOM and not key:
             raise NotNow(f"the room is full, at {limits.MOST_IN_A_ROOM} people")

@@ -12,8 +12,6 @@ MOST_UNSENT = 256  # messages to one connection; a slower one is dropped, and ca
 MOST_WRONG_CODES = 10  # from one address in a minute
 WRONG_CODE_SECONDS = 1.0
 GREETING_SECONDS = 10  # for a connection to say what it wants
-IDLE_SECONDS = 30 * 24 * 3600
-UNPLAYED_SECONDS = 24 * 3600
 _OTHER_FILES = 96  # the server's own, pages being fetched, and connections being turned away
 
 

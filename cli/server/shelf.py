@@ -9,6 +9,7 @@ import json
 import secrets
 import sqlite3
 import time
+from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +18,12 @@ from solistats.engine import Game, InputError, Rules, Table
 
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that could be taken for another
 _CODE_LENGTH = 10
+# No game expires. The column `expires` holds the time of the last move plus this, as it always has.
+_EXPIRES_OFFSET = 30 * 24 * 3600
 
+# A home folder may be on a network disk, where WAL does not work. Leaving WAL takes in what its file holds.
 _SCHEMA = """
-PRAGMA journal_mode = WAL;
-PRAGMA synchronous = NORMAL;
+PRAGMA journal_mode = TRUNCATE;
 PRAGMA foreign_keys = ON;
 CREATE TABLE IF NOT EXISTS games (
     code TEXT PRIMARY KEY, key_hash TEXT UNIQUE, address TEXT, deal TEXT, rules TEXT,
@@ -53,6 +56,7 @@ class Shelf:
     """A game has a *code*, to watch it by, and a *key*, to play it by. Only the key's hash is kept."""
 
     def __init__(self, path: Path) -> None:
+        self.in_use: Container[str] = ()  # the codes of the games that somebody is at
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._games = sqlite3.connect(path)
@@ -62,7 +66,7 @@ class Shelf:
 
     def add(self, dealt: Dealt) -> str:
         """Returns the new game's key."""
-        rules, expires = json.dumps(dealt.rules.as_columns), time.time() + limits.UNPLAYED_SECONDS
+        rules, expires = json.dumps(dealt.rules.as_columns), time.time() + _EXPIRES_OFFSET
         with self._games:
             code, key = self._make_room()
             self._games.execute(
@@ -83,10 +87,19 @@ class Shelf:
         return key
 
     def _make_room(self) -> tuple[str, str]:
-        """A code and a key for one more game."""
-        self._games.execute("DELETE FROM games WHERE expires < ?", [time.time()])
+        """A code and a key for one more game. At the limit, the oldest game without a move gives way."""
         if self._games.execute("SELECT count(*) FROM games").fetchone()[0] >= limits.MOST_GAMES:
-            raise InputError(f"this server already holds {limits.MOST_GAMES:,} games")
+            unplayed = self._games.execute(
+                "SELECT code FROM games WHERE turns = '[]' AND code NOT IN (SELECT code FROM turns) "
+                "ORDER BY expires"
+            ).fetchall()
+            oldest = next((code for (code,) in unplayed if code not in self.in_use), None)
+            if oldest is None:
+                raise InputError(
+                    f"this server is full, at {limits.MOST_GAMES:,} games, and deletes none that was played; "
+                    "for more, start it with --games and a new file"
+                )
+            self._games.execute("DELETE FROM games WHERE code = ?", [oldest])
         return "".join(secrets.choice(_LETTERS) for _ in range(_CODE_LENGTH)), secrets.token_urlsafe()
 
     def code_of_key(self, key: str) -> str | None:
@@ -99,8 +112,8 @@ class Shelf:
         return gone[0] if gone else code
 
     def _code_where(self, column: str, value: str) -> str | None:
-        query = f"SELECT code FROM games WHERE {column} = ? AND expires >= ?"
-        found = self._games.execute(query, [value, time.time()]).fetchone()
+        query = f"SELECT code FROM games WHERE {column} = ?"
+        found = self._games.execute(query, [value]).fetchone()
         return found[0] if found else None
 
     def note_arrival(self, code: str, left: str | None) -> None:
@@ -116,7 +129,7 @@ class Shelf:
         try:
             address, deal, rules, played, expires = self._games.execute(query, [code]).fetchone()
             start = Game.from_text(deal, variant=Rules.from_columns(json.loads(rules)))
-            return Kept(Table(start, self._turns(code), played), str(address), expires - limits.IDLE_SECONDS)
+            return Kept(Table(start, self._turns(code), played), str(address), expires - _EXPIRES_OFFSET)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise InputError("that saved game is damaged, and cannot be opened") from None
 
@@ -139,7 +152,7 @@ class Shelf:
                 )
             self._games.execute(
                 "UPDATE games SET played = ?, expires = ? WHERE code = ?",
-                [table.played, time.time() + limits.IDLE_SECONDS, code],
+                [table.played, time.time() + _EXPIRES_OFFSET, code],
             )
 
     def close(self) -> None:

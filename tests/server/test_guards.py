@@ -58,7 +58,7 @@ def test_a_request_names_no_file_and_bad_ones_get_words(run, tmp_path):
             ({"deal": "given-0"}, "not started with"),
             ({"deal": 3}, "JSON object of text"),
             ({"deal": "\ud800"}, "JSON object of text"),
-            ({"do": "resume", "key": "x"}, "expired"),
+            ({"do": "resume", "key": "x"}, "another server"),
         ]:
             _, told = await join(client, **{"do": "deal"} | greeting)
             assert told["kind"] == "turned away" and cause in told["words"], greeting
@@ -119,20 +119,17 @@ def test_wrong_codes_are_slowed_and_then_shut_out(run):
     run(test)
 
 
-def test_rooms_games_and_connections_have_limits_and_idle_games_expire(run, monkeypatch):
+def test_rooms_games_and_connections_have_limits(run, monkeypatch):
     for name, value in {
         "MOST_GAMES": 2,
         "MOST_IN_A_ROOM": 2,
         "MOST_SEARCHES": 0,
-        "UNPLAYED_SECONDS": -1,
     }.items():
         monkeypatch.setattr(limits, name, value)
 
     async def test(client):
-        assert "expired" in (await join(client, do="deal"))[1]["words"]
-        monkeypatch.setattr(limits, "UNPLAYED_SECONDS", 100)
         (line, own), other = await join(client, do="deal"), await join(client, do="deal")
-        assert "already holds 2 games" in (await join(client, do="deal"))[1]["words"]
+        assert "full, at 2 games" in (await join(client, do="deal"))[1]["words"]
         onlooker = await join(client, do="watch", code=own["code"])
         assert "room is full" in (await join(client, do="watch", code=own["code"]))[1]["words"]
         assert "busy" in (await ask(line, do="winnable"))["words"]

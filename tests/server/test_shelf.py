@@ -2,10 +2,14 @@
 
 import hashlib
 import random
+import shutil
 import sqlite3
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
+import pytest
+
+from solistats.cli.server import limits
 from solistats.cli.server.shelf import Dealt, Shelf
 from solistats.engine import Game, InputError, Table
 
@@ -28,6 +32,35 @@ def test_a_game_in_the_first_format_opens_and_goes_on(tmp_path):
     table.play("AH-F")
     shelf.keep("CODE", table)
     assert shelf.take("CODE").table.turns == [["AD-F"], ["AH-F"]]
+
+
+def test_an_old_game_that_is_only_in_the_write_ahead_log_is_kept(tmp_path):
+    (tmp_path / "running").mkdir()
+    with closing(sqlite3.connect(tmp_path / "running/games", isolation_level=None)) as games:
+        games.execute("PRAGMA journal_mode = WAL")
+        games.execute(FIRST_FORMAT)
+        row = [hashlib.sha256(b"key").hexdigest(), RULES, '[["AD-F"]]']
+        games.execute("INSERT INTO games VALUES ('CODE', ?, 'deal=3', '3', ?, ?, 1, 0)", row)
+        killed = shutil.copytree(tmp_path / "running", tmp_path / "killed")
+    assert b"CODE" not in (killed / "games").read_bytes()
+    with closing(Shelf(killed / "games")) as shelf:
+        shelf.add(Dealt("deal=3", "3", Game(3).rules))
+        assert shelf.take(shelf.code_of_key("key")).table.turns == [["AD-F"]]
+        assert not list(killed.glob("*-wal"))
+
+
+def test_at_the_limit_only_a_game_with_no_move_goes(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_GAMES", 2)
+    shelf, table = Shelf(tmp_path / "games"), Table(Game(3))
+    keys = [shelf.add(dealt := Dealt("deal=3", "3", table.start.rules)) for _ in range(2)]
+    for change in (lambda: table.play("draw"), table.undo):  # it can still be redone
+        change()
+        shelf.keep(shelf.code_of_key(keys[0]), table)
+    keys.append(shelf.add(dealt))
+    shelf.copy(shelf.code_of_key(keys[0]))
+    with pytest.raises(InputError, match="full, at 2 games"):
+        shelf.add(dealt)
+    assert [bool(shelf.code_of_key(key)) for key in keys] == [True, False, False]
 
 
 def test_whatever_is_done_comes_back(tmp_path):
