@@ -1,4 +1,8 @@
-"""Where batches are played: the workers of a Dask scheduler. They share no disk with this machine."""
+"""Where batches are played: the workers of a Dask scheduler. They share no disk with this machine.
+
+Each batch is tied to one worker that has answered a greeting. Left to choose, Dask would give batches to a
+worker that never answers, and would try a batch that kills its worker on three more before telling us.
+"""
 
 import inspect
 import logging
@@ -6,8 +10,9 @@ import pickle
 import sys
 import time
 import warnings
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from collections import Counter
+from concurrent.futures import CancelledError, Future, InvalidStateError, wait
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -24,7 +29,8 @@ except ImportError:
     ) from None
 
 _CONNECT_SECONDS = 10
-_RECOUNT_SECONDS = 2
+_GREETING_SECONDS = 10
+_RECOUNT_SECONDS = 1
 
 
 class ClusterPool:
@@ -44,42 +50,77 @@ class ClusterPool:
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._address = address
-        self._executor = self._client.get_executor(pure=False)
-        self._threads, self._counted_at = 0, -float("inf")
         self._names = {"source": inspect.getsource(remote), "wanted": remote.this_install()}
-        workers = self._client.run(self._errand(b""))
-        if refusal := next((f"worker {worker} {fault}" for worker, fault in workers.items() if fault), None):
+        self._threads: dict[str, int] = {}  # of each worker that is running
+        self._greetings: dict[str, Future[Any]] = {}
+        self._busy: dict[Future[Played], str] = {}
+        self._recount()
+        wait(self._greetings.values(), _GREETING_SECONDS)
+        try:
+            ready = self._ready()
+        except RunError as refusal:
             self.close()
-            raise InputError(refusal)
-        if not workers:
+            raise InputError(str(refusal)) from None
+        for worker in self._threads.keys() - ready.keys():
+            print(f"Worker {worker} has not answered, and gets no work until it does.", file=sys.stderr)
+        if not ready:
             print(f"Waiting for workers to join {address}...", file=sys.stderr)
+
+    def _recount(self) -> None:
+        """Greet the workers that have joined, and take back the batches of those that are gone or paused."""
+        try:
+            self._threads = self._client.sync(self._client.scheduler.ncores_running)
+        except (OSError, RuntimeError, AttributeError):
+            raise self._lost() from None
+        self._counted_at = time.monotonic()
+        self._greetings = {each: self._greetings.get(each) or self._send(each, b"") for each in self._threads}
+        for future, worker in self._busy.items():
+            if worker not in self._threads:
+                with suppress(InvalidStateError):  # it was finished in time
+                    future.set_exception(WorkerDied())
+
+    def _ready(self) -> Counter[str]:
+        """The threads of each worker that has answered its greeting."""
+        if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
+            self._recount()
+        ready: Counter[str] = Counter()
+        for worker, greeting in self._greetings.items():
+            if greeting.done():
+                with suppress(WorkerDied):
+                    self._answer(greeting, worker)
+                    ready[worker] = self._threads[worker]
+        return ready
 
     @property
     def size(self) -> int:
-        if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
-            try:
-                self._threads, self._counted_at = sum(self._client.nthreads().values()), time.monotonic()
-            except (OSError, RuntimeError, AttributeError):
-                raise self._lost() from None
-        return max(1, self._threads)
+        return max(1, self._ready().total())
 
     def submit(self, batch: Batch | Errand) -> Future[Played]:
-        return self._executor.submit(self._errand(pickle.dumps(batch)))
+        while not (ready := self._ready()):
+            time.sleep(0.1)
+        busy = Counter(self._busy.values())
+        worker = max(ready, key=lambda each: ready[each] - busy[each])
+        self._busy[future := self._send(worker, pickle.dumps(batch))] = worker
+        return future
 
     def collect(self, future: Future[Played]) -> Played:
+        return self._answer(future, self._busy.pop(future))
+
+    def _answer(self, future: Future[Any], worker: str) -> Any:
         try:
-            played = future.result()
+            answer = future.result()
         except distributed.KilledWorker:
             raise WorkerDied from None
         except (CancelledError, OSError):
             raise self._lost() from None
-        if isinstance(played, str):
-            raise RunError(f"a worker that joined {played}")
-        return played
+        if isinstance(answer, str):
+            raise RunError(f"worker {worker} {answer}")
+        return answer
 
-    def _errand(self, batch: bytes) -> Callable[[], Any]:
+    def _send(self, worker: str, batch: bytes) -> Future[Any]:
         """A call of `remote.play`, made of built-in functions and text so that any Python can unpickle it."""
-        return partial(eval, "exec(source) or play(wanted, batch)", self._names | {"batch": batch})
+        call = partial(eval, "exec(source) or play(wanted, batch)", self._names | {"batch": batch})
+        return self._client.get_executor(pure=False, workers=[worker]).submit(call)
 
     def _lost(self) -> RunError:
         return RunError(f"lost the scheduler at {self._address}")

@@ -72,7 +72,7 @@ def play_each(pool: Pool, batches: Iterator[tuple[Batch, list[Tag]]]) -> Iterato
     """Play batches that have a tag for each deal, and give each tag with its row as they finish."""
     in_play: dict[Future[Played], tuple[Batch, list[Tag]]] = {}
     while True:
-        for batch, tags in islice(batches, pool.size - len(in_play)):
+        for batch, tags in islice(batches, max(0, pool.size - len(in_play))):
             in_play[pool.submit(batch)] = batch, tags
         if not in_play:
             return
