@@ -5,12 +5,16 @@ transactions keep the file whole through a kill or a full disk, and let others r
 SQLite does not notice changed bytes, so each record ends in a checksum of its other fields.
 """
 
+import atexit
 import os
+import shutil
 import sqlite3
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import cache
 from pathlib import Path, PurePath
+from tempfile import mkdtemp
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -31,6 +35,8 @@ _TABLES = (
 _OLD_RUN_TABLE = "CREATE TABLE run (provenance TEXT, published INTEGER, overwrites INTEGER)"
 # Damage shows as any of these: SQLite's messages may quote bad bytes, and a bad length is allocated.
 _DAMAGE = (sqlite3.Error, pa.ArrowException, OSError, UnicodeDecodeError, MemoryError)
+_LOCK_SECONDS = 60
+_PAGE_COUNT_AT = 28  # in SQLite's header; if its four bytes are zero, SQLite goes by the file's length
 
 
 class Run(NamedTuple):
@@ -91,19 +97,39 @@ def _is_plausible(record: Sequence[Any], provenance: Provenance) -> bool:
     )
 
 
+@cache
+def _readable_copy(path: Path, size: int, modified: int) -> Path:
+    """A copy of a file that is shorter than its header says, which SQLite refuses to read.
+
+    The size and time tell the cache when the file has changed.
+    """
+    folder = mkdtemp(prefix="solistats-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    copy = shutil.copyfile(path, Path(folder, path.name))
+    with copy.open("r+b") as stream:
+        stream.seek(_PAGE_COUNT_AT)
+        stream.write(bytes(4))
+    return copy
+
+
 class Journal:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path = path
         uri = sqlite_uri(path.absolute(), "rwc" if create else "rw")
-        self._database = sqlite3.connect(uri, uri=True, timeout=60, isolation_level=None)
+        self._database = sqlite3.connect(uri, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
         self._is_cut_off = False
         try:
             self._tables()
         except _DAMAGE as error:
-            # SQLite reads a file that is shorter than its header says only under this setting.
-            self._is_cut_off = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_CORRUPT
-            if self._is_cut_off:
-                self._database.execute("PRAGMA writable_schema = ON")
+            code = getattr(error, "sqlite_errorcode", None)
+            if code == sqlite3.SQLITE_BUSY:
+                self.close()
+                raise
+            if code == sqlite3.SQLITE_CORRUPT:
+                self.close()
+                status, self._is_cut_off = path.stat(), True
+                copy = _readable_copy(path.absolute(), status.st_size, status.st_mtime_ns)
+                self._database = sqlite3.connect(sqlite_uri(copy, "ro"), uri=True, isolation_level=None)
 
     def close(self) -> None:
         self._database.close()
@@ -260,10 +286,12 @@ def reading_journal(path: Path) -> Iterator[Journal]:
         with closing(Journal(path)) as journal:
             yield journal
     except _DAMAGE as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise InputError(f"another process has locked {path}; close it, and try again") from None
         cause = ascii(str(error))[1:-1][:80]
         raise InputError(
-            f"cannot read {path} as an unfinished run: it is cut off, damaged or in use ({cause}); if "
-            "`simulate` cannot resume it, move it away and run `simulate` again, which plays its deals anew"
+            f"cannot read {path} as an unfinished run: it is cut off or damaged ({cause}); if the command "
+            "that began it cannot resume it, move it away and run that command again, which starts afresh"
         ) from None
 
 
