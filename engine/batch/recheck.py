@@ -1,7 +1,8 @@
-"""Whether a plug-in still plays as its stored rows say. Its version cannot see the files that it reads."""
+"""Whether a plug-in still plays as its stored rows say. Older rows have no fingerprint to tell by."""
 
 from collections.abc import Iterator
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,21 +12,29 @@ from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch
 from solistats.engine.game.decks import parse_deck
 from solistats.engine.results.journal import Journal
+from solistats.engine.results.parquet import ResultsFile
 
 _FEWEST, _MOST = 3, 20  # rows of each combination
 _SECONDS = 2  # of stored play, after which the fewest will do
 
+Item = TypeVar("Item")
 
-def changed_play(study: Study, pool: Pool, journal: Journal) -> str | None:
+
+def changed_play(study: Study, pool: Pool, results: Journal | ResultsFile) -> str | None:
     """How the first row that differs does so, among a few of each plug-in's."""
-    provenance = journal.run.provenance
-    plug_ins = {player.record: player for player in study.players if player.is_plug_in}
+    provenance = results.run.provenance if isinstance(results, Journal) else results.provenance
     for number, combination in enumerate(provenance.combinations):
-        if combination.player in plug_ins and (rows := list(_some_rows(journal, number))):
+        player = study.player_of(combination)
+        # Rows that were played by chance never repeat, so there the fingerprint alone decides.
+        if not player.is_plug_in or (
+            getattr(player, "uses_chance", False) and player.record == combination.player
+        ):
+            continue
+        if rows := list(_some_rows(results, number)):
             deals = [
                 Deal(parse_deck(row["deck"], combination.rules), row["seed"], row["source"]) for row in rows
             ]
-            batch = Batch(combination.rules, plug_ins[combination.player], Listed.of(deals), provenance.lines)
+            batch = Batch(combination.rules, player, Listed.of(deals), provenance.lines)
             again = list(play_each(pool, iter([(batch, list(zip(deals, rows, strict=True)))])))
             for (deal, stored), played in again:
                 for name in ("outcome", "score", "moves", "foundation_cards", "recycles", "line"):
@@ -37,15 +46,21 @@ def changed_play(study: Study, pool: Pool, journal: Journal) -> str | None:
     return None
 
 
-def _some_rows(journal: Journal, combination: int) -> Iterator[dict[str, Any]]:
-    """The first, the last, and others from all over the run."""
-    segments = journal.segments(combination)
-    ends, seconds = np.cumsum([0, *(each.deals for each in segments)]), 0.0
-    places = list(dict.fromkeys(np.linspace(0, ends[-1] - 1, _MOST, dtype=int).tolist())) if segments else []
-    for count, place in enumerate(dict.fromkeys([*places[-1:], *places[:: _MOST // 2], *places])):
+def _some_rows(results: Journal | ResultsFile, combination: int) -> Iterator[dict[str, Any]]:
+    """Rows spread over a journal's segments, or over the first piece of a finished file."""
+    if isinstance(results, Journal):
+        pieces = [results.rows(each) for each in _spread(results.segments(combination))]
+    else:
+        pieces = list(islice(results.read(combination), 1))
+    seconds = 0.0
+    for count, row in enumerate(_spread([row for each in pieces for row in each.to_pylist()])):
         if count >= _FEWEST and seconds > _SECONDS:
             return
-        index = np.searchsorted(ends, place, "right") - 1
-        (row,) = journal.rows(segments[index]).slice(place - ends[index], 1).to_pylist()
         seconds += row["seconds"]
         yield row
+
+
+def _spread(items: list[Item]) -> list[Item]:
+    """The last, the first, the middle one, and others from all over."""
+    places = np.unique(np.linspace(0, len(items) - 1, _MOST, dtype=int)).tolist() if items else []
+    return [items[each] for each in dict.fromkeys([*places[-1:], *places[:: _MOST // 2], *places])]

@@ -1,5 +1,6 @@
 """Squaring a study with what its results file already holds: begin, resume, extend, or refuse."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from solistats.engine.batch.backlog import CHECKPOINT
 from solistats.engine.batch.deals import Deals, Listed, Numbered
 from solistats.engine.batch.progress import IsEnough
-from solistats.engine.errors import InputError, notes
+from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.game.decks import deck_text
 from solistats.engine.results.disk import fingerprint, journal_path, lock_path
 from solistats.engine.results.journal import Journal, Run, mend, reading_journal
@@ -23,7 +24,7 @@ from solistats.engine.results.store import has_journal, is_stale
 
 _WAY_OUT = "choose another --out, or replace it with --overwrite"
 
-ChangedPlay = Callable[[Journal], str | None]
+ChangedPlay = Callable[[Journal | ResultsFile], str | None]
 
 
 class Unwritable(InputError):
@@ -58,6 +59,36 @@ def sole_writer(out: Path) -> Iterator[None]:
         lock.release()
 
 
+@contextmanager
+def keeping_work(path: Path, out: Path) -> Iterator[None]:
+    """If the run whose journal is at `path` stops, this says how to go on, and leaves no empty journal."""
+    try:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            raise RunError(f"cannot write {out}: {getattr(error, 'strerror', None) or error}") from None
+        finally:
+            _discard_if_empty(path)
+    except (KeyboardInterrupt, RunError) as error:
+        kept = f"Finished deals are kept in {path}. " if path.exists() else ""
+        if kept or isinstance(error, KeyboardInterrupt):
+            error.add_note(f"{kept}Run the same command again to go on.")
+        raise
+
+
+def take_up_log(path: Path, out: Path, wanted: Provenance, overwrite: bool) -> None:
+    """Begin or resume the journal of a log, which unlike a study extends no finished file."""
+    _clear_the_way(path, wanted, overwrite)
+    _discard_if_empty(path)
+    if path.exists():
+        mend(path)
+        with reading_journal(path) as journal:
+            _check_same_study(f"the unfinished run for {out}", journal.run.provenance, wanted)
+    else:
+        with closing(Journal(path, create=True)) as journal, journal.transaction():
+            journal.begin(Run(wanted, 0, overwrite, ""))
+
+
 def take_up(
     out: Path,
     wanted: Provenance,
@@ -67,9 +98,7 @@ def take_up(
     changed_play: ChangedPlay,
 ) -> bool:
     """Make the journal to play into, with every row that can be kept. False if there is nothing to play."""
-    _check_journal_is_ours(journal_path(out))
-    if overwrite and not _is_same_overwrite(out, wanted):
-        journal_path(out).unlink(missing_ok=True)
+    _clear_the_way(journal_path(out), wanted, overwrite)
     try:
         if has_journal(out) and _resume(out, wanted, deals, overwrite, changed_play):
             return True
@@ -83,7 +112,7 @@ def take_up(
     finished = _open_finished(out) if out.exists() and not overwrite else None
     if finished and _was_dealt_otherwise(finished, deals):
         raise InputError(f"{out} has other cards than these {deals.source} numbers give; {_WAY_OUT}")
-    if finished and _has_all(finished, wanted, is_enough):
+    if finished and _has_all(finished, wanted, is_enough, changed_play):
         return False
     with closing(Journal(journal_path(out), create=True)) as journal, journal.transaction():
         journal.begin(Run(wanted, 0, overwrite, base))
@@ -91,33 +120,37 @@ def take_up(
             stored = finished.provenance
             _copy_in(journal, finished, deals)
             journal.run = Run(stored, stored.deals, overwrite, base)
-            _check_play(str(out), changed_play(journal))
             _extend(journal, replace(wanted, deals=max(wanted.deals, stored.deals)))
     return True
 
 
-def is_finished(out: Path, wanted: Provenance, is_enough: IsEnough | None) -> bool:
+def is_finished(out: Path, wanted: Provenance, is_enough: IsEnough | None, changed_play: ChangedPlay) -> bool:
     """Whether there is nothing to play. It writes nothing."""
     with suppress(OSError):
-        return out.is_file() and _has_all(_open_finished(out), wanted, is_enough)
+        return out.is_file() and _has_all(_open_finished(out), wanted, is_enough, changed_play)
     return False
 
 
-def _has_all(finished: ResultsFile, wanted: Provenance, is_enough: IsEnough | None) -> bool:
+def _has_all(
+    finished: ResultsFile, wanted: Provenance, is_enough: IsEnough | None, changed_play: ChangedPlay
+) -> bool:
     """Another study's file is refused."""
     stored = finished.provenance
     has_enough = wanted.deals <= stored.deals or (
         is_enough is not None and all(is_enough(*each) for each in finished.counts())
     )
     has_all = has_enough and not _has_retries(finished, wanted)
-    _check_same_study(str(finished.path), stored, _as_played(stored, wanted) if has_all else wanted)
+    if has_all:  # with no row to add, it does not matter that the node limit is now another
+        wanted = replace(wanted, node_limit=stored.node_limit)
+    _check_same_study(str(finished.path), stored, wanted)
+    _check_play(str(finished.path), changed_play(finished))
     return has_all
 
 
 def _check_play(name: str, change: str | None) -> None:
     if change:
         raise _PlaysDifferently(
-            f"{name} cannot be extended: {change}, so its weights or other files have changed, "
+            f"{name} has another player's rows: {change}, so its weights have changed, "
             f"or it uses chance other than view.rng; {_WAY_OUT}"
         )
 
@@ -199,6 +232,12 @@ def _are_the_deals(rows: pa.Table, stored: Provenance, combination: int, deals: 
     return are_in_order(rows, stored, start)
 
 
+def _clear_the_way(path: Path, wanted: Provenance, overwrite: bool) -> None:
+    _check_journal_is_ours(path)
+    if overwrite and not _is_same_overwrite(path, wanted):
+        path.unlink(missing_ok=True)
+
+
 def _check_journal_is_ours(path: Path) -> None:
     if path.is_file():
         with reading_journal(path) as journal:
@@ -210,15 +249,15 @@ def _check_journal_is_ours(path: Path) -> None:
         )
 
 
-def discard_if_empty(out: Path) -> None:
+def _discard_if_empty(path: Path) -> None:
     """A run that failed before its first row leaves nothing to stand in the next one's way."""
     with suppress(InputError, OSError):
-        with reading_journal(journal_path(out)) as journal:
+        with reading_journal(path) as journal:
             is_empty = journal.is_blank() or (
                 journal.is_ours() and not (journal.run.published or journal.has_rows())
             )
         if is_empty:
-            journal_path(out).unlink()
+            path.unlink()
 
 
 def _open_finished(out: Path) -> ResultsFile:
@@ -228,12 +267,14 @@ def _open_finished(out: Path) -> ResultsFile:
         raise InputError(f"{out} exists and cannot be extended ({error}); {_WAY_OUT}") from None
 
 
-def _is_same_overwrite(out: Path, wanted: Provenance) -> bool:
+def _is_same_overwrite(path: Path, wanted: Provenance) -> bool:
     """A command with --overwrite resumes its own unfinished run, like any other."""
     try:
-        with reading_journal(journal_path(out)) as journal:
+        with reading_journal(path) as journal:
             run = journal.run
-            return run.overwrites and replace(run.provenance, command=wanted.command) == wanted
+            return run.overwrites and replace(run.provenance, command=wanted.command) == wanted.as_in(
+                run.provenance
+            )
     except InputError:
         return False
 
@@ -242,21 +283,6 @@ def _has_retries(finished: ResultsFile, wanted: Provenance) -> bool:
     return wanted.node_limit > finished.provenance.node_limit and any(
         unknown for *_, unknown in finished.counts()
     )
-
-
-def _as_played(stored: Provenance, wanted: Provenance) -> Provenance:
-    """With no row to add, it does not matter that the node limit or a player's version is now another."""
-    then = {each.player.name: each.player for each in stored.combinations}
-    combinations = tuple(
-        replace(each, player=then.get(each.player.name, each.player)) for each in wanted.combinations
-    )
-    for now in dict.fromkeys(each.player for each in wanted.combinations):
-        if set(combinations) == set(stored.combinations) and then[now.name].version != now.version:
-            notes.warning(
-                "Note: these rows are from version %s of %s, which is now %s; --overwrite plays them anew.",
-                *(then[now.name].version, now.name, now.version),
-            )
-    return replace(wanted, node_limit=stored.node_limit, combinations=combinations)
 
 
 def _extend(journal: Journal, wanted: Provenance) -> None:
@@ -271,7 +297,7 @@ def _extend(journal: Journal, wanted: Provenance) -> None:
 
 
 def _check_same_study(name: str, stored: Provenance, wanted: Provenance) -> None:
-    if difference := _difference(stored, wanted):
+    if difference := _difference(stored, wanted.as_in(stored)):
         raise InputError(f"{name} has {difference}; {_WAY_OUT}")
 
 
@@ -293,6 +319,7 @@ def _difference(stored: Provenance, wanted: Provenance) -> str | None:
         ]
         fields.append(("player", old.player.name, new.player.name))
         fields.append((f"{old.player.name} version", old.player.version, new.player.version))
+        fields += [(key, value, new.player.settings.get(key)) for key, value in old.player.settings.items()]
         fields.append((f"{old.player.name} settings", old.player, new.player))
         key, was, now = next(field for field in fields if field[1] != field[2])
         unmixed = ", and two versions' rows are never mixed" if key.endswith(" version") else ""

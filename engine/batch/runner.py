@@ -1,9 +1,8 @@
 """Running a study: keep the workers busy, keep every finished row, and write the file."""
 
-import sqlite3
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, pairwise
@@ -15,7 +14,7 @@ from solistats.engine.batch.backlog import CHECKPOINT, Backlog, Span
 from solistats.engine.batch.pool import LocalPool, Pool, open_pool
 from solistats.engine.batch.progress import Checkpoints, IsEnough, ProgressBar
 from solistats.engine.batch.recheck import changed_play
-from solistats.engine.batch.resume import Unwritable, discard_if_empty, is_finished, sole_writer, take_up
+from solistats.engine.batch.resume import Unwritable, is_finished, keeping_work, sole_writer, take_up
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch, Played
 from solistats.engine.errors import RunError, WorkerDied
@@ -42,42 +41,27 @@ def run_study(
     check_name(out)
     out = out.resolve() if out.is_symlink() else out
     check_name(out)
-    with _saying_how_to_go_on(out), ExitStack() as held:
+    wanted = study.provenance()
+    with ExitStack() as held:
+        unwritable = None
         try:
             held.enter_context(sole_writer(out))
-        except Unwritable:
-            if overwrite or not is_finished(out, study.provenance(), is_enough):
-                raise
-            return False
+            held.enter_context(keeping_work(journal_path(out), out))
+        except Unwritable as error:
+            unwritable = error
         pool = held.enter_context(closing(open_pool(workers, scheduler, study.memory_needed(), early)))
-        try:
-            if not take_up(
-                out, study.provenance(), study.deals, overwrite, is_enough, partial(changed_play, study, pool)
-            ):
-                return False
-            with closing(Journal(journal_path(out))) as journal:
-                changed = _Run(study, journal, pool, is_enough).play_into(out, progress)
-            with suppress(PermissionError):  # on Windows, while it is being read; the next run clears it
-                journal.path.unlink()
-        except (OSError, sqlite3.Error) as error:
-            raise RunError(f"cannot write {out}: {getattr(error, 'strerror', None) or error}") from None
-        finally:
-            discard_if_empty(out)
+        recheck = partial(changed_play, study, pool)
+        if unwritable:
+            if overwrite or not is_finished(out, wanted, is_enough, recheck):
+                raise unwritable
+            return False
+        if not take_up(out, wanted, study.deals, overwrite, is_enough, recheck):
+            return False
+        with closing(Journal(journal_path(out))) as journal:
+            changed = _Run(study, journal, pool, is_enough).play_into(out, progress)
+        with suppress(PermissionError):  # on Windows, while it is being read; the next run clears it
+            journal.path.unlink()
     return changed
-
-
-@contextmanager
-def _saying_how_to_go_on(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except (KeyboardInterrupt, RunError) as error:
-        if journal_path(out).exists():
-            error.add_note(
-                f"Finished deals are kept in {journal_path(out)}. Run the same command again to go on."
-            )
-        elif isinstance(error, KeyboardInterrupt):
-            error.add_note("Run the same command again to go on.")
-        raise
 
 
 class _Run:
@@ -87,7 +71,7 @@ class _Run:
         self.provenance = self.run.provenance
         self.schema = schema_of(self.provenance)
         self.deals = study.deals
-        self.players = {player.record: player for player in study.players}
+        self.players = [study.player_of(each) for each in self.provenance.combinations]
         self.open_ended = is_enough is not None
         done = [journal.segments(each) for each in range(len(self.provenance.combinations))]
         self.done = [segment for segments in done for segment in segments]
@@ -148,7 +132,7 @@ class _Run:
             span = self.backlog.take(self.pool.size)
             combination = self.provenance.combinations[span.combination]
             deals = self.deals.part(span.start, span.deals)
-            batch = Batch(combination.rules, self.players[combination.player], deals, self.provenance.lines)
+            batch = Batch(combination.rules, self.players[span.combination], deals, self.provenance.lines)
             self.in_play[self.pool.submit(batch)] = span
 
     def _collect(self, future: Future[Played]) -> tuple[Span, Played]:

@@ -1,16 +1,24 @@
 """A study: a grid of rule sets and players, all on the same deals."""
 
+import hashlib
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from solistats.engine.batch.deals import Deals
+from solistats.engine.batch.fingerprints import fingerprinted
 from solistats.engine.errors import InputError
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.settings import as_typed, parts_of_name, settings_of
 from solistats.engine.players.player import Player
+from solistats.engine.results.disk import journal_path
+from solistats.engine.results.journal import reading_journal
+from solistats.engine.results.parquet import ResultsFile
 from solistats.engine.results.provenance import Combination, Provenance
+from solistats.engine.results.store import has_journal
 
 _LONGEST_NAME = 150
 
@@ -31,10 +39,23 @@ class Study:
             for player in self.players:
                 player.check_rules(rules)
 
+    @cached_property
+    def _grid(self) -> dict[Combination, Player]:
+        by_rules = [fingerprinted(player, self.rule_sets) for player in self.players]
+        return {
+            Combination(rules, each[rules].record): each[rules]
+            for rules in self.rule_sets
+            for each in by_rules
+        }
+
+    def player_of(self, stored: Combination) -> Player:
+        return self._grid.get(stored) or next(
+            player for each, player in self._grid.items() if each.without_fingerprint() == stored
+        )
+
     def provenance(self) -> Provenance:
-        grid = (Combination(rules, player.record) for rules in self.rule_sets for player in self.players)
         return Provenance(
-            combinations=tuple(dict.fromkeys(grid)),
+            combinations=tuple(self._grid),
             source=self.deals.source,
             first=self.deals.first,
             deals=self.deals.count,
@@ -46,7 +67,30 @@ class Study:
     def memory_needed(self) -> int:
         return max(player.memory_needed(rules) for player in self.players for rules in self.rule_sets)
 
-    def default_path(self) -> Path:
+    def default_path(self, overwrite: bool = False) -> Path:
+        """If the usual file holds another version of a player, this version gets a file of its own."""
+        usual = Path("results", f"{self._name()}.parquet")
+        versions = " ".join(sorted({each.player.version for each in self._grid}))
+        own = usual.with_stem(f"{usual.stem}-{hashlib.sha256(versions.encode()).hexdigest()[:8]}")
+        if own.exists() or journal_path(own).exists():
+            return own
+        return own if not overwrite and self._has_other_versions(usual) else usual
+
+    def _has_other_versions(self, path: Path) -> bool:
+        with suppress(InputError):  # it is not there, or the run will say what is wrong with it
+            if has_journal(path):
+                with reading_journal(journal_path(path)) as journal:
+                    stored = journal.run.provenance
+            else:
+                stored = ResultsFile(path).provenance
+            then, now = (
+                {(each.player.name, each.player.version) for each in provenance.combinations}
+                for provenance in (stored, self.provenance().as_in(stored))
+            )
+            return then != now and dict(then).keys() == dict(now).keys()
+        return False
+
+    def _name(self) -> str:
         """Named after all that a later run must repeat to extend it, so not after its size."""
         rules = self.rule_sets
         drawn = [each for each in rules if each.has_waste]
@@ -65,7 +109,7 @@ class Study:
             "lines" if self.lines else "",
         ]
         name = re.sub(r"[^\w+-]+", "_", "-".join(filter(None, parts))).strip("_")
-        return Path("results", f"{name[:_LONGEST_NAME]}.parquet")
+        return name[:_LONGEST_NAME]
 
 
 def _swept(rule_sets: Sequence[Rules]) -> dict[str, list[object]]:

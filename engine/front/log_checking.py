@@ -1,20 +1,20 @@
 """`check_log`: judging every game of a log, on the workers, into one file."""
 
 import hashlib
-import json
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from tqdm import tqdm
 
 from solistats.engine.batch.errands import items_at_once, run_errands
 from solistats.engine.batch.pool import Pool, open_pool
-from solistats.engine.batch.resume import sole_writer
+from solistats.engine.batch.resume import keeping_work, sole_writer, take_up_log
 from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.logs import Log
 from solistats.engine.formats.typed_lines import Notation, check_notation
@@ -26,8 +26,10 @@ from solistats.engine.game.variants import Passes, Variant, choose_rules
 from solistats.engine.options import FilePath, as_text, file_path, flag
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import chosen_node_limit
-from solistats.engine.results.disk import check_name, drafting, fingerprint
-from solistats.engine.results.provenance import product_version
+from solistats.engine.results.disk import check_name, drafting, fingerprint, journal_path
+from solistats.engine.results.journal import Journal
+from solistats.engine.results.provenance import Combination, PlayerRecord, Provenance, product_version
+from solistats.engine.results.reviews import PEOPLE
 from solistats.engine.results.rows import ALL_COLUMNS
 
 _METADATA_KEY = b"solistats.log"
@@ -87,7 +89,12 @@ def check_log(
     games = Log(source)
     if path.exists() and path.samefile(source):
         raise InputError(f"{path} is the log itself; choose another --out")
-    job = hashlib.sha256(f"{product_version()} {fingerprint(source)} {examiner}".encode()).hexdigest()
+    contents = fingerprint(source)
+    job = hashlib.sha256(f"{product_version()} {contents} {examiner}".encode()).hexdigest()
+    options = {name: str(value) for name, value in vars(examiner).items()}
+    judged = Combination(rules, PlayerRecord(PEOPLE, product_version(), options, False))
+    wanted = Provenance((judged,), f"log {contents[:12]}", 0, games.rows, limit, "check")
+    schema = pa.schema(_JUDGED + _GRADED * examiner.grades)
     with sole_writer(path):
         if path.exists() and not overwrite:
             if _job_of(path) != job:
@@ -95,53 +102,21 @@ def check_log(
             notes.info("Nothing new to check: %s already has these games.", path)
             return path
         address = scheduler and as_text("scheduler", scheduler)
-        pool = open_pool(workers, address, Exhaustive(node_limit=limit).memory_needed(rules))
-        unfinished = path.with_name(f".{path.name}.checking")
-        try:
-            with closing(pool), closing(_Answers(unfinished, job)) as answers:
-                _examine(games, examiner, pool, answers, progress)
+        unfinished = journal_path(path.with_name(f".{path.name}"))  # hidden, as it lacks the log's columns
+        with (
+            keeping_work(unfinished, path),
+            closing(open_pool(workers, address, Exhaustive(node_limit=limit).memory_needed(rules))) as pool,
+        ):
+            take_up_log(unfinished, path, wanted, overwrite)
+            with closing(Journal(unfinished)) as journal:
+                _examine(games, examiner, pool, journal, schema, progress)
                 pool.close()
-                _publish(games, answers, pa.schema(_JUDGED + _GRADED * examiner.grades), path, job)
+                if not (fault := _why_all_are_bad(journal)):
+                    _publish(games, journal, schema, path, job)
             unfinished.unlink()
-        except (OSError, sqlite3.Error) as error:
-            raise RunError(f"cannot write {path}: {getattr(error, 'strerror', None) or error}") from None
-        except (KeyboardInterrupt, RunError) as error:
-            error.add_note("The games that were judged are kept. Run the same command again to go on.")
-            raise
+    if fault:
+        raise InputError(f"{source} has no row that can be read as a legal game; in the first, {fault}")
     return path
-
-
-class _Answers:
-    """The rows that have been judged, on the disk. Another job's, or a damaged file's, are dropped."""
-
-    def __init__(self, path: Path, job: str) -> None:
-        self._database = sqlite3.connect(path)
-        with suppress(sqlite3.DatabaseError):
-            is_sound = self._database.execute("PRAGMA quick_check").fetchall() == [("ok",)]
-            if is_sound and self._database.execute("SELECT * FROM job").fetchall() == [(job,)]:
-                return
-        self.close()
-        path.unlink(missing_ok=True)
-        self._database = sqlite3.connect(path)
-        with self._database:
-            self._database.execute("CREATE TABLE answers (place INTEGER PRIMARY KEY, answer TEXT)")
-            self._database.execute("CREATE TABLE job (hash TEXT)")
-            self._database.execute("INSERT INTO job VALUES (?)", [job])
-
-    def add(self, answers: list[tuple[int, dict[str, Any]]]) -> None:
-        with self._database:
-            rows = ((place, json.dumps(answer)) for place, answer in answers)
-            self._database.executemany("INSERT INTO answers VALUES (?, ?)", rows)
-
-    def among(self, places: range) -> dict[int, str]:
-        query = "SELECT * FROM answers WHERE place >= ? AND place < ? ORDER BY place"
-        return dict(self._database.execute(query, [places.start, places.stop]))
-
-    def count(self) -> int:
-        return self._database.execute("SELECT count(*) FROM answers").fetchone()[0]
-
-    def close(self) -> None:
-        self._database.close()
 
 
 def _numbered(games: Log, size: int) -> Iterator[tuple[range, pa.Table, list[dict[str, Any]]]]:
@@ -153,21 +128,41 @@ def _numbered(games: Log, size: int) -> Iterator[tuple[range, pa.Table, list[dic
         raise RunError(f"{games.path} changed while it was being checked")
 
 
-def _examine(games: Log, examiner: Examiner, pool: Pool, answers: _Answers, progress: bool) -> None:
-    stride = -(-games.rows // _MOST_RIVALLED)
+def _examine(
+    games: Log, examiner: Examiner, pool: Pool, journal: Journal, schema: pa.Schema, progress: bool
+) -> None:
+    stride, is_done = -(-games.rows // _MOST_RIVALLED), np.zeros(games.rows, bool)
+    for segment in journal.segments(0):
+        is_done[segment.start : segment.start + segment.deals] = True
+    done = int(is_done.sum())
     with tqdm(
-        total=games.rows, initial=answers.count(), unit=" games", smoothing=0.05, disable=not progress or None
+        total=games.rows, initial=done, unit=" games", smoothing=0.05, disable=not progress or None
     ) as bar:
         for places, _, entries in _numbered(games, items_at_once(pool)):
-            done = answers.among(places)
-            waiting = [place for place in places if place not in done]
+            waiting = [place for place in places if not is_done[place]]
             items = [(entries[place - places.start], place % stride == 0) for place in waiting]
             for found in run_errands(pool, examiner, items, [f"row {place + 1}" for place in waiting]):
-                answers.add([(waiting[index], answer) for index, answer in found])
+                _keep(journal, [(waiting[index], answer) for index, answer in found], schema)
                 bar.update(len(found))
 
 
-def _publish(games: Log, answers: _Answers, ours: pa.Schema, path: Path, job: str) -> None:
+def _keep(journal: Journal, judged: list[tuple[int, dict[str, Any]]], schema: pa.Schema) -> None:
+    """Rows, with their places in the log. Each stretch of consecutive ones is a segment."""
+    with journal.transaction():
+        for _, stretch in groupby(enumerate(judged), lambda each: each[1][0] - each[0]):
+            places, rows = zip(*(row for _, row in stretch), strict=True)
+            journal.add(0, places[0], pa.Table.from_pylist(rows, schema))
+
+
+def _why_all_are_bad(journal: Journal) -> str | None:
+    """The first row's reason, unless some row is a legal game."""
+    segments = journal.segments(0)
+    if any(any(journal.rows(each)["legal"].to_pylist()) for each in segments):
+        return None
+    return journal.rows(segments[0])["reason"][0].as_py()
+
+
+def _publish(games: Log, journal: Journal, ours: pa.Schema, path: Path, job: str) -> None:
     """A column of the log's that has the name of one of ours is kept as `logged_NAME`."""
     kept = {}
     for name in games.schema.names:
@@ -182,9 +177,12 @@ def _publish(games: Log, answers: _Answers, ours: pa.Schema, path: Path, job: st
         drafting(path) as draft,
         pq.ParquetWriter(draft, schema, compression="zstd", write_page_checksum=True) as writer,
     ):
-        for places, rows, _ in _numbered(games, _GROUP):
-            judged = pa.Table.from_pylist(list(map(json.loads, answers.among(places).values())), ours)
-            writer.write_table(pa.table([*rows.columns, *judged.columns], schema))
+        pieces, judged = journal.read(journal.segments(0), games.rows), ours.empty_table()
+        for _, rows, _ in _numbered(games, _GROUP):
+            while len(judged) < len(rows):
+                judged = pa.concat_tables([judged, next(pieces)])
+            writer.write_table(pa.table([*rows.columns, *judged[: len(rows)].columns], schema))
+            judged = judged[len(rows) :]
 
 
 def _job_of(path: Path) -> str | None:

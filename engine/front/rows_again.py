@@ -1,18 +1,24 @@
 """Playing a stored row again, and saying how the two differ."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+from solistats.engine.batch.fingerprints import fingerprinted
 from solistats.engine.errors import InputError
 from solistats.engine.formats.stored_rows import Row
 from solistats.engine.game.moment import Moment
 from solistats.engine.game.notation import line_text
+from solistats.engine.game.rules import Rules
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.players.player import Player
+from solistats.engine.players.plugin_source import forget_files
 from solistats.engine.players.referee import Result, referee
 from solistats.engine.players.registry import AnyPlayer, find_player
 from solistats.engine.players.stored_player import Confirm, StoredLine, is_built_in, stored_player
 from solistats.engine.players.watching import play_watched
 from solistats.engine.results.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec, spec_text
-from solistats.engine.results.provenance import PlayerRecord
+from solistats.engine.results.provenance import PlayerRecord, without_fingerprint
 from solistats.engine.results.reviews import PEOPLE
 
 REPEATABLE = ("outcome", "score", "moves", "foundation_cards", "recycles", "line", "proved_best")
@@ -31,9 +37,19 @@ def player_of(row: Row, player: AnyPlayer | None, node_limit: int | None, confir
     """The row's player. Whoever has named it too is not asked."""
     if not (confirm is None or callable(confirm)):
         raise InputError(f"confirm must be a function, not {confirm!r:.80}")
+    forget_files()
     if callable(player):
         return find_player(player, node_limit)
     return stored_player(row["player"], row.get("player_version"), node_limit, None if player else confirm)
+
+
+def new_version(stored: str | None, player: Player, rule_sets: Sequence[Rules]) -> str | None:
+    """The player's version today, if it is not the one that played these rules."""
+    players = [player]
+    if stored and stored != without_fingerprint(stored):
+        players = list(fingerprinted(player, rule_sets).values())
+    versions = (each.record.version for each in players)
+    return next((version for version in versions if not is_same_version(stored, version)), None)
 
 
 def play_again(
@@ -56,8 +72,10 @@ def play_again(
     chosen = player_of(row, player, node_limit, confirm)
     result = play_watched(chosen, start)
     found = differences(row, as_played(result))
-    if not is_same_version(row.get("player_version"), chosen.record.version):
-        found.append(f"player version {chosen.record.version} (stored: {row['player_version']})")
+    if version := new_version(row.get("player_version"), chosen, [start.rules]):
+        found.append(f"player version {version} (stored: {row['player_version']})")
+    if chosen.is_plug_in and (version := version or row.get("player_version")):
+        return replace(chosen.record, version=version), result, found
     return chosen.record, result, found
 
 

@@ -16,17 +16,15 @@ from solistats.engine.batch.pool import open_pool, play_each
 from solistats.engine.batch.worker import Batch
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.stored_rows import Row
-from solistats.engine.front.rows_again import as_played, differences, is_played_by, player_of
+from solistats.engine.front.rows_again import as_played, differences, is_played_by, new_version, player_of
 from solistats.engine.game.decks import Deck, deck_text, parse_deck, seeded_deck
 from solistats.engine.game.moment import Moment
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.options import FilePath, Several, file_path, listed, whole
 from solistats.engine.players.player import Player
-from solistats.engine.players.plugin_source import forget_files
 from solistats.engine.players.referee import referee
 from solistats.engine.players.registry import AnyPlayer
 from solistats.engine.players.stored_player import Confirm, StoredLine, is_built_in
-from solistats.engine.results.cells import is_same_version
 from solistats.engine.results.csv_rows import is_csv
 from solistats.engine.results.provenance import Combination, PlayerRecord
 from solistats.engine.results.selection import Selection
@@ -85,7 +83,6 @@ def verify(
         raise InputError(
             f"{file} is not a Parquet file that `simulate` wrote; verify that, or check one row with `replay`"
         )
-    forget_files()
     results = open_results(file)
     combinations = Selection(player=player).among(results.provenance.combinations)
     if not combinations:
@@ -134,10 +131,9 @@ def _players(
         try:
             given = next((each for each in named if is_played_by(row, each)), None)
             player = player_of(row, given, provenance.node_limit, confirm)
-            if not is_same_version(record.version, player.record.version):
-                raise InputError(
-                    f"{record.name} has changed, from version {record.version} to {player.record.version}"
-                )
+            rule_sets = [each.rules for each in combinations if each.player == record]
+            if version := new_version(record.version, player, rule_sets):
+                raise InputError(f"{record.name} has changed, from version {record.version} to {version}")
             players[record] = player
         except InputError as fault:
             faults.append(fault)

@@ -4,9 +4,11 @@ import inspect
 import sys
 import traceback
 from collections import Counter
+from collections.abc import Collection, Mapping
 from contextlib import redirect_stdout
 from dataclasses import replace
 from numbers import Real
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -20,11 +22,11 @@ from solistats.engine.game.moves import MOVE
 from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
 from solistats.engine.players.plugin_class import Pickled
-from solistats.engine.players.plugin_source import Source, forget_files
+from solistats.engine.players.plugin_source import Source, file_digest, forget_files
 from solistats.engine.positions.base import play_one
 from solistats.engine.positions.game import View
 from solistats.engine.results.player_names import spec_text
-from solistats.engine.results.provenance import PlayerRecord
+from solistats.engine.results.provenance import PlayerRecord, without_fingerprint
 
 MOST_VISITS = 10  # to one position
 MOST_MOVES = 5000
@@ -32,12 +34,17 @@ MOST_MOVES = 5000
 
 class PlugIn(Player):
     is_plug_in = True
+    # These are found when its fingerprint is taken.
+    uses_chance = False  # other than `view.rng`
+    files: Mapping[str, str] = MappingProxyType({})  # the hash of each file that it reads
+    files_read_again: Collection[str] = ()  # for each game
 
     def __init__(
         self, name: str, source: Source | Pickled, settings: dict[str, Any], node_limit: int
     ) -> None:
         super().__init__(node_limit=node_limit)
         strategy = source.load()
+        self._class: type | None = strategy
         try:
             inspect.signature(strategy).bind(**settings)
         except TypeError as error:
@@ -47,9 +54,15 @@ class PlugIn(Player):
         self.record = PlayerRecord(spec_text(name, settings), "", settings, sees_hidden)
         self.record = replace(self.record, version=self._version())
 
+    def _loaded(self) -> type:
+        """A class from a file is kept, since a later load may be of other weights."""
+        if self._class is None or isinstance(self.source, Pickled):
+            self._class = self.source.load()
+        return self._class
+
     def _version(self) -> str:
         """Its code's hash, and after a `+` any `version` that the class declares."""
-        strategy = self.source.load()
+        strategy = self._loaded()
         declared = getattr(strategy, "version", None)
         if hasattr(declared, "__get__") or inspect.ismethod(declared):  # it may depend on the settings
             try:
@@ -68,29 +81,41 @@ class PlugIn(Player):
         return f"{self.source.digest()}+{text}"
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"ready": set()}
+        return vars(self) | {"ready": set(), "_class": None}
 
     def warm_up(self, rules: Rules) -> None:
+        if self._class is None:
+            forget_files()  # a cluster's worker outlives a run, and may hold an earlier run's weights
         try:
-            if (version := self._version()) != self.record.version:
-                forget_files()  # a cluster's worker outlives a run
-                version = self._version()
+            version = self._version()
         except InputError as error:
             raise RunError(f"in a worker: {error}") from None
-        if version != self.record.version:
+        if version != without_fingerprint(self.record.version):
             raise RunError(f"a worker has version {version} of {self.record.name}, not {self.record.version}")
+        self._check_files(self.files)
         Moment.dealt(rules, seeded_deck(0, rules)).after([]).as_seen().legal_moves()
 
+    def _check_files(self, paths: Collection[str]) -> None:
+        """A worker on another machine may keep them under other paths, so a missing one is no fault."""
+        for path in paths:
+            if file_digest(path) not in (None, self.files[path]):
+                raise RunError(f"{self.record.name} reads {path}, which differs from when the run began")
+
     def play(self, game: Moment) -> Attempt:
+        attempt = self.play_up_to(MOST_MOVES, game)
+        self._check_files(self.files_read_again)
+        return attempt
+
+    def play_up_to(self, most_moves: int, game: Moment) -> Attempt:
         line: list[int] = []
         visits: Counter[Board] = Counter()
         rng = View(game.as_seen()).rng
-        strategy = self._call(self.source.load(), 1, **self.record.settings)
+        strategy = self._call(self._loaded(), 1, **self.record.settings)
         while not game.won:
             view = View(game if self.record.sees_hidden else game.as_seen(), rng)
             place = view._board.as_key(game.rules)
             visits[place] += 1
-            if visits[place] > MOST_VISITS or len(line) == MOST_MOVES:
+            if visits[place] > MOST_VISITS or len(line) == most_moves:
                 return Attempt(np.array(line, MOVE), looped=True)
             legal = view.legal_moves
             move = self._call(strategy.choose, len(line) + 1, view) if legal else None

@@ -6,7 +6,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property, lru_cache, partial
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -34,15 +34,20 @@ class Pickled:
 
     pickle: bytes
     version: str
+    original: type | None = None  # unpickling beside it would tie its methods to copies of the globals
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return Pickled, (self.pickle, self.version)
 
     def load(self) -> type:
-        return _unpickled(self.pickle)
+        return self.original or _unpickled(self.pickle)
 
     def digest(self) -> str:
         return self.version
 
 
-_unpickled = cache(cloudpickle.loads)
+# Two pickles of one class unpickle to the same object, which is as the later one left it.
+_unpickled = lru_cache(maxsize=1)(cloudpickle.loads)
 
 
 def source_of_class(player: Callable[..., Any]) -> tuple[str, Source | Pickled, dict[str, Any]]:
@@ -63,7 +68,7 @@ def source_of_class(player: Callable[..., Any]) -> tuple[str, Source | Pickled, 
         )
     try:
         version = hashlib.sha256(repr(list(_essence(strategy, set()))).encode()).hexdigest()[:12]
-        return strategy.__name__, Pickled(cloudpickle.dumps(strategy), version), settings
+        return strategy.__name__, Pickled(cloudpickle.dumps(strategy), version, strategy), settings
     except Exception as error:
         raise InputError(f"cannot send the player {strategy.__name__} to workers: {error}") from None
 

@@ -30,6 +30,7 @@ from solistats.engine.players.plugin_source import (
 from solistats.engine.players.registry import BUILT_IN, chosen_node_limit, find_player
 from solistats.engine.results.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec
+from solistats.engine.results.provenance import without_fingerprint
 
 Confirm: TypeAlias = Callable[[str], bool]
 
@@ -72,7 +73,8 @@ def stored_player(spec: str, version: str | None, node_limit: int | None, confir
             f"the player {name} is not installed; if it is a class, give it as `player` from Python"
         )
     files = {digest_of(text): path for path, text in _sources(source)}
-    code = (version or "").partition("+")[0]  # what the class declares is known only once it is loaded
+    # What the class declares, and its fingerprint, are known only once it is loaded.
+    code = without_fingerprint(version or "").partition("+")[0]
     file = next((path for digest, path in files.items() if code and is_same_version(code, digest)), None)
     if file is None:
         found = f"is now version {next(iter(files))}" if files else "cannot be found"

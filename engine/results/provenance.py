@@ -1,7 +1,8 @@
 """What a results file says about how it was made."""
 
 import json
-from dataclasses import asdict, dataclass, field
+import re
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from typing import Any, Self
 
@@ -10,10 +11,16 @@ from solistats.engine.game.rules import Rules
 from solistats.engine.results.player_names import is_solver
 
 FORMAT_VERSION = 1
+_FINGERPRINT = re.compile(r"@[0-9a-f]{12}$")
 
 
 def product_version() -> str:
     return version("solistats")
+
+
+def without_fingerprint(version: str) -> str:
+    """A plug-in's version ends in `@` and its fingerprint, except in rows from before there were any."""
+    return _FINGERPRINT.sub("", version)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,9 @@ class Combination:
             "player_version": self.player.version,
         }
 
+    def without_fingerprint(self) -> Self:
+        return replace(self, player=replace(self.player, version=without_fingerprint(self.player.version)))
+
     def __str__(self) -> str:
         return f"{self.player.name} at {self.rules}"
 
@@ -60,6 +70,14 @@ class Provenance:
     def has_proofs(self) -> bool:
         """Whether any player optimises, so that the rows have `proved_best`."""
         return any(is_solver(each.player.name) and each.player.settings for each in self.combinations)
+
+    def as_in(self, stored: Self) -> Self:
+        """This, with no fingerprint for each plug-in that is stored without one."""
+        combinations = (
+            bare if (bare := each.without_fingerprint()) in stored.combinations else each
+            for each in self.combinations
+        )
+        return replace(self, combinations=tuple(combinations))
 
     def has_deals_of(self, other: Self) -> bool:
         """Whether the two differ at most in how far they go: in deals and in node limit."""

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -11,7 +12,7 @@ import pandas as pd
 import pytest
 from test_long_runs import kept_rows, rows, wait_until
 
-from solistats.engine import simulate
+from solistats.engine import RunError, simulate
 
 distributed = pytest.importorskip("distributed")
 
@@ -60,6 +61,35 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(cli, cluster):
     _, stderr = process.communicate(timeout=120)
     assert process.returncode == 0, stderr
     pd.testing.assert_frame_equal(rows(cli), rows(cli, "local.parquet"))
+
+
+def test_a_silent_worker_is_passed_over_and_a_deal_kills_only_three(cluster, tmp_path, monkeypatch, capsys):
+    class Killer:
+        def choose(self, view):
+            if os.environ.get("IS_DASK"):
+                os._exit(9)
+
+    cluster.add_workers(5, IS_DASK="1")
+    cluster.workers[0].send_signal(signal.SIGSTOP)
+    monkeypatch.setattr("solistats.engine.batch.cluster._GREETING_SECONDS", 1)
+    with pytest.raises(RunError, match="seed 0 keeps killing workers"):
+        simulate(deals=1, player=Killer, scheduler=cluster.address, out=tmp_path / "a.parquet")
+    assert "has not answered" in capsys.readouterr().err
+    wait_until(lambda: sum(each.poll() == 9 for each in cluster.workers) >= 3)
+    assert sum(each.poll() is None for each in cluster.workers) == 2
+
+
+def test_a_worker_that_outlives_a_run_plays_the_new_weights(cluster, tmp_path):
+    (tmp_path / "net_weights.py").touch()
+    (tmp_path / "net.py").write_text(
+        "from net_weights import LEFT\nclass Net:\n"
+        "    def choose(self, view): return 'draw' if len(view.stock) > LEFT else None\n"
+    )
+    cluster.add_workers(1)
+    for left, moves in ((0, 8), (12, 4)):
+        (tmp_path / "net_weights.py").write_text(f"LEFT = {left}")
+        job = {"player": f"{tmp_path / 'net.py'}:Net", "out": tmp_path / f"{left}.parquet"}
+        assert list(pd.read_parquet(simulate(deals=1, scheduler=cluster.address, **job)).moves) == [moves]
 
 
 def test_a_class_from_a_cell_reaches_the_workers(cluster, tmp_path):

@@ -1,13 +1,15 @@
 """Going on from rows that a changed plug-in played, from a cut-off run, and in a read-only folder."""
 
 import errno
+import sqlite3
 from contextlib import closing
 
 import pytest
 from filelock import FileLock
 
 from solistats import analysis
-from solistats.engine import InputError, replay, simulate
+from solistats.engine import InputError, replay, simulate, verify
+from solistats.engine.batch import study
 from solistats.engine.results.journal import Journal, Run
 from solistats.engine.results.parquet import ResultsFile
 
@@ -55,16 +57,29 @@ def unfinished(path):
     return journal.path
 
 
-def test_a_plug_in_that_plays_differently_extends_nothing(play):
+def test_a_retrained_plug_in_adds_nothing_to_the_old_rows(play):
     play("Silent", "0", 3)
     before = (path := play("Silent", "0", 5)).read_bytes()
-    with pytest.raises(InputError, match=r"cannot be extended: .* differently \(moves 4, not 8\)"):
-        play("Silent", "12", 9)
+    with pytest.raises(InputError, match="never mixed"):
+        play("Silent", "12", 5)
     assert path.read_bytes() == before and not list(path.parent.glob("*.partial"))
     before = (partial := unfinished(path)).read_bytes()
-    with pytest.raises(InputError, match=r"unfinished run .* differently"):
+    with pytest.raises(InputError, match=r"unfinished run .* never mixed"):
         play("Silent", "12", 9)
     assert partial.read_bytes() == before
+
+
+def test_rows_without_a_fingerprint_go_on_if_they_are_still_played_so(play, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        earlier_release.setattr(study, "fingerprinted", lambda player, rules: dict.fromkeys(rules, player))
+        unfinished(play("Silent", "0", 3))
+    with pytest.raises(InputError, match=r"unfinished run .* differently \(moves 4, not 8\)"):
+        play("Silent", "12", 5)
+    rows = analysis.load(path := play("Silent", "0", 5))
+    assert list(rows.player_version.str.len()) == [12] * 5
+    assert replay(4, file=path).matches_stored and verify(path, workers=1).checked == 5
+    with pytest.raises(InputError, match="another player's rows"):
+        play("Silent", "12", 5)
 
 
 def test_a_declared_version_keeps_rows_apart(play, tmp_path):
@@ -74,11 +89,17 @@ def test_a_declared_version_keeps_rows_apart(play, tmp_path):
         play("Declared", "12", 3)
     play("Declared", "12", 2, "next.parquet")
     play("Set(size=7)", "12", 2, "set.parquet")
-    assert [each[12:] for each in analysis.summarize(tmp_path).player_version] == ["+0", "+12", "+7"]
+    assert [each[12:-13] for each in analysis.summarize(tmp_path).player_version] == ["+0", "+12", "+7"]
     assert "player version" in replay(1, file=first).differences[-1]
 
 
-def test_a_cut_off_run_keeps_its_whole_records(tmp_path, caplog):
+def test_a_cut_off_run_keeps_its_whole_records(tmp_path, caplog, monkeypatch):
+    def as_apples_sqlite(*arguments, connect=sqlite3.connect, **options):
+        database = connect(*arguments, **options)
+        database.set_authorizer(lambda _, name, *__: sqlite3.SQLITE_IGNORE * (name == "writable_schema"))
+        return database
+
+    monkeypatch.setattr(sqlite3, "connect", as_apples_sqlite)
     path = simulate(deals=1000, workers=1, out=tmp_path / "run.parquet")
     rows = analysis.load(path)
     whole = (partial := unfinished(path)).read_bytes()

@@ -12,9 +12,10 @@ import pytest
 
 from solistats import analysis
 from solistats.analysis import plots
-from solistats.engine import Game, InputError, check, check_log, deal, replay, solve
+from solistats.engine import Game, InputError, check, check_log, deal, replay, simulate, solve
 from solistats.engine.front.logged_games import Examiner
 from solistats.engine.players.registry import BUILT_IN
+from solistats.engine.results import journal
 from solistats.engine.results.player_names import BUILT_IN_NAMES
 from solistats.engine.results.reviews import GRADES
 
@@ -159,6 +160,7 @@ def test_a_broken_line_keeps_its_place(cli):
         ("deal,moves,Moves\n", "two columns are named 'moves'"),
         ("deal,moves\n", "no games"),
         ('[{"deal": 3}]', "JSON Lines"),
+        ("deal,moves,outcome\n3,97,won\n", "only counts each game's moves"),
         ("PAR1 and no more", "damaged"),
     ],
 )
@@ -179,25 +181,49 @@ def test_no_file_is_replaced_unasked(checked):
     assert checked.read_bytes() == before
 
 
-def test_a_killed_run_goes_on(cli, logged):
+def test_our_own_results_are_read_by_their_lines(tmp_path):
+    run = simulate(deals=3, player="greedy", lines=True, workers=1, out=tmp_path / "run.parquet")
+    rows, columns = pd.read_parquet(run), ["deck", "line", "moves", "outcome"]
+    rows.to_csv(tmp_path / "run.csv")
+    for log in (run, tmp_path / "run.csv"):
+        out = check_log(log, out=tmp_path / "out.parquet", overwrite=True, **QUICK)
+        assert pd.read_parquet(out)[columns].equals(rows[columns])
+
+
+def test_a_log_with_no_good_row_is_an_error(cli):
+    (cli.folder / "log.csv").write_text("deal,moves\nwhat,draw\n3,KS-F\n")
+    assert "has no row that" in cli.refusal("check --from log.csv --out out.parquet --workers 1")
+    assert [each.name for each in cli.folder.iterdir()] == ["log.csv"]
+
+
+def test_a_killed_run_is_kept_from_other_commands_and_goes_on(cli, logged, monkeypatch):
     write_csv(cli.folder / "log.csv", logged[:20] * 20)
     words, unfinished = (
         "check --from log.csv --out out.parquet --workers 1",
-        cli.folder / ".out.parquet.checking",
+        cli.folder / ".out.parquet.partial",
     )
 
     def kept():
-        with (
-            suppress(sqlite3.Error),
-            closing(sqlite3.connect(f"file:{unfinished}?mode=rw", uri=True)) as file,
-        ):
-            return {place: json.loads(row)["seconds"] for place, row in file.execute("SELECT * FROM answers")}
+        with suppress(sqlite3.Error), closing(journal.Journal(unfinished)) as file:
+            return {
+                place: seconds
+                for each in file.segments(0)
+                for place, seconds in enumerate(file.rows(each)["seconds"].to_pylist(), each.start)
+            }
 
     with cli.start(words) as process:
         while not kept() and process.poll() is None:
             time.sleep(0.02)
         process.kill()
     first = kept()
+    assert "has draw 3, not 1" in cli.refusal(f"{words} --draw 1")
+    assert "has grades False, not True" in cli.refusal(f"{words} --grade")
+    write_csv(cli.folder / "other.csv", logged[:3])
+    assert "has deals from log" in cli.refusal(words.replace("log.csv", "other.csv"))
+    monkeypatch.setattr(journal, "_LOCK_SECONDS", 0)
+    with closing(sqlite3.connect(unfinished)) as other, pytest.raises(InputError, match="has locked"):
+        other.execute("BEGIN EXCLUSIVE")
+        check_log(cli.folder / "log.csv", out=cli.folder / "out.parquet")
     cli(words)
     rows = pd.read_parquet(cli.folder / "out.parquet")
     assert 0 < len(first) < len(rows) == 400 and not unfinished.exists()

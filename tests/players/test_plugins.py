@@ -36,9 +36,7 @@ def test_an_edited_player_is_another_version(cli):
     cli(f"{job} 3")
     with (cli.folder / "mine.py").open("a") as file:
         file.write("# edited\n")
-    complete = cli(f"{job} 3")
-    assert "win rate" in complete.stdout and "--overwrite plays them anew" in complete.stderr
-    assert "version" in cli.refusal(f"{job} 6")
+    assert "version" in cli.refusal(f"{job} 3")
     assert "player version" in cli.refusal("replay run.parquet --seed 1")
 
 
