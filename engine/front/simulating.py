@@ -99,7 +99,7 @@ def simulate(
                 notes.warning("Note: these deals are played by %s.", whose)
         for skipped in choice.skipped:
             notes.warning("Skipped %s.", skipped)
-        path = study.default_path() if out is None or str(out) == "" else file_path("--out", out)
+        path = study.default_path(overwrite) if out is None or str(out) == "" else file_path("--out", out)
         is_enough = partial(is_settled, precision) if precision else None
         if not run_study(
             study,
