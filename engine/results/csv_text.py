@@ -23,8 +23,8 @@ def records(
 ) -> Iterator[Record]:
     """The records of lines that keep their endings, and that have `above` other lines before them.
 
-    A quoted cell may span lines, but not if its closing mark is missing, or if it takes in a line for which
-    `is_row` is true. Either would lose rows, and is refused.
+    A quoted cell may span lines, but not if its closing mark is missing, or if `is_row` is true both of
+    the first line and of a later one. Either would lose rows, and is refused.
     """
     taken: list[str] = []
 
@@ -37,7 +37,8 @@ def records(
         for cells in csv.reader(taking(), delimiter=delimiter, skipinitialspace=True):
             if len(taken) > 1:
                 next(csv.reader(taken, delimiter=delimiter, skipinitialspace=True, strict=True))
-                if any(is_row(line.replace('"', "").split(delimiter)) for line in taken[1:]):
+                first, *later = (is_row(line.replace('"', "").split(delimiter)) for line in taken)
+                if first and any(later):
                     raise csv.Error
             if taken[0]:
                 yield above + 1, cells

@@ -32,7 +32,8 @@ def test_an_unpaired_quotation_mark_is_named(reader, notes, tmp_path):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_quotation_marks_that_lose_nothing_are_read(reader, tmp_path):
-    assert READERS[reader](saved(tmp_path, ['"two,\nlines"', '5" tall', '"a ""b"""'])) == [3, 4, 5]
+    path = saved(tmp_path, ['"two,\nlines"', '5" tall', '"a ""b"""'], '"ann\nlee",6,12,klondike,3,,true,me,')
+    assert READERS[reader](path) == [3, 4, 5, 6]
 
 
 @pytest.mark.parametrize("reader", READERS)
