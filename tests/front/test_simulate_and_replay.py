@@ -131,7 +131,7 @@ def from_a_cell(patience, padding=""):
     return cell["Mine"]
 
 
-def test_a_class_from_a_cell_is_known_by_its_code(tmp_path, caplog):
+def test_a_class_from_a_cell_is_known_by_its_code(tmp_path):
     def run(deals, player):
         return simulate(
             deals=deals, player=[player, partial(player, stop=True)], workers=1, out=tmp_path / "a.parquet"
@@ -141,9 +141,8 @@ def test_a_class_from_a_cell_is_known_by_its_code(tmp_path, caplog):
     rows = analysis.load(run(3, from_a_cell(5, padding="\n\n")))
     assert list(zip(rows.player, rows.moves, strict=True)) == [("Mine", 5)] * 3 + [("Mine(stop=True)", 0)] * 3
     assert replay(rows.iloc[0], player=from_a_cell(5)).matches_stored
-    assert analysis.load(run(3, from_a_cell(6))).equals(rows) and "--overwrite plays them anew" in caplog.text
     with pytest.raises(InputError, match=r"Mine version .* never mixed; choose another --out"):
-        run(4, from_a_cell(6))
+        run(3, from_a_cell(6))
 
 
 def test_verify_finds_an_edited_row(cli, grid):
