@@ -23,6 +23,7 @@ from solistats.engine.compiled.fingerprint import digest
 
 _SETTINGS = ("BOUNDSCHECK", "OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "DEBUGINFO_DEFAULT")
 _CHECKSUM_BYTES = 32
+LONGEST_WAIT = 60.0  # seconds
 
 
 @cache
@@ -71,19 +72,22 @@ def save(name: str, value: object) -> None:
 
 @contextmanager
 def locked(name: str) -> Iterator[None]:
-    """Waits for any other process that is making this entry. The system frees a dead process's lock."""
+    """Waits a while for any other process that is making this entry.
+
+    The system frees the lock of a process that has died, but not of one that is stopped, as by Ctrl-Z.
+    """
     from filelock import FileLock, Timeout
 
     with ExitStack() as stack:
         if is_writable():
-            with suppress(OSError, NotImplementedError):  # without a lock, work is only done twice
+            with suppress(Timeout, OSError, NotImplementedError):  # without a lock, work is only done twice
                 lock = FileLock(folder() / f"{name}.lock")
                 try:
                     stack.enter_context(lock.acquire(blocking=False))
                 except Timeout:
                     while rather_than_wait:
                         rather_than_wait.pop()()
-                    stack.enter_context(lock)
+                    stack.enter_context(lock.acquire(timeout=LONGEST_WAIT))
         yield
 
 

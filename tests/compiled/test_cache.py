@@ -13,9 +13,10 @@ import multiprocessing, os, sys, time
 import numpy as np
 from numba.core import event
 from constants import STEP
-from solistats.engine.compiled import helper, kernel, notice
+from solistats.engine.compiled import disk, helper, kernel, notice
 
 notice.QUIET_SECONDS = float(os.environ.get("QUIET", 0))
+disk.LONGEST_WAIT = float(os.environ.get("WAIT", 100))
 
 @helper
 def item(items, index):
@@ -148,6 +149,12 @@ def test_a_second_process_waits_and_then_loads(program):
     waiter = program.start("first")
     assert waiter.stderr.readline() == NOTICE
     assert finish(holder)[0] == finish(waiter)[0] == ["11"]
+
+
+def test_a_compiler_that_never_finishes_is_not_waited_for(program):
+    holder = program.paused()
+    assert program(WAIT="0.1")[0] == COLD
+    assert finish(holder)[0] == ["11"]
 
 
 @posix_only
