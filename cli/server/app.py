@@ -89,7 +89,7 @@ class Server:
                 if code := self._shelf.code_of_key(key):
                     table, address, when = self._shelf.take(code)
                     game, facts = table.game, deal_facts(table.start)
-                    facts |= {"key": key, "address": address, "when": when, "rules": rules_line(game.rules)}
+                    facts |= {"key": key, "address": address, "when": when, "rules": rules_line(table.start)}
                     facts |= {"moves": len(game.line), "score": game.score, "won": game.won}
                     listed += [facts] * bool(table.played or table.undone)
             await asyncio.sleep(0)

@@ -51,7 +51,7 @@ class Room:
         """An onlooker has no key, and is not told which deal it is, as that would give its cards away."""
         start = self._table.start
         own = {"key": line.key, "address": self._address, **deal_facts(start)} if line.key else {}
-        rules = {"rules": rules_line(start.rules), "help": rules_help(start.rules)}
+        rules = {"rules": rules_line(start), "help": rules_help(start.rules)}
         line.say(
             "welcome",
             svg=self._table.svg(),

@@ -17,8 +17,9 @@ _OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes",
 
 
 def game_name(variant: str) -> str:
-    words = (word[:1].upper() + word[1:] for word in variant.split("-"))
-    return " ".join(_SPELLINGS.get(word, word) for word in words)
+    name, bracket, changes = variant.partition("(")
+    words = (word[:1].upper() + word[1:] for word in name.split("-"))
+    return " ".join(_SPELLINGS.get(word, word) for word in words) + f" ({changes}" * bool(bracket)
 
 
 def family_name(rules: Rules) -> str:
@@ -37,10 +38,12 @@ def has_choice_of_draw(rules: Rules) -> bool:
     return rules.has_waste and not rules.clears
 
 
-def rules_line(rules: Rules) -> str:
+def rules_line(start: Game) -> str:
+    rules, whose = start.rules, f" ({start.whose_rules})" * bool(start.whose_rules)
+    name = game_name(rules.variant.partition("(")[0] if whose else rules.variant)
     draw = f", draw {rules.draw}" * has_choice_of_draw(rules)
     passes = f", {counted(rules.passes, 'pass', 'passes')}" if rules.passes and rules.has_waste else ""
-    return game_name(rules.variant) + draw + passes
+    return name + draw + passes + whose
 
 
 def rules_help(rules: Rules) -> dict[str, str]:

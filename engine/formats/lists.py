@@ -65,7 +65,7 @@ def read_list(
         if more := listed.skipped - len(listed.first_skipped):
             lines += f" and {more:,} more"
         unit = "line" if listed.skipped == 1 else "lines"
-        notes.warning("Note: %s: skipped as a title, comment or empty row: %s %s.", path, unit, lines)
+        notes.warning("Note: %s: skipped as a title, comment, total or empty row: %s %s.", path, unit, lines)
     if listed.heading and not numbering and (deals.seeds != NO_SEED).any():
         notes.warning(
             "Note: %s: read the column %r, and took its numbers as solistats' seeds; "

@@ -19,7 +19,7 @@ from solistats.engine.results.csv_rows import GUESSES, fits, our_name
 from solistats.engine.results.parquet import checked_parquet, reading
 from solistats.engine.results.reviews import DEAL_COLUMNS, FAULT, RULE_COLUMNS
 
-_OURS = (*DEAL_COLUMNS, "moves", "line", *RULE_COLUMNS)
+_OURS = (*DEAL_COLUMNS, "moves", "line", "rules", *RULE_COLUMNS)
 _LARGEST_MB, _MOST_COLUMNS, _LONGEST_CELL = 1000, 1000, 1_000_000
 _MOST_TITLES = 20  # lines above the heading
 _REMARK = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # in JSON Lines

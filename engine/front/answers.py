@@ -5,6 +5,7 @@ from typing import Any
 
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.formats.reading import ParsedDeal
+from solistats.engine.formats.typed import write_typed
 from solistats.engine.front.checking import Judgement, check
 from solistats.engine.front.choosing import Choice
 from solistats.engine.front.steps import in_standard_notation
@@ -180,5 +181,5 @@ def _facts(origin: ParsedDeal, start: BasePosition, player: PlayerRecord) -> dic
         "seed": origin.seed,
         "source": origin.number,
         "deck": None if origin.deck is None else deck_text(origin.deck),
-        "board": str(start),
+        "board": write_typed(start._board, start.rules, start.score),
     }

@@ -22,7 +22,7 @@ from solistats.engine.front.grading import check_grader
 from solistats.engine.front.logged_games import Examiner
 from solistats.engine.game.settings import AnySettings
 from solistats.engine.game.sweeps import one_combination
-from solistats.engine.game.variants import Passes, Variant, choose_rules
+from solistats.engine.game.variants import Passes, Variant, choose_rules, name_or_rules
 from solistats.engine.options import FilePath, as_text, file_path, flag
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import chosen_node_limit
@@ -73,7 +73,7 @@ def check_log(
     """Judge each game as `check` does, and return the path of a file with a row for each."""
     check_notation(notation)
     rules, limit = choose_rules(variant, draw, passes, worry_back, set), chosen_node_limit(node_limit)
-    named = None if variant is None else choose_rules(variant, None, None, None)
+    named = None if variant is None else name_or_rules(variant)
     grades = flag("grade", grade) or graded_by is not None
     check_grader(graded_by)
     examiner = Examiner(

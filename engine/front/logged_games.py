@@ -1,12 +1,14 @@
 """What a worker makes of one row of a log. It imports neither pandas nor pyarrow."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 from solistats.engine.errors import InputError, located, unknown_name
 from solistats.engine.formats.list_entries import parse_entry
+from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.typed_lines import Notation, typed_lines
 from solistats.engine.front.checking import Judgement, judge
 from solistats.engine.front.grading import grade_of, wins
@@ -74,21 +76,26 @@ class Examiner:
             raise InputError("the row has no deal")
         with located(column):
             parsed = parse_entry(cells[column], None)
-        own = {name: plain_cell(name, entry.get(name)) for name in RULE_COLUMNS}
-        if cells.get("passes", "").lower() in ("unlimited", "inf"):
-            own["passes"] = "unlimited"
-        variant = self._variant(own.pop("variant")) or parsed.own_game()[0]
-        usual = {"draw": self.draw or parsed.draw, "passes": self.passes, "worry_back": self.worry_back}
-        usual["draw"] = None if "draw" in self.settings else usual["draw"]
-        options = {name: usual[name] if own[name] is None else own[name] for name in usual}
-        settings = {key: value for key, value in self.settings.items() if options.get(key) is None}
-        rules = rules_for(parsed.program, variant, **options, settings=settings)
+        rules = self._rules(entry, parsed)
         with located(column):
             parsed, moment = parsed.under(rules), parsed.game(rules)
             if parsed.deck is None:
                 raise InputError("a logged game starts from a whole deal, and this is a game in progress")
         facts = {"seed": parsed.seed, "source": parsed.number, "deck": deck_text(parsed.deck)}
         return game_at(moment, parsed), rules.as_columns | facts
+
+    def _rules(self, entry: dict[str, Any], parsed: ParsedDeal) -> Rules:
+        own = {name: plain_cell(name, entry.get(name)) for name in RULE_COLUMNS}
+        with suppress(InputError):  # our own results hold all the rules
+            return Rules.from_columns(own | {"rules": entry.get("rules")})
+        if str(entry.get("passes")).strip().lower() in ("unlimited", "inf"):
+            own["passes"] = "unlimited"
+        variant = self._variant(own.pop("variant")) or parsed.own_game()[0]
+        usual = {"draw": self.draw or parsed.draw, "passes": self.passes, "worry_back": self.worry_back}
+        usual["draw"] = None if "draw" in self.settings else usual["draw"]
+        options = {name: usual[name] if own[name] is None else own[name] for name in usual}
+        settings = {key: value for key, value in self.settings.items() if options.get(key) is None}
+        return rules_for(parsed.program, variant, **options, settings=settings)
 
     def _variant(self, name: str | None) -> Rules | str | None:
         """A log names no file."""

@@ -10,7 +10,7 @@ from solistats.engine.game.programs import Program, rules_for
 from solistats.engine.game.rules import Rules
 from solistats.engine.game.settings import OWN_COLUMNS, as_typed, parts_of_name
 from solistats.engine.game.sweeps import combinations_of
-from solistats.engine.game.variants import VARIANTS, Variant, choose_rules, find_variant, is_rule_file
+from solistats.engine.game.variants import VARIANTS, Variant, choose_rules, name_or_rules
 from solistats.engine.options import listed
 
 
@@ -25,7 +25,7 @@ class RuleChoice:
         worry_back: Any = None,
         settings: Any = None,
     ) -> None:
-        variants = [each if each is None else _checked(each) for each in listed("variant", variant)]
+        variants = [each if each is None else name_or_rules(each) for each in listed("variant", variant)]
         self._grid = list(itertools.product(variants, listed("draw", draw), listed("passes", passes)))
         self._worry_back, self._sweep = worry_back, combinations_of(settings, len(self._grid))
         self._admitted: dict[tuple[Variant | None, int | None, Program | None], None] = {}
@@ -46,11 +46,11 @@ class RuleChoice:
                 "list each game apart, or give --variant"
             )
         for game in games:
-            self._grid = [(asked or _checked(game), draw, passes) for asked, draw, passes in self._grid]
+            self._grid = [(asked or name_or_rules(game), draw, passes) for asked, draw, passes in self._grid]
             self.is_open = False
 
     def admit(
-        self, variant: str | Rules | None = None, draw: int | None = None, program: Program | None = None
+        self, variant: Variant | None = None, draw: int | None = None, program: Program | None = None
     ) -> Sequence[Rules]:
         """The first deal settles the rules, and any other must agree.
 
@@ -93,12 +93,6 @@ class RuleChoice:
             raise next(iter(faults.values()))
         self.skipped = [f"{name}: {fault}" for name, fault in faults.items()]
         return found
-
-
-def _checked(variant: Variant) -> Variant:
-    """A file is read now, and only once. A name is kept, as a program may have its own rules for it."""
-    rules = find_variant(variant)
-    return variant if isinstance(variant, str) and not is_rule_file(variant) else rules
 
 
 def _option_between(one: Rules, other: Rules) -> str:

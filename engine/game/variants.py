@@ -129,6 +129,12 @@ def find_variant(variant: Variant) -> Rules:
         return _changed(_model_for(settings), {"variant": path.stem, **settings})
 
 
+def name_or_rules(variant: Variant) -> str | Rules:
+    """Checks it, and reads a file. A name is kept, as another program may have its own rules for it."""
+    rules = find_variant(variant)
+    return variant if isinstance(variant, str) and not is_rule_file(variant) else rules
+
+
 def _from_mapping(typed: Mapping[str, Any]) -> Rules:
     """Without a name or a `like`, it is called after what sets it apart from Klondike."""
     klondike, settings = _built_in("klondike"), plain_settings(typed, ["like"])

@@ -26,6 +26,7 @@ _ALL_CARDS = 0.3  # their points in a race
 _PATIENCE = 4  # recycles, after which no move is put off, or the wait might never end
 _CASUAL_NOISE, _GLANCE_NOISE = 30, 8  # times the sum of the weights' sizes
 _CASUAL_SIGHT = 0.7  # of the tableau
+_NEVER = -1  # a sight at which not even an empty tableau is handed over
 _QUICK_NODES, _MOST_NODES = 20_000, 1_000_000
 _TAKEN = -(1 << 62)
 
@@ -166,7 +167,7 @@ class ClearingPlanner(FamilyPlanner):
         manner = self._manner(PACK, noise, seed, min(MOST_STEPS, positions // 4))
         found = _list_plans(manner, view.box, line)
         if manner["hands_over"].item():
-            view.box["talon_seen"], manner["sight"] = view.box["talon_size"], 0
+            view.box["talon_seen"], manner["sight"] = view.box["talon_size"], _NEVER
             if len(win := self._win(view, positions)):
                 return win, False
             found = _list_plans(manner, view.box, line)
@@ -211,7 +212,7 @@ class ClearingPlanner(FamilyPlanner):
         """With every card seen: a win, or else what planning can clear."""
         view = view.after([])
         view.position.talon_seen = view.position.talon_size
-        return win if len(win := self._win(view, nodes)) else self._play(view, self._manner(sight=0), 0)
+        return win if len(win := self._win(view, nodes)) else self._play(view, self._manner(sight=_NEVER), 0)
 
     def _win(self, view: Moment, nodes: int) -> np.ndarray:
         """No moves, if none is found."""

@@ -102,7 +102,7 @@ class BasePosition:
         return move_in_words(self._moment, play_one(self._moment, move)[0])
 
     def __str__(self) -> str:
-        """The typed layout, which reads back as a DEAL."""
+        """The typed layout, which reads back as a DEAL. It has no score, so equal positions read alike."""
         return write_typed(self._board, self.rules)
 
     def __repr__(self) -> str:

@@ -100,10 +100,6 @@ class Game(BasePosition):
     def __hash__(self) -> int:
         return hash(self._key)
 
-    def __str__(self) -> str:
-        """With its score. A view's text has none, so that a player may use it to tell positions apart."""
-        return write_typed(self._board, self.rules, self.score)
-
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError("a Game cannot be changed; `after` gives a new one")
 

@@ -96,6 +96,15 @@ def test_numberings_lists_and_logs_play_their_rules(tmp_path):
         assert pd.read_parquet(out).draw.tolist() == [1, 3, 3]
 
 
+def test_our_own_results_are_checked_by_the_rules_that_they_hold(tmp_path):
+    rules = {"name": "mine", "like": "freecell", "cells": 8}
+    path = simulate(
+        variant=rules, player="exhaustive", deals=3, lines=True, workers=1, out=tmp_path / "a.parquet"
+    )
+    checked = pd.read_parquet(check_log(path, workers=1, out=tmp_path / "b.parquet"))
+    assert checked.won.all() and set(checked.rules) == set(pd.read_parquet(path).rules)
+
+
 @pytest.mark.parametrize(
     ("asked", "rules"),
     [

@@ -10,19 +10,15 @@ def near_the_end(moves_left, seed=3, **rules):
     return won.start.after(*won.line[:-moves_left])
 
 
-def without_score(game):
-    return "\n".join(line for line in str(game).splitlines() if not line.startswith("score"))
-
-
 def test_a_board_keeps_its_score():
     game = near_the_end(12)
     assert game.score > 10 * game.cards_home
-    assert Game(str(game)).score == Game(deal(game)).score == Game(game, passes=99).score == game.score
-    assert Game(f"Score: 1,200\n{without_score(game)}").score == 1200
-    assert "score" not in str(game.view()) + deal(3)
+    assert Game(deal(game)).score == Game(game, passes=99).score == game.score
+    assert Game(f"Score: 1,200\n{game}").score == 1200
+    assert "score" not in str(game) + deal(3)
     for typed, cause in (("-5", "never falls below 0"), ("lots", "whole number")):
         with pytest.raises(InputError, match=cause):
-            Game(f"{without_score(game)}\nscore: {typed}")
+            Game(f"{game}\nscore: {typed}")
 
 
 @pytest.mark.parametrize(
@@ -37,18 +33,18 @@ def test_a_board_keeps_its_score():
 )
 def test_without_a_score_the_cards_home_count_as_scored(variant, seed, score):
     game = near_the_end(5, seed, variant=variant, draw=3 if variant != "golf" else None, passes=None)
-    assert Game(without_score(game), variant=variant).score == score(game.cards_home)
+    assert Game(str(game), variant=variant).score == score(game.cards_home)
 
 
 def test_the_richest_line_takes_no_card_back_for_nothing():
     game = near_the_end(12)
-    best = solve(without_score(game), optimize="score")
+    best = solve(str(game), optimize="score")
     assert best.won and best.proved_best and len(best.line) < 30
     assert best.score < 10 * 52 + 5 * 12
 
 
 def test_a_line_too_long_to_hold_is_passed_over():
-    board = f"{without_score(near_the_end(12))}\nscore: 0"
+    board = f"{near_the_end(12)}\nscore: 0"
     best = solve(board, optimize="score", effort=3_000_000)
     assert best.won and best.score >= solve(board).score
 

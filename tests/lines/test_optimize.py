@@ -108,7 +108,7 @@ def test_a_score_proved_best_is_best_by_any_table():
 
 def test_the_best_line_of_a_lost_deal_may_have_no_moves():
     """The cards that can go home take a recycle to reach, which costs more than they earn."""
-    board = parse_deal("1:\n2: [QC] KC\n3:\n4:\n5:\n6:\n7:\nwaste: QD KD\nfoundations: JC JD KH KS")
+    board = parse_deal("1:\n2: [QC] KC\n3:\n4:\n5:\n6:\n7:\nwaste: QD KD\nfoundations: JC JD KH KS\nscore: 0")
     points = KLONDIKE.points_table._replace(floor=None)
     rules = replace(KLONDIKE, gap="nothing", draw=1, worry_back=False, points=points)
     result = referee(Optimizing("score", 5000), board.game(rules))
@@ -116,7 +116,7 @@ def test_the_best_line_of_a_lost_deal_may_have_no_moves():
 
 
 def test_worrying_back_does_not_hide_a_better_score():
-    board = parse_deal("1: KC\n2: [QC] KD\n3:\n4:\n5:\n6:\n7:\nstock: QD\nfoundations: JC JD KH KS")
+    board = parse_deal("1: KC\n2: [QC] KD\n3:\n4:\n5:\n6:\n7:\nstock: QD\nfoundations: JC JD KH KS\nscore: 0")
     player = Optimizing("score", 20_000)
     plain = referee(player, board.game(KLONDIKE.adjusted(worry_back=False)))
     assert (plain.score, plain.proved_best) == (50, True)

@@ -222,7 +222,7 @@ def test_the_network_beats_the_fixed_weights_at_vegas():
 
 def test_advice_keeps_to_the_node_limit():
     view = dealt(KLONDIKE, 0).as_seen()
-    assert 1 == len(*playouts(view, 1)) < len(*playouts(view, 100_000)) < 100
+    assert 30 == len(*playouts(view, 1)) < len(*playouts(view, 1_000_000)) < 200
     view = dealt(KLONDIKE, 5).after([DRAW] * 8).as_seen()
     free, bound = MonteCarlo(), MonteCarlo()
     bound.most_states = 5000

@@ -342,7 +342,7 @@ def extremes():
         lambda rules: sizes[rules][::-1],
         lambda rules: (len(rules.columns), rules.has_waste),
         lambda rules: (rules.clears, sizes[rules][1]),
-        lambda rules: len(rules_line(rules)),
+        lambda rules: len(rules_line(Game(1, variant=rules))),
     ]
     return sorted({max(sizes, key=measure).variant for measure in measures})
 
