@@ -12,12 +12,12 @@ from pathlib import Path
 import click
 import numpy as np
 
-from solistats.engine.game.decks import parse_deck, seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.variants import choose_rules, find_variant
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.players.optimizing import Optimizing
-from solistats.engine.players.referee import Result, referee
+from solistats.engine.players.result import Result, referee
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import parse_deck, seeded_deck
+from solistats.engine.rules.variants import choose_rules, find_variant
 
 SCORED = {"whitehead": ("whitehead", 1), "score-1": ("klondike", 1), "score-3": ("klondike", 3)}
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from solistats.analysis import export, load
-from solistats.analysis.hardness import area_under_curve
+from solistats.analysis.statistics.hardness import area_under_curve
 from solistats.engine import list_variants, simulate
 
 OTHERS = ["random", "greedy", "montecarlo(samples=8)"]

@@ -16,10 +16,10 @@ import pandas as pd
 
 from solistats.engine.batch.deals import Deals, Numbered, Seeds
 from solistats.engine.batch.worker import Batch, play_batch
-from solistats.engine.game.decks import deck_text, seeded_deck
-from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.rules.decks import deck_text, seeded_deck
+from solistats.engine.rules.variants import find_variant
 
 FC_SOLVE = "freecell-solver-range-parallel-solve"
 VARIANTS = ["king-albert", "somerset", "beleaguered-castle", "bakers-game", "seahaven"]

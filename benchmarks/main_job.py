@@ -10,7 +10,7 @@ from statistics import median
 import click
 from timing import COMMAND, run
 
-from solistats.engine.game.variants import find_variant
+from solistats.engine.rules.variants import find_variant
 
 JOB = "simulate --variant whitehead --overwrite --deals"
 

@@ -14,12 +14,12 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from solistats.engine.game.decks import deck_text, seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.players.referee import Result, referee
+from solistats.engine.players.result import Result, referee
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import deck_text, seeded_deck
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import find_variant
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 

@@ -12,14 +12,14 @@ import click
 import numpy as np
 
 from solistats.engine.compiled import new_box
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import choose_rules
-from solistats.engine.players.kits import Kit, plain_kit
-from solistats.engine.players.network import FEATURES, HIDDEN, NETWORK, SCALE, WEIGHED
-from solistats.engine.players.weights import weights_for
-from solistats.engine.search.memory import new_memory
+from solistats.engine.players.planners.one_pack.network import FEATURES, HIDDEN, NETWORK, SCALE, WEIGHED
+from solistats.engine.players.planners.one_pack.planner import Kit, plain_kit
+from solistats.engine.players.planners.one_pack.weights import weights_for
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import choose_rules
+from solistats.engine.solvers.one_pack.search.memory import new_memory
 
 # The rules, the states searched for each choice of plan while training, and the rounds of training.
 GAMES = {

@@ -9,15 +9,15 @@ from itertools import cycle, islice
 import click
 import numpy as np
 
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.variants import find_variant
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.search.costs import STYLES
-from solistats.engine.searchers.column_costs import COLUMN_STYLES
-from solistats.engine.searchers.columns import Columns
-from solistats.engine.searchers.one_pack import OnePack
-from solistats.engine.searchers.sprint_state import COSTS
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.columns.costs import COLUMN_STYLES
+from solistats.engine.solvers.columns.solver import Columns
+from solistats.engine.solvers.freecell.state import COSTS
+from solistats.engine.solvers.one_pack.search.costs import STYLES
+from solistats.engine.solvers.one_pack.solver import OnePack
 
 VARIANTS = {
     "sprint": ["freecell"],

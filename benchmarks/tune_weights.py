@@ -7,12 +7,12 @@ It uses seeds from a billion up, which no published figure uses.
 import click
 import numpy as np
 
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.variants import find_variant
-from solistats.engine.players.clearing import ClearingPlanner
-from solistats.engine.players.columns import ColumnPlanner
-from solistats.engine.players.kits import Kit, plain_kit
+from solistats.engine.players.planners.clearing.planner import ClearingPlanner
+from solistats.engine.players.planners.columns.planner import ColumnPlanner
+from solistats.engine.players.planners.one_pack.planner import Kit, plain_kit
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.variants import find_variant
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 SHARES = {

@@ -10,21 +10,21 @@ from solistats.engine.errors import InputError, RunError
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 
 if TYPE_CHECKING:
-    from solistats.engine.front.answers import Advice, Replay
-    from solistats.engine.front.checking import Judgement, check
-    from solistats.engine.front.choosing import Choice
-    from solistats.engine.front.listings import list_players
-    from solistats.engine.front.log_checking import check_log
-    from solistats.engine.front.one_deal import deal, hint, replay, solve
-    from solistats.engine.front.play_along import PlayAlong
-    from solistats.engine.front.simulating import simulate
-    from solistats.engine.front.studying import positions_along
-    from solistats.engine.front.table import Table
-    from solistats.engine.front.verifying import Verification, verify
-    from solistats.engine.game.rules import Rules
-    from solistats.engine.game.variants import list_variants, rule_file
+    from solistats.engine.api.answers import Advice, Replay
+    from solistats.engine.api.listings import list_players
+    from solistats.engine.api.log_checking import check_log
+    from solistats.engine.api.one_deal import deal, hint, replay, solve
+    from solistats.engine.api.simulating import simulate
+    from solistats.engine.api.training_positions import positions_along
+    from solistats.engine.api.verifying import Verification, verify
+    from solistats.engine.judging.checking import Judgement, check
+    from solistats.engine.judging.choices import Choice
     from solistats.engine.positions.game import Game, View
     from solistats.engine.positions.pieces import Card, Move
+    from solistats.engine.rules.rules import Rules
+    from solistats.engine.rules.variants import list_variants, rule_file
+    from solistats.engine.table.play_along import PlayAlong
+    from solistats.engine.table.table import Table
 
 __all__ = [
     "DEFAULT_NODE_LIMIT", "Advice", "Card", "Choice", "Game", "InputError", "Judgement", "Move", "PlayAlong",
@@ -33,19 +33,19 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "front.answers": ("Advice", "Replay"),
-    "front.checking": ("Judgement", "check"),
-    "front.choosing": ("Choice",),
-    "front.listings": ("list_players",),
-    "front.log_checking": ("check_log",),
-    "front.one_deal": ("deal", "hint", "replay", "solve"),
-    "front.play_along": ("PlayAlong",),
-    "front.simulating": ("simulate",),
-    "front.studying": ("positions_along",),
-    "front.table": ("Table",),
-    "front.verifying": ("Verification", "verify"),
-    "game.rules": ("Rules",),
-    "game.variants": ("list_variants", "rule_file"),
+    "api.answers": ("Advice", "Replay"),
+    "judging.checking": ("Judgement", "check"),
+    "judging.choices": ("Choice",),
+    "api.listings": ("list_players",),
+    "api.log_checking": ("check_log",),
+    "api.one_deal": ("deal", "hint", "replay", "solve"),
+    "table.play_along": ("PlayAlong",),
+    "api.simulating": ("simulate",),
+    "api.training_positions": ("positions_along",),
+    "table.table": ("Table",),
+    "api.verifying": ("Verification", "verify"),
+    "rules.rules": ("Rules",),
+    "rules.variants": ("list_variants", "rule_file"),
     "positions.game": ("Game", "View"),
     "positions.pieces": ("Card", "Move"),
 }

@@ -28,8 +28,8 @@ if _FORKS:
         [
             "solistats.cli.main",
             "solistats.analysis",
-            "solistats.engine.front.verifying",
-            "solistats.engine.front.one_deal",
+            "solistats.engine.api.verifying",
+            "solistats.engine.api.one_deal",
             "numba.np.arrayobj",
         ]
     )

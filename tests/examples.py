@@ -10,14 +10,14 @@ import model
 from plain_search import Plain
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.board import Board
-from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, RANKS, card_names
-from solistats.engine.game.choices import BUILDS, DEALS, GAPS, GOALS, SCORINGS, UNITS
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import move_text, parse_move
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import VARIANTS, find_variant
+from solistats.engine.notation.move_text import move_text, parse_move
+from solistats.engine.referee.board import Board
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.cards import CARD_NAMED, CARD_NAMES, RANKS, card_names
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.keys import BUILDS, DEALS, GAPS, GOALS, SCORINGS, UNITS
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import VARIANTS, find_variant
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and not rules.is_classic]

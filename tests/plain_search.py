@@ -7,13 +7,13 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, overwrite, scratch
-from solistats.engine.game.keys import KEY, MOST_WORDS, key_words, write_key
-from solistats.engine.game.legal_moves import list_legal_moves
-from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import LINE, LONGEST_LINE, MOVE, Line, Move
-from solistats.engine.game.playing import play
-from solistats.engine.game.position import Position, cards_face_down, goes_on
-from solistats.engine.searchers.key_set import (
+from solistats.engine.referee.legal_moves import list_legal_moves
+from solistats.engine.referee.moment import Moment, empty_line, moves_of
+from solistats.engine.referee.moves import LINE, LONGEST_LINE, MOVE, Line, Move
+from solistats.engine.referee.playing import play
+from solistats.engine.referee.position import Position, cards_face_down, goes_on
+from solistats.engine.referee.position_keys import KEY, MOST_WORDS, key_words, write_key
+from solistats.engine.solvers.common.key_set import (
     FULL,
     KeySet,
     add_key,
@@ -21,7 +21,7 @@ from solistats.engine.searchers.key_set import (
     key_count,
     new_key_set,
 )
-from solistats.engine.searchers.searcher import Found
+from solistats.engine.solvers.solver import Found
 
 _NODE = record_type(parent=np.int32, move=MOVE, depth=np.int32, next=np.int32)  # the next in its queue
 _NO_NODE = -1

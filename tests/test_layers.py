@@ -12,17 +12,19 @@ from solistats.engine import env
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     "compiled",
-    "game",
+    "rules",
+    "referee",
+    "notation",
     "results",
     "formats",
     "drawing",
     "positions",
-    "search",
-    "lines",
-    "searchers",
+    "solvers",
     "players",
     "batch",
-    "front",
+    "judging",
+    "table",
+    "api",
     "env",
 ]
 PUBLIC = {
@@ -63,15 +65,15 @@ def test_the_analysis_knows_only_public_names_and_the_results_format():
         "analysis.",
         "engine.results.",
         "engine.options.",
-        "engine.game.settings.",
-        "engine.front.grading.",
+        "engine.rules.settings.",
+        "engine.judging.grading.",
     )
     assert not {name for name in used_by("analysis") - PUBLIC if not name.startswith(allowed)}
 
 
 def test_the_commands_know_only_public_names():
     assert not {
-        name for name in used_by("cli") - PUBLIC if not name.startswith(("cli.", "engine.results.totals."))
+        name for name in used_by("cli") - PUBLIC if not name.startswith(("cli.", "engine.results.figures.totals."))
     }
     for path in (ROOT / "cli").rglob("*.py"):
         assert not re.search(r"(?<!self)\._[a-z]", path.read_text(encoding="utf-8")), path

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from solistats.engine.results.totals import Totals, totals_of, totals_text
+from solistats.engine.results.figures.totals import Totals, totals_of, totals_text
 
 _WIDTH = 80
 _SAME_DEALS = ("variant", "draw", "passes", "set", "deals", "seed", "numbering", "from_", "column")

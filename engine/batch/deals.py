@@ -9,13 +9,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from solistats.engine.errors import InputError, notes
-from solistats.engine.formats.numberings import NUMBERINGS, find_numbering
-from solistats.engine.formats.packed import Deal, Packed
-from solistats.engine.game.decks import check_seed, seeded_deck, seeded_decks
-from solistats.engine.game.rule_choice import RuleChoice
-from solistats.engine.game.rules import Rules
+from solistats.engine.formats.programs.numberings import NUMBERINGS, find_numbering
+from solistats.engine.formats.tables.packed import Deal, Packed
 from solistats.engine.limits import LARGEST_DEAL_NUMBER, MAX_SEED
 from solistats.engine.options import whole
+from solistats.engine.rules.decks import check_seed, seeded_deck, seeded_decks
+from solistats.engine.rules.rule_sets import RuleChoice
+from solistats.engine.rules.rules import Rules
 
 _OPEN_ENDED = 10**12
 
@@ -117,7 +117,7 @@ def choose_deals(
     is_list = isinstance(deals, Iterable) and not isinstance(deals, str)
     count = None if is_list or deals is None else whole("--deals", deals, 1, MAX_SEED)
     if file or is_list:
-        from solistats.engine.formats.lists import read_list, read_values  # workers do without it
+        from solistats.engine.formats.tables.lists import read_list, read_values  # workers do without it
 
         if first is not None:
             raise InputError("a list has no first seed; give --from or --seed, not both")

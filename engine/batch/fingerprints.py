@@ -24,17 +24,17 @@ import numpy as np
 from solistats.engine.batch.pool import LocalPool
 from solistats.engine.batch.worker import Errand
 from solistats.engine.errors import InputError, RunError, WorkerDied
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import line_text
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.settings import parts_of_name
-from solistats.engine.game.variants import VARIANTS, find_variant
+from solistats.engine.notation.move_text import line_text
 from solistats.engine.players.player import Player
-from solistats.engine.players.plugin_source import digest_of, file_digest, is_own_file, own_modules
+from solistats.engine.players.plugins.from_source import digest_of, file_digest, is_own_file, own_modules
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.settings import parts_of_name
+from solistats.engine.rules.variants import VARIANTS, find_variant
 
 if TYPE_CHECKING:
-    from solistats.engine.players.plugin import PlugIn
+    from solistats.engine.players.plugins.plugin import PlugIn
 
 # A change to these two changes every fingerprint.
 _DEALS, _MOVES = 3, 20

@@ -10,9 +10,9 @@ from solistats.engine.batch.deals import Deal, Listed
 from solistats.engine.batch.pool import Pool, play_each
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch
-from solistats.engine.game.decks import parse_deck
 from solistats.engine.results.journal import Journal
 from solistats.engine.results.parquet import ResultsFile
+from solistats.engine.rules.decks import parse_deck
 
 _FEWEST, _MOST = 3, 20  # rows of each combination
 _SECONDS = 2  # of stored play, after which the fewest will do

@@ -14,13 +14,13 @@ from solistats.engine.batch.backlog import CHECKPOINT
 from solistats.engine.batch.deals import Deals, Listed, Numbered
 from solistats.engine.batch.progress import IsEnough
 from solistats.engine.errors import InputError, RunError, notes
-from solistats.engine.game.decks import deck_text
 from solistats.engine.results.disk import fingerprint, journal_path, lock_path
+from solistats.engine.results.foreign.row_keys import are_in_order
 from solistats.engine.results.journal import Journal, Run, mend, reading_journal
-from solistats.engine.results.keys import are_in_order
 from solistats.engine.results.parquet import ResultsFile, in_groups
 from solistats.engine.results.provenance import Provenance
 from solistats.engine.results.store import has_journal, is_stale
+from solistats.engine.rules.decks import deck_text
 
 _WAY_OUT = "choose another --out, or replace it with --overwrite"
 

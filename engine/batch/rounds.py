@@ -8,20 +8,20 @@ import numpy as np
 
 from solistats.engine.compiled import Box, kernel, record_type
 from solistats.engine.compiled.intrinsics import overwrite
-from solistats.engine.game.attempts import ATTEMPT, ENDINGS, NOT_MADE, NOT_OPTIMISED, WON
-from solistats.engine.game.decks import deck_texts
-from solistats.engine.game.moment import position_type
-from solistats.engine.game.notation import line_text
-from solistats.engine.game.playing import deal, play_moves
-from solistats.engine.game.position import is_won
-from solistats.engine.game.rulebook import rulebook
-from solistats.engine.game.rules import Rules
-from solistats.engine.lines.tidy import write_line
+from solistats.engine.notation.move_text import line_text
 from solistats.engine.players.player import Player
-from solistats.engine.players.referee import illegal_move
-from solistats.engine.search.linked_moves import expand_links
-from solistats.engine.search.memory import Memory, new_memory, search_in
-from solistats.engine.search.visited import state_of
+from solistats.engine.players.result import illegal_move
+from solistats.engine.referee.attempts import ATTEMPT, ENDINGS, NOT_MADE, NOT_OPTIMISED, WON
+from solistats.engine.referee.moment import position_type
+from solistats.engine.referee.playing import deal, play_moves
+from solistats.engine.referee.position import is_won
+from solistats.engine.referee.rulebook import rulebook
+from solistats.engine.rules.decks import deck_texts
+from solistats.engine.rules.rules import Rules
+from solistats.engine.solvers.one_pack.lines.tidy import write_line
+from solistats.engine.solvers.one_pack.moves.linked_moves import expand_links
+from solistats.engine.solvers.one_pack.search.memory import Memory, new_memory, search_in
+from solistats.engine.solvers.one_pack.search.visited import state_of
 
 _ROUND = 128  # games
 _OUTCOMES = np.array(ENDINGS, "S")

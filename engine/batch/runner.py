@@ -18,11 +18,11 @@ from solistats.engine.batch.resume import Unwritable, is_finished, keeping_work,
 from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import Batch, Played
 from solistats.engine.errors import RunError, WorkerDied
+from solistats.engine.results.columns import schema_of, table_of
 from solistats.engine.results.disk import check_name, journal_path
 from solistats.engine.results.journal import Journal, Segment
 from solistats.engine.results.parquet import ResultsFile, write_results
 from solistats.engine.results.provenance import Provenance
-from solistats.engine.results.rows import schema_of, table_of
 from solistats.engine.results.store import is_stale
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from math import ceil
 from typing import TypeAlias
 
-from solistats.engine.game.rules import Rules
+from solistats.engine.rules.rules import Rules
 
 Point: TypeAlias = tuple[int, int]
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from solistats.engine.drawing.sprites import Sprites
-from solistats.engine.drawing.table import table_svg, templates
+from solistats.engine.drawing.svg import table_svg, templates
 from solistats.engine.formats.reading import ParsedDeal
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import Move
-from solistats.engine.game.narration import move_in_words
-from solistats.engine.game.notation import move_text
+from solistats.engine.notation.move_text import move_text
+from solistats.engine.notation.narration import move_in_words
 from solistats.engine.options import as_text
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import Move
 
 
 def line_page(

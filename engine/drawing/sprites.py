@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import takewhile
 from typing import TypeAlias
 
-from solistats.engine.drawing.table import Spot, spots
-from solistats.engine.game.cards import CARD_NAMES
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import Move
+from solistats.engine.drawing.svg import Spot, spots
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import Move
+from solistats.engine.rules.cards import CARD_NAMES
 
 Sprite: TypeAlias = tuple[int, str, int, int, bool, str, int]
 

@@ -15,13 +15,22 @@ from solistats.engine.env.observations import (
     source_of_copy,
     write_observation,
 )
-from solistats.engine.game.cards import PACK, partner_of
-from solistats.engine.game.legal_moves import list_legal_moves
-from solistats.engine.game.moves import DRAW, LINE, PAIR, Move, move_to, moved_card, named_source, target_pile
-from solistats.engine.game.position import CELL, HOME, Position, goal_of, has_copies, is_large, is_won
-from solistats.engine.game.rulebook import CHAIN, PAIRS
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.sizes import large_only
+from solistats.engine.referee.legal_moves import list_legal_moves
+from solistats.engine.referee.moves import (
+    DRAW,
+    LINE,
+    PAIR,
+    Move,
+    move_to,
+    moved_card,
+    named_source,
+    target_pile,
+)
+from solistats.engine.referee.position import CELL, HOME, Position, goal_of, has_copies, is_large, is_won
+from solistats.engine.referee.rulebook import CHAIN, PAIRS
+from solistats.engine.referee.sizes import large_only
+from solistats.engine.rules.cards import PACK, partner_of
+from solistats.engine.rules.rules import Rules
 
 NO_MOVE = -1
 _TO_CHAIN, _TO_PAIR = 1, 5  # actions to a card

@@ -17,17 +17,17 @@ from solistats.engine.env.observations import (
     write_observation,
 )
 from solistats.engine.errors import unknown_name
-from solistats.engine.game.cards import PACK
-from solistats.engine.game.chance import roll
-from solistats.engine.game.decks import shuffle_new_deck
-from solistats.engine.game.legality import is_legal
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.playing import deal, play
-from solistats.engine.game.position import LARGE_POSITION, POSITION, has_copies, is_won
-from solistats.engine.game.rulebook import NO_LIMIT, rulebook
-from solistats.engine.game.rules import Rules
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.positions.game import View
+from solistats.engine.referee.legality import is_legal
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.playing import deal, play
+from solistats.engine.referee.position import LARGE_POSITION, POSITION, has_copies, is_won
+from solistats.engine.referee.rulebook import NO_LIMIT, rulebook
+from solistats.engine.rules.cards import PACK
+from solistats.engine.rules.chance import roll
+from solistats.engine.rules.decks import shuffle_new_deck
+from solistats.engine.rules.rules import Rules
 
 STEP_LIMIT = 1000
 REWARDS = ("score", "win")

@@ -10,12 +10,12 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import copy_of
-from solistats.engine.game.cards import NO_CARD, PACK, Card, rank_of, suit_of
-from solistats.engine.game.position import CELL, HOME, TALON, UNSEEN, Position, has_copies
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.sizes import large_only
-from solistats.engine.game.unseen import hide_unseen
 from solistats.engine.limits import MOST_PILES, SMALL_COLUMNS
+from solistats.engine.referee.position import CELL, HOME, TALON, UNSEEN, Position, has_copies
+from solistats.engine.referee.sizes import large_only
+from solistats.engine.referee.unseen import hide_unseen
+from solistats.engine.rules.cards import NO_CARD, PACK, Card, rank_of, suit_of
+from solistats.engine.rules.rules import Rules
 
 Observation: TypeAlias = dict[str, np.ndarray]
 

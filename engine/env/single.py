@@ -15,8 +15,8 @@ from solistats.engine.env.checks import (
 from solistats.engine.env.episodes import Episodes, Outcome
 from solistats.engine.env.observations import Observation, first_game
 from solistats.engine.env.spaces import observation_space
-from solistats.engine.game.settings import AnySettings
-from solistats.engine.game.variants import Passes, Variant, choose_rules
+from solistats.engine.rules.settings import AnySettings
+from solistats.engine.rules.variants import Passes, Variant, choose_rules
 
 
 class Solitaire(gymnasium.Env[Observation, Any]):

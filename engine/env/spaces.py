@@ -4,7 +4,7 @@ import numpy as np
 from gymnasium import spaces
 
 from solistats.engine.env.observations import FIRST_COLUMN, pile_count
-from solistats.engine.game.rules import Rules
+from solistats.engine.rules.rules import Rules
 
 
 def observation_space(rules: Rules) -> spaces.Space:

@@ -19,10 +19,10 @@ from solistats.engine.env.episodes import STEP_LIMIT, Episodes, Outcome
 from solistats.engine.env.observations import Observation
 from solistats.engine.env.spaces import observation_space
 from solistats.engine.errors import InputError
-from solistats.engine.game.rulebook import NO_LIMIT
-from solistats.engine.game.settings import AnySettings
-from solistats.engine.game.variants import Passes, Variant, choose_rules
 from solistats.engine.options import whole
+from solistats.engine.referee.rulebook import NO_LIMIT
+from solistats.engine.rules.settings import AnySettings
+from solistats.engine.rules.variants import Passes, Variant, choose_rules
 
 _MOST_GAMES = 1_000_000
 

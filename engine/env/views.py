@@ -13,10 +13,10 @@ from solistats.engine.env.observations import (
     write_observation,
 )
 from solistats.engine.errors import InputError
-from solistats.engine.game.notation import move_text
-from solistats.engine.game.rules import Rules
+from solistats.engine.notation.move_text import move_text
 from solistats.engine.positions.base import BasePosition
 from solistats.engine.positions.pieces import Move, move_on
+from solistats.engine.rules.rules import Rules
 
 
 def observe(view: BasePosition) -> tuple[Observation, np.ndarray]:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.klondike_layout import KLONDIKE
-from solistats.engine.game.cards import PACK, Card
-from solistats.engine.game.decks import Deck, as_deck, in_suits_of, pack_of
-from solistats.engine.game.rules import Rules
+from solistats.engine.formats.boards.klondike_layout import KLONDIKE
+from solistats.engine.rules.cards import PACK, Card
+from solistats.engine.rules.decks import Deck, as_deck, in_suits_of, pack_of
+from solistats.engine.rules.rules import Rules
 
 _SUIT_OF = bytes(byte & 3 for byte in range(256))
 

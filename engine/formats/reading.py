@@ -9,22 +9,11 @@ from pathlib import Path
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
-from solistats.engine.formats.black_hole_solver import (
-    game_of,
-    is_all_in_a_row,
-    read_chain_board,
-    refuse_lost_columns,
-)
-from solistats.engine.formats.board_checks import board_of, fits
-from solistats.engine.formats.card_list import could_be_columns, game_in_rows, is_one_line_pack, without_title
-from solistats.engine.formats.completing import by_elimination, completed, with_aces_home
-from solistats.engine.formats.klondike_layout import KLONDIKE, need_klondikes_layout, need_small_game
-from solistats.engine.formats.klondike_solver import is_klondike_solver, read_klondike_solver
-from solistats.engine.formats.kpat import read_kpat
-from solistats.engine.formats.minimal_klondike import COLUMN_LETTERS, read_minimal_klondike_board
-from solistats.engine.formats.numberings import NUMBERINGS, Numbering, read_number
-from solistats.engine.formats.open_board import OpenBoard, find_open_board
-from solistats.engine.formats.own_game import (
+from solistats.engine.formats.boards.board_checks import board_of, fits
+from solistats.engine.formats.boards.completing import by_elimination, completed, with_aces_home
+from solistats.engine.formats.boards.klondike_layout import KLONDIKE, need_klondikes_layout, need_small_game
+from solistats.engine.formats.boards.open_board import OpenBoard, find_open_board
+from solistats.engine.formats.boards.own_game import (
     games_dealt,
     games_of_board,
     games_of_deck,
@@ -33,23 +22,39 @@ from solistats.engine.formats.own_game import (
     is_of_large_game,
     layout_of,
 )
+from solistats.engine.formats.boards.piles import Piles
+from solistats.engine.formats.boards.titles import named_in
+from solistats.engine.formats.boards.typed_board import is_typed, read_typed, split_title
+from solistats.engine.formats.deck_strings import read_digits, read_minimal_klondike, read_names
 from solistats.engine.formats.packs import deck_under, is_deck_of
-from solistats.engine.formats.piles import Piles
-from solistats.engine.formats.pysol import FOUNDATIONS, TALON, read_pysol
-from solistats.engine.formats.solvitaire import read_solvitaire
-from solistats.engine.formats.solvitaire_printout import TABLEAU_HEADING, read_solvitaire_printout
-from solistats.engine.formats.strings import read_digits, read_minimal_klondike, read_names
+from solistats.engine.formats.programs.black_hole_solver import (
+    game_of,
+    is_all_in_a_row,
+    read_chain_board,
+    refuse_lost_columns,
+)
+from solistats.engine.formats.programs.chung import (
+    could_be_columns,
+    game_in_rows,
+    is_one_line_pack,
+    without_title,
+)
+from solistats.engine.formats.programs.klondike_solver import is_klondike_solver, read_klondike_solver
+from solistats.engine.formats.programs.kpat import read_kpat
+from solistats.engine.formats.programs.minimal_klondike import COLUMN_LETTERS, read_minimal_klondike_board
+from solistats.engine.formats.programs.numberings import NUMBERINGS, Numbering, read_number
+from solistats.engine.formats.programs.pysol import FOUNDATIONS, TALON, read_pysol
+from solistats.engine.formats.programs.solvitaire import read_solvitaire
+from solistats.engine.formats.programs.solvitaire_printout import TABLEAU_HEADING, read_solvitaire_printout
+from solistats.engine.formats.programs.their_rules import KPAT, UNTOLD
 from solistats.engine.formats.text import content_lines, plain
-from solistats.engine.formats.their_rules import KPAT, UNTOLD
-from solistats.engine.formats.titles import named_in
-from solistats.engine.formats.typed import is_typed, read_typed, split_title
-from solistats.engine.game.cards import PACK
-from solistats.engine.game.decks import Deck, as_deck, seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.programs import Program
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.settings import parts_of_name
-from solistats.engine.game.variants import VARIANTS, find_variant, list_variants
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.cards import PACK
+from solistats.engine.rules.decks import Deck, as_deck, seeded_deck
+from solistats.engine.rules.programs import Program
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.settings import parts_of_name
+from solistats.engine.rules.variants import VARIANTS, find_variant, list_variants
 
 LARGEST_BOARD_MB = 1
 

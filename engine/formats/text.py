@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.cards import CARD_NAMED, NO_CARD, PACK, Card
+from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, PACK, Card
 
 _PLAINER = str.maketrans("♣♦♥♠♧♢♡♤‘’“”–—−", "CDHSCDHS''\"\"---", "\ufeff\ufe0e\ufe0f\u200b\x1a")  # noqa: RUF001
 _PASTED = re.compile(  # colours, code fences, // comments, a forum's quotation marks

@@ -1,15 +1,15 @@
 """A game in any of the text formats. `reading.py` reads each of them back."""
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats.fc_solve import write_fc_solve
-from solistats.engine.formats.klondike_layout import need_klondikes_layout, need_small_game
-from solistats.engine.formats.pysol import write_pysol
+from solistats.engine.formats.boards.klondike_layout import need_klondikes_layout, need_small_game
+from solistats.engine.formats.boards.typed_board import write_typed
+from solistats.engine.formats.deck_strings import write_digits
+from solistats.engine.formats.programs.fc_solve import write_fc_solve
+from solistats.engine.formats.programs.pysol import write_pysol
+from solistats.engine.formats.programs.solvitaire import write_solvitaire
 from solistats.engine.formats.reading import ParsedDeal
-from solistats.engine.formats.solvitaire import write_solvitaire
-from solistats.engine.formats.strings import write_digits
-from solistats.engine.formats.typed import write_typed
-from solistats.engine.game.decks import deck_text
-from solistats.engine.game.moment import Moment
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import deck_text
 
 FORMATS = ("text", "deck", "digits", "solvitaire", "pysol", "minimal-klondike", "fc-solve")
 

@@ -10,18 +10,18 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box, record_type
 from solistats.engine.compiled.intrinsics import copy_of, overwrite
-from solistats.engine.game.attempts import Attempt
-from solistats.engine.game.chance import roll
-from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import DRAW, LONGEST_LINE, Line, Move
-from solistats.engine.game.position import Position, cards_face_down, is_won
-from solistats.engine.game.steps import record
-from solistats.engine.game.unseen import hide_unseen
-from solistats.engine.players.fair import is_among
-from solistats.engine.players.families import planner_of
 from solistats.engine.players.heuristic import Heuristic
 from solistats.engine.players.plain_baselines import NO_MOVE, SURE, choose_move, mark_of
+from solistats.engine.players.planners.fair import is_among
+from solistats.engine.players.planners.families import planner_of
 from solistats.engine.players.player import Player
+from solistats.engine.referee.attempts import Attempt
+from solistats.engine.referee.moment import Moment, empty_line, moves_of
+from solistats.engine.referee.moves import DRAW, LONGEST_LINE, Line, Move
+from solistats.engine.referee.position import Position, cards_face_down, is_won
+from solistats.engine.referee.steps import record
+from solistats.engine.referee.unseen import hide_unseen
+from solistats.engine.rules.chance import roll
 
 # By skill: the positions in a glance; and, in thousandths, the chance of a lapse before each move, and that
 # of overlooking a move in it.

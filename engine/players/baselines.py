@@ -12,20 +12,20 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.game.attempts import Attempt, attempt_each, one_attempt
-from solistats.engine.game.cards import PACK
-from solistats.engine.game.chance import roll
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, LINE, Line, append
-from solistats.engine.game.position import (
+from solistats.engine.players.plain_baselines import play_by_moves
+from solistats.engine.players.planners.fair import attempt_fairly, is_among, look_through_stock, luck_from
+from solistats.engine.players.player import Player
+from solistats.engine.referee.attempts import Attempt, attempt_each, one_attempt
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import DRAW, LINE, Line, append
+from solistats.engine.referee.position import (
     HOME,
     Position,
     cards_face_down,
     is_column,
     is_won,
 )
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.steps import (
+from solistats.engine.referee.steps import (
     FOUNDATION,
     Step,
     beneath,
@@ -35,9 +35,9 @@ from solistats.engine.game.steps import (
     stepping_card,
     take_step,
 )
-from solistats.engine.players.fair import attempt_fairly, is_among, look_through_stock, luck_from
-from solistats.engine.players.plain_baselines import play_by_moves
-from solistats.engine.players.player import Player
+from solistats.engine.rules.cards import PACK
+from solistats.engine.rules.chance import roll
+from solistats.engine.rules.rules import Rules
 
 _PATIENCE = 300  # steps without a new card
 _VISITED = record_type(marks=(np.int64, _PATIENCE + 1))

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from solistats.engine.game.attempts import Attempt
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.rules import Rules
 from solistats.engine.players.player import Player
-from solistats.engine.search.memory import enough_memory
-from solistats.engine.searchers.choosing import searcher_for
-from solistats.engine.searchers.one_pack import OnePack
-from solistats.engine.searchers.searcher import Searcher
+from solistats.engine.referee.attempts import Attempt
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.rules import Rules
+from solistats.engine.solvers.choosing import searcher_for
+from solistats.engine.solvers.one_pack.search.memory import enough_memory
+from solistats.engine.solvers.one_pack.solver import OnePack
+from solistats.engine.solvers.solver import Searcher
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from solistats.engine.game.attempts import Attempt
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.rules import Rules
-from solistats.engine.players.families import planner_of
-from solistats.engine.players.kits import Kit, best_kit, plain_kit
+from solistats.engine.players.planners.families import planner_of
+from solistats.engine.players.planners.one_pack.planner import Kit, best_kit, plain_kit
 from solistats.engine.players.player import Player
+from solistats.engine.referee.attempts import Attempt
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.rules import Rules
 
 _CASUAL_NOISE = 150
 _MOST_KITS = 8

@@ -8,24 +8,37 @@ import numpy as np
 
 from solistats.engine.compiled import Box, helper, kernel
 from solistats.engine.compiled.intrinsics import copy_of, overwrite
-from solistats.engine.game.attempts import Attempt
-from solistats.engine.game.cards import NO_CARD
-from solistats.engine.game.moment import Moment, empty_line, moves_of
-from solistats.engine.game.moves import LONGEST_LINE, MOVE, Line, Move
-from solistats.engine.game.playing import play_moves
-from solistats.engine.game.position import Position
-from solistats.engine.game.rules import Rules
-from solistats.engine.players.fair import look_through_stock, play_fairly
-from solistats.engine.players.families import planner_of
-from solistats.engine.players.features import features_of
-from solistats.engine.players.network import NOT_TRAINING, network_for, network_name, network_worth
-from solistats.engine.players.planning import search_plans, turned_card, worth, write_plan
+from solistats.engine.players.planners.fair import look_through_stock, play_fairly
+from solistats.engine.players.planners.families import planner_of
+from solistats.engine.players.planners.one_pack.features import features_of
+from solistats.engine.players.planners.one_pack.network import (
+    NOT_TRAINING,
+    network_for,
+    network_name,
+    network_worth,
+)
+from solistats.engine.players.planners.one_pack.plans import search_plans, turned_card, worth, write_plan
+from solistats.engine.players.planners.one_pack.race import (
+    ENTRANT,
+    ENTRANTS,
+    WIN,
+    WORLD_NODES,
+    Style,
+    Trial,
+    race,
+)
+from solistats.engine.players.planners.one_pack.weights import weights_for
+from solistats.engine.players.planners.rollouts import best_plan
 from solistats.engine.players.player import Player
-from solistats.engine.players.race import ENTRANT, ENTRANTS, WIN, WORLD_NODES, Style, Trial, race
-from solistats.engine.players.rollouts import best_plan
-from solistats.engine.players.weights import weights_for
-from solistats.engine.search.memory import Memory, new_memory, search_in
-from solistats.engine.search.records import NO_NODE, Search
+from solistats.engine.referee.attempts import Attempt
+from solistats.engine.referee.moment import Moment, empty_line, moves_of
+from solistats.engine.referee.moves import LONGEST_LINE, MOVE, Line, Move
+from solistats.engine.referee.playing import play_moves
+from solistats.engine.referee.position import Position
+from solistats.engine.rules.cards import NO_CARD
+from solistats.engine.rules.rules import Rules
+from solistats.engine.solvers.one_pack.search.memory import Memory, new_memory, search_in
+from solistats.engine.solvers.one_pack.search.records import NO_NODE, Search
 
 _USUAL_NODES = 1000
 _MOST_NODES = 200_000  # to find any plan at all, or a win once every card is known

@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass
 
-from solistats.engine.game.attempts import Attempt
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.player import Player
-from solistats.engine.searchers.choosing import searcher_for
+from solistats.engine.referee.attempts import Attempt
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.choosing import searcher_for
 
 AIMS = ("moves", "score")
 

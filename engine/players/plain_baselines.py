@@ -7,15 +7,13 @@ import numpy as np
 
 from solistats.engine.compiled import helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.game.attempts import attempt_each
-from solistats.engine.game.cards import suit_of
-from solistats.engine.game.chance import roll
-from solistats.engine.game.keys import KEY, hash_of, write_key
-from solistats.engine.game.legal_moves import list_legal_moves
-from solistats.engine.game.legality import place_of
-from solistats.engine.game.moves import DRAW, LINE, Line, Move, append, moved_card, target_pile
-from solistats.engine.game.playing import play
-from solistats.engine.game.position import (
+from solistats.engine.players.planners.fair import attempt_fairly, is_among
+from solistats.engine.referee.attempts import attempt_each
+from solistats.engine.referee.legal_moves import list_legal_moves
+from solistats.engine.referee.legality import place_of
+from solistats.engine.referee.moves import DRAW, LINE, Line, Move, append, moved_card, target_pile
+from solistats.engine.referee.playing import play
+from solistats.engine.referee.position import (
     CELL,
     HOME,
     Position,
@@ -24,7 +22,9 @@ from solistats.engine.game.position import (
     lies_built,
     top_card,
 )
-from solistats.engine.players.fair import attempt_fairly, is_among
+from solistats.engine.referee.position_keys import KEY, hash_of, write_key
+from solistats.engine.rules.cards import suit_of
+from solistats.engine.rules.chance import roll
 
 _PATIENCE = 300  # moves without progress
 _VISITED = record_type(marks=(np.int64, _PATIENCE))

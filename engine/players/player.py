@@ -7,15 +7,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from solistats.engine.game.attempts import Attempt, note_attempt
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.variants import find_variant
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
+from solistats.engine.referee.attempts import Attempt, note_attempt
+from solistats.engine.referee.moment import Moment
 from solistats.engine.results.player_names import spec_text
 from solistats.engine.results.provenance import PlayerRecord
-from solistats.engine.search.memory import enough_memory
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.one_pack.search.memory import enough_memory
 
 
 @dataclass

@@ -14,8 +14,8 @@ from solistats.engine.players.heuristic import Casual, Heuristic
 from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.optimizing import AIMS, Optimizing
 from solistats.engine.players.player import Player
-from solistats.engine.players.plugin_class import source_of_class
-from solistats.engine.players.plugin_source import find_source, installed_players
+from solistats.engine.players.plugins.from_class import source_of_class
+from solistats.engine.players.plugins.from_source import find_source, installed_players
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.reviews import SKILLS
 
@@ -49,7 +49,9 @@ def find_player(player: AnyPlayer | None, node_limit: int | None = None) -> Play
         _check_settings(BUILT_IN[name], settings)
         return BUILT_IN[name](**settings, node_limit=limit)
 
-    from solistats.engine.players.plugin import PlugIn  # with all that a View can do, it is slow to import
+    from solistats.engine.players.plugins.plugin import (
+        PlugIn,  # with all that a View can do, it is slow to import
+    )
 
     if callable(player):
         name, source, settings = source_of_class(player)

@@ -8,10 +8,10 @@ from typing import TypeVar
 from tqdm import tqdm
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.moment import Moment
 from solistats.engine.players.player import Player
-from solistats.engine.players.referee import Result, referee
-from solistats.engine.search.memory import enough_memory
+from solistats.engine.players.result import Result, referee
+from solistats.engine.referee.moment import Moment
+from solistats.engine.solvers.one_pack.search.memory import enough_memory
 
 Answer = TypeVar("Answer")
 

@@ -2,17 +2,17 @@
 
 from functools import cached_property
 
-from solistats.engine.drawing.table import table_svg
+from solistats.engine.drawing.svg import table_svg
 from solistats.engine.errors import InputError
-from solistats.engine.formats.typed import write_typed
-from solistats.engine.formats.typed_moves import read_move
-from solistats.engine.game.board import Board
-from solistats.engine.game.cards import SUITS
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.narration import move_in_words
-from solistats.engine.game.notation import move_named
-from solistats.engine.game.rules import Rules
+from solistats.engine.formats.boards.typed_board import write_typed
+from solistats.engine.formats.moves.typed_moves import read_move
+from solistats.engine.notation.move_text import move_named
+from solistats.engine.notation.narration import move_in_words
 from solistats.engine.positions.pieces import Card, Move, cards_of, move_on
+from solistats.engine.referee.board import Board
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.cards import SUITS
+from solistats.engine.rules.rules import Rules
 
 
 class BasePosition:

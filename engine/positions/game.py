@@ -7,20 +7,20 @@ from typing import Any, NoReturn, TypeAlias
 
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.errors import InputError, notes
+from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.reading import ParsedDeal, parse_deal, read_deal
-from solistats.engine.formats.stored_rows import as_row, deal_of_row
-from solistats.engine.formats.typed import write_typed
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.notation import move_text
-from solistats.engine.game.programs import rules_for
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.settings import AnySettings
-from solistats.engine.game.sweeps import one_combination
-from solistats.engine.game.variants import Passes, Variant, find_variant
+from solistats.engine.formats.row_deals import as_row, deal_of_row
+from solistats.engine.notation.move_text import move_text
 from solistats.engine.options import FilePath, as_text, from_pandas
 from solistats.engine.positions.base import BasePosition, play_one
 from solistats.engine.positions.pieces import Move
-from solistats.engine.results.cells import plain_row
+from solistats.engine.referee.moment import Moment
+from solistats.engine.results.foreign.cells import plain_row
+from solistats.engine.rules.programs import rules_for
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.settings import AnySettings
+from solistats.engine.rules.sweeps import one_combination
+from solistats.engine.rules.variants import Passes, Variant, find_variant
 
 _IN_PLAY = ParsedDeal("A game in progress")
 

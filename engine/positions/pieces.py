@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from solistats.engine.game.board import Board, PileKind
-from solistats.engine.game.cards import CARD_NAMED, CARD_NAMES, NO_CARD, RANKS, partner_of
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, PAIR, RECYCLE, moved_card, named_source, target_pile
-from solistats.engine.game.notation import card_label, move_text
-from solistats.engine.game.position import CELL, HOME
+from solistats.engine.notation.move_text import card_label, move_text
+from solistats.engine.referee.board import Board, PileKind
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import DRAW, PAIR, RECYCLE, moved_card, named_source, target_pile
+from solistats.engine.referee.position import CELL, HOME
+from solistats.engine.rules.cards import CARD_NAMED, CARD_NAMES, NO_CARD, RANKS, partner_of
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,83 +1,86 @@
-"""Other tools' columns, in the types that ours have."""
+"""The columns of a results file. docs/results-format.md says what each means."""
 
-import warnings
-from contextlib import suppress
-from itertools import pairwise
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from solistats.engine.errors import InputError
-from solistats.engine.results.cells import LONG_SEED, NOTHING, ROUNDED, is_rounded, plain_cell
-from solistats.engine.results.rows import ALL_COLUMNS, OUTCOMES
+from solistats.engine.limits import PACK
+from solistats.engine.results.provenance import Combination, Provenance
 
-_FEW_VALUES = ("variant", "player", "outcome", "rules", "player_version")
-
-
-def arrow_table(stream: Any) -> pa.Table:
-    """Anything with Arrow's stream interface, such as a table of polars or DuckDB."""
-    try:
-        table = pa.RecordBatchReader.from_stream(stream).read_all()
-    except (pa.ArrowException, OSError, TypeError) as error:
-        cause = str(error).partition("\n")[0][:100]
-        raise InputError(f"cannot read the {type(stream).__name__} as a table of rows: {cause}") from None
-    check_distinct(table.column_names)
-    return table
-
-
-def check_distinct(names: list[str]) -> None:
-    if len(set(names)) < len(names):
-        twice = next(name for name, next_name in pairwise(sorted(names)) if name == next_name)
-        raise InputError(f"two columns are named {twice!r:.40}; rename or remove one")
-
-
-def as_stored(name: str, values: pa.Array) -> pa.Array:
-    """Arrow converts what is plain, and `plain_cell` each distinct value of the rest."""
-    if name not in ALL_COLUMNS.names:
-        return values
-    if isinstance(values, pa.ChunkedArray):
-        values = values.combine_chunks()
-    wanted, plain = ALL_COLUMNS.field(name).type, None
-    if values.null_count == len(values):
-        return pa.nulls(len(values), wanted)
-    with suppress(pa.ArrowException):
-        if pa.types.is_dictionary(values.type):
-            plain = as_stored(name, values.dictionary).take(values.indices)
-        elif name == "seconds" or not (name in _FEW_VALUES or pa.types.is_floating(values.type)):
-            plain = values.cast(wanted)
-            if name in ("source", "line"):
-                plain = pc.if_else(pc.is_in(pc.ascii_lower(plain), pa.array(list(NOTHING))), None, plain)
-    try:
-        if plain is None:
-            distinct = values.dictionary_encode()
-            cells = [plain_cell(name, each) for each in distinct.dictionary.to_pylist()]
-            plain = pa.array(cells, wanted).take(distinct.indices)
-    except (pa.ArrowException, OverflowError):
-        raise InputError(f"the column {name!r} should hold {wanted}, not {values.type}") from None
-    return plain
+SCHEMA = pa.schema(
+    [
+        ("variant", pa.string()),
+        ("draw", pa.int32()),
+        ("passes", pa.int32()),
+        ("worry_back", pa.bool_()),
+        ("player", pa.string()),
+        ("sees_hidden", pa.bool_()),
+        ("seed", pa.int64()),
+        ("deck", pa.string()),
+        ("outcome", pa.string()),
+        ("won", pa.bool_()),
+        ("score", pa.int32()),
+        ("moves", pa.int32()),
+        ("foundation_cards", pa.int32()),
+        ("recycles", pa.int32()),
+        ("nodes", pa.int64()),
+        ("seconds", pa.float64()),
+        ("looped", pa.bool_()),
+        ("source", pa.string()),
+        ("rules", pa.string()),
+        ("player_version", pa.string()),
+    ]
+)
+ALL_COLUMNS = SCHEMA.append(pa.field("line", pa.string())).append(pa.field("proved_best", pa.bool_()))
+PACK_LETTERS = 2 * PACK  # in `deck`
+OUTCOMES = ("won", "lost", "unwinnable", "unknown")
 
 
-def check_outcomes(outcomes: Any) -> None:
-    if strange := [each for each in outcomes if each not in OUTCOMES]:
-        raise InputError(f"the outcome {strange[0]!r:.80} is not one of {', '.join(OUTCOMES)}")
+def schema_of(provenance: Provenance) -> pa.Schema:
+    held = {"line": provenance.lines, "proved_best": provenance.has_proofs}
+    return pa.schema(field for field in ALL_COLUMNS if held.get(field.name, True))
 
 
-def has_long_seeds(seeds: pa.Array) -> bool:
-    return (pc.max(seeds).as_py() or 0) >= LONG_SEED
+def table_of(combination: Combination, played: Mapping[str, Any], schema: pa.Schema = SCHEMA) -> pa.Table:
+    """Rows, from the columns that differ by deal. One that is not given is null."""
+    count, constants, columns = len(played["outcome"]), combination.columns, {}
+    for name, kind in zip(schema.names, schema.types, strict=True):
+        if name in played:
+            columns[name] = _array(played[name], kind)
+        elif constants.get(name) is None:
+            columns[name] = pa.nulls(count, kind)
+        else:
+            columns[name] = pa.repeat(_scalar(constants[name], kind), count)
+    columns["won"] = has_outcome(columns, "won")
+    return pa.Table.from_arrays(list(columns.values()), schema=schema)
 
 
-def exact_seeds(seeds: pa.Array, decks: Any, holder: object) -> pa.Array:
-    """A seed that has lost digits is another deal's, so it is emptied, with a warning."""
-    numbers = seeds.fill_null(0).to_numpy()
-    is_lost = numbers == ROUNDED
-    if decks is not None and len(places := np.flatnonzero(numbers >= LONG_SEED)):
-        is_lost[places] = list(map(is_rounded, numbers[places].tolist(), decks.take(places).tolist()))
-    if is_lost.any():
-        warnings.warn(
-            f"some seeds in {holder} have lost digits, as floats or in a spreadsheet, so are left empty; "
-            "the column 'deck' still tells the deals, and seeds keep their digits as text",
-            stacklevel=2,
-        )
-    return pc.if_else(is_lost, None, seeds)
+def _array(values: Any, kind: pa.DataType) -> pa.Array:
+    """`pa.array` imports pandas, which takes as long as 10,000 deals."""
+    if not isinstance(values, np.ndarray):
+        return pa.array(values, kind)
+    if kind == pa.string():
+        ends = np.append(0, np.char.str_len(values)).cumsum(dtype=np.int32)
+        buffers = [ends, values.tobytes().replace(b"\0", b"")]
+    elif kind == pa.bool_():
+        buffers = [np.packbits(values, bitorder="little")]
+    else:
+        buffers = [values.astype(f"{values.dtype.kind}{kind.byte_width}")]
+    return pa.Array.from_buffers(kind, len(values), [None, *map(pa.py_buffer, buffers)])
+
+
+@lru_cache(maxsize=1000)
+def _scalar(value: str | int, kind: pa.DataType) -> pa.Scalar:
+    return _array(np.array([value.encode() if isinstance(value, str) else value]), kind)[0]
+
+
+def has_outcome(rows: pa.Table, outcome: str) -> pa.ChunkedArray:
+    return pc.equal(rows["outcome"], _scalar(outcome, pa.string()))
+
+
+def count_outcome(rows: pa.Table, outcome: str) -> int:
+    return pc.sum(has_outcome(rows, outcome)).as_py() or 0

@@ -22,10 +22,10 @@ import numpy as np
 import pyarrow as pa
 
 from solistats.engine.errors import InputError, notes
+from solistats.engine.results.columns import count_outcome, has_outcome, schema_of
 from solistats.engine.results.disk import drafting
-from solistats.engine.results.keys import are_in_order
+from solistats.engine.results.foreign.row_keys import are_in_order
 from solistats.engine.results.provenance import Provenance
-from solistats.engine.results.rows import count_outcome, has_outcome, schema_of
 
 _TABLES = (
     "CREATE TABLE run (provenance TEXT, published INTEGER, overwrites INTEGER, base TEXT, checksum INTEGER)",

@@ -7,8 +7,8 @@ from importlib.metadata import version
 from typing import Any, Self
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.rules import Rules
 from solistats.engine.results.player_names import is_solver
+from solistats.engine.rules.rules import Rules
 
 FORMAT_VERSION = 1
 _FINGERPRINT = re.compile(r"@[0-9a-f]{12}$")

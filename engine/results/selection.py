@@ -8,14 +8,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.game.rules import Rules
-from solistats.engine.game.settings import parts_of_name, plain_settings, with_settings
-from solistats.engine.game.sweeps import values_of
-from solistats.engine.game.variants import VARIANTS, chosen_draw, chosen_passes, find_variant, is_rule_file
 from solistats.engine.options import from_pandas, listed
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination
 from solistats.engine.results.store import AnyRows
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.settings import parts_of_name, plain_settings, with_settings
+from solistats.engine.rules.sweeps import values_of
+from solistats.engine.rules.variants import VARIANTS, chosen_draw, chosen_passes, find_variant, is_rule_file
 
 _Test = Callable[[Combination], bool]
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, notes
-from solistats.engine.results.csv_rows import is_csv
 from solistats.engine.results.disk import SUFFIX, fingerprint, journal_path
-from solistats.engine.results.foreign import ForeignFile, MissingColumn, check_held, is_export
+from solistats.engine.results.foreign.csv_rows import is_csv
+from solistats.engine.results.foreign.foreign_file import ForeignFile, MissingColumn, check_held, is_export
 from solistats.engine.results.journal import PartialResults, Run, reading_journal
 from solistats.engine.results.parquet import NotAsWritten, ResultsFile
 

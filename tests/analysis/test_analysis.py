@@ -10,8 +10,8 @@ from examples import KLONDIKE, WHITEHEAD, replay_in_model
 
 from solistats import analysis
 from solistats.engine import InputError, simulate
+from solistats.engine.results.columns import table_of
 from solistats.engine.results.parquet import ResultsFile, write_results
-from solistats.engine.results.rows import table_of
 
 
 def side(rows, player, draw=3):

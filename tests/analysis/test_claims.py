@@ -9,9 +9,9 @@ from examples import KLONDIKE
 
 from solistats import analysis, engine
 from solistats.analysis import plots
-from solistats.analysis.findings import findings
-from solistats.analysis.published import with_published
-from solistats.engine.results.totals import totals_of, totals_text
+from solistats.analysis.reports.findings import findings
+from solistats.analysis.statistics.published import with_published
+from solistats.engine.results.figures.totals import totals_of, totals_text
 
 
 def played(player, wins, unknown=0, **columns):
@@ -66,7 +66,7 @@ def test_findings_give_the_unknown_share():
     [("exhaustive", "heuristic is the best"), ("montecarlo", "heuristic and montecarlo share the lead")],
 )
 def test_a_tie_at_the_top_does_not_hide_a_lead(tmp_path, monkeypatch, rival, finding):
-    monkeypatch.setattr("solistats.analysis.reporting._plots", lambda *_: {})
+    monkeypatch.setattr("solistats.analysis.reports.reporting._plots", lambda *_: {})
     monkeypatch.setattr("jinja2.Template.render", lambda _, findings, **__: " ".join(findings))
     rows = pd.concat([played("heuristic", 100), played(rival, 100), played("greedy", 5)])
     rows.to_parquet(tmp_path / "rows.parquet")
@@ -114,7 +114,8 @@ def test_the_solvers_score_says_what_it_is_beside_others():
 def test_a_winnable_deal_has_its_winners_line_if_the_solver_finds_none(tmp_path, monkeypatch, lines):
     path = engine.simulate(deals=4, draw=1, lines=lines, workers=1, out=tmp_path / "run.parquet")
     monkeypatch.setattr(
-        "solistats.analysis.deal_sets._best_lines", lambda deals, *_: deals.assign(line=None)[["line"]]
+        "solistats.analysis.exports.deal_sets._best_lines",
+        lambda deals, *_: deals.assign(line=None)[["line"]],
     )
     deals = analysis.export(path, winnable=True, lines=True, trials=1, workers=1)
     assert len(deals) and all(engine.check(row.seed, row.line, draw=1).won for row in deals.itertuples())

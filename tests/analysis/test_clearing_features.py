@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from solistats import analysis, engine
-from solistats.analysis.features import BUILDING_FEATURES, features_for
+from solistats.analysis.features.column_features import BUILDING_FEATURES, features_for
 from solistats.engine import Game
 
 NAMED = {rules.variant: rules for rules in engine.list_variants()}

@@ -7,7 +7,7 @@ import pandas as pd
 from examples import any_rules
 
 from solistats import analysis, engine
-from solistats.analysis.features import features_for
+from solistats.analysis.features.column_features import features_for
 from solistats.engine import Game
 
 

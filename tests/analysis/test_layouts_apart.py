@@ -11,10 +11,10 @@ from examples import random_layout
 
 from solistats import analysis
 from solistats.analysis import plots
-from solistats.analysis.features import BUILDING_FEATURES
-from solistats.analysis.labels import labels
-from solistats.analysis.published import with_published
-from solistats.analysis.wording import readable
+from solistats.analysis.features.column_features import BUILDING_FEATURES
+from solistats.analysis.statistics.published import with_published
+from solistats.analysis.text.labels import labels
+from solistats.analysis.text.wording import readable
 from solistats.engine import Game, deal, list_variants
 
 NAMED = {rules.variant: rules for rules in list_variants()}

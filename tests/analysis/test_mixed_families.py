@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from solistats import analysis, engine
-from solistats.analysis import panels
-from solistats.analysis.labels import rule_set_labels
-from solistats.analysis.reproducing import commands_for
-from solistats.analysis.rows import FrameRows
+from solistats.analysis.plots import panels
+from solistats.analysis.reports.reproducing import commands_for
+from solistats.analysis.rows.rows import FrameRows
+from solistats.analysis.text.labels import rule_set_labels
 from solistats.engine import InputError
 from solistats.engine.batch.deals import Seeds
 from solistats.engine.batch.study import Study

@@ -13,8 +13,8 @@ import pytest
 from solistats import analysis, engine
 from solistats.analysis import plots
 from solistats.engine import InputError, replay, simulate
-from solistats.engine.results import csv_rows
-from solistats.engine.results.cells import is_same_version
+from solistats.engine.results.foreign import csv_rows
+from solistats.engine.results.foreign.cells import is_same_version
 
 LONG = 2**62 + 1
 

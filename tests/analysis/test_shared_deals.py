@@ -6,7 +6,7 @@ import pytest
 from examples import KLONDIKE
 
 from solistats import analysis
-from solistats.analysis.intervals import (
+from solistats.analysis.statistics.sampling import (
     Sample,
     discordant,
     mcnemar,
@@ -14,7 +14,7 @@ from solistats.analysis.intervals import (
     paired_difference_interval,
     rate_interval,
 )
-from solistats.engine.results.intervals import wilson
+from solistats.engine.results.figures.intervals import wilson
 
 
 def played(player, seeds, won):

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from statsmodels.stats.contingency_tables import mcnemar as their_mcnemar
 
-from solistats.analysis.intervals import mcnemar, paired_difference_interval
-from solistats.engine.results.intervals import interval_text, wilson, win_rate_interval
+from solistats.analysis.statistics.sampling import mcnemar, paired_difference_interval
+from solistats.engine.results.figures.intervals import interval_text, wilson, win_rate_interval
 
 
 @given(st.integers(0, 10**6), st.integers(0, 10**6))

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from solistats import analysis
-from solistats.analysis.writing import csv_text, records
+from solistats.analysis.text.data_files import csv_text, records
 
 
 def exported(frame, format):

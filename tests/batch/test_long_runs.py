@@ -16,7 +16,7 @@ from conftest import CommandLine
 from solistats.engine.batch.backlog import Backlog
 from solistats.engine.batch.pool import LocalPool
 from solistats.engine.errors import WorkerDied
-from solistats.engine.results.intervals import win_rate_interval
+from solistats.engine.results.figures.intervals import win_rate_interval
 from solistats.engine.results.journal import Segment
 
 JOB = "simulate --variant whitehead --workers 2 --out run.parquet"

@@ -9,11 +9,11 @@ from examples import BOARD, KLONDIKE, as_table, dealt, replay_in_model
 
 from solistats.cli.terminal.board import board_text
 from solistats.engine import Game
-from solistats.engine.formats.typed import write_typed
-from solistats.engine.game.notation import card_label, move_text
+from solistats.engine.formats.boards.typed_board import write_typed
+from solistats.engine.notation.move_text import card_label, move_text
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.heuristic import Heuristic
-from solistats.engine.players.referee import referee
+from solistats.engine.players.result import referee
 
 
 def test_solve_shows_the_board_the_line_and_the_verdict(cli):

@@ -13,8 +13,8 @@ from numba.core.registry import cpu_target
 from solistats.engine.compiled import disk, helper, inlined, kernel, linking, new_box, record_type
 from solistats.engine.compiled.fingerprint import fingerprint
 from solistats.engine.compiled.helpers import CompileError, teach_numba
-from solistats.engine.game.position import LARGE_POSITION, POSITION
-from solistats.engine.game.sizes import large_only
+from solistats.engine.referee.position import LARGE_POSITION, POSITION
+from solistats.engine.referee.sizes import large_only
 
 SMALL = record_type(byte=np.int8, unsigned=np.uint8, short=np.int16, word=np.int32)
 

@@ -11,7 +11,7 @@ from examples import random_keys, random_layout
 from solistats.cli.terminal.board import board_text
 from solistats.engine import Game, InputError, Table, list_variants
 from solistats.engine.drawing.places import CARD_HEIGHT, CARD_WIDTH
-from solistats.engine.drawing.table import spots, table_size
+from solistats.engine.drawing.svg import spots, table_size
 
 
 def games(rng, mixes):

@@ -16,8 +16,8 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 from solistats.analysis import load
 from solistats.engine import Game, InputError, list_variants, simulate, solve
 from solistats.engine.env import move_of, observe
-from solistats.engine.game.cards import CARD_NAMED
 from solistats.engine.positions.game import game_at
+from solistats.engine.rules.cards import CARD_NAMED
 
 NAME = "solistats.engine.env:Solitaire-v0"
 VARIANTS = [rules.variant for rules in list_variants() if rules.is_small]

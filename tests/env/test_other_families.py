@@ -10,8 +10,8 @@ from gymnasium.utils.env_checker import data_equivalence
 
 from solistats.engine import Game, InputError, solve
 from solistats.engine.env import move_of, observe
-from solistats.engine.game.cards import CARD_NAMED, NO_CARD
 from solistats.engine.positions.game import game_at
+from solistats.engine.rules.cards import CARD_NAMED, NO_CARD
 
 NAME = "solistats.engine.env:Solitaire-v0"
 GAMES = ["pyramid", "tripeaks", "golf", "black-hole", "spider-1-suit", "forty-thieves", "canfield"]

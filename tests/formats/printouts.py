@@ -3,8 +3,8 @@
 import json
 from itertools import zip_longest
 
-from solistats.engine.formats.solvitaire import write_solvitaire
-from solistats.engine.game.cards import CARD_NAMES, RANKS, card_names, suit_of
+from solistats.engine.formats.programs.solvitaire import write_solvitaire
+from solistats.engine.rules.cards import CARD_NAMES, RANKS, card_names, suit_of
 
 RANK_WORDS = [
     "ace",

@@ -8,11 +8,11 @@ import pytest
 
 from solistats.engine import Game
 from solistats.engine.errors import InputError
-from solistats.engine.formats.lists import read_list
-from solistats.engine.game.cards import RANKS, card_names
-from solistats.engine.game.decks import deck_text, seeded_deck
-from solistats.engine.game.rule_choice import RuleChoice
-from solistats.engine.game.variants import find_variant
+from solistats.engine.formats.tables.lists import read_list
+from solistats.engine.rules.cards import RANKS, card_names
+from solistats.engine.rules.decks import deck_text, seeded_deck
+from solistats.engine.rules.rule_sets import RuleChoice
+from solistats.engine.rules.variants import find_variant
 
 ROWS = {"pyramid": [1, 2, 3, 4, 5, 6, 7, 24], "tripeaks": [3, 6, 9, 10, 1, 23]}
 

@@ -7,13 +7,13 @@ from examples import large_rules, walk
 
 from solistats.engine import Game
 from solistats.engine.errors import InputError
-from solistats.engine.formats.lists import read_values
+from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.reading import parse_deal
-from solistats.engine.formats.typed import write_typed
+from solistats.engine.formats.tables.lists import read_values
 from solistats.engine.formats.writing import write_deal
-from solistats.engine.game.decks import deck_text, seeded_deck
-from solistats.engine.game.rule_choice import RuleChoice
-from solistats.engine.game.variants import find_variant, list_variants
+from solistats.engine.rules.decks import deck_text, seeded_deck
+from solistats.engine.rules.rule_sets import RuleChoice
+from solistats.engine.rules.variants import find_variant, list_variants
 
 LARGE = [rules for rules in list_variants() if not rules.is_small]
 

@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 
 from solistats.engine import deal
 from solistats.engine.errors import InputError
+from solistats.engine.formats.boards.typed_board import write_typed
+from solistats.engine.formats.deck_strings import write_digits
+from solistats.engine.formats.programs.solvitaire import write_solvitaire
 from solistats.engine.formats.reading import parse_deal, read_deal
-from solistats.engine.formats.solvitaire import write_solvitaire
-from solistats.engine.formats.strings import write_digits
-from solistats.engine.formats.typed import write_typed
-from solistats.engine.game.cards import card_names
-from solistats.engine.game.decks import deck_text, seeded_deck
 from solistats.engine.limits import MAX_SEED
+from solistats.engine.rules.cards import card_names
+from solistats.engine.rules.decks import deck_text, seeded_deck
 
 FORMATS = ["text", "deck", "digits", "solvitaire", "pysol", "minimal-klondike"]
 DECK = deck_text(seeded_deck(0))

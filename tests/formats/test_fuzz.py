@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 
 from solistats.engine import deal
 from solistats.engine.errors import InputError
+from solistats.engine.formats.moves.typed_lines import typed_lines
+from solistats.engine.formats.moves.typed_moves import read_move, split_moves
 from solistats.engine.formats.reading import parse_deal
-from solistats.engine.formats.typed_lines import typed_lines
-from solistats.engine.formats.typed_moves import read_move, split_moves
 from solistats.engine.formats.writing import FORMATS
-from solistats.engine.game.variants import find_variant
+from solistats.engine.rules.variants import find_variant
 
 FUZZ = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "150")), derandomize=True, deadline=None)
 MOVES = [

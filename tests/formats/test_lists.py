@@ -18,12 +18,12 @@ from solistats.engine import deal
 from solistats.engine.batch.deals import choose_deals
 from solistats.engine.errors import InputError, notes
 from solistats.engine.files import decode
-from solistats.engine.formats import list_entries, list_parquet
-from solistats.engine.formats.lists import read_list
-from solistats.engine.formats.packed import quick_deck
+from solistats.engine.formats.deck_strings import write_digits
 from solistats.engine.formats.reading import parse_deal
-from solistats.engine.formats.strings import write_digits
-from solistats.engine.game.decks import deck_text, seeded_deck
+from solistats.engine.formats.tables import list_entries, list_parquet
+from solistats.engine.formats.tables.lists import read_list
+from solistats.engine.formats.tables.packed import quick_deck
+from solistats.engine.rules.decks import deck_text, seeded_deck
 
 DECK = deck_text(seeded_deck(0))
 DIGITS = write_digits(seeded_deck(1))

@@ -9,10 +9,10 @@ import pytest
 
 from solistats.cli.server.dealer import Dealer
 from solistats.engine import Game, InputError, deal, simulate, solve
-from solistats.engine.formats import numberings
-from solistats.engine.formats.lists import read_list
-from solistats.engine.game.cards import RANKS
-from solistats.engine.game.rule_choice import RuleChoice
+from solistats.engine.formats.programs import numberings
+from solistats.engine.formats.tables.lists import read_list
+from solistats.engine.rules.cards import RANKS
+from solistats.engine.rules.rule_sets import RuleChoice
 
 # The last column, then the first card of the stock or reserve or the cards in the cells. From PySolFC's own
 # dealing code for its game 32000.

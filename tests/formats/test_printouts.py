@@ -9,12 +9,12 @@ from examples import BOARD, KLONDIKE, WHITEHEAD, dealt
 
 from solistats.engine import deal
 from solistats.engine.errors import InputError
+from solistats.engine.formats.programs.solvitaire import write_solvitaire
 from solistats.engine.formats.reading import parse_deal
-from solistats.engine.formats.solvitaire import write_solvitaire
-from solistats.engine.game.cards import NO_CARD, card_names
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.players.advice import recommended_moves
+from solistats.engine.judging.advice import recommended_moves
+from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.cards import NO_CARD, card_names
+from solistats.engine.rules.decks import seeded_deck
 
 
 def board_of(text):

@@ -9,11 +9,11 @@ from printouts import RANK_WORDS, SUIT_WORDS
 from solistats.engine import Game
 from solistats.engine.batch.deals import Numbered
 from solistats.engine.errors import InputError
-from solistats.engine.formats.lists import read_values
-from solistats.engine.game.cards import CARD_NAMES, RANKS, card_names
-from solistats.engine.game.decks import deck_text
-from solistats.engine.game.rule_choice import RuleChoice
-from solistats.engine.game.variants import find_variant
+from solistats.engine.formats.tables.lists import read_values
+from solistats.engine.rules.cards import CARD_NAMES, RANKS, card_names
+from solistats.engine.rules.decks import deck_text
+from solistats.engine.rules.rule_sets import RuleChoice
+from solistats.engine.rules.variants import find_variant
 
 LONG = "pysolfc:98804262199142645760"
 SPIDERS = ["spider-1-suit", "spider-2-suits", "spider"]

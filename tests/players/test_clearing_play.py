@@ -8,12 +8,12 @@ import pytest
 from examples import any_rules, dealt
 
 from solistats.engine import Game, Table, hint, solve
-from solistats.engine.game.cards import NO_CARD
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, RECYCLE
-from solistats.engine.game.variants import find_variant
-from solistats.engine.players.advice import playouts, recommended_moves
+from solistats.engine.judging.advice import playouts, recommended_moves
 from solistats.engine.players.registry import find_player
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import DRAW, RECYCLE
+from solistats.engine.rules.cards import NO_CARD
+from solistats.engine.rules.variants import find_variant
 
 GAMES = ["pyramid", "tripeaks", "golf", "black-hole"]
 

@@ -6,8 +6,8 @@ import pytest
 from examples import LARGE_VARIANTS, dealt
 
 from solistats.engine import Game, Table, solve
-from solistats.engine.game.variants import find_variant
 from solistats.engine.players.registry import find_player
+from solistats.engine.rules.variants import find_variant
 
 GAMES = [rules.variant for rules in LARGE_VARIANTS if not rules.clears]
 

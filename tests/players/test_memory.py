@@ -10,7 +10,7 @@ from examples import KLONDIKE
 from solistats.engine import Game, InputError, Table, replay
 from solistats.engine.players.registry import BUILT_IN
 from solistats.engine.players.watching import watched
-from solistats.engine.search.records import NODE
+from solistats.engine.solvers.one_pack.search.records import NODE
 
 SEARCHERS = ["casual", "heuristic", "montecarlo", "exhaustive", "exhaustive(optimize='moves', effort=100)"]
 
@@ -53,7 +53,8 @@ def test_running_out_of_memory_is_one_true_line(player, monkeypatch):
         return real(2**50 if dtype is NODE else shape, dtype)
 
     monkeypatch.setattr(
-        "solistats.engine.search.memory.np", type("Short", (), {"empty": empty, "int64": int})
+        "solistats.engine.solvers.one_pack.search.memory.np",
+        type("Short", (), {"empty": empty, "int64": int}),
     )
     with pytest.raises(InputError, match=r"^there is not enough free memory for this search; close .*$"):
         replay(0, player=player) if player else Table(Game(0, variant="freecell")).hint()

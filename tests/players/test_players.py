@@ -26,19 +26,19 @@ from examples import (
 )
 
 from solistats.engine.errors import InputError
-from solistats.engine.game.cards import NO_CARD
-from solistats.engine.game.decks import seeded_deck
-from solistats.engine.game.moment import Moment
-from solistats.engine.game.moves import DRAW, RECYCLE, moved_card
-from solistats.engine.players import columns
-from solistats.engine.players.advice import playouts
-from solistats.engine.players.kits import plain_kit
+from solistats.engine.judging.advice import playouts
 from solistats.engine.players.montecarlo import MonteCarlo
-from solistats.engine.players.network import network_name
-from solistats.engine.players.race import ENTRANTS, WORLD_NODES
-from solistats.engine.players.referee import referee
+from solistats.engine.players.planners.columns import planner as columns
+from solistats.engine.players.planners.one_pack.network import network_name
+from solistats.engine.players.planners.one_pack.planner import plain_kit
+from solistats.engine.players.planners.one_pack.race import ENTRANTS, WORLD_NODES
 from solistats.engine.players.registry import BUILT_IN, find_player
+from solistats.engine.players.result import referee
 from solistats.engine.positions.game import View
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import DRAW, RECYCLE, moved_card
+from solistats.engine.rules.cards import NO_CARD
+from solistats.engine.rules.decks import seeded_deck
 
 PLUGINS = Path(__file__).parents[1] / "plugins.py"
 NETWORKS = Path(__file__).parents[2] / "engine" / "players" / "networks.json"

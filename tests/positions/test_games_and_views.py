@@ -7,8 +7,8 @@ import pytest
 from examples import BOARD, KLONDIKE, LARGE_VARIANTS, as_table, large_rules, replay_in_model, walk
 
 from solistats.engine import Game, InputError, View, solve
-from solistats.engine.game.decks import pack_of
 from solistats.engine.positions.game import game_at
+from solistats.engine.rules.decks import pack_of
 
 
 def test_a_game_steps_as_the_model_does():

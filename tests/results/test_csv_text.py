@@ -4,8 +4,8 @@ import pytest
 
 from solistats import analysis
 from solistats.engine import InputError
-from solistats.engine.formats.lists import read_list
-from solistats.engine.formats.logs import Log
+from solistats.engine.formats.tables.lists import read_list
+from solistats.engine.formats.tables.logs import Log
 
 HEADING = "user,seed,moves,variant,draw,passes,worry_back,player,note\n"
 READERS = {

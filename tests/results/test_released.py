@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from solistats import analysis
-from solistats.engine.game.decks import deck_text, seeded_deck
+from solistats.engine.rules.decks import deck_text, seeded_deck
 
 
 @pytest.fixture

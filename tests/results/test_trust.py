@@ -11,10 +11,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from solistats.engine.api.simulating import simulate
 from solistats.engine.batch import runner
 from solistats.engine.batch.worker import play_batch
 from solistats.engine.errors import InputError, RunError
-from solistats.engine.front.simulating import simulate
 from solistats.engine.results.disk import journal_path
 from solistats.engine.results.journal import sqlite_uri
 from solistats.engine.results.store import open_results

@@ -28,7 +28,7 @@ from visitors import (
 
 from solistats.cli.server.wording import rules_line
 from solistats.engine import Game, check, list_variants, replay, solve
-from solistats.engine.drawing.table import spots, table_size
+from solistats.engine.drawing.svg import spots, table_size
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
 ON_A_PHONE = Visitor if IS_FIREFOX else Toucher

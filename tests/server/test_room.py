@@ -7,7 +7,7 @@ import pytest
 from callers import ask, join, run  # noqa: F401
 
 from solistats.engine import Game, InputError, Table, check, replay, solve
-from solistats.engine.front.hinting import Hint, position_seen
+from solistats.engine.table.hinting import Hint, position_seen
 
 CLEARING = ["pyramid", "tripeaks", "golf", "black-hole"]
 

@@ -1,0 +1,66 @@
+"""Difficulty grades for winnable deals, from how often a randomised fair player wins them."""
+
+from itertools import count
+from typing import Any
+
+import pandas as pd
+
+from solistats import engine
+from solistats.analysis.rows.frames import AnyTable, as_frame
+from solistats.analysis.rows.rows import RULE_SET
+from solistats.engine import InputError
+from solistats.engine.options import whole
+from solistats.engine.results.reviews import GRADES, grade_for
+
+DEAL_COLUMNS = [*RULE_SET, "seed", "source", "deck"]
+_RULES = [*RULE_SET[:4], "set"]
+_MOST_TRIED = 200  # winnable deals, or others in a row
+
+
+def winnable_deals(results: AnyTable) -> pd.DataFrame:
+    """One row for each rule set and deal that someone won: a winning line is the proof."""
+    rows = as_frame(results, ["outcome", *DEAL_COLUMNS])
+    won = rows[rows["outcome"] == "won"]
+    return won[DEAL_COLUMNS].drop_duplicates([*RULE_SET, "deck"], ignore_index=True)
+
+
+def grade(results: AnyTable, trials: AnyTable) -> pd.DataFrame:
+    """Adds `fair_win_rate` and `grade` to the rows of deals that were won; other rows get neither.
+
+    `trials` holds several fair attempts at each deal under the same rules, such as `amateur(seed=1)` and on.
+    """
+    keys = [*RULE_SET, "deck"]
+    rows, tries = as_frame(results, keys), as_frame(trials, [*keys, "won"])
+    rates = tries.groupby(keys, dropna=False, as_index=False).agg(fair_win_rate=("won", "mean"))
+    if "outcome" in rows:
+        rates = rates.merge(winnable_deals(rows)[keys], on=keys)
+    names = list(map(grade_for, rates["fair_win_rate"]))
+    return rows.merge(rates.assign(grade=pd.Categorical(names, GRADES, ordered=True)), on=keys, how="left")
+
+
+def find_seed(
+    grade: str | None = None,
+    *,
+    seed: int = 0,
+    graded_by: str | None = None,
+    node_limit: int | None = None,
+    **rules: Any,
+) -> int:
+    """The first seed from `seed` on whose deal is proved winnable, and has this grade if one is given."""
+    from solistats.engine.judging.grading import check_grader, has_grade  # the rest does without Numba
+
+    if grade is not None and not (isinstance(grade, str) and grade in GRADES):
+        raise InputError(f"unknown grade {grade!r:.80}; choose from {', '.join(GRADES)}")
+    if strange := set(rules) - set(_RULES):
+        raise InputError(f"unknown rule {min(strange)!r}; choose from {', '.join(_RULES)}")
+    check_grader(graded_by)
+    winnable, last_winnable = 0, whole("--seed", seed, 0, 2**63 - 1) - 1
+    for tried in count(last_winnable + 1):
+        if winnable == _MOST_TRIED or tried - last_winnable > _MOST_TRIED:
+            break
+        game = engine.Game(tried, **rules)
+        if engine.solve(game, node_limit=node_limit).outcome == "won":
+            if grade is None or has_grade(game._moment, grade, graded_by):
+                return tried
+            winnable, last_winnable = winnable + 1, tried
+    raise InputError(f"none of {tried - seed:,} deals of this game was {grade or 'winnable'}")

@@ -1,0 +1,1 @@
+"""Things to count in an opening deal, which may predict how hard it is."""

@@ -1,0 +1,216 @@
+"""The panels of the plots of scores, convergence, effort and hardness. Each panel is of one rule set."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
+
+from solistats.analysis.features.column_features import FEATURES, count_features
+from solistats.analysis.plots.series import in_panels, sparsely_marked, with_looks
+from solistats.analysis.plots.style import UNKNOWN, Panel
+from solistats.analysis.rows.deck_arrays import NO_SEED, deal_keys
+from solistats.analysis.rows.rows import DEAL, GROUP, FrameRows, Rows, gather
+from solistats.analysis.rows.rule_columns import home_words, rules_of
+from solistats.analysis.statistics.hardness import predictors_of, sample_of
+from solistats.analysis.statistics.sampling import Sample, rate_interval
+from solistats.analysis.text.labels import rule_set_labels
+from solistats.engine import Rules
+from solistats.engine.results.figures.first_lines import scores_first_line
+from solistats.engine.results.figures.intervals import win_rate_interval
+from solistats.engine.results.player_names import is_solver
+
+_FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
+_GAME = np.dtype([("won", "?"), ("unknown", "?"), ("deal", "i8")])
+_Series = list[tuple[np.ndarray, dict[str, Any]]]  # each player's values, and its look
+
+
+def scores(rows: Rows) -> list[Panel]:
+    def axis(rules: Rules) -> str:
+        return "Return under Vegas scoring" if rules.scoring == "vegas" else "Score"
+
+    return _panels(rows, _values(rows, "score"), _scores, axis, "Deals", has_scores=True)
+
+
+def cards_home(rows: Rows) -> list[Panel]:
+    def axis(rules: Rules) -> str:
+        return f"{home_words(rules).capitalize()} ({rules.cards_to_win} is a win)"
+
+    return _panels(rows, _values(rows, "foundation_cards"), _cards_home, axis, "Deals")
+
+
+def convergence(rows: Rows) -> list[Panel]:
+    pieces = rows.pieces_with_deals(["outcome"])
+    outcomes = gather(pieces, lambda piece: _games(piece["outcome"], piece[DEAL]), len(rows.groups))
+    return _panels(rows, outcomes, _convergence, lambda _: "Deals played", "Deals won so far")
+
+
+def effort(rows: Rows) -> list[Panel]:
+    """A deal that the solver settled without a search took 0 states, and counts like any other."""
+    players = rows.groups.get("player", [""] * len(rows.groups))
+    searched = [
+        nodes if is_solver(str(player)) or nodes.any() else nodes[:0]
+        for player, nodes in zip(players, _values(rows, "nodes"), strict=True)
+    ]
+    return _panels(rows, searched, _effort, lambda _: "States searched", "Deals that took at least so many")
+
+
+def hardness(rows: Rows, features: int = 4) -> list[Panel]:
+    """For each rule set, its best features, the best first."""
+    sample = FrameRows(sample_of(rows, ["deck", "outcome"]))
+    groups = with_looks(sample.groups.sort_values(list(rows.groups)))
+    groups["features"] = list(groups.merge(predictors_of(sample), "left", list(rows.groups))["features"])
+    panels = []
+    for title, players in in_panels(groups, rule_set_labels(groups)):
+        games, names = (
+            pd.concat(sample.pieces(["deck", "outcome"], players.index)),
+            players["features"].iloc[0],
+        )
+        for name, values in count_features(games["deck"], rules_of(players)[0], names[:features]).items():
+            series = [
+                (_rates(games[games[GROUP] == group], values), look)
+                for group, look in players["look"].items()
+            ]
+            draw, few = partial(_hardness, series), all(len(points) < 2 for points, _ in series)
+            panels.append(Panel(title, FEATURES[str(name)][0], "Deals won", draw, has_few_deals=few))
+    return panels
+
+
+def _rates(games: pd.DataFrame, feature: pd.Series) -> np.ndarray:
+    """Each value that enough deals have, and the point there."""
+    values, own = feature[games.index].to_numpy(), _games(games["outcome"], deal_keys(games["deck"]))
+    common = np.flatnonzero(np.bincount(values) >= _FEWEST_DEALS)
+    return np.reshape([(value, *_point(own[values == value])) for value in common], (-1, 5))
+
+
+def _games(outcomes: pd.Series, deals: ArrayLike) -> np.ndarray:
+    return np.rec.fromarrays([outcomes == "won", outcomes == "unknown", np.asarray(deals)], _GAME)
+
+
+def _point(games: np.ndarray) -> tuple[float, ...]:
+    """The win rate, its interval, and the share that is unknown."""
+    wins, unknown = (np.count_nonzero(games[each]) for each in ("won", "unknown"))
+    if games["deal"][0] == NO_SEED:  # no two games share a deal
+        interval = win_rate_interval(len(games), int(wins), int(unknown))
+    else:
+        ends = games["won"], games["won"] | games["unknown"]
+        interval = rate_interval(Sample.of(ends[0], games["deal"]), Sample.of(ends[1], games["deal"]))
+    return wins / len(games), *interval, unknown / len(games)
+
+
+def _curve(axes: Axes, points: np.ndarray, look: dict[str, Any]) -> None:
+    x, rate, low, high, unknown = points.T
+    axes.plot(x, rate, **look)
+    if unknown.any():
+        axes.fill_between(x, rate, rate + unknown, **UNKNOWN)
+    axes.fill_between(x, low, high, color=look["color"], alpha=0.15, linewidth=0)
+
+
+def _values(rows: Rows, column: str) -> list[np.ndarray]:
+    return rows.gathered([column], lambda piece: piece[column].to_numpy(np.int32))
+
+
+def _panels(
+    rows: Rows,
+    values: list[np.ndarray],
+    draw: Callable[[Rules, _Series, Axes], None],
+    x: Callable[[Rules], str],
+    y: str,
+    *,
+    has_scores: bool = False,
+) -> list[Panel]:
+    groups = with_looks(rows.groups.sort_values(list(rows.groups)))
+    if has_scores and "player" in groups:
+        groups["look"] = [
+            look | {"label": look["label"] + " (first line found)" * scores_first_line(player)}
+            for player, look in zip(groups["player"], groups["look"], strict=True)
+        ]
+    groups = groups.assign(title=rule_set_labels(groups))
+    groups = groups.loc[[group for group in groups.index if len(values[group])]]
+    return [
+        Panel(
+            title,
+            x(rules),
+            y,
+            partial(draw, rules, [(values[group], look) for group, look in players["look"].items()]),
+            has_few_deals=all(len(values[group]) < _FEWEST_DEALS for group in players.index),
+        )
+        for title, players in in_panels(groups, list(groups["title"]))
+        for rules in rules_of(players)[:1]
+    ]
+
+
+def _histograms(series: _Series, edges: np.ndarray, axes: Axes) -> None:
+    for values, look in series:
+        shares, middles = np.histogram(values, edges)[0] / len(values), (edges[1:] + edges[:-1]) / 2
+        axes.plot(middles, shares, drawstyle="steps-mid", **look, markevery=[int(shares.argmax())])
+
+
+def _scores(_: Rules, series: _Series, axes: Axes) -> None:
+    """Points mostly come in fives, so the steps do."""
+    low, high = int(min(each.min() for each, _ in series)), int(max(each.max() for each, _ in series))
+    step = 5 * max(1, -(-(high - low) // 200))
+    _histograms(series, np.arange(low - step, high + 2 * step + 1, step) - 0.5, axes)
+    axes.set_ylabel(f"Deals, in steps of {step}")
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _cards_home(rules: Rules, series: _Series, axes: Axes) -> None:
+    _histograms(series, np.arange(-1, rules.cards_to_win + 3) - 0.5, axes)
+    _logarithmic(axes, "y")  # or the wins would dwarf the rest
+    axes.set_ylim(top=min(axes.get_ylim()[1], 1.2))  # one value alone would get a decade above 100%
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _convergence(_: Rules, series: _Series, axes: Axes) -> None:
+    for outcomes, look in series:
+        deals = np.unique(np.geomspace(min(10, len(outcomes)), len(outcomes), 100).round().astype(int))
+        points = np.array([(count, *_point(outcomes[:count])) for count in deals])
+        _curve(axes, points, look | {"markevery": [len(deals) - 1]})
+    _logarithmic(axes, "x")
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _effort(_: Rules, series: _Series, axes: Axes) -> None:
+    for place, (nodes, look) in enumerate(series):
+        most = max(1, nodes.max())
+        marks = np.geomspace(1, most, 150).clip(max=most)
+        axes.plot(
+            marks, 1 - np.searchsorted(np.sort(nodes), marks) / len(nodes), **sparsely_marked(look, place)
+        )
+    if any(nodes.any() for nodes, _ in series):
+        _logarithmic(axes, "xy")
+        axes.set_ylim(top=1.15)
+    else:
+        axes.text(0.5, 0.6, "No deal needed a search", ha="center", transform=axes.transAxes)
+        axes.set(xticks=[], ylim=(0, 1))
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _hardness(series: _Series, axes: Axes) -> None:
+    for points, look in series:
+        _curve(axes, points, look)
+    if not any(len(points) for points, _ in series):
+        axes.text(0.5, 0.5, "Too few deals", ha="center", transform=axes.transAxes)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(_percent)
+
+
+def _logarithmic(axes: Axes, sides: str) -> None:
+    for side in sides:
+        axes.set(**{f"{side}scale": "log"})
+        getattr(axes, f"{side}axis").set_minor_locator(NullLocator())
+    if "x" in sides:
+        axes.xaxis.set_major_formatter(_round_number)
+
+
+def _round_number(count: float, _: object) -> str:
+    return f"{count / 1e6:g}M" if count >= 1e6 else f"{count / 1e3:g}k" if count >= 1e3 else f"{count:g}"
+
+
+def _percent(share: float, _: object) -> str:
+    return f"{share * 100:.6f}".rstrip("0").rstrip(".") + "%"

@@ -1,0 +1,144 @@
+"""The panels of a sweep: the win rate by one key or two, and how much skill matters."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from solistats.analysis.plots.series import in_panels, unknown_bars, with_looks
+from solistats.analysis.plots.style import UNKNOWN, Panel, as_text
+from solistats.analysis.rows.rows import Rows
+from solistats.analysis.rows.swept import origins, swept_keys
+from solistats.analysis.statistics.skill import skill_gaps
+from solistats.analysis.statistics.summary import summarize
+from solistats.analysis.text.labels import rule_set_labels
+from solistats.engine.rules.settings import OWN_COLUMNS, as_typed, parts_of_name
+
+_MOST_FIGURES = 10  # across a heat map whose cells are labelled
+_MOST_NAMED = 16  # rule sets, in the plot of skill
+_BLUE = "#0072B2"
+
+
+def sweep(rows: Rows) -> list[Panel]:
+    """The two keys with most values make the axes, and any others the panels."""
+    summary, panels = with_looks(summarize(rows)), []
+    own = [column for column in OWN_COLUMNS if column in summary]
+    for origin, same in summary.groupby(origins(summary), sort=False):
+        columns = pd.concat([swept_keys(same), same[own]], axis=1)
+        keys = {key: _steps(columns[key]) for key in columns if columns[key].nunique(dropna=False) > 1}
+        names = sorted(keys, key=lambda key: -len(keys[key].categories))
+        same = same.assign(**keys)
+        titles = [
+            ", ".join([str(origin), *(f"{key}={row[key]}" for key in names[2:])])
+            for _, row in same.iterrows()
+        ]
+        if len(names) == 1:
+            panels += [
+                Panel(title, names[0], "Deals won", partial(_lines, names[0], part))
+                for title, part in in_panels(same, titles)
+            ]
+        elif names:
+            across, up = names[:2]
+            for (title, who), part in same.groupby([pd.Index(titles), "who"], sort=False):
+                panels.append(Panel(f"{title}, {who}", across, up, partial(_heat_map, across, up, part)))
+    return panels
+
+
+def _steps(values: pd.Series) -> pd.Categorical:
+    """As text, in the order of the values."""
+    words = values.astype(object).map(lambda each: "unlimited" if pd.isna(each) else as_typed(each))
+    return pd.Categorical(words, words[values.sort_values().index].unique())
+
+
+def _ticks(values: pd.Series) -> tuple[range, list[str]]:
+    steps = values.cat.categories
+    places = range(0, len(steps), -(-len(steps) // 13))
+    return places, [as_text(steps[place], 24) for place in places]
+
+
+def _slant(axes: Axes, values: pd.Series) -> None:
+    places, words = _ticks(values)
+    is_crowded = max(map(len, words)) * len(words) > 36
+    axes.set_xticks(places, words, rotation=30 * is_crowded, ha="right" if is_crowded else "center")
+
+
+def _lines(key: str, summary: pd.DataFrame, axes: Axes) -> None:
+    """Only numbers are joined up."""
+    steps = summary[key].cat.categories
+    joined = {} if steps.str.fullmatch(r"-?\d+|unlimited").all() else {"linestyle": ""}
+    for _, rows in summary.sort_values(key).groupby("who"):
+        look, places = rows["look"].iloc[0], rows[key].cat.codes
+        axes.plot(places, rows["win_rate"], **look | joined)
+        unknown_bars(axes, places, rows, 0.16)
+        axes.vlines(places, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=1.3)
+    _slant(axes, summary[key])
+    axes.set(xlim=(-0.5, len(steps) - 0.5), ylim=(-0.03, 1.06))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
+    """A combination that was not played is left blank. A cell is hatched over its share of unknown deals."""
+    rates = np.full([len(summary[key].cat.categories) for key in (up, across)], np.nan)
+    rates[summary[up].cat.codes, summary[across].cat.codes] = summary["win_rate"]
+    image = axes.imshow(rates, cmap="viridis", vmin=0, vmax=1, origin="lower", aspect="auto")
+    cells = summary.assign(
+        x=summary[across].cat.codes, y=summary[up].cat.codes, share=summary["unknown"] / summary["deals"]
+    )
+    if len(unsure := cells[cells["share"] > 0]):
+        axes.bar(unsure["x"], unsure["share"], 1, unsure["y"] - 0.5, **UNKNOWN)
+        axes.set(xlim=image.get_extent()[:2], ylim=image.get_extent()[2:])
+    if rates.shape[1] > _MOST_FIGURES:
+        axes.figure.colorbar(image, ax=axes, format=PercentFormatter(1))
+    else:
+        places = int(rates.shape[1] <= _MOST_FIGURES // 2 + 1)
+        for cell in cells.itertuples():
+            words = f"{cell.win_rate:.{places}%}"
+            style: dict[str, Any] = {"color": "white" if cell.win_rate < 0.55 else "black", "fontsize": 8}
+            if cell.share:
+                share = "<1%" if cell.share < 0.01 else f"{cell.share:.0%}"
+                words += f"\n{share} unknown" if rates.shape[1] <= 3 else f"\n{share} ?"
+                style = {"fontsize": 7, "bbox": {"facecolor": "white", "linewidth": 0, "pad": 1}}
+            axes.text(cell.x, cell.y, words, ha="center", va="center", **style)
+    _slant(axes, summary[across])
+    axes.set_yticks(*_ticks(summary[up]))
+    axes.grid(False)
+
+
+def skill(rows: Rows) -> list[Panel]:
+    gaps = skill_gaps(rows).dropna(subset="skill_gap")
+    if gaps.empty:
+        return []
+    title, names = "", rule_set_labels(gaps)
+    if len(gaps) > 1 and origins(gaps).nunique() == 1:
+        title = origins(gaps).iloc[0]
+        names = [
+            name.replace(own, ", ".join(parts_of_name(own)[1]), 1).strip(", ") or title
+            for name, own in zip(names, gaps["variant"], strict=True)
+        ]
+    draw = partial(_gaps, gaps.assign(name=names))
+    return [
+        Panel(title, "Deals won by the weakest fair player", "The best fair player's lead", draw, height=4)
+    ]
+
+
+def _gaps(gaps: pd.DataFrame, axes: Axes) -> None:
+    """The names stand in a column, beside the corner that no rule set can reach."""
+    axes.plot([0, 1], [1, 0], color="#bbbbbb", linewidth=0.8, linestyle="--")
+    axes.vlines(
+        gaps["worst_win_rate"], gaps["skill_gap_low"], gaps["skill_gap_high"], color=_BLUE, linewidth=1
+    )
+    axes.scatter(gaps["worst_win_rate"], gaps["skill_gap"], s=18, color=_BLUE, zorder=3)
+    named = gaps.nlargest(_MOST_NAMED, "skill_gap")
+    step = min(0.065, 1 / len(named))
+    heights = np.minimum.accumulate(named["skill_gap"].to_numpy() + step * np.arange(len(named)))
+    heights = np.maximum(heights, step * (len(named) - 1)) - step * np.arange(len(named))
+    for height, row in zip(heights, named.itertuples(), strict=True):
+        line = {"arrowstyle": "-", "color": "#aaaaaa", "linewidth": 0.5, "relpos": (0, 0.5)}
+        at = row.worst_win_rate, row.skill_gap
+        axes.annotate(as_text(row.name, 30), at, (1.05, height), arrowprops=line, fontsize=8, va="center")
+    axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))

@@ -1,0 +1,153 @@
+"""What a study found, in a few sentences."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import pandas as pd
+
+from solistats.analysis.rows.rows import IDENTITY
+from solistats.analysis.rows.rule_columns import is_vegas
+from solistats.analysis.text.labels import labels, player_labels, rule_set_labels
+from solistats.engine.results.figures.intervals import interval_text, percent, unknown_share_text
+from solistats.engine.results.player_names import is_solver
+
+
+def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> list[str]:
+    """`summary` has the published figures. The `unfair` players see hidden cards, and are not in `league`."""
+    summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
+    fair = summary[~summary["player"].isin(unfair)]
+    solves = summary["player"].map(is_solver).astype(bool)
+    solved = summary[solves].sort_values("deals", kind="stable").drop_duplicates("game", keep="last")
+    return [
+        *_winnability(solved.sort_values("win_rate")),
+        *_agreement(solved.dropna(subset="published")),
+        *_players(fair, league, summary),
+        *_draw_counts(solved if len(solved) else summary),
+        *_vegas(fair[is_vegas(fair)]),
+        *_unknown(summary, solves),
+    ]
+
+
+def _range(rows: pd.DataFrame) -> str:
+    """Of win rates, sorted."""
+    ends = [
+        f"{'at least ' * bool(row['unknown'])}{percent(row['win_rate'])} "
+        f"(95% interval {interval_text(row['ci_low'], row['ci_high'])}"
+        f"{f'; {_unknown_share(row)}' if row['unknown'] else ''}) in {row['game']}"
+        for row in (rows.iloc[0], rows.iloc[-1])
+    ]
+    return ends[0] if len(rows) == 1 else f"from {ends[0]}, to {ends[1]}"
+
+
+def _unknown_share(row: pd.Series) -> str:
+    return f"{unknown_share_text(row['unknown'] / row['deals'])} unknown"
+
+
+def _winnability(solved: pd.DataFrame) -> Iterator[str]:
+    is_open = solved["unknown"] > solved["deals"] / 2  # its rate is the solver's, more than the game's
+    if len(known := solved[~is_open]):
+        verb = "is" if len(known) == 1 else "runs"
+        yield f"With every card known, the share of deals that can be won {verb} {_range(known)}."
+    if is_open.any():
+        games = "; ".join(f"{row['game']} ({_unknown_share(row)})" for _, row in solved[is_open].iterrows())
+        yield f"The solver settled too few deals to tell how many can be won in {games}."
+
+
+def _agreement(known: pd.DataFrame) -> Iterator[str]:
+    known = known[known["unknown"] < known["deals"] / 10]  # or nearly any figure would agree
+    margin = known["published_margin"]
+    apart = known[
+        (known["published"] + margin < known["ci_low"]) | (known["published"] - margin > known["ci_high"])
+    ]
+    if len(known) == 1:
+        verdict = "lies outside" if len(apart) else "agrees with"
+        row = known.iloc[0]
+        yield (
+            f"The published share of winnable deals in {row['game']}, {percent(row['published'])}, "
+            f"{verdict} the 95% interval found here."
+        )
+    elif len(known):
+        compared = f"The share of winnable deals has been published for {len(known)} of these rule sets."
+        if apart.empty:
+            yield f"{compared} Each figure agrees with the 95% interval found here."
+            return
+        which = "; ".join(f"{row['game']} ({percent(row['published'])})" for _, row in apart.iterrows())
+        yield (
+            f"{compared} The published figure lies outside the 95% interval found here for {which}. "
+            "Chance alone does that to about one figure in twenty."
+        )
+
+
+def _leaders(league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
+    """The player who most often heads a league, or the players who share its head."""
+    # The names are the summary's, which tell a rule set from those that have no league too.
+    league = league.merge(summary[[*IDENTITY, "game", "name"]], on=IDENTITY)
+    rivalries = [players for _, players in league.groupby("game", sort=False) if len(players) > 1]
+    heads: defaultdict[tuple[str, ...], list[pd.DataFrame]] = defaultdict(list)
+    for players in rivalries:
+        if (beats_next := players["beats_next"].fillna(False).to_numpy(bool)).any():
+            head = players.iloc[: beats_next.argmax() + 1]
+            heads[tuple(sorted(head["name"]))].append(head)
+    if not heads:
+        if rivalries:
+            yield "Of the fair players, none leads by more than chance on the deals that all met."
+        return
+    names = max(heads, key=lambda each: (len(heads[each]), -len(each)))
+    led = pd.concat(heads[names]).sort_values("win_rate")
+    where = f" in {len(heads[names])} of {len(rivalries)} rule sets" * (len(rivalries) > 1)
+    if len(names) == 1:
+        lead, who = f"{names[0]} is the best{where}, by more than chance", "it wins"
+    else:
+        listed = f"{', '.join(names[:-1])} and {names[-1]}"
+        lead, who = f"{listed} share the lead{where}, ahead of the next by more than chance", "they win"
+    if len(led.drop_duplicates(["game", "win_rate"])) == 1:
+        led = led.iloc[:1]
+    yield f"Of the fair players, {lead}. Of the deals that all of them met, {who} {_range(led)}."
+
+
+def _players(played: pd.DataFrame, league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
+    if len(league) and (said := list(_leaders(league, summary))):
+        yield from said
+    elif len(played):
+        name = played["name"][played["ci_low"].idxmax()]
+        yield f"The player {name} wins {_range(played[played['name'] == name].sort_values('win_rate'))}."
+
+
+def _draw_counts(rows: pd.DataFrame) -> Iterator[str]:
+    """The largest change that the intervals bear out."""
+    changes = []
+    rows = rows.sort_values("draw", kind="stable")
+    for name, same in rows.groupby(pd.Index(labels(rows, [each for each in IDENTITY if each != "draw"]))):
+        first, last = same.iloc[0], same.iloc[-1]
+        if first["ci_low"] > last["ci_high"] or last["ci_low"] > first["ci_high"]:
+            change = 100 * (last["win_rate"] - first["win_rate"])
+            unknown = "".join(
+                f"; {_unknown_share(row)} at draw {row['draw']}" for row in (first, last) if row["unknown"]
+            )
+            words = (
+                f"Going from draw {first['draw']} to draw {last['draw']} "
+                f"{'raises' if change > 0 else 'lowers'} the win rate by {abs(change):.1f} "
+                f"percentage points ({name}{unknown})."
+            )
+            changes.append((abs(change), words))
+    yield from [words for _, words in sorted(changes)[-1:]]
+
+
+def _vegas(played: pd.DataFrame) -> Iterator[str]:
+    if len(played := played.dropna(subset="mean_score_low")):
+        best = played.loc[played["mean_score"].idxmax()]
+        yield (
+            f"Under Vegas scoring, the player {best['name']} averages {best['mean_score']:+.1f} a game "
+            f"(95% interval {best['mean_score_low']:+.1f} to {best['mean_score_high']:+.1f}) "
+            f"in {best['game']}."
+        )
+
+
+def _unknown(summary: pd.DataFrame, solves: pd.Series) -> Iterator[str]:
+    if unknown := summary["unknown"].sum():
+        games = "1 game" if unknown == 1 else f"{unknown:,} games"
+        share = unknown_share_text(unknown / summary["deals"][summary["unknown"].gt(0) | solves].sum())
+        yield (
+            f"The solver left {games} unknown ({share} of its games), as its search reached its limit. "
+            "An unknown game counts as lost at an interval's lower end, and as won at its upper end."
+        )

@@ -1,0 +1,1 @@
+"""Results as rows to analyse, from files or DataFrames, a piece at a time. Start with `rows.py`."""

@@ -1,0 +1,1 @@
+"""Summaries, comparisons, leagues and reviews, with their intervals. Start with `summary.py`."""

@@ -1,0 +1,252 @@
+"""A board of FreeCell or its kin, as programs print it and players post it: by columns, or in rows."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from solistats.engine.errors import InputError, located
+from solistats.engine.formats.boards.board_checks import fits
+from solistats.engine.formats.boards.klondike_layout import KLONDIKE
+from solistats.engine.formats.boards.own_game import has_room
+from solistats.engine.formats.boards.piles import Pile, Piles
+from solistats.engine.formats.boards.screen_rows import columns_of_rows
+from solistats.engine.formats.programs.pysol import read_foundations
+from solistats.engine.formats.text import NO_CARD_HERE, content_lines, scan_cards, without_comment
+from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS
+from solistats.engine.rules.cards import PACK
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import find_variant, list_variants
+
+_MOST_LINES, _LONGEST_LINE = 200, 1000
+_CARD = re.compile(r"<?(?:10|[1-9ATJQK])[CDHS]>?", re.IGNORECASE)
+_ONE_FOR_ACE = re.compile(r"\b1(?=[CDHS]\b)|(?<=\b[CDHS]-)1\b", re.IGNORECASE)
+_LABEL = re.compile(r"\b(?:(free ?cells|cells|fc)|found(?:ation)?s?|home)\s*+:", re.IGNORECASE)
+_PRINTED_HOME = re.compile(r"(?:\b[CDHS]-(?:10|\w)\s*+){4}$", re.IGNORECASE)
+_UNDER_CELLS = re.compile(r"\s*+(?:---(?: |$)){2,}+\s*+")
+_RULE = re.compile(r"(?=.*?[-=_]{4})[-=_+|:\s]++|\s*+(?:-=)++-?")
+_NEXT_BOARD = re.compile(r"^={20}$", re.MULTILINE)  # in fc-solve's solution, which opens with -=-=-=
+_BY_COLUMNS = "give each column a line that starts with a colon, even an empty one"
+
+
+@dataclass
+class OpenBoard:
+    """What the text holds. How its lines make columns may depend on how many the game has."""
+
+    title: str = ""
+    lines: list[tuple[int, str]] = field(default_factory=list)  # of the columns or rows, blank ones too
+    home: list[tuple[int, str]] = field(default_factory=list)
+    cells: list[tuple[int, str]] = field(default_factory=list)
+    cell_marks: int = 0
+    is_pysols: bool = False
+
+    @property
+    def filled(self) -> list[tuple[int, str]]:
+        return [(number, line) for number, line in self.lines if line]
+
+    @property
+    def has_colons(self) -> bool:
+        return any(line.lstrip().startswith(":") for _, line in self.lines)
+
+    def likeliest(self) -> Piles:
+        """The piles where no game is named: a whole deal, or else a position that some game allows."""
+        ranked = [
+            (
+                (
+                    not fits(piles, rules),
+                    not rules.is_small,
+                    not piles.is_opening(rules),
+                    count != len(self.lines),
+                    count != 8,
+                ),
+                piles,
+            )
+            for rules in list_variants()
+            if _is_open(rules) and (count := len(rules.columns))
+            for piles in self.readings(rules)
+            if has_room(rules, piles) and self._suggests(count, piles)
+        ]
+        return min(ranked, key=lambda each: each[0])[1] if ranked else self.readings(KLONDIKE)[0]
+
+    def is_dealt_in_rows(self) -> bool:
+        """Whether it is a deal in rows of eight, or a board in play, and not a deck wrapped at some width."""
+        rules = find_variant("freecell")
+        return (
+            any(fits(piles, rules) for piles in self.readings(rules)) or len(self.filled[0][1].split()) == 8
+        )
+
+    def piles(self, rules: Rules) -> Piles:
+        """The one reading that fits the rules, or else the likeliest, whose fault is then to be named."""
+        readings = self.readings(rules)
+        fitting = [piles for piles in readings if fits(piles, rules)]
+        fitting = [piles for piles in fitting if piles.is_opening(rules)] or fitting
+        if len({tuple(column.cards for column in piles.columns) for piles in fitting}) > 1:
+            raise InputError(
+                f"the lines could be columns or rows; {_BY_COLUMNS}, or write -- in the rows for no card"
+            )
+        if not fitting and self._is_spaced_out() and not columns_of_rows(self.filled, len(rules.columns)):
+            raise InputError(
+                f"the rows do not line up in {len(rules.columns)} columns; "
+                f"write -- where a column has no card, or {_BY_COLUMNS}"
+            )
+        return (fitting or readings)[0]
+
+    def readings(self, rules: Rules) -> list[Piles]:
+        """By columns, in rows, or both, the likelier first."""
+        count, filled = len(rules.columns), self.filled
+        columns = [_pile(number, line.strip().removeprefix(":")) for number, line in self._spread(rules)]
+        is_marked = self.has_colons or any("<" in line for _, line in filled)
+        rows = columns_of_rows(filled, count) if filled and not is_marked else None
+        if rows is None:
+            ways = [columns]
+        elif self._is_spaced_out():
+            ways = [rows]
+        elif self.is_pysols and len(self.lines) == count:
+            ways = [columns]
+        else:
+            ways = [columns, rows] if len(filled) == count else [rows, columns]
+        return [self._with(way) for way in ways]
+
+    def _spread(self, rules: Rules) -> list[tuple[int, str]]:
+        """Blank lines are empty columns where some are wanted. Those at the end are easily lost."""
+        count, filled = len(rules.columns), self.filled
+        if len(filled) >= count or not _is_open(rules):
+            return filled
+        places = [place for place, (_, line) in enumerate(self.lines) if line] or [0]
+        start = max(0, places[-1] + 1 - count)
+        if start > places[0] or (self.has_colons and len(self.lines) < count):
+            return filled
+        return [*self.lines[start:], *[(0, "")] * count][:count]
+
+    def _suggests(self, count: int, piles: Piles) -> bool:
+        """Whether the text gives cause to think of so many columns, and not just room for them."""
+        shown = any(column.cards for column in piles.columns[min(count, 9) - 1 :]) or len(self.lines) == count
+        return shown or (count == 8 and (bool(self.cells) or len(self.filled) != 7))
+
+    def _is_spaced_out(self) -> bool:
+        """Whether a line skips a place, as only a row does."""
+        if self.has_colons:
+            return False
+        if any(NO_CARD_HERE.search(line) and line.split()[1:] for _, line in self.filled):
+            return True
+        starts = [[card.start() for card in _CARD.finditer(line.expandtabs())] for _, line in self.filled]
+        steps = [right - left for row in starts for left, right in pairwise(row)]
+        skips = [*steps, *(row[0] + min(steps, default=3) for row in starts if row)]
+        return max(skips, default=0) >= 2 * min(steps, default=3) and self._is_one_height()
+
+    def _is_one_height(self) -> bool:
+        """Whether no line has more cards than the one above it."""
+        return all(a >= b for a, b in pairwise(len(_CARD.findall(line)) for _, line in self.filled))
+
+    def _with(self, columns: list[Pile]) -> Piles:
+        """As in fc-solve, a later line for the cells or the foundations stands for an earlier one."""
+        home, cells, free = Pile("the foundations"), Pile("the cells"), []
+        for number, line in self.home[-1:]:
+            with located(f"line {number}"):
+                home = read_foundations(f"line {number}", NO_CARD_HERE.sub("", line))
+        for number, line in self.cells[-1:]:
+            cells = _pile(number, line)
+            places = NO_CARD_HERE.sub("-", line).replace(",", " ").split()
+            free = [place for place, word in enumerate(places) if word == "-"]
+        return Piles(columns, Pile("the stock"), home=home, cells=cells, free_cells=tuple(free))
+
+
+def find_open_board(text: str) -> OpenBoard | None:
+    """None if the text is of another kind. Of fc-solve's printed solution, the first board is taken."""
+    if text.lstrip().startswith("-=-="):
+        text = _NEXT_BOARD.split(text, maxsplit=1)[0]
+    lines = text.removesuffix("\n").split("\n", _MOST_LINES)
+    if len(lines) < 2 or any(content_lines(lines[-1]) if len(lines) > _MOST_LINES else ()):
+        return None
+    kept = [
+        (number, _ONE_FOR_ACE.sub("A", content))
+        for number, line in enumerate(lines, 1)
+        if (content := without_comment(line)).strip() or not line.strip()
+    ]
+    if any(len(line) > _LONGEST_LINE for _, line in kept):
+        return None
+    margin = min((len(line) - len(line.lstrip()) for _, line in kept if line.strip()), default=0)
+    board = OpenBoard()
+    for (number, line), (_, below) in pairwise([*kept, (0, "")]):
+        _add_line(board, number, line[margin:], bool(_UNDER_CELLS.fullmatch(below)))
+    _take_top_row(board)
+    words = [re.findall(r"[^\s,;|]+", NO_CARD_HERE.sub("", line)) for _, line in board.filled]
+    if any(word.endswith(":") and word != ":" for line in words for word in line[:2]):
+        return None
+    plain = sum(
+        line[:1] == [":"] or all(_CARD.fullmatch(word.lstrip(":")) for word in line) for line in words
+    )
+    if board.home or board.cells:
+        return board if plain or (board.home and board.cells and not words) else None
+    return board if plain >= max(FEWEST_COLUMNS, len(words) - 1) else None
+
+
+def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
+    whole, line = line, line.rstrip()
+    has_cards = any(_CARD.search(line) for _, line in board.lines)
+    words = re.findall(r"\w+", NO_CARD_HERE.sub("", line))
+    if _LABEL.match(line.lstrip()):
+        labels = list(_LABEL.finditer(line))
+        for label, end in zip(labels, [*(each.start() for each in labels[1:]), None], strict=True):
+            listed = whole[label.end() : end].replace("|", " ")
+            (board.cells if label[1] else board.home).append((number, _with_free_cells(listed)))
+            board.is_pysols |= label[1] == "FC"
+    elif (home := _PRINTED_HOME.search(line)) or (is_cells and line):
+        cells = line[: home.start()] if home else line
+        board.home += [(number, home[0])] if home else []
+        if is_cells or cells.strip():
+            earlier = "".join(listed for _, listed in board.cells[-1:])
+            board.cells.append((number, f"{earlier} {_with_free_cells(f' {cells}'.rstrip())}"))
+    elif _UNDER_CELLS.fullmatch(line) and board.cells:  # one mark to a cell
+        board.cell_marks += line.count("---")
+        above, listed = board.cells[-1]
+        board.cells[-1] = above, listed + " -" * (board.cell_marks - len(listed.split()))
+    elif _RULE.fullmatch(line):
+        pass
+    elif 2 * sum(bool(_CARD.fullmatch(word)) for word in words) >= len(words) or line.lstrip()[0] == ":":
+        board.lines.append((number, line))
+        return
+    elif not has_cards:
+        board.title += f" {line}"
+    elif _CARD.search(line) and len(words) < 3:
+        board.lines.append((number, line))
+    if not has_cards and not board.has_colons:
+        board.lines.clear()
+
+
+def _take_top_row(board: OpenBoard) -> None:
+    """Without labels, a first row that is set apart has the cells, and then the foundations."""
+    lines = [line for _, line in board.lines]
+    while lines and not lines[-1]:
+        lines.pop()
+    start = next((place for place, line in enumerate(lines) if line), 0)
+    top, *rest = lines[start:] or [""]
+    if board.home or board.cells or board.has_colons or not rest or rest[0] or not all(rest[1:]):
+        return
+    places = NO_CARD_HERE.sub("-", top).replace("|", " ").split()
+    halves = (
+        [" ".join(places[:4]), " ".join(places[4:])] if len(places) == 8 else re.split(r"\s{3,}", top.strip())
+    )
+    is_whole_deck = "-" not in places and len(_CARD.findall(" ".join(lines))) == PACK
+    if len(halves) == 2 and not (is_whole_deck and len(places) == 8):
+        number = board.lines[start][0]
+        board.cells, board.home = [(number, halves[0])], [(number, halves[1])]
+        del board.lines[: start + 2]
+
+
+def _with_free_cells(listed: str) -> str:
+    """fc-solve gives each cell four characters, and leaves a free one blank."""
+    listed = listed if len(listed) == 4 * MOST_CELLS else listed.rstrip()
+    cells = [listed[start : start + 4] for start in range(0, len(listed), 4)]
+    is_printed = all(len(cell) == 4 and (cell.isspace() or _CARD.fullmatch(cell.lstrip())) for cell in cells)
+    return (
+        " ".join(cell.strip() or "-" for cell in cells) if is_printed and len(cells) <= MOST_CELLS else listed
+    )
+
+
+def _pile(number: int, line: str) -> Pile:
+    with located(f"line {number}"):
+        return Pile.of(f"line {number}", scan_cards(NO_CARD_HERE.sub("", line).replace("|", " ")))
+
+
+def _is_open(rules: Rules) -> bool:
+    return rules.deal == "open" and not (rules.cards_left_over or rules.clears or rules.has_copies)

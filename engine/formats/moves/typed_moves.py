@@ -1,0 +1,225 @@
+"""Moves as people type them, one at a time or in a list. The refusals give away no hidden card."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from solistats.engine.errors import InputError, located
+from solistats.engine.formats.text import content_lines, plain, scan_cards
+from solistats.engine.notation.gestures import can_drag, dragged, move_meant, paired, sources_of, tapped
+from solistats.engine.notation.move_text import SOURCE_NAMED, card_label, move_text
+from solistats.engine.notation.refusals import why_illegal
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import (
+    ANYWHERE,
+    DRAW,
+    LONGEST_LINE,
+    RECYCLE,
+    Move,
+    move_to,
+    moved_card,
+    named_source,
+    target_pile,
+)
+from solistats.engine.referee.position import CELL, HOME
+from solistats.engine.rules.cards import CARD_NAMES, Card
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import find_variant
+
+_CARD = r"(?:10|[2-9atjqk])[cdhs]"
+_TO = r"[ \t]*+(?:-?>|-|→|(?:to|onto|on)\b)?[ \t]*+"
+_HOME = r"f|(?:its |the )?foundations?|home|(?:the )?chain"
+_CELL = r"c|(?:a )?(?:free ?)?cell"
+# A card that has a place of its own after it starts the next move, as does a number such as "2." or "2)".
+_ONTO = rf"(?P<onto>{_CARD})\b(?![ \t]*+(?:[->→/+&]|from\b))"
+_COLUMN = r"(?:col(?:umn)? ?)?(?P<column>[0-9]{1,2})(?![.):] )"
+_PLACE = rf"{_ONTO}|(?P<home>{_HOME})|(?P<cell>{_CELL})|(?P<gap>(?:a )?gap)|{_COLUMN}"
+_FROM = r"(?:[ \t]*+/[ \t]*+|[ \t]++from (?:the |its |a |col(?:umn)? ?)?)"
+_SOURCE = r"(?P<source>[0-9]{1,2}|w(?:aste)?|c(?:ell)?|f(?:oundation)?)\b"
+_PARTNER = rf"[ \t]*+(?:[+&]|and\b|with\b)[ \t]*+(?P<partner>{_CARD})\b"
+_STOCK = r"(?P<stock>draw|deal|recycle|redeal|d)\b"
+# In a list, the cards that are a whole move though another card comes next: all in a chain, a king in pairs.
+_STANDS_ALONE = {"chain": rf"(?![ \t]++{_CARD})", "pairs": rf"(?!(?<=k.)[ \t]++{_CARD})"}
+_BETWEEN = r"[\s,;.\"'\[\]*-]++|[0-9]{1,5}[.):]"
+_TIMES = r"[ \t]*+[x*\u00d7][ \t]*+(?P<times>[0-9]{1,4})\b"
+_PRINTED = re.compile(
+    r"(?m)^ *+[0-9]++  ((?:draw|recycle|\w\w(?:/\w++)?[-+]\w++)(?: x[0-9]++)?) ++-?[0-9]++  [A-Z]"
+)  # by `solve` and `replay`
+_TITLE = re.compile(r"\W*+(?:[a-z']++ ){0,3}(?:game|deal|seed|solution|freecell|moves)\b[^:]*+:?")
+_ONLY_DEALS = re.compile(rf"(?:{_TIMES}|[\s,;.\"'\[\]*-]|deal|d\b)*+")  # which is no title
+
+
+def _move_pattern(stands_alone: str = "") -> str:
+    onward = rf"{_PARTNER}|{stands_alone}{_TO}(?:{_PLACE})\b|\b(?![-/+])"
+    return rf"{_STOCK}|(?P<card>{_CARD})(?:{_FROM}{_SOURCE})?(?:{onward})"
+
+
+_ONE_MOVE = re.compile(_move_pattern())
+
+
+@cache
+def _listed(goal: str) -> re.Pattern[str]:
+    move = _move_pattern(_STANDS_ALONE.get(goal, ""))
+    return re.compile(rf"{_BETWEEN}|(?P<move>{move})(?:{_TIMES})?|(?P<other>\S+)")
+
+
+def _examples(rules: Rules) -> str:
+    if rules.is_small:
+        return "moves look like draw, recycle, 7H-3, 7H-F or 7H-C"
+    card = "7H/5" if rules.has_copies else "7H"
+    shown = {
+        "draw": rules.has_stock,
+        "recycle": rules.has_waste and rules.passes != 1,
+        "7H+6S": rules.goal == "pairs",
+        "KH-F": rules.goal == "pairs",
+        f"{card}-3": not rules.clears,
+        f"{card}-F": rules.goal in ("foundations", "chain"),
+        f"{card}-C": rules.cells,
+    }
+    return f"moves look like {' or '.join(move for move, is_shown in shown.items() if is_shown)}"
+
+
+def read_move(typed: str, game: Moment) -> Move:
+    """The legal move that is meant."""
+    move = _meant(typed, game)
+    with located(_not_legal(typed)):
+        if not game.then(move):
+            raise InputError(why_illegal(game, move))
+    return move
+
+
+def read_turn(typed: str, game: Moment) -> list[Move]:
+    """The legal move that is meant or, for a run where cards move singly, the moves that shift it."""
+    move = _meant(typed, game)
+    if move >= DRAW:
+        return [read_move(typed, game)]
+    with located(_not_legal(typed)):
+        return dragged(game, move)
+
+
+def card_sent_home(typed: str) -> str | None:
+    """The name of the card, if the move sends one home or gives it no place."""
+    found = _ONE_MOVE.fullmatch(typed.lower())
+    is_home = found and found.lastgroup in ("home", "card")
+    return CARD_NAMES[_card(found["card"])] if found and is_home else None
+
+
+def _not_legal(typed: str) -> str:
+    return f"{' '.join(typed.split())[:30]} is not a legal move"
+
+
+def _meant(typed: str, game: Moment) -> Move:
+    found = _ONE_MOVE.fullmatch(plain(typed).strip().lower().replace(",", " "))
+    if not found:
+        raise InputError(f"{typed[:30]!r} is not a move; {_examples(game.rules)}")
+    if word := found["stock"]:
+        return RECYCLE if word in ("recycle", "redeal") or (word == "d" and game.then(RECYCLE)) else DRAW
+    with located(_not_legal(typed)):
+        return _card_move(found, game)
+
+
+def _card_move(found: re.Match[str], game: Moment) -> Move:
+    card, source = _card(found["card"]), _source(found["source"], game.rules)
+    if other := found["partner"] or (game.rules.goal == "pairs" and found["onto"]):
+        move = paired(game, card, _card(other))
+        sources_of(game, card, source)  # it must lie where it is said to
+        return move
+    if piles := _piles_named(found, game):
+        return move_meant(game, card, piles, source)
+    return tapped(game, card, source)[0] if game.rules.clears else _only_move(game, card, source)
+
+
+def _source(name: str | None, rules: Rules) -> int:
+    if not name:
+        return ANYWHERE
+    return _column(name, rules) if name.isdigit() else SOURCE_NAMED[name[0].upper()]
+
+
+def _column(number: str, rules: Rules) -> int:
+    if rules.places:
+        raise InputError(f"this game has no columns; {_examples(rules)}")
+    if not 1 <= int(number) <= len(rules.columns):
+        raise InputError(f"there is no column {number}")
+    return int(number) - 1
+
+
+def _piles_named(found: re.Match[str], game: Moment) -> list[int]:
+    """Several, if copies of the card that it goes onto are on top of several columns."""
+    if found["home"] or found["cell"]:
+        return [HOME if found["home"] else CELL]
+    if found["column"]:
+        return [_column(found["column"], game.rules)]
+    if found["gap"]:
+        if () not in (columns := game.board.columns):
+            raise InputError("no column is empty")
+        return [columns.index(())]
+    if not found["onto"]:
+        return []
+    board, onto = game.as_seen().board, _card(found["onto"])
+    is_chain = game.rules.goal == "chain"
+    tops = {HOME: board.cleared} if is_chain else dict(enumerate(board.columns))
+    if piles := [pile for pile, cards in tops.items() if cards[-1:] == (onto,)]:
+        return piles
+    raise InputError(f"{card_label(onto)} is not on top of {'the chain' if is_chain else 'a column'}")
+
+
+def _only_move(game: Moment, card: Card, source: int) -> Move:
+    """For a card that is given no place: home, or else the one card that takes it, a gap or a cell."""
+    columns, sources = game.board.columns, sources_of(game, card, source)
+    legal = (move for move in game.legal_moves() if move < DRAW)
+    moves = [move for move in legal if moved_card(move) == card and named_source(move) in sources]
+    shifts = (move_to(card, column, each) for each in sources for column in range(len(columns)))
+    if not (moves := moves or [move for move in shifts if can_drag(game, move)]):
+        raise InputError(f"{card_label(card)} cannot move now")
+    home = [move for move in moves if target_pile(move) == HOME]
+    onto_cards = [move for move in moves if target_pile(move) < HOME and columns[target_pile(move)]]
+    if len(set(map(named_source, home or moves))) > 1:
+        raise InputError(f"say which: {' or '.join(map(move_text, home or moves))}")
+    if onto_cards[1:] and not home:
+        raise InputError(f"say where {card_label(card)} goes: {' or '.join(map(move_text, moves))}")
+    return (home or onto_cards or moves)[0]
+
+
+def _card(name: str) -> Card:
+    return scan_cards(name)[0][0]
+
+
+def split_moves(text: str, rules: Rules | None = None) -> list[str]:
+    """Each move of a list, as text for `read_move`. The list may also be what `solve` prints."""
+    text = line_in_json(plain(text))
+    if printed := _PRINTED.findall(text):
+        text = ",".join(printed)
+    moves: list[str] = []
+    for move in _moves_in(text, rules or find_variant("klondike")):
+        moves.append(move)
+        if len(moves) > LONGEST_LINE:
+            raise InputError(f"a line may have at most {LONGEST_LINE:,} moves")
+    return moves
+
+
+def line_in_json(text: str) -> str:
+    """The `line` of a JSON object; any other text as it is."""
+    if not text.lstrip().startswith("{"):
+        return text
+    try:
+        line = json.loads(text)["line"]
+        return line if isinstance(line, str) else ",".join(line)
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError('moves in JSON are a list, or an object with the key "line"') from None
+
+
+def _moves_in(text: str, rules: Rules) -> Iterator[str]:
+    lines = list(content_lines(text.lower()))
+    for number, line in lines:
+        title = _TITLE.match(line) if number == lines[0][0] else None
+        if title and _ONLY_DEALS.fullmatch(title[0]):
+            title = None
+        if title and (lines[1:] or line[title.end() :]) and not re.search(rf"\b(?:{_CARD}|draw)\b", title[0]):
+            line = line[title.end() :]
+        for token in _listed(rules.goal).finditer(line):
+            if token["other"]:
+                where = f"line {number}: " if "\n" in text.strip() else ""
+                raise InputError(f"{where}{token['other'][:30]!r} is not a move; {_examples(rules)}")
+            if token["move"]:
+                yield from [token["move"]] * int(token["times"] or 1)

@@ -1,0 +1,1 @@
+"""Files of many deals or games: lists (`lists.py`) and logs (`logs.py`)."""

@@ -1,0 +1,200 @@
+"""A user's own list of deals: one a line, or a column of a CSV or Parquet file."""
+
+from array import array
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+from tqdm import tqdm
+
+from solistats.engine.errors import InputError, located, notes
+from solistats.engine.files import decode, open_file, read_limited
+from solistats.engine.formats.boards.own_game import games_of_deck
+from solistats.engine.formats.packs import deck_under
+from solistats.engine.formats.programs.numberings import NUMBERINGS
+from solistats.engine.formats.reading import LARGEST_BOARD_MB, ParsedDeal, parse_deal
+from solistats.engine.formats.tables.list_entries import (
+    LARGEST_LIST_MB,
+    MOST_LISTED,
+    check_length,
+    named_column,
+    parse_entry,
+)
+from solistats.engine.formats.tables.list_parquet import ParquetList
+from solistats.engine.formats.tables.list_text import TextList
+from solistats.engine.formats.tables.packed import NO_SEED, Packed, quick_deck, quick_double_deck
+from solistats.engine.options import from_pandas
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rule_sets import RuleChoice
+from solistats.engine.rules.rules import Rules
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_NOTES = 5
+_QUIET_SECONDS = 0.5  # a shorter read shows no progress
+
+
+def read_list(
+    path: Path,
+    column: str | None = None,
+    numbering: str | None = None,
+    progress: bool = False,
+    choice: RuleChoice | None = None,
+) -> Packed:
+    """Whole deals, named by their place in the file. With a numbering, a bare number is one of its deals."""
+    with located(str(path)), open_file(path, LARGEST_LIST_MB, "a list of deals") as file:
+        start = file.read(4)
+        file.seek(0)
+        if start in _WORKBOOKS:
+            raise InputError("it is a workbook or a zip archive; save the list as CSV")
+        listed = ParquetList(file, column) if start == b"PAR1" else TextList(file, column)
+        choice = choice or RuleChoice()
+        if choice.is_open:
+            games = listed.beside("variant") if isinstance(listed, TextList) else ParquetList(file, "variant")
+            choice.follow(_cells(games))
+        try:
+            deals = _pack(listed.entries(), listed.unit, path.name, numbering, progress, choice)
+        except InputError:
+            if not (board := _lone_board(file)):
+                raise
+            return _pack([(1, board)], "deal", path.name, None, progress, choice)
+    if isinstance(listed, TextList) and listed.skipped:
+        lines = ", ".join(map(str, listed.first_skipped))
+        if more := listed.skipped - len(listed.first_skipped):
+            lines += f" and {more:,} more"
+        unit = "line" if listed.skipped == 1 else "lines"
+        notes.warning("Note: %s: skipped as a title, comment, total or empty row: %s %s.", path, unit, lines)
+    if listed.heading and not numbering and (deals.seeds != NO_SEED).any():
+        notes.warning(
+            "Note: %s: read the column %r, and took its numbers as solistats' seeds; "
+            "if they are another program's, give --numbering.",
+            path,
+            listed.heading,
+        )
+    return deals
+
+
+def _cells(column: TextList | ParquetList) -> set[str]:
+    """Empty if the list has no such column."""
+    with suppress(InputError):
+        return {cell for _, cell in column.entries()}
+    return set()
+
+
+def _lone_board(file: BinaryIO) -> str | None:
+    """The file's text, if it is one board or save."""
+    file.seek(0)
+    with suppress(InputError):
+        text = decode(read_limited(file, LARGEST_BOARD_MB, "a board"))
+        parsed = parse_deal(text)
+        return text if parsed.piles or parsed.shape else None
+    return None
+
+
+def read_values(
+    values: Any,
+    column: str | None = None,
+    numbering: str | None = None,
+    progress: bool = False,
+    choice: RuleChoice | None = None,
+) -> Packed:
+    """The same for deals from Python: a list, a column, or a DataFrame that has one."""
+    choice = choice or RuleChoice()
+    with located("the list of deals"):
+        if hasattr(values, "iterrows"):
+            if choice.is_open and "variant" in values:
+                choice.follow(set(values["variant"].dropna().astype(str)))
+            values = values.iloc[:, named_column(list(map(str, values.columns)), column)]
+        listed = list(islice(values, MOST_LISTED + 1))
+        check_length(len(listed))
+        entries = enumerate(map(from_pandas, listed), 1)
+        return _pack(entries, "deal", "list", numbering, progress, choice)
+
+
+def _pack(
+    entries: Iterable[tuple[int, Any]],
+    unit: str,
+    name: str,
+    numbering: str | None,
+    progress: bool,
+    choice: RuleChoice,
+) -> Packed:
+    decks, seeds, places = bytearray(), array("q"), array("q")
+    numbers: list[str | None] = []
+    remarks: dict[str | None, None] = {}
+    hidden = None if progress else True
+    with tqdm(
+        entries, f"Reading {name}", unit=" deals", leave=False, delay=_QUIET_SECONDS, disable=hidden
+    ) as shown:
+        for place, entry in shown:
+            check_length(len(places) + 1)
+            try:
+                cards, seed, number = _read_entry(entry, numbering, choice, remarks)
+            except InputError as error:
+                raise InputError(f"{unit} {place}: {error}") from None
+            decks += cards
+            seeds.append(seed)
+            places.append(place)
+            numbers.append(number)
+    if not places:
+        raise InputError("it lists no deals")
+    for remark in islice(filter(None, remarks), _MOST_NOTES):
+        notes.warning("Note: %s: %s.", name, remark)
+    return Packed(
+        name,
+        np.frombuffer(decks, np.int8).reshape(len(places), -1),
+        np.asarray(seeds),
+        np.asarray(places),
+        numbers,
+    )
+
+
+def _read_entry(
+    value: Any, numbering: str | None, choice: RuleChoice, remarks: dict[str | None, None]
+) -> tuple[bytes, int, str | None]:
+    """Its deck, seed and number. Each deal is of the game that `solve` would play."""
+    entry = "" if value is None else str(value)
+    usual, program = (
+        (NUMBERINGS[numbering].variant, NUMBERINGS[numbering].program) if numbering else (None, None)
+    )
+    if cards := quick_deck(entry):
+        for rules in choice.admit(usual, None, program):
+            if rules.decks > 1:
+                deck_under(np.frombuffer(cards, np.int8), rules)
+        return cards, NO_SEED, None
+    if not numbering and len(entry) < 20 and entry.isascii() and entry.isdigit():
+        return _seeded(int(entry), choice.admit()[0]), int(entry), None
+    deck = quick_double_deck(entry)
+    parsed = (
+        parse_entry(entry, numbering) if deck is None else ParsedDeal("Deck", deck, games=games_of_deck(deck))
+    )
+    if isinstance(its_rules := getattr(value, "rules", None), Rules):  # a Game
+        rule_sets = choice.admit(its_rules)
+    else:
+        own, guess = parsed.own_game() if choice.is_open else (None, None)
+        rule_sets = choice.admit(
+            own or usual, parsed.draw, parsed.program if parsed.number else program or parsed.program
+        )
+        remarks[guess] = None
+    if source := parsed.numbering:
+        source.check_one_deck(rule_sets)
+        remarks |= dict.fromkeys(map(source.note, rule_sets))
+    if parsed.seed is not None:
+        return _seeded(parsed.seed, rule_sets[0]), parsed.seed, None
+    for rules in [max(rule_sets, key=lambda rules: rules.suits)] if parsed.numbering else rule_sets:
+        dealt = parsed.under(rules)
+        if dealt.piles and dealt.deck is None:
+            raise InputError(
+                f"a whole deal of {rules.variant} before its first move is needed here, "
+                "not another layout, a game in progress or one with ??"
+            )
+    is_as_given = parsed.deck is not None and not (parsed.piles or parsed.numbering)
+    # Each rule set merges the suits of a deck for itself.
+    return (parsed if is_as_given else dealt).whole_deck().tobytes(), NO_SEED, parsed.number
+
+
+def _seeded(seed: int, rules: Rules) -> bytes:
+    """As many cards as any deck in the same list has."""
+    return seeded_deck(seed, rules if rules.decks > 1 else None).tobytes()

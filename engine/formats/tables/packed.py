@@ -1,0 +1,92 @@
+"""Many deals in little memory, and a quick way in for the forms that long lists hold."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from solistats.engine.formats.packs import is_double_deck
+from solistats.engine.rules.cards import PACK, RANKS, SUITS
+from solistats.engine.rules.decks import Deck, in_suits_of, seeded_deck
+from solistats.engine.rules.rules import Rules
+
+NO_SEED = -1
+
+
+class Deal(NamedTuple):
+    deck: Deck
+    seed: int | None
+    source: str | None  # where a deal without a seed came from
+
+    def deck_for(self, rules: Rules) -> Deck:
+        """A seed is dealt anew for other cards than its `deck` has. Any other deck is known to fit."""
+        if self.seed is not None and (rules.has_copies or len(self.deck) != PACK):
+            return seeded_deck(self.seed, rules)
+        return in_suits_of(rules, self.deck) if rules.suits < len(SUITS) else self.deck
+
+    def __str__(self) -> str:
+        return self.source or f"seed {self.seed}"
+
+
+@dataclass(frozen=True, eq=False)
+class Packed:
+    name: str  # of the list
+    decks: np.ndarray  # one to a row
+    seeds: np.ndarray
+    places: np.ndarray  # the line or row of each
+    numbers: list[str | None]  # such as `pysolfc:24`
+
+    def __len__(self) -> int:
+        return len(self.decks)
+
+    def __getitem__(self, some: slice) -> "Packed":
+        return Packed(self.name, self.decks[some], self.seeds[some], self.places[some], self.numbers[some])
+
+    def __iter__(self) -> Iterator[Deal]:
+        for deck, seed, place, number in zip(self.decks, self.seeds, self.places, self.numbers, strict=True):
+            yield Deal(deck.copy(), None if seed == NO_SEED else int(seed), number or f"{self.name}:{place}")
+
+
+def _worth(characters: Mapping[str, int]) -> bytes:
+    """Any other character is worth more than a card, and too little to carry into the next byte."""
+    return bytes(characters.get(chr(byte).upper() if byte < 128 else "", 64) for byte in range(256))
+
+
+# By a string's length, what each character of a card adds to the card's number plus 4.
+_PARTS = {
+    2 * PACK: (
+        _worth({rank: 4 * number for number, rank in enumerate(RANKS, 1)}),
+        _worth({suit: number for number, suit in enumerate(SUITS)}),
+    ),
+    3 * PACK: (
+        _worth({"0": 0, "1": 40}),
+        _worth({str(digit): 4 * digit for digit in range(10)}),
+        _worth({str(number): SUITS.index(suit) for number, suit in enumerate("CDHS", 1)}),
+    ),
+}
+_LESS_4 = bytes((byte - 4) % 256 for byte in range(256))
+_PACK = bytes(range(PACK))
+
+
+def quick_deck(text: str) -> bytes | None:
+    """The cards of one faultless pack, as names or digits, added up at once as bytes of one integer."""
+    if not (parts := _PARTS.get(len(text))):
+        return None
+    cards = _added_up(text, parts)
+    return None if _PACK.translate(None, cards) else cards
+
+
+def quick_double_deck(text: str) -> Deck | None:
+    """Likewise for the names of two packs, in any number of suits."""
+    if len(text) != 4 * PACK:
+        return None
+    cards = _added_up(text, _PARTS[2 * PACK])
+    return np.frombuffer(cards, np.int8) if is_double_deck(cards) else None
+
+
+def _added_up(text: str, parts: tuple[bytes, ...]) -> bytes:
+    characters, total = text.encode("ascii", "replace"), 0
+    for start, worth in enumerate(parts):
+        total += int.from_bytes(characters[start :: len(parts)].translate(worth))
+    return total.to_bytes(len(text) // len(parts)).translate(_LESS_4)

@@ -1,1 +1,0 @@
-"""The public front: one function to a command, from options to the answer."""

@@ -1,1 +1,0 @@
-"""The game: cards, rules, deals, positions, plain moves and their notation."""

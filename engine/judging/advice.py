@@ -1,0 +1,116 @@
+"""Answers for a person at the table: what to play, the chance of winning, and where a game was lost."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from solistats.engine.compiled import Box, kernel
+from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.montecarlo import MonteCarlo
+from solistats.engine.players.watching import play_watched, watched
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import DRAW, Move, moved_card, target_pile
+from solistats.engine.referee.position import HOME
+from solistats.engine.rules.cards import NO_CARD, Card, Cards
+from solistats.engine.solvers.one_pack.moves.safe import safe_cards
+
+_FEWEST_PLAYOUTS, _MOST_PLAYOUTS = 30, 200  # fewer would give no figure worth printing
+_MOST_SHARES = 4  # of the node limit, among several openings
+_WASTE_GUESSES = 7
+
+
+@kernel
+def _safe_cards(game: Box, home: Cards) -> Cards:
+    return safe_cards(game[0].rules, home)
+
+
+def is_safe(game: Moment, card: Card) -> bool:
+    """Whether it is home or next to go there, and no win needs it in a column."""
+    return game.rules.is_small and bool(
+        _safe_cards(game.box, sum(1 << each for each in game.board.home)) >> card & 1
+    )
+
+
+def safe_move(view: Moment) -> Move | None:
+    """A move home that cannot lose the game. Taking from the waste can, where it regroups the later draws."""
+    regroups = view.board.waste if view.rules.draw > 1 else ()
+    for move in sorted(view.legal_moves()):
+        card = moved_card(move)
+        if move < DRAW and target_pile(move) == HOME and card not in regroups and is_safe(view, card):
+            return move
+    return None
+
+
+def _within(most_states: int) -> MonteCarlo:
+    player = MonteCarlo()
+    player.most_states = most_states
+    return player
+
+
+def recommended_moves(view: Moment, node_limit: int) -> list[Move]:
+    """`montecarlo`'s moves up to its next sight of a new card. It uses no more than the view holds."""
+    if NO_CARD in view.board.waste and view.rules.is_small:
+        return watched(lambda: _commonest_plan(_within(node_limit // _WASTE_GUESSES), view))
+    return watched(lambda: _within(node_limit).next_moves(view))
+
+
+def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:
+    """Each plan is made for a guess at the waste, and ends where the guess would be tested."""
+    board, rng = view.board, random.Random(0)
+    plans: Counter[tuple[Move, ...]] = Counter()
+    for _ in range(_WASTE_GUESSES):
+        waste = view.guessed(rng).board.waste
+        guess = Moment.from_board(view.rules, replace(board, waste=waste), view.score)
+        if plan := _until_shown(set(waste) - set(board.waste), guess, player.next_moves(guess)):
+            plans[tuple(plan)] += 1
+    return list(plans.most_common(1)[0][0]) if plans else []
+
+
+def _until_shown(cards: set[Card], game: Moment, line: list[Move]) -> list[Move]:
+    """The line, up to the move that shows one of the cards on the waste."""
+    for played, move in enumerate(line, 1):
+        before, game = game.board.waste, game.after([move])
+        waste = game.board.waste
+        if cards.intersection(waste[len(before) :] or waste[-1:]):
+            return line[:played]
+    return line
+
+
+def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] = ((),)) -> list[list[bool]]:
+    """After each opening, whether a hurried `montecarlo` wins in each of the same guesses."""
+    player, rng = _within(node_limit // _MOST_PLAYOUTS // 2), random.Random(0)
+    won: list[list[bool]] = [[] for _ in openings]
+    most_states = node_limit * min(len(openings), _MOST_SHARES)
+
+    def play_out() -> None:
+        for played in range(_MOST_PLAYOUTS):
+            if played >= _FEWEST_PLAYOUTS and player.states_searched >= most_states:
+                return
+            world = view.guessed(rng)
+            for opening, wins in zip(openings, won, strict=True):
+                game = world.after(opening)
+                wins.append(game.after(player.play(game).line).won)
+
+    watched(play_out, lambda: player.states_searched)
+    return won
+
+
+def turning_point(solver: Exhaustive, start: Moment, line: Sequence[Move]) -> tuple[int, int]:
+    """The most moves after which the game is proved winnable, and the fewest after which it is proved lost.
+
+    They are -1 and len(line) + 1 for want of a proof, and one apart unless a search ran out of nodes.
+    """
+    winnable, lost = -1, len(line) + 1
+    undecided = list(range(len(line) + 1))
+    unknowns = 0
+    while undecided and unknowns < 3:
+        moves = undecided.pop(-1 if len(undecided) > len(line) else len(undecided) // 2)  # the end first
+        outcome = play_watched(solver, start.after(line[:moves])).outcome
+        winnable, lost = (
+            (moves if outcome == "won" else winnable),
+            (moves if outcome == "unwinnable" else lost),
+        )
+        unknowns += outcome == "unknown"
+        undecided = [each for each in undecided if winnable < each < lost]
+    return winnable, lost

@@ -1,0 +1,79 @@
+"""Where each *choice* of a position leads. A choice is a move, with the draws that bring it in reach."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.result import Result, referee
+from solistats.engine.referee.moment import IllegalMove, Moment
+from solistats.engine.referee.moves import DRAW, RECYCLE, Move, moved_card
+from solistats.engine.rules.cards import NO_CARD
+
+Moves: TypeAlias = tuple[Move, ...]
+
+_PATIENCE, _HASTE = 3, 100  # after so many unknown choices, the node limit is divided by so much
+
+
+def choices_at(game: Moment) -> list[Moves]:
+    """Each move at its first chance, as a later one is no better. Draws stop at a card that is not known."""
+    rules, blanks = game.rules, game.box["talon"][0] == NO_CARD
+    found: dict[tuple[Move, int], Moves] = {}
+    turns: Moves = ()
+    while True:
+        legal, waste = game.legal_moves(), game.box["waste"].item()
+        for move in legal:
+            if move < DRAW or rules.rest == "columns":
+                is_copy = rules.has_copies and rules.has_waste and _is_from_waste(game, move)
+                found.setdefault((move, waste * is_copy), (*turns, move))
+        turn = max(legal, default=0)
+        if turn < DRAW or rules.rest == "columns" or (turn == RECYCLE and RECYCLE in turns):
+            return list(found.values())
+        game, turns = game.after([turn]), (*turns, turn)
+        if blanks.any() and _shows_blank(game):
+            return [*found.values(), turns]
+
+
+def _is_from_waste(game: Moment, move: Move) -> bool:
+    return game.after([move]).box["waste"].item() < game.box["waste"].item()
+
+
+def _shows_blank(game: Moment) -> bool:
+    board = game.board
+    return NO_CARD in (*board.waste[-1:], *board.cleared[-1:], *board.stock[: game.rules.goal == "pairs"])
+
+
+def outcomes_of(solver: Exhaustive, game: Moment, choices: list[Moves], solved: Result) -> list[str]:
+    """`solved` is the solver's result for the position itself."""
+    if solved.outcome == "unwinnable":
+        return [solved.outcome] * len(choices)
+    wins = [solved.line] * (solved.outcome == "won")
+    outcomes: list[str] = []
+    for choice in choices:
+        after = game.after(choice)
+        if after.won or any(_wins_much_as(after, choice, line) for line in wins):
+            outcomes.append("won")
+            continue
+        result = referee(solver, after)
+        outcomes.append(result.outcome)
+        if result.outcome == "unknown" and outcomes.count("unknown") == _PATIENCE:
+            solver = Exhaustive(node_limit=max(1, solver.node_limit // _HASTE))
+    return outcomes
+
+
+def _wins_much_as(after: Moment, choice: Moves, win: np.ndarray) -> bool:
+    """Whether a win from before a choice serves after it: less the choice, or once that is taken back."""
+    card, last = moved_card(choice[-1]), np.flatnonzero(win == choice[-1])[:1]
+    lines = (
+        [np.delete(win, [*range(len(choice) - 1), *last])] if len(last) and last[0] >= len(choice) - 1 else []
+    )
+    if len(choice) == 1:
+        lines += [np.append(move, win) for move in after.legal_moves() if moved_card(move) == card]
+    return any(_wins(after, line) for line in lines)
+
+
+def _wins(game: Moment, line: np.ndarray) -> bool:
+    try:
+        return game.played_out(line)[1] == game.rules.cards_to_win
+    except IllegalMove:
+        return False

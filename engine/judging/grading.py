@@ -1,0 +1,91 @@
+"""A winnable deal's grade: how often a fallible player wins it, and which player suits the rules."""
+
+from bisect import bisect_left
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+from solistats.engine.batch.worker import ready
+from solistats.engine.errors import InputError
+from solistats.engine.players.registry import BUILT_IN, find_player
+from solistats.engine.referee.moment import Moment
+from solistats.engine.results.player_names import parse_spec, spec_text
+from solistats.engine.results.reviews import GRADES, SKILLS, TRIALS, amateur, grade_for
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import find_variant
+
+# Who spreads which games' deals best, by benchmarks/grades.py. People export grades, so these stay.
+_GRADERS = {
+    "casual": "saratoga smokey yukon russian",
+    amateur(2): "westcliff spider-1-suit",
+    amateur(3): "whitehead thumb-and-pouch thirty-six",
+    amateur(4): "trigon northwest-territory",
+    amateur(5): "freecell eight-off tripeaks simple-simon scorpion easthaven",
+    amateur(6): "vegas australian beleaguered-castle seahaven pyramid",
+    amateur(7): "raglan somerset bakers-game golf spider-2-suits forty-thieves canfield",
+    amateur(8): "king-albert black-hole",
+    amateur(9): "spiderette",
+    amateur(10): "spider",
+}
+_PILOT = range(10**9, 10**9 + 100)  # the seeds that choose a skill for other rules
+_PILOT_SHARE = 0.45  # of the wins of the highest
+
+
+@lru_cache(maxsize=1000)
+def grader_for(rules: Rules) -> str:
+    """Klondike keeps `casual` at any draw and passes, as people have exported those grades."""
+    if rules.described == find_variant("klondike").described:
+        return "casual"
+    for grader, names in _GRADERS.items():
+        if _unnamed(rules) in map(_unnamed, map(find_variant, names.split())):
+            return grader
+    games = [Moment.dealt(rules, seeded_deck(seed, rules)) for seed in _PILOT]
+
+    def wins_at(skill: int) -> int:
+        return sum(wins(amateur(skill), each) for each in games)
+
+    enough = max(1, _PILOT_SHARE * wins_at(SKILLS[-1]))
+    return amateur(SKILLS[bisect_left(SKILLS[:-1], enough, key=wins_at)])
+
+
+def _unnamed(rules: Rules) -> Rules:
+    return replace(rules, variant="any", scoring="standard", points=None)
+
+
+def check_grader(graded_by: str | None) -> None:
+    if graded_by is None:
+        return
+    name = parse_spec(graded_by)[0]
+    if name in BUILT_IN and "seed" not in BUILT_IN[name].defaults():
+        raise InputError(f"{name} plays a deal the same way each time; grade by a player that has a seed")
+    find_player(trials_by(graded_by, 1)[0])
+
+
+def trials_by(grader: str, trials: int) -> list[str]:
+    """The same player, with the seeds that follow its own."""
+    name, settings = parse_spec(grader)
+    if type(seed := settings.get("seed", 0)) is not int:
+        raise InputError(f"a grader's seed must be a whole number, not {seed!r:.80}")
+    return [spec_text(name, settings | {"seed": seed + trial}) for trial in range(1, trials + 1)]
+
+
+def grade_of(game: Moment, graded_by: str | None) -> dict[str, Any]:
+    grader = graded_by or grader_for(game.rules)
+    rate = sum(wins(player, game) for player in trials_by(grader, TRIALS)) / TRIALS
+    return {"fair_win_rate": rate, "grade": grade_for(rate), "graded_by": grader}
+
+
+def has_grade(game: Moment, grade: str, graded_by: str | None) -> bool:
+    """It stops as soon as the trials so far rule the grade out."""
+    won = 0
+    for played, player in enumerate(trials_by(graded_by or grader_for(game.rules), TRIALS), 1):
+        won += wins(player, game)
+        easiest, hardest = (GRADES.index(grade_for(most / TRIALS)) for most in (won + TRIALS - played, won))
+        if not easiest <= GRADES.index(grade) <= hardest:
+            return False
+    return True
+
+
+def wins(player: str, game: Moment) -> bool:
+    return game.after(ready(find_player(player), game.rules).play(game).line).won

@@ -1,0 +1,1 @@
+"""How fair players plan, with a folder for each family of games. Start with `planner.py`."""

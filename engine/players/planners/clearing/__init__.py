@@ -1,0 +1,1 @@
+"""Planning in the games of pairs and chains. Start with `planner.py`."""

@@ -1,0 +1,1 @@
+"""Planning in Spider and its kin. Start with `planner.py`."""

@@ -1,0 +1,108 @@
+"""Plans in Spider and its kin: the solver's own search, over the cards that have been seen."""
+
+import numpy as np
+
+from solistats.engine.compiled import Record, helper, record_type
+from solistats.engine.compiled.intrinsics import highest, scratch
+from solistats.engine.players.planners.fair import luck_from
+from solistats.engine.referee.moves import DRAW, Line, append
+from solistats.engine.referee.position import Position
+from solistats.engine.rules.cards import NO_CARD
+from solistats.engine.rules.chance import roll
+from solistats.engine.solvers.columns.costs import Costs
+from solistats.engine.solvers.columns.line import write_line
+from solistats.engine.solvers.columns.memory import Memory, empty_search
+from solistats.engine.solvers.columns.search import MOST_COUNTERS, Search, run_search, weigh
+from solistats.engine.solvers.columns.stacks import GAP
+from solistats.engine.solvers.columns.state import STATE, State, next_deal_is_known, read_key, read_start
+from solistats.engine.solvers.common.key_set import key_count
+
+MANNER = record_type(
+    costs=(np.int64, len(Costs._fields)),
+    nodes=np.int64,  # for a look
+    stuck_nodes=np.int64,  # for another, if that finds no plan
+    noise=np.int64,
+    seed=np.int64,
+    horizon=np.int64,  # it stops rather than draw from a stock of so few cards
+    searched=np.int64,
+)
+_NO_PLAN = 2**15 - 1  # a cost
+_NO_END = -1
+_ALIKE = 8  # the most that two ways to prepare a draw differ in cost, and count as one plan
+
+
+@helper
+def look(memory: Memory, view: Position, manner: Record) -> Search:
+    """A node's `next` becomes the end of the plan that heads for it, and its `cost` that plan's."""
+    for nodes in (manner.nodes, manner.stuck_nodes):
+        search = empty_search(memory, view, manner.costs, nodes)
+        run_search(search, min(MOST_COUNTERS, 4 << highest(nodes)), False)
+        manner.searched += key_count(search.known)
+        has_plan = _mark_plans(search, manner)
+        if has_plan or search.frontier.is_complete or manner.stuck_nodes <= nodes:
+            break
+    return search
+
+
+@helper
+def _mark_plans(search: Search, manner: Record) -> bool:
+    """A plan ends where a new card shows, or is to be drawn, so no player goes round in circles."""
+    view, state, has_plan = search.stacks.start, scratch(STATE), False
+    luck = luck_from(view, manner.seed) ^ view.moves if manner.noise else 0
+    for index in range(key_count(search.known)):
+        node = search.nodes[index]
+        read_key(view, search.known, index, state)
+        node.next = search.nodes[node.parent].next if index else _NO_END
+        if node.next == _NO_END and (_shows_new_card(search, state) or state.home == view.rules.to_win):
+            node.next = index
+        node.cost = _NO_PLAN
+        if node.next != _NO_END or _draws_new_card(view, state):
+            luck, whim = roll(luck, manner.noise + 1)
+            cost = weigh(search.stacks, state)[0] + (search.stacks.costs.step * node.depth >> 4) + whim
+            node.cost = -1 if state.home == view.rules.to_win else max(0, min(_NO_PLAN - 1, cost))
+            has_plan = True
+    return has_plan
+
+
+@helper
+def _shows_new_card(search: Search, state: State) -> bool:
+    for pile in range(search.stacks.start.rules.piles):
+        if state.piles[pile] != GAP and search.stacks.each[state.piles[pile]].top == NO_CARD:
+            return True
+    return False
+
+
+@helper
+def _draws_new_card(view: Position, state: State) -> bool:
+    if not view.rules.deals_columns:
+        return view.waste < view.talon_size and view.talon[view.talon_size - 1] == NO_CARD
+    for column in range(0 if view.rules.deals_onto_gaps else view.rules.columns):
+        if state.piles[column] == GAP:
+            return False
+    return not next_deal_is_known(view, state)
+
+
+@helper
+def take_plan(search: Search, line: Line) -> bool:
+    """Write the best plan that has not been taken. False if there is none."""
+    best, size = 0, key_count(search.known)
+    for index in range(size):
+        best = index if search.nodes[index].cost < search.nodes[best].cost else best
+    if search.nodes[best].cost == _NO_PLAN:
+        return False
+    end = search.nodes[best].next
+    write_line(search, best if end == _NO_END else end, line)
+    if end == _NO_END:
+        append(line, DRAW)
+    cost = search.nodes[best].cost
+    for index in range(size):
+        if search.nodes[index].next == end and (end != _NO_END or search.nodes[index].cost <= cost + _ALIKE):
+            search.nodes[index].cost = _NO_PLAN
+    return True
+
+
+@helper
+def cost_of(memory: Memory, view: Position, manner: Record) -> int:
+    stacks, state = empty_search(memory, view, manner.costs, 1).stacks, scratch(STATE)
+    read_start(stacks, state)
+    return weigh(stacks, state)[0]

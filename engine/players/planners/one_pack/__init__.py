@@ -1,0 +1,1 @@
+"""Planning in Klondike, FreeCell and their kin. Start with `planner.py`."""

@@ -1,0 +1,1 @@
+"""Users' own players: finding them, telling their versions apart, and playing them."""

@@ -1,0 +1,83 @@
+"""Other tools' columns, in the types that ours have."""
+
+import warnings
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from solistats.engine.errors import InputError
+from solistats.engine.results.columns import ALL_COLUMNS, OUTCOMES
+from solistats.engine.results.foreign.cells import LONG_SEED, NOTHING, ROUNDED, is_rounded, plain_cell
+
+_FEW_VALUES = ("variant", "player", "outcome", "rules", "player_version")
+
+
+def arrow_table(stream: Any) -> pa.Table:
+    """Anything with Arrow's stream interface, such as a table of polars or DuckDB."""
+    try:
+        table = pa.RecordBatchReader.from_stream(stream).read_all()
+    except (pa.ArrowException, OSError, TypeError) as error:
+        cause = str(error).partition("\n")[0][:100]
+        raise InputError(f"cannot read the {type(stream).__name__} as a table of rows: {cause}") from None
+    check_distinct(table.column_names)
+    return table
+
+
+def check_distinct(names: list[str]) -> None:
+    if len(set(names)) < len(names):
+        twice = next(name for name, next_name in pairwise(sorted(names)) if name == next_name)
+        raise InputError(f"two columns are named {twice!r:.40}; rename or remove one")
+
+
+def as_stored(name: str, values: pa.Array) -> pa.Array:
+    """Arrow converts what is plain, and `plain_cell` each distinct value of the rest."""
+    if name not in ALL_COLUMNS.names:
+        return values
+    if isinstance(values, pa.ChunkedArray):
+        values = values.combine_chunks()
+    wanted, plain = ALL_COLUMNS.field(name).type, None
+    if values.null_count == len(values):
+        return pa.nulls(len(values), wanted)
+    with suppress(pa.ArrowException):
+        if pa.types.is_dictionary(values.type):
+            plain = as_stored(name, values.dictionary).take(values.indices)
+        elif name == "seconds" or not (name in _FEW_VALUES or pa.types.is_floating(values.type)):
+            plain = values.cast(wanted)
+            if name in ("source", "line"):
+                plain = pc.if_else(pc.is_in(pc.ascii_lower(plain), pa.array(list(NOTHING))), None, plain)
+    try:
+        if plain is None:
+            distinct = values.dictionary_encode()
+            cells = [plain_cell(name, each) for each in distinct.dictionary.to_pylist()]
+            plain = pa.array(cells, wanted).take(distinct.indices)
+    except (pa.ArrowException, OverflowError):
+        raise InputError(f"the column {name!r} should hold {wanted}, not {values.type}") from None
+    return plain
+
+
+def check_outcomes(outcomes: Any) -> None:
+    if strange := [each for each in outcomes if each not in OUTCOMES]:
+        raise InputError(f"the outcome {strange[0]!r:.80} is not one of {', '.join(OUTCOMES)}")
+
+
+def has_long_seeds(seeds: pa.Array) -> bool:
+    return (pc.max(seeds).as_py() or 0) >= LONG_SEED
+
+
+def exact_seeds(seeds: pa.Array, decks: Any, holder: object) -> pa.Array:
+    """A seed that has lost digits is another deal's, so it is emptied, with a warning."""
+    numbers = seeds.fill_null(0).to_numpy()
+    is_lost = numbers == ROUNDED
+    if decks is not None and len(places := np.flatnonzero(numbers >= LONG_SEED)):
+        is_lost[places] = list(map(is_rounded, numbers[places].tolist(), decks.take(places).tolist()))
+    if is_lost.any():
+        warnings.warn(
+            f"some seeds in {holder} have lost digits, as floats or in a spreadsheet, so are left empty; "
+            "the column 'deck' still tells the deals, and seeds keep their digits as text",
+            stacklevel=2,
+        )
+    return pc.if_else(is_lost, None, seeds)

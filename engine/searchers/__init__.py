@@ -1,1 +1,0 @@
-"""The exact searches, behind one seam. Each says which rules it serves."""

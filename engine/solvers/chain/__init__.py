@@ -1,0 +1,1 @@
+"""The solver for Golf, TriPeaks and Black Hole. Start with `solver.py`."""

@@ -1,0 +1,1 @@
+"""The solver for Spider and its kin. Start with `solver.py`."""

@@ -1,0 +1,76 @@
+"""Turns the path of a search of columns into moves."""
+
+from solistats.engine.compiled import helper
+from solistats.engine.compiled.intrinsics import copy_of, scratch
+from solistats.engine.referee.moves import (
+    ANYWHERE,
+    DRAW,
+    LINE,
+    LONGEST_LINE,
+    RECYCLE,
+    Line,
+    Move,
+    append,
+    move_to,
+)
+from solistats.engine.referee.playing import play
+from solistats.engine.referee.position import CELL, HOME, TALON, Position
+from solistats.engine.solvers.columns.search import Search
+from solistats.engine.solvers.columns.state import (
+    DEAL,
+    STATE,
+    State,
+    make_step,
+    parts_of,
+    pile_count,
+    read_key,
+    read_start,
+    step_of,
+)
+from solistats.engine.solvers.columns.steps import UNUSUAL
+
+
+@helper
+def write_line(search: Search, index: int, line: Line) -> None:
+    """To a node. It stops short if it would be too long, and is then no win."""
+    start, path, length = search.stacks.start, scratch(LINE), 0
+    while index:
+        path.moves[length % LONGEST_LINE], index, length = index, search.nodes[index].parent, length + 1
+    position, real, kept = copy_of(start), scratch(STATE), scratch(STATE)
+    read_start(search.stacks, real)
+    line.length = 0
+    while length and line.length + 2 * start.talon_size + 2 < LONGEST_LINE:
+        length -= 1
+        node = search.nodes[path.moves[length % LONGEST_LINE]]
+        read_key(start, search.known, node.parent, kept)
+        step = node.step & ~UNUSUAL
+        source, target, amount = parts_of(step)
+        while source == TALON != target and not start.rules.reserve and position.waste != amount:
+            _play(position, DRAW if position.waste < position.talon_size else RECYCLE, line)
+        source = _real_pile(start, real, kept, source, -1)
+        target = _real_pile(start, real, kept, target, source)
+        card = make_step(search.stacks, real, step_of(source, target, amount, step >> 18))
+        named = _as_named(start, source) if start.rules.has_copies else ANYWHERE
+        _play(position, DRAW if step == DEAL else move_to(card, _as_named(start, target), named), line)
+
+
+@helper
+def _play(position: Position, move: Move, line: Line) -> None:
+    play(position, move)
+    append(line, move)
+
+
+@helper
+def _real_pile(start: Position, real: State, kept: State, pile: int, other: int) -> int:
+    """Where a pile of the sorted position lies at the table. It is not the other."""
+    if pile >= HOME or (real.piles[pile] == kept.piles[pile] and pile != other):
+        return pile
+    place = 0 if pile < start.rules.columns else start.rules.piles
+    while real.piles[place] != kept.piles[pile] or place == other:
+        place += 1
+    return place
+
+
+@helper
+def _as_named(start: Position, pile: int) -> int:
+    return CELL if start.rules.piles <= pile < pile_count(start) else pile

@@ -1,0 +1,255 @@
+"""The best-first search of a column game, with a queue for each *stage* of the way through the stock."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solistats.engine.compiled import Record, helper, inlined, record_type
+from solistats.engine.compiled.intrinsics import copy_of, count, overwrite, scratch
+from solistats.engine.referee.position import Position, recycles_left
+from solistats.engine.referee.rulebook import NO_LIMIT
+from solistats.engine.rules.cards import KING, lower_in_suit, only, rank_of
+from solistats.engine.solvers.columns.deadlocks import has_deadlocks, is_deadlocked
+from solistats.engine.solvers.columns.stacks import Stacks, room_for_stacks
+from solistats.engine.solvers.columns.state import (
+    DEAL,
+    KEY,
+    STATE,
+    State,
+    Step,
+    deals_to_come,
+    is_taken,
+    make_step,
+    next_deal_is_known,
+    parts_of,
+    pile_count,
+    read_key,
+    read_start,
+    write_key,
+)
+from solistats.engine.solvers.columns.steps import STEPS, UNUSUAL, Steps, list_steps, note_children
+from solistats.engine.solvers.common.key_set import FULL, KeySet, key_count, number_for
+
+NODE = record_type(
+    parent=np.int32,
+    step=np.int32,  # with UNUSUAL once its own usual steps have been tried
+    next=np.int32,  # in its queue
+    debtor=np.int32,  # where its debt is counted
+    cost=np.int16,
+    depth=np.int16,
+)
+_STAGES, _COSTS, MOST_COUNTERS = 16, 8192, 1 << 18
+FRONTIER = record_type(
+    queues=(np.int32, (_STAGES, _COSTS)),  # the latest comes first
+    cheapest=(np.int64, _STAGES),
+    waiting=(np.int64, _STAGES),
+    crowds=(np.int16, MOST_COUNTERS),  # by a hash of the outline
+    debts=(np.int16, MOST_COUNTERS),
+    counters=np.int64,  # of each kind in use; a power of two
+    debtors=np.int64,
+    best=np.int64,  # the node with most cards home
+    most_home=np.int64,
+    tests_deadlocks=np.bool_,
+    is_complete=np.bool_,  # no position has been dropped
+)
+NO_NODE = -1
+_MOST_COUNTED = 4095
+_ROOTS = np.sqrt(np.arange(_MOST_COUNTED + 1) * 256).astype(np.int16)  # in sixteenths
+_TURN = 20  # positions tried in one stage before the next; twice as many in the last
+_DEEPEST = 2000
+_STACKS_A_STEP = 128
+
+
+class Search(NamedTuple):
+    stacks: Stacks
+    known: KeySet
+    nodes: np.ndarray
+    frontier: Record
+
+
+@helper
+def run_search(search: Search, counters: int, splits_runs: bool) -> None:
+    start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
+    _clear(frontier, counters)
+    frontier.tests_deadlocks = has_deadlocks(start)
+    note_children(start, steps)
+    steps.splits_runs = splits_runs
+    read_start(search.stacks, state)
+    _visit(search, state, NO_NODE, 0, -1)
+    last, is_open = _stage_at(start, 0, 0, 0) if start.rules.deals_columns else _STAGES - 1, True
+    while is_open:
+        is_open = False
+        for stage in range(last + 1):
+            turn = _TURN * (1 + (stage == last))
+            while turn and frontier.waiting[stage]:
+                if frontier.most_home == start.rules.to_win or not frontier.is_complete:
+                    return
+                _try_node(search, _take_cheapest(search, stage), stage, state, steps)
+                turn, is_open = turn - 1, True
+
+
+@helper
+def _clear(frontier: Record, counters: int) -> None:
+    for stage in range(_STAGES):
+        frontier.cheapest[stage], frontier.waiting[stage] = _COSTS, 0
+    frontier.counters = counters
+    for counter in range(counters):
+        frontier.crowds[counter] = 0
+    frontier.debtors, frontier.best, frontier.most_home, frontier.is_complete = 0, 0, -1, True
+
+
+@inlined
+def _stage_at(start: Position, talon: int, waste: int, recycles: int) -> int:
+    if start.rules.deals_columns:
+        return min(_STAGES - 1, (start.talon_size - talon + start.rules.columns - 1) // start.rules.columns)
+    if start.rules.reserve or recycles_left(start) == NO_LIMIT:
+        return 0
+    drawn = (recycles + 1) * start.talon_size - (talon - waste)
+    return drawn * (_STAGES - 1) // ((recycles_left(start) + 1) * start.talon_size)
+
+
+@inlined
+def _debt(search: Search, node: Record) -> int:
+    return search.stacks.costs.debt * _ROOTS[search.frontier.debts[node.debtor]] >> 4
+
+
+@inlined
+def _queue(search: Search, index: int, stage: int) -> None:
+    frontier, node = search.frontier, search.nodes[index]
+    cost = min(_COSTS - 1, node.cost + _debt(search, node))
+    for each in range(_COSTS if frontier.cheapest[stage] == _COSTS else 0):  # at its first use
+        frontier.queues[stage, each] = NO_NODE
+    node.next, frontier.queues[stage, cost] = frontier.queues[stage, cost], index
+    frontier.cheapest[stage] = min(frontier.cheapest[stage], cost)
+    frontier.waiting[stage] += 1
+
+
+@inlined
+def _take_cheapest(search: Search, stage: int) -> int:
+    """One whose debt has grown much since it was queued goes back."""
+    frontier = search.frontier
+    while True:
+        cost = frontier.cheapest[stage]
+        while frontier.queues[stage, cost] == NO_NODE:
+            cost += 1
+        index = frontier.queues[stage, cost]
+        node = search.nodes[index]
+        frontier.queues[stage, cost], frontier.cheapest[stage] = node.next, cost
+        frontier.waiting[stage] -= 1
+        if min(_COSTS - 1, node.cost + _debt(search, node) * 7 // 8) <= cost:
+            return index
+        _queue(search, index, stage)
+
+
+@helper
+def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
+    start, node, debts = search.stacks.start, search.nodes[index], search.frontier.debts
+    read_key(start, search.known, index, state)
+    if search.frontier.tests_deadlocks and is_deadlocked(search.stacks, state):
+        return
+    list_steps(search.stacks, state, steps)
+    debts[node.debtor] += debts[node.debtor] < _MOST_COUNTED
+    after, kind, kinds = copy_of(state), node.step & UNUSUAL, 0
+    for step in steps.steps[: steps.length]:
+        kinds |= step
+        if step & UNUSUAL == kind:
+            overwrite(after, state)
+            _step_to(search, after, index, step ^ kind, stage)
+    if kinds & UNUSUAL and not kind:
+        node.step, node.cost = node.step | UNUSUAL, min(_COSTS, node.cost + search.stacks.costs.wait)
+        _queue(search, index, stage)
+    if not (kind or start.rules.deals_onto_gaps) and steps.gaps and deals_to_come(start, state):
+        _fill_and_deal(search, index, stage, state, steps)
+
+
+@helper
+def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
+    """To fill a gap costs so much that no deal would be reached step by step."""
+    after, stacks = copy_of(state), search.stacks
+    while steps.gaps:
+        best, least = 0, 1 << 30
+        for step in steps.steps[: steps.length]:
+            source, target, amount = parts_of(step)
+            is_spare = source < pile_count(stacks.start) and amount < stacks.each[state.piles[source]].height
+            if is_spare and steps.gaps & -steps.gaps == 1 << target and _has_room(search):
+                overwrite(after, state)
+                make_step(stacks, after, step & ~UNUSUAL)
+                cost, _ = weigh(stacks, after)
+                if cost < least:
+                    best, least = step & ~UNUSUAL, cost
+        index = _step_to(search, state, index, best, stage) if best else FULL
+        if index == FULL:
+            return
+        list_steps(stacks, state, steps)
+    if next_deal_is_known(stacks.start, state):
+        _step_to(search, state, index, DEAL, stage)
+
+
+@inlined
+def _has_room(search: Search) -> bool:
+    search.frontier.is_complete &= room_for_stacks(search.stacks) >= _STACKS_A_STEP
+    return search.frontier.is_complete
+
+
+@inlined
+def _step_to(search: Search, state: State, parent: int, step: Step, stage: int) -> int:
+    if not _has_room(search):
+        return FULL
+    make_step(search.stacks, state, step)
+    return _visit(search, state, parent, step, stage)
+
+
+@helper
+def _visit(search: Search, state: State, parent: int, step: Step, last_stage: int) -> int:
+    """The position's node, which is queued if it is new; or FULL."""
+    start, costs, frontier = search.stacks.start, search.stacks.costs, search.frontier
+    key, size = scratch(KEY), key_count(search.known)
+    write_key(start, state, key)
+    index = number_for(search.known, key.words)
+    frontier.is_complete &= index != FULL
+    if index != size:
+        return index
+    node, stage = search.nodes[index], _stage_at(start, state.talon, state.waste, state.recycles)
+    node.parent, node.step = parent, step
+    node.depth = 0 if parent == NO_NODE else min(_DEEPEST, search.nodes[parent].depth + 1)
+    if stage == last_stage:
+        node.debtor = search.nodes[parent].debtor
+    else:
+        node.debtor, frontier.debtors = frontier.debtors, frontier.debtors + 1 & frontier.counters - 1
+        frontier.debts[node.debtor] = 0
+    cost, outline = weigh(search.stacks, state)
+    crowd = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & frontier.counters - 1
+    cost += costs.step * node.depth + costs.crowd * _ROOTS[frontier.crowds[crowd]] >> 4
+    node.cost = max(0, min(_COSTS, cost))
+    frontier.crowds[crowd] += frontier.crowds[crowd] < _MOST_COUNTED
+    _queue(search, index, stage)
+    if state.home > frontier.most_home:
+        frontier.best, frontier.most_home = index, state.home
+    return index
+
+
+@inlined
+def weigh(stacks: Stacks, state: State) -> tuple[int, int]:
+    """Its cost, and a hash of its outline."""
+    start, costs = stacks.start, stacks.costs
+    cost, outline = costs.talon * state.talon, 256 * state.talon
+    if not start.rules.reserve and recycles_left(start) != NO_LIMIT:
+        cost += _waste_cost(stacks, state)
+    for pile in range(pile_count(start)):
+        stack = stacks.each[state.piles[pile]]
+        cost += stack.cost if pile < start.rules.columns else costs.aside * stack.height
+        outline += stack.outline
+    return cost, outline + 65536 * state.home
+
+
+@inlined
+def _waste_cost(stacks: Stacks, state: State) -> int:
+    costs, waste, index, beneath, quarters = stacks.costs, state.waste, 0, 0, 0
+    while waste:
+        card = max(0, stacks.start.talon[index])  # one that is not known may as well be an ace
+        if not is_taken(state, index):
+            quarters += costs.waste_low * (KING - rank_of(card))
+            quarters += costs.waste_buries * count(beneath & lower_in_suit(card))
+            beneath, waste = beneath | only(card), waste - 1
+        index += 1
+    return costs.waste * state.waste + quarters // 4

@@ -1,0 +1,208 @@
+"""The steps that a search of columns tries. `docs/solver-columns.md` argues those left out."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from solistats.engine.compiled import Record, helper, inlined, record_type
+from solistats.engine.compiled.intrinsics import lowest, scratch
+from solistats.engine.limits import MOST_COLUMNS
+from solistats.engine.referee.position import HOME, TALON, Position, goes_on, recycles_left
+from solistats.engine.referee.rulebook import FOUNDATIONS, NO_LIMIT, OTHER_SUIT, fills_gap
+from solistats.engine.rules.cards import (
+    KING,
+    NO_CARD,
+    PACK,
+    Card,
+    Cards,
+    only,
+    rank_of,
+    suit_of,
+    without_lowest,
+)
+from solistats.engine.solvers.columns.stacks import GAP, Stacks
+from solistats.engine.solvers.columns.state import (
+    DEAL,
+    State,
+    Step,
+    card_at,
+    deals_to_come,
+    height_of,
+    is_taken,
+    next_deal_is_known,
+    pile_count,
+    step_of,
+)
+
+Steps: TypeAlias = Record
+
+UNUSUAL = 1 << 19  # marks a step that is put off
+MOST_STEPS = 2 * PACK * (MOST_COLUMNS + 2) + 1
+STEPS = record_type(
+    # For the whole search
+    children=(np.int64, PACK),  # by card
+    splits_runs=np.bool_,  # wherever it can
+    # Of the position in hand
+    length=np.int64,
+    steps=(np.int32, MOST_STEPS),
+    takes=(np.int64, MOST_COLUMNS),  # by column
+    taken=np.int64,  # the cards that some column takes
+    next_home=np.int64,
+    gaps=np.int64,  # a set of columns
+    cell=np.int64,  # a free one, or 0
+)
+_NEAR = 4  # under a limit on passes, the usual talon cards are the first so many that can be played
+_TALON = record_type(cards=(np.int8, 2 * PACK))
+
+
+@helper
+def note_children(start: Position, steps: Steps) -> None:
+    for parent in range(PACK):
+        steps.children[parent] = 0
+        for child in range(4 * ((rank_of(parent) + KING) % 13), 4 * ((rank_of(parent) + KING) % 13) + 4):
+            steps.children[parent] |= only(child) * goes_on(start, child, parent, start.rules.build)
+
+
+@helper
+def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
+    start, rules = stacks.start, stacks.start.rules
+    _look(stacks, state, steps)
+    for pile in range(pile_count(start) if steps.next_home and _has_safe_moves(start) else 0):
+        top = stacks.each[state.piles[pile]].top
+        if top != NO_CARD and steps.next_home & only(top) and _is_safe(start, state, top):
+            _add(steps, step_of(pile, HOME, 1))
+            return
+    for pile in range(pile_count(start)):
+        _list_from_pile(stacks, state, pile, steps)
+    tops = 0
+    for foundation in range(rules.foundations * rules.worry_back - 1, -1, -1):
+        card = card_at(start, foundation, height_of(state, foundation) - 1)
+        if height_of(state, foundation) and not tops & only(card):
+            tops |= only(card)
+            _land(start, steps, card, step_of(HOME, 0, foundation) | UNUSUAL, 0)
+    if deals_to_come(start, state):
+        if (rules.deals_onto_gaps or not steps.gaps) and next_deal_is_known(start, state):
+            _add(steps, DEAL)
+    elif state.talon:
+        _list_from_talon(start, state, steps)
+
+
+@inlined
+def _look(stacks: Stacks, state: State, steps: Steps) -> None:
+    start, rules = stacks.start, stacks.start.rules
+    steps.length = steps.taken = steps.next_home = steps.gaps = steps.cell = 0
+    for column in range(rules.columns):
+        top = stacks.each[state.piles[column]].top
+        steps.takes[column] = 0 if top == NO_CARD else steps.children[top]
+        steps.taken |= steps.takes[column]
+        steps.gaps |= (state.piles[column] == GAP) << column
+    if not deals_to_come(start, state):
+        steps.gaps &= -steps.gaps
+    for cell in range(rules.piles, pile_count(start)):
+        steps.cell = cell if state.piles[cell] == GAP else steps.cell
+    for foundation in range(rules.foundations if rules.goal == FOUNDATIONS else 0):
+        if height_of(state, foundation) <= KING:
+            steps.next_home |= only(card_at(start, foundation, height_of(state, foundation)))
+
+
+@helper
+def _has_safe_moves(start: Position) -> bool:
+    rules = start.rules
+    is_odd = rules.wrap or start.base or rules.piles > rules.columns or rules.group or rules.whole_run
+    return not (is_odd or rules.top_or_column) and rules.deals_onto_gaps
+
+
+@helper
+def _is_safe(start: Position, state: State, card: Card) -> bool:
+    """Every copy of it, of its children, and of theirs in turn, is home or goes home next."""
+    rules = start.rules
+    for foundation in range(rules.foundations):
+        kinship = rules.suits[foundation] ^ suit_of(card)
+        below = 0 if kinship == 0 else 1 if rules.build >> kinship & 1 else 2 if rules.build > 3 else PACK
+        if height_of(state, foundation) < rank_of(card) - below:
+            return False
+    return True
+
+
+@inlined
+def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> None:
+    start, rules, whole = stacks.start, stacks.start.rules, stacks.each[state.piles[pile]]
+    keeps_runs = not steps.splits_runs and _keeps_runs(start, state)
+    stack = whole
+    for amount in range(1, whole.lifts + 1):
+        card, stack, step = stack.top, stacks.each[stack.under], step_of(pile, 0, amount)
+        is_part = amount < whole.lifts and not rules.group
+        if amount == 1 and steps.next_home & only(card):
+            _add(steps, step | HOME << 5)
+        if is_part and (rules.whole_run or (keeps_runs and not steps.next_home & only(stack.top))):
+            continue
+        if rules.top_or_column and 1 < amount < whole.height:
+            continue
+        if amount == 1 and steps.cell and pile < rules.piles:
+            _add(steps, step | steps.cell << 5)
+        is_idle = amount == whole.height and pile < rules.columns
+        _land(start, steps, card, step, UNUSUAL * (is_part or is_idle))
+
+
+@helper
+def _keeps_runs(start: Position, state: State) -> bool:
+    rules = start.rules
+    runs_move = rules.unit == rules.build != OTHER_SUIT and not (
+        rules.group or rules.cells or rules.top_or_column
+    )
+    return runs_move and rules.goal == FOUNDATIONS and not deals_to_come(start, state)
+
+
+@inlined
+def _land(start: Position, steps: Steps, card: Card, step: Step, in_gap: int) -> None:
+    for column in range(start.rules.columns if steps.taken & only(card) else 0):
+        if steps.takes[column] & only(card) and column != step & 31:
+            _add(steps, step | column << 5)
+    gaps: Cards = steps.gaps if fills_gap(start.rules, card) else 0
+    while gaps:
+        _add(steps, step | lowest(gaps) << 5 | in_gap)
+        gaps, in_gap = without_lowest(gaps), UNUSUAL
+
+
+@helper
+def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
+    """Each card that draws can reach, at its first showing. They stop before a card that is not known."""
+    rules, cards, size = start.rules, scratch(_TALON).cards, 0
+    for index in range(start.talon_size):
+        cards[size] = start.talon[index]
+        size += not is_taken(state, index)
+    is_free = rules.reserve or recycles_left(start) == NO_LIMIT
+    draw, first = (1, 0) if rules.reserve else (rules.draw, state.waste)
+    near = 2 * PACK if is_free else _NEAR
+    for recycles in range(1 + (first > 0 and (is_free or state.recycles < recycles_left(start)))):
+        waste = 0 if recycles else first
+        while True:
+            was_shown = recycles and (waste == size or (waste >= first and (waste - first) % draw == 0))
+            if waste and cards[waste - 1] == NO_CARD:
+                if waste > first:
+                    return
+            elif waste and not was_shown:
+                length = steps.length
+                _list_talon_card(
+                    start, steps, cards[waste - 1], step_of(TALON, 0, waste, recycles), near <= 0
+                )
+                near -= steps.length > length
+            if waste == size:
+                break
+            waste = min(waste + draw, size)
+
+
+@inlined
+def _list_talon_card(start: Position, steps: Steps, card: Card, step: Step, is_far: bool) -> None:
+    step |= UNUSUAL * is_far
+    if steps.next_home & only(card):
+        _add(steps, step | HOME << 5)
+    if steps.cell:
+        _add(steps, step | steps.cell << 5)
+    _land(start, steps, card, step, 0)
+
+
+@inlined
+def _add(steps: Steps, step: Step) -> None:
+    steps.steps[steps.length] = step
+    steps.length += 1

@@ -1,0 +1,98 @@
+"""A set of exact keys, numbered as they come. Keys are compared whole, and nothing is ever evicted."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from solistats.engine.compiled import helper, inlined
+from solistats.engine.referee.position_keys import hash_of
+
+KNOWN, FULL = -1, -2
+
+_FEWEST_SLOTS = 1 << 10
+_SIZE, _WORDS, _ROOM, _SLOTS = range(4)
+
+
+class KeySet(NamedTuple):
+    counts: np.ndarray
+    keys: np.ndarray  # one after another
+    slots: np.ndarray  # 0, or a key's number + 1
+
+
+def _slots_for(keys: int) -> int:
+    return max(_FEWEST_SLOTS, 1 << (2 * keys).bit_length())
+
+
+def key_set_bytes(keys: int, words: int) -> int:
+    return 8 * words + 4 * _slots_for(keys)
+
+
+def new_key_set(keys: int, words: int) -> tuple[np.ndarray, ...]:
+    """With room for so many keys, and so many words in all."""
+    return np.zeros(4, np.int64), np.empty(words, np.int64), np.empty(_slots_for(keys), np.int32)
+
+
+@helper
+def clear_keys(known: KeySet, words: int, room: int) -> None:
+    """Make it an empty set, for at most `room` keys of so many words each."""
+    known.counts[_SIZE], known.counts[_WORDS] = 0, words
+    known.counts[_ROOM] = min(room, len(known.keys) // words)
+    _use_slots(known, _FEWEST_SLOTS)
+
+
+@helper
+def key_count(known: KeySet) -> int:
+    return known.counts[_SIZE]
+
+
+@helper
+def key_word(known: KeySet, number: int, word: int) -> int:
+    return known.keys[number * known.counts[_WORDS] + word]
+
+
+@inlined
+def add_key(known: KeySet, key: np.ndarray) -> int:
+    """The new key's number, or KNOWN, or FULL."""
+    slot, number = _slot_of(known, key), key_count(known)
+    if known.slots[slot]:
+        return KNOWN
+    if number == known.counts[_ROOM]:
+        return FULL
+    words = known.counts[_WORDS]
+    for word in range(words):
+        known.keys[number * words + word] = key[word]
+    known.slots[slot] = known.counts[_SIZE] = number + 1
+    if 2 * key_count(known) > known.counts[_SLOTS]:
+        _use_slots(known, 2 * known.counts[_SLOTS])
+    return number
+
+
+@inlined
+def number_for(known: KeySet, key: np.ndarray) -> int:
+    """A key's number, or FULL. It is added if it is new."""
+    slot = _slot_of(known, key)
+    return known.slots[slot] - 1 if known.slots[slot] else add_key(known, key)
+
+
+@inlined
+def _slot_of(known: KeySet, key: np.ndarray) -> int:
+    """The slot that holds a key, or else the empty one where it would go."""
+    words, last = known.counts[_WORDS], known.counts[_SLOTS] - 1
+    slot = hash_of(key[:words]) & last
+    while known.slots[slot]:
+        word = 0
+        while word < words and key_word(known, known.slots[slot] - 1, word) == key[word]:
+            word += 1
+        if word == words:
+            break
+        slot = slot + 1 & last
+    return slot
+
+
+@helper
+def _use_slots(known: KeySet, slots: int) -> None:
+    known.counts[_SLOTS] = slots
+    for slot in range(slots):
+        known.slots[slot] = 0
+    for number in range(key_count(known)):
+        known.slots[_slot_of(known, known.keys[number * known.counts[_WORDS] :])] = number + 1

@@ -1,0 +1,1 @@
+"""A quick search for a win in FreeCell, tried before the exact one. Start with `search.py`."""

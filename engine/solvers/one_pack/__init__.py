@@ -1,0 +1,1 @@
+"""The solver for Klondike, FreeCell and their kin. Start with `solver.py`."""

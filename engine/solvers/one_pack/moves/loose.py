@@ -1,0 +1,119 @@
+"""The loose game: a relaxation of the twin search in which talon cards are only ever borrowed.
+
+Any talon card may be had at any time, and goes back once nothing lies on it. A position is then little more
+than a crowd: the unmoved column cards and the foundations. Every real line is a loose line, so a crowd that
+is lost here is lost for all its states. Between questions, the table holds only positions proved lost.
+"""
+
+from solistats.engine.compiled import helper, inlined
+from solistats.engine.compiled.intrinsics import count, lowest
+from solistats.engine.rules.cards import ALL_CARDS, Cards, lower_in_suit, only, without_lowest
+from solistats.engine.solvers.one_pack.moves.safe import safe_cards
+from solistats.engine.solvers.one_pack.moves.twin_moves import class_sizes
+from solistats.engine.solvers.one_pack.search.frontier import clear_frontier, dequeue
+from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops, lifted
+from solistats.engine.solvers.one_pack.search.records import NO_NODE, Search
+from solistats.engine.solvers.one_pack.search.state import (
+    State,
+    built_cards,
+    foundation_tops,
+    home_cards,
+    next_home_via,
+    unmoved_cards,
+    with_base,
+    with_home,
+)
+from solistats.engine.solvers.one_pack.search.visited import (
+    forget_since,
+    make_visits,
+    node_of,
+    state_of,
+    visit,
+)
+
+LOOSE_NODES = 500_000
+_QUESTION_NODES = 100_000
+
+
+@inlined
+def loosened(layout: Layout, state: State) -> State:
+    """With every talon card handed back, but for those that are safely home or under another card there."""
+    home = home_cards(state)
+    while foundation_tops(home) & layout.reserve:
+        home &= ~(foundation_tops(home) & layout.reserve)
+    while safe_cards(layout.rules, home) & ~home & layout.reserve:
+        home |= safe_cards(layout.rules, home) & layout.reserve
+    return State(0, home, (unmoved_cards(state) | layout.reserve) & ~home)
+
+
+@helper
+def is_known_lost(loose: Search, state: State) -> bool:
+    return loose.tally.nodes > 0 and node_of(loose, loosened(loose.layout, state)) != NO_NODE
+
+
+@helper
+def try_to_refute(loose: Search, state: State) -> int:
+    """Search the loose game from a state, keeping the positions if it is lost. Returns the nodes spent."""
+    tally = loose.tally
+    lost = tally.nodes
+    tally.room, tally.best_home = min(lost + _QUESTION_NODES, len(loose.nodes)), 0
+    clear_frontier(loose)
+    visit(loose, loosened(loose.layout, state), 0)
+    make_visits(loose)
+    while not tally.overflowed and tally.best_home < 52:
+        tally.expanding = dequeue(loose)
+        if tally.expanding == NO_NODE:
+            return tally.nodes - lost
+        _expand(loose, state_of(loose.nodes[tally.expanding]))
+        make_visits(loose)
+    spent = tally.nodes - lost
+    forget_since(loose, lost)
+    return spent
+
+
+@helper
+def _expand(loose: Search, state: State) -> None:
+    layout = loose.layout
+    unmoved, home, built = unmoved_cards(state), home_cards(state), built_cards(state)
+    tops, spare = dealt_tops(layout, state), unmoved & layout.reserve
+    safe, gaps = safe_cards(layout.rules, home), layout.rules.columns - count(unmoved & layout.bottoms)
+    if not unmoved & layout.dealt:  # all that is left is built or at hand
+        visit(loose, State(0, ALL_CARDS, 0), 0)
+        return
+
+    movers = next_home_via(home, spare) & (tops | built)
+    if movers & safe:  # no seats are counted, as whatever lies on a safe card is safe and follows it
+        card = lowest(movers & safe)
+        visit(loose, loosened(layout, with_home(lifted(layout, state, card), only(card))), 0)
+        return
+    while movers:
+        card = lowest(movers)
+        movers = without_lowest(movers)
+        gone = only(card) | lower_in_suit(card)
+        if _all_have_seats(tops & ~gone, built & ~gone, spare & ~gone, gaps):
+            visit(loose, loosened(layout, with_home(lifted(layout, state, card), gone)), 0)
+
+    movers = tops
+    if layout.rules.worry_back:
+        movers |= foundation_tops(home) & ~safe & ~layout.reserve
+    while movers:
+        card = lowest(movers)
+        movers = without_lowest(movers)
+        if _all_have_seats(tops & ~only(card), built | only(card), spare, gaps):
+            visit(loose, loosened(layout, with_base(lifted(layout, state, card), only(card))), 0)
+
+
+@helper
+def _all_have_seats(tops: Cards, built: Cards, spare: Cards, gaps: int) -> bool:
+    """Going up from the aces, borrow a spare card wherever a class has more children than face-up cards."""
+    face_up, seated, to_borrow = class_sizes(tops | built), class_sizes(built), class_sizes(spare)
+    for aces in (0, 2):  # black aces go on red twos, and those on black threes; and the other way about
+        children = 0
+        for rank in range(13):
+            field = 4 * rank + (aces + 2 * rank) % 4
+            borrowed = max(0, children - (face_up >> field & 3))
+            if borrowed > to_borrow >> field & 3:
+                return False
+            children = (seated >> field & 3) + borrowed
+        gaps -= children
+    return gaps >= 0

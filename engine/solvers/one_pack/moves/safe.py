@@ -1,0 +1,29 @@
+"""Safe cards: those that no winning line needs in a column. See "Safe moves" in docs/solver.md."""
+
+from solistats.engine.compiled import Record, helper
+from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, SAME_COLOUR, SAME_SUIT
+from solistats.engine.rules.cards import ALL_CARDS, Cards, one_higher, recoloured, twins_of
+from solistats.engine.solvers.one_pack.search.state import kin_of, next_home
+
+_FIRST_RANK, _FIRST_TWO_RANKS = 0xF, 0xFF
+
+
+@helper
+def safe_cards(rules: Record, home: Cards) -> Cards:
+    """Of the cards that are home or next to go there, those that may be sent home and left there."""
+    ready = home | next_home(home)
+    # Where groups move, a child that is only ready may need the card, to carry others off to it.
+    one_below = one_higher(home if rules.group else ready) | _FIRST_RANK  # whose suit is so one rank below
+    if rules.build == SAME_SUIT:
+        safe = ALL_CARDS
+    elif rules.build == SAME_COLOUR:
+        safe = twins_of(one_below)
+    else:
+        safe = kin_of(one_below, 2) & kin_of(one_below, 3)
+        if rules.build == OPPOSITE_COLOUR:
+            safe &= twins_of(one_higher(one_below) | _FIRST_TWO_RANKS)
+            if not rules.worry_back:
+                safe |= one_higher(recoloured(home & twins_of(home)))
+        else:
+            safe &= twins_of(one_below)
+    return safe & ready

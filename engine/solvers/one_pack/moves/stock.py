@@ -1,0 +1,119 @@
+"""Which ordered talon cards the draws can bring to the top of the waste.
+
+A *reach* is a set of places in the layout's talon, with two more fields above it:
+
+    bits  53-58                 52           0-51
+          recycles used so far  FIRST_VISIT  places in reach without a counted recycle
+
+Recycles are counted only under a pass limit.
+"""
+
+from typing import TypeAlias
+
+from solistats.engine.compiled import helper
+from solistats.engine.compiled.intrinsics import highest, lowest
+from solistats.engine.referee.rulebook import NO_LIMIT
+from solistats.engine.rules.cards import Cards, without_lowest
+from solistats.engine.solvers.one_pack.search.layout import Layout
+
+Places: TypeAlias = int
+Reach: TypeAlias = int
+
+FIRST_VISIT = 1 << 52
+PLACES = FIRST_VISIT - 1
+ONE_RECYCLE = 1 << 53
+
+
+@helper
+def recycles_in(reach: Reach) -> int:
+    return reach // ONE_RECYCLE
+
+
+@helper
+def places_left(layout: Layout, unmoved: Cards) -> Places:
+    left = 0
+    for place in range(layout.talon_size):
+        left |= (unmoved & layout.talon[place] != 0) << place
+    return left
+
+
+@helper
+def cards_at(layout: Layout, places: Places) -> Cards:
+    cards = 0
+    while places:
+        cards |= layout.talon[lowest(places)]
+        places = without_lowest(places)
+    return cards
+
+
+@helper
+def drawn_from(stock: Places, draw: int) -> Places:
+    """The cards that come to the top as a stock is drawn to its end."""
+    if draw == 1:
+        return stock
+    tops = 1 << highest(stock) if stock else 0
+    while stock:
+        if draw == 3:  # the commonest, and far quicker with no loop
+            stock = without_lowest(without_lowest(stock))
+        else:
+            for _ in range(draw - 1):
+                stock = without_lowest(stock)
+        tops |= stock & -stock
+        stock = without_lowest(stock)
+    return tops
+
+
+@helper
+def reach_from(layout: Layout, left: Places, boundary: int, recycles: int) -> Reach:
+    """The reach when the places below `boundary` are the waste."""
+    waste = left & (1 << boundary) - 1
+    places = drawn_from(left ^ waste, layout.rules.draw)
+    if waste:
+        places |= 1 << highest(waste)
+    if layout.recycles_left == NO_LIMIT:
+        return places | drawn_from(left, layout.rules.draw)
+    return places | recycles * ONE_RECYCLE
+
+
+@helper
+def playable_places(layout: Layout, left: Places, reach: Reach) -> Places:
+    """The places in reach, and on a state's first visit those that cost one of the limited recycles."""
+    if reach & FIRST_VISIT and recycles_in(reach) < layout.recycles_left < NO_LIMIT:
+        return reach & PLACES | drawn_from(left, layout.rules.draw)
+    return reach & PLACES
+
+
+@helper
+def reach_after(layout: Layout, left: Places, reach: Reach, place: int) -> Reach:
+    """The reach once the card at a playable place has been played."""
+    recycles = recycles_in(reach) + (reach >> place & 1 == 0)
+    return reach_from(layout, left ^ 1 << place, place, recycles)
+
+
+@helper
+def takes_harmless_cards(layout: Layout, reach: Reach) -> bool:
+    """At draw 1, taking a talon card can only help. See "Harmless talon cards" in docs/solver.md."""
+    if layout.rules.draw != 1:
+        return False
+    return layout.is_solver or (recycles_in(reach) >= layout.recycles_left and not layout.rules.is_classic)
+
+
+@helper
+def up_to_first(layout: Layout, places: Places, cards: Cards) -> Places:
+    """The places as far as the first that holds one of these cards."""
+    kept = 0
+    while places:
+        kept |= 1 << lowest(places)
+        if layout.talon[lowest(places)] & cards:
+            break
+        places = without_lowest(places)
+    return kept
+
+
+@helper
+def nearest_cards(layout: Layout, left: Places, reach: Reach) -> Cards:
+    """At draw 1, the cards in reach that can be played without passing any by: the waste's, and the next."""
+    if not reach & PLACES:
+        return 0
+    onward = left & ~((1 << lowest(reach)) - 1)
+    return cards_at(layout, onward & ~without_lowest(without_lowest(onward)) & reach)

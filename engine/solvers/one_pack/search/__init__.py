@@ -1,0 +1,1 @@
+"""The search for a verdict. Start with `solve.py`."""

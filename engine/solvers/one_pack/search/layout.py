@@ -1,0 +1,194 @@
+"""What stays fixed through one search: the unmoved cards' places, and how the talon is treated.
+
+The *ordered* cards are the start of the talon, and come up as the draws bring them. The rest of the talon
+is the *reserve*, whose cards may be played at any time. That is exact for a talon that is all reserve at
+draw 1 with unlimited passes, and for one that is all ordered. Anything between is a relaxation.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from solistats.engine.compiled import Record, helper, inlined, record_type
+from solistats.engine.compiled.intrinsics import count, lowest, overwrite
+from solistats.engine.limits import SMALL_COLUMNS
+from solistats.engine.referee.position import Position, recycles_left
+from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, RULEBOOK, follows
+from solistats.engine.rules.cards import (
+    ALL_CARDS,
+    KING,
+    NO_CARD,
+    Card,
+    Cards,
+    kinship_of,
+    only,
+    rank_of,
+    without_lowest,
+)
+from solistats.engine.solvers.one_pack.search.costs import STYLES, Costs, style_for
+from solistats.engine.solvers.one_pack.search.state import (
+    State,
+    unmoved_cards,
+    with_base,
+    with_cell,
+    with_home,
+    with_link,
+)
+
+Layout: TypeAlias = Record
+
+LAYOUT = record_type(
+    rules=RULEBOOK,
+    twin_search=np.bool_,
+    # Whoever begins the search sets these five first.
+    is_solver=np.bool_,  # it wants a verdict, and not a choice of plans
+    is_counted=np.bool_,  # see counted_moves.py
+    is_suitless=np.bool_,  # see suitless_moves.py
+    is_eager=np.bool_,  # for tests: what waits for a large search begins at once
+    is_plain=np.bool_,  # twins are never alike, as every move counts
+    recycles_left=np.int64,
+    # The cards found in each; where groups move, up to its first face-up one.
+    columns=(np.int64, SMALL_COLUMNS),
+    top_at=(np.int64, (53, SMALL_COLUMNS)),  # the top unmoved card of a column that has so many
+    dealt_on=(np.int64, 52),  # by card: the one that it was found on, as a set
+    dealt_next=(np.int64, 52),  # by card: the one that was found on it, as a set
+    dealt_over=(np.int64, 52),  # by card: those that were found above it
+    face_down=np.int64,
+    bottoms=np.int64,
+    dealt=np.int64,  # the unmoved cards of all columns
+    blockers=np.int64,  # those that lie above a lower card
+    suit_blockers=np.int64,  # those that lie above a lower card of their own suit
+    # By card: the cards that prove to be built, or at a base, once it has left; and their codes.
+    settles=(np.int64, (52, 4)),
+    talon=(np.int64, 52),  # the ordered cards, each as a set
+    talon_size=np.int64,
+    ordered=np.int64,
+    reserve=np.int64,
+    costs=(np.int64, (len(STYLES), len(Costs._fields))),
+    style=np.int64,  # the row of `costs` that orders this search, unless the rules are classic
+    guide=(np.int64, 53),  # by their number, the unmoved cards on the way to an easier game's win
+    pull=np.int64,  # the cost of each card that is not as the guide has it
+    unseen=np.int64,  # cards that a fair player's search must not look at
+)
+
+
+@helper
+def twins_are_alike(rules: Record) -> bool:
+    """Whether any run may hop between twin parents, and only kings ever stand in a gap."""
+    if rules.cells or rules.whole_run or rules.group:
+        return False
+    return rules.build == OPPOSITE_COLOUR and rules.unit == OPPOSITE_COLOUR and rules.gap_takes != ALL_CARDS
+
+
+@helper
+def lay_out(layout: Layout, position: Position, ordered: int, unseen: Cards) -> State:
+    """Prepare a search whose first `ordered` talon cards keep their order. Returns its first state."""
+    overwrite(layout.rules, position.rules)
+    layout.twin_search = twins_are_alike(position.rules) and not layout.is_plain
+    layout.recycles_left = recycles_left(position)
+    layout.unseen, layout.face_down, layout.style = unseen, 0, style_for(position.rules)
+    layout.talon_size, layout.dealt, layout.pull = ordered, 0, 0
+    layout.ordered = layout.reserve = layout.bottoms = layout.blockers = layout.suit_blockers = 0
+    for index in range(position.talon_size):
+        card = only(position.talon[index])
+        if index < ordered:
+            layout.talon[index] = card
+            layout.ordered |= card
+        else:
+            layout.reserve |= card
+    for card in range(52):
+        layout.settles[card, 0] = 0
+
+    state = State(0, 0, ALL_CARDS)
+    for suit in range(4):
+        for rank in range(position.foundations[suit]):
+            state = with_home(state, only(4 * rank + suit))
+    for cell in range(position.rules.cells):
+        if position.cells[cell] != NO_CARD:
+            state = with_cell(state, only(position.cells[cell]))
+    for column in range(position.rules.columns):
+        state = _lay_out_column(layout, position, column, state)
+    layout.dealt &= unmoved_cards(state)
+    return state
+
+
+@helper
+def _lay_out_column(layout: Layout, position: Position, column: int, state: State) -> State:
+    cards, height, rules = position.rows[:, column], position.heights[column], position.rules
+    layout.columns[column] = layout.top_at[0, column] = 0
+    knows_parents = not (layout.twin_search or layout.is_counted)
+    run, codes = 0, State(0, 0, 0)  # the cards that are built as soon as the current one is uncovered
+    for row in range(height):
+        card = cards[row]
+        if row <= position.face_down[column] or not rules.group:
+            layout.columns[column] |= only(card)
+            layout.top_at[row + 1, column] = only(card)
+        layout.dealt |= only(card)
+        layout.dealt_on[card] = only(cards[row - 1]) if row else 0
+        layout.dealt_next[card] = only(cards[row + 1]) if row + 1 < height else 0
+        layout.dealt_over[card] = 0
+        layout.face_down |= only(card) if row < position.face_down[column] else 0
+        for lower in range(row):
+            layout.dealt_over[cards[lower]] |= only(card)
+            if rank_of(cards[lower]) < rank_of(card):
+                layout.blockers |= only(card)
+                if kinship_of(cards[lower], card) == 0:
+                    layout.suit_blockers |= only(card)
+        if row == 0:
+            layout.bottoms |= only(card)
+            settled = not layout.unseen & only(card) and (rank_of(card) == KING or knows_parents)
+            run = only(card) if settled and not (rules.group and position.face_down[column]) else 0
+        elif row > position.face_down[column] and follows(card, cards[row - 1], position.rules.build):
+            run |= only(card)
+            if knows_parents:
+                codes = with_link(codes, only(card), kinship_of(card, cards[row - 1]))
+        elif not rules.group:
+            layout.settles[card, 0] = run
+            layout.settles[card, 1], layout.settles[card, 2], layout.settles[card, 3] = codes
+            run, codes = 0, State(0, 0, 0)
+    return _recoded(state, run, codes)
+
+
+@helper
+def _recoded(state: State, cards: Cards, codes: State) -> State:
+    rest = with_base(state, cards)
+    return State(rest.linked | codes.linked, rest.high | codes.high, rest.low | codes.low)
+
+
+@helper
+def lifted(layout: Layout, state: State, card: Card) -> State:
+    """The state once a card has left its place, before it is given a new one."""
+    settles = layout.settles[card]
+    if settles[0] and unmoved_cards(state) & only(card):
+        return _recoded(state, settles[0], State(settles[1], settles[2], settles[3]))
+    return state
+
+
+@helper
+def dealt_tops(layout: Layout, state: State) -> Cards:
+    """The top unmoved card of each column. Built cards may lie on it."""
+    unmoved, tops = unmoved_cards(state), 0
+    for column in range(layout.rules.columns):
+        tops |= layout.top_at[count(unmoved & layout.columns[column]), column]
+    return tops
+
+
+@helper
+def found_under(layout: Layout, cards: Cards) -> Cards:
+    """The cards that these were found lying on."""
+    return _neighbours(layout.dealt_on, cards)
+
+
+@helper
+def found_on(layout: Layout, cards: Cards) -> Cards:
+    """The cards that were found lying on these."""
+    return _neighbours(layout.dealt_next, cards)
+
+
+@inlined
+def _neighbours(by_card: np.ndarray, cards: Cards) -> Cards:
+    found = 0
+    while cards:
+        found |= by_card[lowest(cards)]
+        cards = without_lowest(cards)
+    return found

@@ -1,0 +1,180 @@
+"""The states met so far. Keys are compared whole, and nothing is ever evicted.
+
+A slot of the hash table is 0, or holds part of a state's hash and its first node:
+
+    bits  32-63  0-31
+          hash   node + 1
+"""
+
+from solistats.engine.compiled import Record, helper, inlined
+from solistats.engine.compiled.intrinsics import count, prefetch
+from solistats.engine.solvers.one_pack.moves.stock import FIRST_VISIT, ONE_RECYCLE, Reach, recycles_in
+from solistats.engine.solvers.one_pack.search.frontier import crowd_of, enqueue, join_crowd, scrambled
+from solistats.engine.solvers.one_pack.search.memory import grown, is_crowded
+from solistats.engine.solvers.one_pack.search.records import (
+    FEWEST_SLOTS,
+    MOST_CROWDS,
+    MOST_WAITING,
+    NO_NODE,
+    Search,
+)
+from solistats.engine.solvers.one_pack.search.state import State, home_cards
+
+_NODE_BITS = 0xFFFFFFFF
+
+
+@helper
+def state_of(node: Record) -> State:
+    return State(node.linked, node.high, node.low)
+
+
+@helper
+def _hash(state: State) -> int:
+    return scrambled(scrambled(scrambled(state.low) + state.high) + state.linked)
+
+
+@inlined
+def visit(search: Search, state: State, reach: Reach) -> None:
+    """Note a state for `make_visits`. By then its slot has had time to reach the processor's cache."""
+    tally, hashed = search.tally, _hash(state)
+    prefetch(search.slots, hashed & tally.slots - 1)
+    noted = tally.visits[tally.waiting]
+    noted[0], noted[1], noted[2], noted[3], noted[4] = state.linked, state.high, state.low, reach, hashed
+    tally.waiting += 1
+    if tally.waiting == MOST_WAITING:
+        make_visits(search)
+
+
+@helper
+def make_visits(search: Search) -> None:
+    for index in range(search.tally.waiting):
+        noted = search.tally.visits[index]
+        _admit(search, State(noted[0], noted[1], noted[2]), noted[3], noted[4])
+    search.tally.waiting = 0
+
+
+@inlined
+def _admit(search: Search, state: State, reach: Reach, hashed: int) -> None:
+    """Queue a state, unless earlier visits with no more recycles had all its talon cards in reach."""
+    tally, nodes, slots = search.tally, search.nodes, search.slots
+    recycles = recycles_in(reach)
+    fresh = reach % ONE_RECYCLE | FIRST_VISIT
+    slot = hashed & tally.slots - 1
+    first, is_spare_pass_best = -1, search.layout.is_solver and search.layout.rules.draw == 1
+    while slots[slot]:
+        if (slots[slot] ^ hashed) & ~_NODE_BITS == 0:
+            index = (slots[slot] & _NODE_BITS) - 1
+            earlier = nodes[index]
+            if state_of(earlier) == state and recycles_in(earlier.reach) <= recycles:
+                fresh &= ~earlier.covered
+                if not fresh or (recycles_in(earlier.reach) < recycles and is_spare_pass_best):
+                    return
+                if recycles_in(earlier.reach) == recycles:
+                    first = index
+        slot = slot + 1 & tally.slots - 1
+
+    index = tally.nodes
+    if index >= tally.room:
+        tally.overflowed = True
+        return
+    tally.nodes += 1
+    node = nodes[index]
+    node.linked, node.high, node.low = state
+    node.reach = fresh | recycles * ONE_RECYCLE
+    node.parent = tally.expanding
+    node.covered = 0
+    if first < 0:
+        first = index
+        slots[slot] = hashed & ~_NODE_BITS | index + 1
+    nodes[first].covered |= fresh
+    enqueue(search, index, state, reach)
+    if count(home_cards(state)) > tally.best_home:
+        tally.best, tally.best_home = index, count(home_cards(state))
+    if is_crowded(tally.nodes, tally.slots):
+        _resize(search, grown(tally.slots))
+
+
+@helper
+def node_of(search: Search, state: State) -> int:
+    """A state's node, or NO_NODE, in a search that keeps one node to a state."""
+    return (search.slots[_slot_of(search, state)] & _NODE_BITS) - 1
+
+
+@helper
+def replace_node(search: Search, state: State) -> int:
+    """Give a state a new node, in place of any that it has. NO_NODE if there is no room."""
+    tally, index, earlier = search.tally, search.tally.nodes, node_of(search, state)
+    if index >= tally.room:
+        tally.overflowed = True
+        return NO_NODE
+    if earlier != NO_NODE:
+        search.nodes[earlier].covered = 0
+    node = search.nodes[index]
+    node.linked, node.high, node.low = state
+    node.covered = FIRST_VISIT
+    search.slots[_slot_of(search, state)] = _hash(state) & ~_NODE_BITS | index + 1
+    tally.nodes += 1
+    if is_crowded(tally.nodes, tally.slots):
+        _resize(search, grown(tally.slots))
+    return index
+
+
+@helper
+def is_replaced(search: Search, index: int) -> bool:
+    return search.nodes[index].covered == 0
+
+
+@helper
+def forget_since(search: Search, first: int) -> None:
+    """Undo the latest visits, in a search that has no stock order and so one node to a state."""
+    for index in range(search.tally.nodes - 1, first - 1, -1):  # last first, which breaks no run of slots
+        state = state_of(search.nodes[index])
+        search.slots[_slot_of(search, state)] = 0
+        search.crowds[crowd_of(search, state)] -= 1
+    search.tally.nodes, search.tally.overflowed = first, False
+
+
+@helper
+def _slot_of(search: Search, state: State) -> int:
+    """The slot that holds a state, or else the empty one where it would go."""
+    slots, hashed = search.slots, _hash(state)
+    slot = hashed & search.tally.slots - 1
+    while slots[slot] and (
+        (slots[slot] ^ hashed) & ~_NODE_BITS
+        or state_of(search.nodes[(slots[slot] & _NODE_BITS) - 1]) != state
+    ):
+        slot = slot + 1 & search.tally.slots - 1
+    return slot
+
+
+@helper
+def prefetch_slot(search: Search, state: State) -> None:
+    prefetch(search.slots, _hash(state) & search.tally.slots - 1)
+
+
+@helper
+def clear_visited(search: Search) -> None:
+    search.tally.searched += search.tally.nodes
+    search.tally.nodes = 0
+    search.tally.best_home = -1
+    search.tally.overflowed = False
+    _resize(search, FEWEST_SLOTS)
+
+
+@helper
+def _resize(search: Search, size: int) -> None:
+    slots = search.slots
+    search.tally.slots = size
+    for slot in range(size):
+        slots[slot] = 0
+    for crowd in range(min(size, MOST_CROWDS)):
+        search.crowds[crowd] = 0
+    for index in range(search.tally.nodes):
+        node = search.nodes[index]
+        join_crowd(search, state_of(node))
+        if node.covered:
+            hashed = _hash(state_of(node))
+            slot = hashed & size - 1
+            while slots[slot]:
+                slot = slot + 1 & size - 1
+            slots[slot] = hashed & ~_NODE_BITS | index + 1

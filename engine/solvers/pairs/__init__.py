@@ -1,0 +1,1 @@
+"""The solver for Pyramid. Start with `solver.py`."""

@@ -1,0 +1,119 @@
+"""Hints for a person: one step at a time, a safe move home first, and from nothing but the cards seen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import takewhile
+from typing import NamedTuple
+
+from solistats.engine.judging.advice import is_safe, recommended_moves, safe_move
+from solistats.engine.notation.move_text import card_label, move_text
+from solistats.engine.notation.narration import move_in_words
+from solistats.engine.referee.board import Board
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import DRAW, PAIR, RECYCLE, Move, move_to, moved_card, target_pile
+from solistats.engine.referee.position import HOME
+from solistats.engine.rules.cards import NO_CARD, Card, partner_of
+
+
+@dataclass(frozen=True)
+class Hint:
+    moves: list[str]
+    words: str
+    _position: Board = field(repr=False)
+
+
+class _Plan(NamedTuple):
+    line: list[Move]
+    steps: dict[Board, int]  # how much of the line has been played at each position on the way
+    sent_home: frozenset[Card]  # by the safe moves that have broken in on it, or on the plans before it
+
+
+class Hinter:
+    """It keeps to a plan while that is followed, as a new plan at every step could go round in circles."""
+
+    def __init__(self) -> None:
+        self._plan = _Plan([], {}, frozenset())  # replaced whole, as several threads may ask
+
+    def hint(self, game: Moment, node_limit: int) -> Hint | None:
+        if game.won:
+            return None
+        view, here, plan = game.as_seen(), position_seen(game), self._plan
+        line, sent_home = (
+            (plan.line[plan.steps[here] :], plan.sent_home) if here in plan.steps else ([], frozenset())
+        )
+        safe = safe_move(view)
+        if safe is not None and not (line and moved_card(safe) in sent_home):  # or the plan needs it back
+            line, sent_home = _mended(view, [safe, *line]) or [safe], sent_home | {moved_card(safe)}
+        elif not (line := line or recommended_moves(view, node_limit)):
+            return None
+        self._plan = _Plan(line, _steps(view, line), sent_home)
+        moves = list(takewhile(lambda move: move >= DRAW, line)) or line[:1]
+        words = _why_draw(view, moves, line) if moves[0] >= DRAW else move_in_words(view, moves[0])
+        why = ": it is safe there" if moves == [safe] else ""
+        return Hint(list(map(move_text, moves)), f"{words}{why}.", here)
+
+
+def position_seen(game: Moment) -> Board:
+    return game.as_seen().board.as_key(game.rules)
+
+
+def _steps(view: Moment, line: Sequence[Move]) -> dict[Board, int]:
+    steps = {view.board.as_key(view.rules): 0}
+    for played, move in enumerate(line, 1):
+        view = view.after([move])
+        steps[view.board.as_key(view.rules)] = played
+    return steps
+
+
+def _mended(view: Moment, line: Sequence[Move]) -> list[Move]:
+    """The line with each safe card sent home and left there, or nothing if it then fails."""
+    mended = []
+    for move in line:
+        if move < DRAW and is_safe(view, card := moved_card(move)):
+            if card in view.board.home:
+                continue
+            move = move_to(card, HOME) if view.then(move_to(card, HOME)) else move
+        if not (after := view.then(move)):
+            return []
+        view = after
+        mended.append(move)
+    return mended
+
+
+def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
+    end = view.after(draws).board
+    start = "Turn the waste over and draw" if draws[0] == RECYCLE else "Draw"
+    if draws == [RECYCLE]:
+        return move_in_words(view, RECYCLE)
+    if view.rules.rest == "columns":
+        return "Deal a card onto each column: there is nothing better to do first"
+    if view.rules.clears:
+        return _why_draw_to_clear(view, start, end, line[len(draws) :])
+    if NO_CARD in end.waste:
+        if view.rules.passes is None and not end.stock and len(draws) > 1:
+            return "Look through the stock: you may go through it again, so it helps to know what is there"
+        return f"{start} to see a new card"
+    if not end.waste:
+        return f"{start} to the end of the stock, then turn the waste over"
+    top, then = end.waste[-1], line[len(draws) :]
+    why = ", so that you can play it" if top in map(moved_card, then) else ""
+    return f"{start} until {card_label(top)} is on top of the waste{why}"
+
+
+def _why_draw_to_clear(view: Moment, start: str, end: Board, then: list[Move]) -> str:
+    """In a game of pairs, the card to be played next may be the waste's top or the stock's."""
+    tops = {"chain": end.cleared[-1:]}
+    if view.rules.goal == "pairs":
+        tops = {"waste": end.waste[-1:], "stock": end.stock[:1]}
+    for pile, top in tops.items():
+        if then and top and NO_CARD not in top and (pile == "chain" or top[0] in _cards_of(then[0])):
+            deed = "play on it" if pile == "chain" else "remove it"
+            return f"{start} until {card_label(top[0])} is on top of the {pile}, so that you can {deed}"
+    if min(view.legal_moves()) < DRAW:
+        return f"{start}: the cards that you could play now are better kept for later"
+    return f"{start}: no card can be played"
+
+
+def _cards_of(move: Move) -> set[Card]:
+    card, target = moved_card(move), target_pile(move)
+    return {card, partner_of(card, target - PAIR)} if target >= PAIR else {card}

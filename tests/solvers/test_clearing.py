@@ -1,0 +1,172 @@
+"""The searchers for pairs and chains, against searches that prune nothing."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from examples import LARGE_VARIANTS, any_endgame, any_rules, dealt
+from plain_search import Plain
+
+from solistats.engine import solve
+from solistats.engine.errors import InputError
+from solistats.engine.referee.moves import DRAW
+from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.chain.solver import Chain
+from solistats.engine.solvers.choosing import searcher_for
+from solistats.engine.solvers.pairs.solver import Pairs
+
+PYRAMID = find_variant("pyramid")
+PAIRS, CHAIN = Pairs(1_000_000), Chain(1_000_000)
+BOTH = pytest.mark.parametrize("searcher", [PAIRS, CHAIN], ids=["pairs", "chain"])
+
+
+def some_rules(searcher, rng):
+    built_in = [rules for rules in LARGE_VARIANTS if searcher.serves(rules)]
+    rules = rng.choice(built_in) if rng.random() < 0.3 else any_rules(rng, searcher.serves)
+    return rules.adjusted(passes=rng.choice([1, 1, 2, 2, 3, "unlimited"])) if rules.has_waste else rules
+
+
+def late_game(rules, rng, cards_left):
+    """A made-up endgame, or a deal played at random until it is as small, with moves passed over."""
+    if rng.random() < 0.4:
+        return any_endgame(rules, rng, cards_left)
+    game, eagerness = dealt(rules, rng.randrange(2**32)), rng.choice([0.6, 0.9, 1])
+    while not game.won and 52 - game.position.cleared_size > cards_left and (moves := game.legal_moves()):
+        removals = [move for move in moves if move < DRAW]
+        game = game.then(rng.choice(removals if removals and rng.random() < eagerness else moves))
+        if game.recycles > 5:
+            break
+    return game
+
+
+def every_end(start, most):
+    """Each position that can be reached, with a shortest line to it; or None if there are too many."""
+    known, level = {}, [(start, [])]
+    while level:
+        after = []
+        for game, line in level:
+            state = game.position
+            gone = frozenset(state.cleared[: state.cleared_size].tolist())
+            top = game.board.cleared[-1:] if game.rules.goal == "chain" else None
+            key = gone, top, int(state.waste), game.rules.passes and game.recycles
+            if key not in known:
+                known[key] = game, line
+                after += [] if game.won else [(game.then(move), [*line, move]) for move in game.legal_moves()]
+            if len(known) > most:
+                return None
+        level = after
+    return list(known.values())
+
+
+def can_optimize_score(rules):
+    try:
+        searcher_for(rules).check_aim(rules, "score")
+    except InputError:
+        return False
+    return True
+
+
+def check_verdicts(searcher, rng, games, choose_rules=some_rules):
+    plain, met = Plain(20_000), Counter()
+    for _ in range(games):
+        game = late_game(choose_rules(searcher, rng), rng, rng.randint(10, 44))
+        found, expected = searcher.solve(game), plain.solve(game)
+        assert game.after(found.line).won != found.is_unwinnable
+        if expected.is_unwinnable or game.after(expected.line).won:
+            assert found.is_unwinnable == expected.is_unwinnable, (game.rules.as_dict(), game.board)
+            met[game.rules.shape, found.is_unwinnable] += 1
+    return met
+
+
+def check_best_lines(searcher, rng, games, choose_rules=some_rules):
+    met = Counter()
+    for _ in range(games):
+        game = late_game(choose_rules(searcher, rng), rng, rng.randint(8, 26))
+        if (ends := every_end(game, 600)) is None:
+            continue
+        wins = [line for end, line in ends if end.won]
+        line = np.array(wins[-1], np.int32) if wins else searcher.solve(game).line
+        if wins:
+            best = searcher.improve(game, line, "moves", 100_000)
+            assert best.is_proved and game.after(best.line).won
+            assert len(best.line) == len(wins[0]), (game.rules.as_dict(), game.board)
+            met["moves", len(best.line) < len(line)] += 1
+        if can_optimize_score(game.rules):
+            best = searcher.improve(game, line if wins else line[:0], "score", 100_000)
+            end, most = game.after(best.line), max((end.cards_home, end.score) for end, _ in ends)
+            assert best.is_proved
+            assert (end.cards_home, end.score) == most, (game.rules.as_dict(), game.board)
+            met["won" if wins else "lost", end.score > game.after(line).score] += 1
+    return met
+
+
+@pytest.mark.bounds
+@BOTH
+def test_verdicts_agree_with_the_plain_search(searcher):
+    met = check_verdicts(searcher, random.Random(0), 300)
+    assert len(met) == 6 and min(met.values()) > 3, met
+
+
+@pytest.mark.bounds
+@BOTH
+def test_best_lines_agree_with_a_list_of_every_position(searcher):
+    met = check_best_lines(searcher, random.Random(0), 200)
+    assert {("moves", True), ("won", False), ("lost", True)} <= set(met), met
+
+
+def clearing_the_stock(searcher, rng):
+    return replace(some_rules(searcher, rng), clear_stock=True)
+
+
+def test_verdicts_and_best_lines_agree_where_the_stock_must_be_cleared():
+    met = check_verdicts(PAIRS, random.Random(0), 300, clearing_the_stock)
+    assert len(met) == 6 and min(met.values()) > 3, met
+    met = check_best_lines(PAIRS, random.Random(0), 100, clearing_the_stock)
+    assert {("won", False), ("lost", True)} <= set(met), met
+
+
+def test_more_passes_never_lose_a_deal():
+    all_rules = [PYRAMID.adjusted(passes=passes) for passes in (1, 2, 3, 1000, "unlimited")]
+    assert {searcher_for(rules) for rules in all_rules} == {Pairs}
+    lost = np.array(
+        [[PAIRS.solve(dealt(rules, seed)).is_unwinnable for rules in all_rules] for seed in range(100)]
+    )
+    assert (lost[:, :-1] >= lost[:, 1:]).all()
+    assert (lost[:, -2] == lost[:, -1]).all()
+    assert lost[:, 0].sum() > lost[:, 1].sum() > lost[:, 2].sum() > 0
+
+
+@pytest.mark.parametrize("rules", [PYRAMID.adjusted(passes=2), find_variant("golf")], ids=str)
+def test_a_search_that_is_cut_short_proves_nothing(rules):
+    searcher = searcher_for(rules)(1_000_000)
+    for seed in range(30):
+        game = dealt(rules, seed)
+        whole = searcher.solve(game)
+        for limit in {1, whole.nodes // 2, whole.nodes - 1} & set(range(1, whole.nodes)):
+            found = type(searcher)(limit).solve(game)
+            assert not found.is_unwinnable and found.nodes <= limit
+        for aim in ("score",) if whole.is_unwinnable else ("score", "moves"):
+            hasty, best = (searcher.improve(game, whole.line, aim, effort) for effort in (3, 10**6))
+            assert game.after(hasty.line).cards_home >= game.after(whole.line).cards_home
+            assert hasty.nodes <= 3
+            assert not hasty.is_proved or len(hasty.line) == len(best.line)
+
+
+@pytest.mark.parametrize(
+    "points", [{"move": -1}, {"recycle": -20}, {"recycle": 1}, {"home": -1}, {"turn_over": -1}]
+)
+def test_points_that_depend_on_the_order_of_play_are_refused(points):
+    rules = find_variant({"name": "mine", "goal": "pairs", "shape": "pyramid", "points": points})
+    Pairs.check_aim(rules, "moves")
+    with pytest.raises(InputError, match="try --optimize moves"):
+        Pairs.check_aim(rules, "score")
+
+
+def test_a_short_line_has_the_fewest_moves_and_claims_nothing():
+    plain, short, best = (
+        solve(1, variant="pyramid", **options) for options in ({}, {"short": True}, {"optimize": "moves"})
+    )
+    assert len(plain.line) > len(short.line) == len(best.line)
+    assert (short.proved_best, best.proved_best) == (None, True)

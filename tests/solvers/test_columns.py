@@ -1,0 +1,103 @@
+"""The searcher for Spider and its kin, against the search that prunes nothing."""
+
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+from examples import LARGE_VARIANTS, any_endgame, any_rules, dealt
+from plain_search import Plain
+
+from solistats.engine import solve
+from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.columns.solver import Columns
+
+GAMES = [rules for rules in LARGE_VARIANTS if Columns.serves(rules)]
+
+
+def check_verdicts(rng, games, choose_rules, most_cards=22):
+    columns, plain, met = Columns(100_000), Plain(5000), Counter()
+    for _ in range(games):
+        game = any_endgame(choose_rules(rng), rng, rng.randint(6, most_cards))
+        found, expected = columns.solve(game), plain.solve(game)
+        is_won = game.after(found.line).won
+        if expected.is_unwinnable or game.after(expected.line).won:
+            case = game.rules.as_dict(), game.board
+            assert not (is_won if expected.is_unwinnable else found.is_unwinnable), case
+            met[game.rules.goal, "won" if is_won else "lost" if found.is_unwinnable else "unknown"] += 1
+    return met
+
+
+@pytest.mark.bounds
+def test_verdicts_agree_with_the_plain_search_under_any_rules():
+    met = check_verdicts(random.Random(0), 700, lambda rng: any_rules(rng, Columns.serves))
+    assert len(met) == 4 and min(met.values()) > 30, met
+
+
+def narrowed(rng):
+    """A built-in game, in so few columns that endings are often lost."""
+    rules = rng.choice(GAMES)
+    return replace(rules, columns=rules.columns[: rng.randint(3, 4)], face_down=None)
+
+
+def test_verdicts_agree_where_the_pruning_rules_bear():
+    met = check_verdicts(random.Random(0), 600, narrowed, most_cards=30)
+    assert len(met) == 4 and min(met.values()) > 20, met
+
+
+def test_verdicts_agree_where_only_the_top_card_or_the_whole_column_moves():
+    met = check_verdicts(random.Random(0), 400, lambda rng: replace(narrowed(rng), unit="top-or-column"), 30)
+    assert len(met) == 4 and min(met.values()) > 10, met
+
+
+@pytest.mark.bounds
+@pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant)
+def test_whole_deals_are_won(rules):
+    columns, games = Columns(100_000), (dealt(rules, seed) for seed in range(30))
+    assert any(game.after(columns.solve(game).line).won for game in games)
+
+
+def test_no_deadlock_is_found_where_scorpion_can_be_won():
+    columns, plain, wins = Columns(100_000), Plain(3000), 0
+    for seed in range(300):
+        game = dealt(find_variant("scorpion"), seed)
+        if game.after(plain.solve(game).line).won:
+            wins += 1
+            assert game.after(columns.solve(game).line).won
+    assert wins > 10
+
+
+def test_a_search_that_is_cut_short_proves_nothing():
+    games, columns = (dealt(find_variant("easthaven"), seed) for seed in range(30)), Columns(20_000)
+    lost = [(game, found.nodes) for game in games if (found := columns.solve(game)).is_unwinnable]
+    assert lost
+    for game, nodes in lost:
+        assert Columns(nodes).solve(game).is_unwinnable
+        assert not Columns(nodes - 1).solve(game).is_unwinnable
+
+
+def test_a_run_may_need_to_split_before_it_goes_all_the_way_round():
+    rules = replace(
+        find_variant("klondike"),
+        variant="round",
+        build="any-suit",
+        gap="nothing",
+        wrap=True,
+        worry_back=False,
+        columns=(18, 17, 17),
+        face_down=(12, 12, 12),
+    )
+    board = """1: [2S] AH KS QS JS TS 9S 8S 7S 6S 5S 4S 3H
+    2: [KH QH JH TH 9H 8H 7H 6H 5H] 4H
+    3: [AS 2H] 3S
+    foundations: KC KD"""
+    assert solve(board, variant=rules, node_limit=100_000).outcome == "won"
+
+
+@pytest.mark.parametrize("variant", ["spider-2-suits", "spiderette"])
+def test_a_better_line_is_found_but_not_proved(variant):
+    first, shortest, richest = (
+        solve(1, variant=variant, optimize=aim, node_limit=50_000) for aim in (None, "moves", "score")
+    )
+    assert shortest.won and richest.won and not shortest.proved_best
+    assert len(shortest.line) < len(first.line) and richest.score >= first.score
