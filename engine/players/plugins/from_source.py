@@ -117,7 +117,7 @@ def is_own_file(path: str, origin: str) -> bool:
 
 @cache
 def _others_folders() -> list[Path]:
-    folders = [sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]), "/dev", "/etc", "/proc", "/sys"]
+    folders = [sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]), "/dev", "/etc", "/proc", "/sys"]
     return [Path(os.path.realpath(each)) for each in folders]
 
 
