@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -8,6 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import forking
 import pytest
 from hypothesis import settings
 
@@ -21,18 +21,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 COMMAND = str(Path(sysconfig.get_path("scripts"), "solistats"))
 
-# Most commands are forked from a process that has done the slow imports.
-_FORKS = multiprocessing.get_context("forkserver") if sys.platform == "linux" else None
-if _FORKS:
-    _FORKS.set_forkserver_preload(
-        [
-            "solistats.cli.main",
-            "solistats.analysis",
-            "solistats.engine.api.verifying",
-            "solistats.engine.api.one_deal",
-            "numba.np.arrayobj",
-        ]
-    )
+forking.fork_workers()
 
 
 def pytest_sessionstart(session):
@@ -70,7 +59,7 @@ class CommandLine:
         return subprocess.Popen(arguments, cwd=self.folder, encoding="utf-8", **pipes, **options)
 
     def __call__(self, words, *more, status=0, typed="", **options):
-        run = self._run_afresh if options or not _FORKS else self._run_forked
+        run = self._run_afresh if options or not forking.IS_AVAILABLE else self._run_forked
         returncode, stdout, stderr = run(words, more, typed, **options)
         assert returncode == status, stderr
         return subprocess.CompletedProcess(words, status, stdout, stderr)
@@ -87,7 +76,7 @@ class CommandLine:
         with tempfile.TemporaryDirectory() as streams:
             Path(streams, "stdin").write_text(typed, encoding="utf-8")
             arguments = [COMMAND, *words.split(), *map(str, more)]
-            process = _FORKS.Process(target=_be_the_command, args=(arguments, self.folder, streams))
+            process = forking.Process(target=_be_the_command, args=(arguments, self.folder, streams))
             process.start()
             process.join(240)
             process.kill()

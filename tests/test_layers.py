@@ -73,7 +73,9 @@ def test_the_analysis_knows_only_public_names_and_the_results_format():
 
 def test_the_commands_know_only_public_names():
     assert not {
-        name for name in used_by("cli") - PUBLIC if not name.startswith(("cli.", "engine.results.figures.totals."))
+        name
+        for name in used_by("cli") - PUBLIC
+        if not name.startswith(("cli.", "engine.results.figures.totals."))
     }
     for path in (ROOT / "cli").rglob("*.py"):
         assert not re.search(r"(?<!self)\._[a-z]", path.read_text(encoding="utf-8")), path
