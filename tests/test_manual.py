@@ -12,7 +12,7 @@ import pytest
 from conftest import COMMAND
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 CODE = re.compile(r"```(\w*)\n(.*?)```|`((?:solistats|python) [^`\n]+)`", re.DOTALL)
 SMALLER = {
     r"(--deals |deals=)[\d_]{3,}": r"\g<1>12",

@@ -1,4 +1,4 @@
-"""Tests, by ranks alone, that cards could still all join the chain. `docs/solver-chain.md` argues them."""
+"""Tests, by ranks alone, that cards could still all join the chain. `docs/solvers/chain.md` argues them."""
 
 import numpy as np
 

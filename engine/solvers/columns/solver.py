@@ -1,4 +1,4 @@
-"""The searcher for Spider, and every game of columns that is not small. See docs/solver-columns.md."""
+"""The searcher for Spider, and every game of columns that is not small. See docs/solvers/columns.md."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""The steps that a search of columns tries. `docs/solver-columns.md` argues those left out."""
+"""The steps that a search of columns tries. `docs/solvers/columns.md` argues those left out."""
 
 from typing import TypeAlias
 

@@ -1,4 +1,4 @@
-"""The depth-first search for the best line of pairs. See docs/solver-pairs.md.
+"""The depth-first search for the best line of pairs. See docs/solvers/pairs.md.
 
 A step is one pair or king, with the draws that lead to it and the kings that they meet.
 A line's *merit* is minus its moves; or else its points, and far more for each card that it clears.

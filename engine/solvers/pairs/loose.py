@@ -1,4 +1,4 @@
-"""The loose game of pairs, in which any talon card can be had at any time. See docs/solver-pairs.md."""
+"""The loose game of pairs, in which any talon card can be had at any time. See docs/solvers/pairs.md."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Which cards may yet leave together. See docs/solver-pairs.md.
+"""Which cards may yet leave together. See docs/solvers/pairs.md.
 
 A *grid* has a bit for each of the 16 pairs of two ranks that add to 13, by the lower card's suit and the
 higher's. A win picks one bit in each row and column of each grid.

@@ -1,4 +1,4 @@
-"""The depth-first search that clears the most of a tableau of pairs. See docs/solver-pairs.md.
+"""The depth-first search that clears the most of a tableau of pairs. See docs/solvers/pairs.md.
 
 Kings leave on sight, and every step takes a card from the tableau. Where the stock must be cleared too, what
 is left of it after the last step must pair off by itself.

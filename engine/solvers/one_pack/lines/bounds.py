@@ -1,4 +1,4 @@
-"""The least that any way on from a position can cost. docs/solver-lines.md argues each bound.
+"""The least that any way on from a position can cost. docs/solvers/lines.md argues each bound.
 
 A line's *cost* is its moves, or its score negated.
 """

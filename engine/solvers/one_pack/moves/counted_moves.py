@@ -2,7 +2,7 @@
 
 It forgets which parent holds a built card, and asks only that the built cards could be seated somehow.
 A *deed* is a card's move to a seat, or its going home. Without worry-back each is done at most once, and
-only a *stubborn* set of them is tried. See docs/solver-relaxations.md.
+only a *stubborn* set of them is tried. See docs/solvers/relaxations.md.
 """
 
 from typing import NamedTuple

@@ -92,7 +92,7 @@ def run_heads(layout: Layout, state: State, exposed: Cards) -> Cards:
 
 @helper
 def runs_need_not_split(rules: Record) -> bool:
-    """Whether a run need only be split to send home the card beneath. See "Part runs" in docs/solver.md."""
+    """Whether a run need only be split to send home the card beneath. See "Part runs" in docs/solvers/klondike.md."""
     return rules.unit == rules.build != OTHER_SUIT and not (rules.cells or rules.group)
 
 
@@ -129,7 +129,7 @@ def seatable_links(layout: Layout, state: State, exposed: Cards) -> Cards:
 
 @inlined
 def _chain_starts(layout: Layout, fits_gap: Cards) -> Cards:
-    """The helpers that may be laid in a gap. See "No chain in a gap" in docs/solver.md."""
+    """The helpers that may be laid in a gap. See "No chain in a gap" in docs/solvers/klondike.md."""
     return 0 if fits_gap == ALL_CARDS and layout.is_solver else fits_gap
 
 

@@ -1,4 +1,4 @@
-"""Safe cards: those that no winning line needs in a column. See "Safe moves" in docs/solver.md."""
+"""Safe cards: those that no winning line needs in a column. See "Safe moves" in docs/solvers/klondike.md."""
 
 from solistats.engine.compiled import Record, helper
 from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, SAME_COLOUR, SAME_SUIT

@@ -92,7 +92,7 @@ def reach_after(layout: Layout, left: Places, reach: Reach, place: int) -> Reach
 
 @helper
 def takes_harmless_cards(layout: Layout, reach: Reach) -> bool:
-    """At draw 1, taking a talon card can only help. See "Harmless talon cards" in docs/solver.md."""
+    """At draw 1, taking a talon card can only help. See "Harmless talon cards" in docs/solvers/klondike.md."""
     if layout.rules.draw != 1:
         return False
     return layout.is_solver or (recycles_in(reach) >= layout.recycles_left and not layout.rules.is_classic)

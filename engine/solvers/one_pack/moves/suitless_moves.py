@@ -1,7 +1,7 @@
 """Moves of the suitless game, a relaxation for rules where cards move singly onto any suit.
 
 It forgets which of a rank's built cards lies where, so any of them may go home from the place of another.
-A state names them in a fixed order. See docs/solver-relaxations.md.
+A state names them in a fixed order. See docs/solvers/relaxations.md.
 """
 
 from solistats.engine.compiled import helper

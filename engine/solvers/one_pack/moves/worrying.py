@@ -1,4 +1,4 @@
-"""Which cards are worth taking back from the foundations. See "Lazy worrying back" in docs/solver.md."""
+"""Which cards are worth taking back from the foundations. See "Lazy worrying back" in docs/solvers/klondike.md."""
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.rules.cards import Cards, one_higher

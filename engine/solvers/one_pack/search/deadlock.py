@@ -1,6 +1,6 @@
 """Deadlocks: positions in which some cards could not move, even if no move ever spoiled another.
 
-The test grows the set of all that could ever happen, round by round. See "Deadlocks" in docs/solver.md.
+The test grows the set of all that could ever happen, round by round. See "Deadlocks" in docs/solvers/klondike.md.
 """
 
 from solistats.engine.compiled import Record, helper, inlined
