@@ -4,33 +4,79 @@ The code is named by text, and imported when it is first wanted, so a run loads 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from solistats.engine.rules.rules import Rules
 
 
+class Drawing(NamedTuple):
+    """What sets a family's table apart. Its columns, cells and reserve are drawn from the rules."""
+
+    home: Literal["foundations", "chain", "one pile"] = "foundations"  # where the cards that leave play lie
+    shows_stock: bool = False  # the stock's top card lies face up
+    fans_waste: bool = False  # three cards of the waste show, even at draw 1
+
+
 class Family(NamedTuple):
     has: Callable[[Rules], bool]
-    solver: str
-    planner: str
+    solver: str  # a class in solvers/
+    planner: str  # a class in players/planners/
+    features: str  # which set of analysis/features/ describes its deals
+    drawing: Drawing = Drawing()
 
 
-FAMILIES = (
-    Family(lambda rules: rules.is_small, "one_pack.solver:OnePack", "one_pack.planner:OnePackPlanner"),
-    Family(lambda rules: rules.goal == "chain", "chain.solver:Chain", "clearing.planner:ClearingPlanner"),
-    Family(lambda rules: rules.goal == "pairs", "pairs.solver:Pairs", "clearing.planner:ClearingPlanner"),
-    Family(lambda rules: True, "columns.solver:Columns", "columns.planner:ColumnPlanner"),
-)
+# Rules belong to the first family that has them.
+FAMILIES = {
+    "Klondike and FreeCell": Family(
+        lambda rules: rules.is_small,
+        solver="one_pack.solver:OnePack",
+        planner="one_pack.planner:OnePackPlanner",
+        features="building",
+        drawing=Drawing(fans_waste=True),
+    ),
+    "Golf": Family(
+        lambda rules: rules.goal == "chain",
+        solver="chain.solver:Chain",
+        planner="clearing.planner:ClearingPlanner",
+        features="chain",
+        drawing=Drawing("chain"),
+    ),
+    "Pyramid": Family(
+        lambda rules: rules.goal == "pairs",
+        solver="pairs.solver:Pairs",
+        planner="clearing.planner:ClearingPlanner",
+        features="pairs",
+        drawing=Drawing("one pile", shows_stock=True),
+    ),
+    "Spider": Family(
+        lambda rules: rules.goal == "whole-suits",
+        solver="columns.solver:Columns",
+        planner="columns.planner:ColumnPlanner",
+        features="suits",
+    ),
+    "Other games of columns": Family(
+        lambda rules: True,
+        solver="columns.solver:Columns",
+        planner="columns.planner:ColumnPlanner",
+        features="building",
+    ),
+}
 
 
 def family_of(rules: Rules) -> Family:
-    return next(family for family in FAMILIES if family.has(rules))
+    return next(family for family in FAMILIES.values() if family.has(rules))
 
 
 def solver_class(rules: Rules) -> Any:
-    return resolve_name(f"solistats.engine.solvers.{family_of(rules).solver}")
+    return _imported(f"solvers.{family_of(rules).solver}")
 
 
 def planner_class(rules: Rules) -> Any:
-    return resolve_name(f"solistats.engine.players.planners.{family_of(rules).planner}")
+    return _imported(f"players.planners.{family_of(rules).planner}")
+
+
+@lru_cache
+def _imported(name: str) -> Any:
+    return resolve_name(f"solistats.engine.{name}")

@@ -2,6 +2,8 @@
 
 import ast
 import re
+import tomllib
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from pathlib import Path
 
@@ -36,9 +38,15 @@ PUBLIC |= {"engine", "analysis", "analysis.plots"}
 
 
 def used_by(folder):
-    """Every name of solistats that the folder's code imports, or takes from `engine` or `analysis`."""
+    used = used_in((ROOT / folder).rglob("*.py"))
+    assert used
+    return used
+
+
+def used_in(paths):
+    """Every name of solistats that these files import, or take from `engine` or `analysis`."""
     used = set()
-    for path in (ROOT / folder).rglob("*.py"):
+    for path in paths:
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
                 assert not node.level, path
@@ -47,7 +55,6 @@ def used_by(folder):
                 used |= {each.name for each in node.names}
             elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") in ("engine", "analysis"):
                 used.add(f"solistats.{node.value.id}.{node.attr}")
-    assert used
     return {name.removeprefix("solistats.") for name in used if name.startswith("solistats.")}
 
 
@@ -60,10 +67,32 @@ def test_the_engine_imports_downwards():
         )
 
 
+def test_no_modules_import_each_other_in_a_circle():
+    paths = [path for folder in ("analysis", "cli", "engine") for path in (ROOT / folder).rglob("*.py")]
+    modules = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in paths}
+    imports = {
+        module: {each for name in used_in([path]) for each in (name, name.rpartition(".")[0])}
+        & modules.keys()
+        for module, path in modules.items()
+    }
+    assert len(list(TopologicalSorter(imports).static_order())) == len(modules)
+
+
+def test_each_folder_can_be_read_at_a_glance_and_is_installed():
+    packages = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    folders = [
+        path.parent for top in ("analysis", "cli", "engine") for path in (ROOT / top).rglob("__init__.py")
+    ]
+    assert {".".join(["solistats", *each.relative_to(ROOT).parts]) for each in folders} <= set(packages)
+    for folder in folders:
+        assert sum(path.is_file() and path.stem != "__init__" for path in folder.iterdir()) <= 16, folder
+
+
 def test_the_analysis_knows_only_public_names_and_the_results_format():
     allowed = (
         "analysis.",
         "engine.results.",
+        "engine.families.",
         "engine.options.",
         "engine.rules.settings.",
         "engine.judging.grading.",

@@ -8,7 +8,7 @@ from solistats.analysis.features.openings import ACE, KING, Features, Openings
 
 
 def _are_mates(deal: Openings, ranks: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Partners, which add to 13, or else neighbours on the chain."""
+    """Whether the ranks go together: as partners that add to 13, or as neighbours on the chain."""
     if deal.rules.goal == "pairs":
         return ranks + others == KING - 1
     step = abs(ranks - others)

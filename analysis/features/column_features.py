@@ -1,4 +1,4 @@
-"""Things to count in an opening deal, where cards are built in columns; and the choice for each game."""
+"""Things to count in the opening deal of a game of columns, and which features each family has."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +8,7 @@ import pandas as pd
 from solistats.analysis.features.clearing_features import CHAIN_FEATURES, PAIR_FEATURES
 from solistats.analysis.features.openings import ACE, KING, TEN, THREE, Features, Openings
 from solistats.engine import Rules
+from solistats.engine.families import family_of
 
 
 def _buried_twins(deal: Openings) -> Iterator[np.ndarray]:
@@ -58,7 +59,7 @@ BUILDING_FEATURES: Features = {
         lambda deal: (deal.fits(card, deal.under(card)[:-1]) for card in deal.cards),
     ),
     "self_blocked": (
-        "Cards above a parent and a lower suit-mate",
+        "Cards above a parent and a lower one of their suit",
         lambda deal: (
             deal.fits(card, deal.under(card)) & deal.suited(card, deal.under(card), np.less)
             for card in deal.cards
@@ -104,12 +105,17 @@ SUIT_FEATURES: Features = {name: BUILDING_FEATURES[name] for name in _ALSO_IN_SU
     ),
     "last_deal_pairs": ("Cards at the stock's end that fit one another", _last_deal_pairs),
 }
+_SETS = {
+    "building": BUILDING_FEATURES,
+    "suits": SUIT_FEATURES,
+    "pairs": PAIR_FEATURES,
+    "chain": CHAIN_FEATURES,
+}
 FEATURES = BUILDING_FEATURES | SUIT_FEATURES | PAIR_FEATURES | CHAIN_FEATURES
 
 
 def features_for(rules: Rules) -> list[str]:
-    by_goal = {"whole-suits": SUIT_FEATURES, "pairs": PAIR_FEATURES, "chain": CHAIN_FEATURES}
-    return list(by_goal.get(rules.goal, BUILDING_FEATURES))
+    return list(_SETS[family_of(rules).features])
 
 
 def count_features(decks: pd.Series, rules: Rules, names: Iterable[str] | None = None) -> pd.DataFrame:

@@ -13,7 +13,10 @@ ACE, THREE, TEN, KING = 0, 2, 9, 12
 
 
 class Openings:
-    """A card is a place in the dealing order. `rank` and `suit` are indexed by card, then by deal."""
+    """The same layout dealt from many decks.
+
+    A card here is a place in the dealing order. `rank` and `suit` are indexed by card, then by deal.
+    """
 
     def __init__(self, decks: pd.Series, rules: Rules) -> None:
         letters = letters_of(decks, rules.decks).reshape(-1, rules.deck_size, 2)
@@ -48,18 +51,18 @@ class Openings:
         return np.flatnonzero(self._covers[:, card])
 
     def fits(self, card: int, parents: np.ndarray) -> np.ndarray:
-        """Whether it could be built on any of them."""
+        """For each deal, whether the card could be built on any of the `parents`."""
         is_next = self.rank[parents] == (self.rank[card] + 1) % (13 if self.rules.wrap else 14)
         return (is_next & self._builds[self.suit[parents] ^ self.suit[card]]).any(axis=0)
 
     def suited(self, card: int, others: np.ndarray, order: Callable[..., np.ndarray]) -> np.ndarray:
-        """Whether any of them is of its suit, and in that order to it."""
+        """By deal, whether any of the `others` has the card's suit, and a rank in that `order` to it."""
         return ((self.suit[others] == self.suit[card]) & order(self.rank[others], self.rank[card])).any(
             axis=0
         )
 
     def can_play(self, card: int) -> np.ndarray:
-        """Home or to a column, if it is free."""
+        """For each deal, whether the card could go home or to a column, supposing that it is free."""
         has_seat = self.fits(card, self.tops)
         if 0 in self.rules.columns and self.rules.gap != "nothing":
             has_seat |= (self.rank[card] == KING) | (self.rules.gap == "any")

@@ -5,6 +5,7 @@ from functools import cache
 from math import ceil
 from typing import TypeAlias
 
+from solistats.engine.families import family_of
 from solistats.engine.rules.rules import Rules
 
 Point: TypeAlias = tuple[int, int]
@@ -37,7 +38,7 @@ def _left(slot: float) -> int:
 
 
 def _slots_across(rules: Rules) -> int:
-    """Of the tableau. Columns that never grow may stand in two rows."""
+    """How many cards wide the tableau is. Many columns stand in two rows, if they never grow."""
     if rules.places:
         return max(place.across for place in rules.places) // 2 + 1
     columns = len(rules.columns) + bool(rules.heel)
@@ -61,18 +62,19 @@ def _tableau(rules: Rules, indent: float, top: int, print_size: float) -> list[P
 
 
 def _foundation_slots(rules: Rules, slots: int) -> list[float]:
-    """At the right, with those of one suit together. A chain lies by its stock, or else in the middle."""
-    if rules.goal == "chain":
+    """Where the foundations lie: at the right, suit by suit. A chain lies by its stock, or in the middle."""
+    if (home := family_of(rules).drawing.home) == "chain":
         return [1 if rules.has_stock else (slots - 1) / 2]
-    suits = (0,) if rules.clears else rules.foundation_suits
+    suits = (0,) if home == "one pile" else rules.foundation_suits
     order = sorted(range(len(suits)), key=suits.__getitem__)
     return [slots - len(suits) + order.index(foundation) for foundation in range(len(suits))]
 
 
 @cache
 def places_of(rules: Rules) -> Places:
-    """The cells share the top row if they fit. The reserve has rows of its own."""
-    fanned = 3 if rules.is_small or rules.draw > 1 else 1
+    """Lay the table out. The cells share the top row if they fit, and a reserve has rows of its own."""
+    drawing = family_of(rules).drawing
+    fanned = 3 if drawing.fans_waste or rules.draw > 1 else 1
     first_cell, homes = (2 + (fanned > 1)) * rules.has_stock, 4 * rules.decks
     slots = max(_slots_across(rules), first_cell + homes, rules.cells, _FEWEST_SLOTS)
     print_size = (
@@ -90,7 +92,7 @@ def places_of(rules: Rules) -> Places:
     if reserve:
         top = reserve[-1][1] + CARD_HEIGHT + _CAPTION
     indent = (slots - _slots_across(rules)) / 2
-    has_button = rules.goal == "pairs" and rules.has_stock
+    has_button = drawing.shows_stock and rules.has_stock
     return Places(
         width=_left(slots - 1) + CARD_WIDTH + MARGIN,
         print_size=print_size,

@@ -21,9 +21,10 @@ def line_page(
     secret: bool = False,
     lost_at: int = 0,
 ) -> str:
-    """Each step stores the sprites that it changes. A `secret` page names no card until it is face up.
+    """The page's HTML. Each step stores only the sprites that it changes.
 
-    The last step tells the `ending`, whose first line heads the others. The move `lost_at` is marked.
+    The last step shows the `ending`, whose first line is its heading. The move `lost_at` is marked. A
+    `secret` page names no card until it is face up.
     """
     table, frames = table_svg(game.board, game.rules, blank=True), Sprites(game).frames(line, secret=secret)
     before = next(frames)

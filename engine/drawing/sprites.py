@@ -1,4 +1,7 @@
-"""A page has a sprite for each physical card. Copies are alike to the engine, and are told apart here."""
+"""A page draws each physical card as one sprite, and slides it from place to place.
+
+The engine does not tell a card's copies apart, so that is done here.
+"""
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -12,7 +15,7 @@ from solistats.engine.rules.cards import CARD_NAMES
 
 Sprite: TypeAlias = tuple[int, str, int, int, bool, str, int]
 
-# What shows two spots, a move apart, to be one card's. The surest comes first.
+# Ways to recognise the same physical card before and after a move, the surest first.
 _LIKENESSES: tuple[Callable[[Spot], Hashable], ...] = (
     lambda spot: (spot.card, spot.pile, spot.row, spot.x),
     lambda spot: (spot.card, spot.pile, spot.row),
@@ -21,13 +24,13 @@ _LIKENESSES: tuple[Callable[[Spot], Hashable], ...] = (
 
 
 def _as_dealt(laid: list[Spot]) -> list[int]:
-    """The spots' indexes, with the stock's next card first, as copies come and go in that order."""
+    """The spots' indexes with the stock reversed, as its copies are matched from the next card on."""
     stock = sum(spot.pile == "stock" for spot in laid)
     return [*reversed(range(stock)), *range(stock, len(laid))]
 
 
 def _followed(before: list[Spot], numbers: bytes, now: list[Spot]) -> bytes:
-    """The number of each spot's card `now`, from those `before`."""
+    """Match each card `now` with a card `before`, and return the sprite number of each."""
     left, arrived, found = _as_dealt(before), _as_dealt(now), {}
     for likeness in _LIKENESSES:
         waiting: defaultdict[Hashable, deque[int]] = defaultdict(deque)
@@ -45,7 +48,7 @@ def _followed(before: list[Spot], numbers: bytes, now: list[Spot]) -> bytes:
 
 
 class Sprites:
-    """Numbers each card by its spot at the start, which gives nothing away, and follows it along any line."""
+    """Follows each card along a line. A card is numbered by its first place, which does not give it away."""
 
     def __init__(self, start: Moment) -> None:
         self._start, self._first = start, spots(start.board, start.rules)
@@ -53,14 +56,14 @@ class Sprites:
         self._numbers = [bytes(range(len(self._first)))]  # at the start, and after each of its moves
 
     def frames(self, line: Sequence[Move], since: int = 0, *, secret: bool) -> Iterator[list[Sprite]]:
-        """After `since` moves, and after each later one. If `secret`, only face-up cards are named."""
+        """The sprites after `since` moves, and after each later one. If `secret`, no hidden card is named."""
         moment = self._start.after(line[:since])
         self._follow(line)
         for played in range(since, len(line) + 1):
             laid = spots(moment.board, moment.rules)
             if moment.rules.has_copies:
                 numbers = self._numbers[played]
-            else:  # its face tells a card, however far it has gone
+            else:  # without copies, a card's face is enough to recognise it
                 numbers = _followed(self._first, self._numbers[0], laid)
             yield [
                 (number, "" if secret and not spot.face_up else CARD_NAMES[spot.card], *spot[1:])
@@ -69,7 +72,7 @@ class Sprites:
             moment = moment.after(line[played : played + 1])
 
     def _follow(self, line: Sequence[Move]) -> None:
-        """From where it parts from the last."""
+        """Number the copies along a line, starting where it differs from the line that was last followed."""
         if not self._start.rules.has_copies:
             return
         same = sum(takewhile(bool, (one == other for one, other in zip(line, self._line, strict=False))))

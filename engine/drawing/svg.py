@@ -8,6 +8,7 @@ from typing import NamedTuple
 import jinja2
 
 from solistats.engine.drawing.places import CARD_HEIGHT, CARD_WIDTH, FACE_UP_PITCH, MARGIN, Point, places_of
+from solistats.engine.families import family_of
 from solistats.engine.notation.move_text import SUIT_SYMBOLS, card_label
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import NO_CARD, PACK, Card, suit_of
@@ -28,18 +29,18 @@ class Spot(NamedTuple):
 
 
 def spots(board: Board, rules: Rules) -> list[Spot]:
-    """Lower cards come first, and the stock's before all others."""
+    """Where each card is drawn, in drawing order: the stock first, and each pile from the bottom up."""
     return [*_beside_the_tableau(board, rules), *_in_the_tableau(board, rules)]
 
 
 def _beside_the_tableau(board: Board, rules: Rules) -> Iterator[Spot]:
-    places = places_of(rules)
+    places, drawing = places_of(rules), family_of(rules).drawing
     for row, card in enumerate(reversed(board.stock)):
-        yield Spot(card, *places.stock, rules.goal == "pairs" and row == len(board.stock) - 1, "stock", row)
+        yield Spot(card, *places.stock, drawing.shows_stock and row == len(board.stock) - 1, "stock", row)
     first_fanned, (x, y) = max(0, len(board.waste) - places.fanned), places.waste
     for row, card in enumerate(board.waste):
         yield Spot(card, x + _WASTE_PITCH * max(0, row - first_fanned), y, True, "waste", row)
-    homes = [list(board.cleared)] if rules.clears else board.foundation_piles
+    homes = board.foundation_piles if drawing.home == "foundations" else [list(board.cleared)]
     for home, point in zip(homes, places.foundations, strict=True):
         yield from (Spot(card, *point, True, "F", row) for row, card in enumerate(home))
     for pile, cards, points in (("C", board.cells, places.cells), ("reserve", board.reserve, places.reserve)):
@@ -71,9 +72,9 @@ def table_size(laid: list[Spot], rules: Rules) -> tuple[int, int]:
 
 
 def _marked_slots(board: Board, rules: Rules) -> list[tuple[Point, str, str]]:
-    """The stock's and the foundations', each with what it shows when empty, and its pile."""
+    """The outlines of the stock and the foundations, each with its symbol and the name of its pile."""
     places, base = places_of(rules), card_label(4 * board.base)[:-1] * (rules.base == "dealt")
-    marks = [""] if rules.clears else [base + SUIT_SYMBOLS[suit] for suit in rules.foundation_suits]
+    marks = [base + SUIT_SYMBOLS[suit] for suit in rules.foundation_suits] if places.foundations[1:] else [""]
     return [
         *[(places.stock, "↻" * rules.has_waste, "stock")] * rules.has_stock,
         *((point, mark, "F") for point, mark in zip(places.foundations, marks, strict=True)),
@@ -87,9 +88,9 @@ def templates() -> jinja2.Environment:
 
 
 def table_svg(board: Board, rules: Rules, *, blank: bool = False) -> str:
-    """Styles are inline, for notebooks.
+    """The table as SVG, with its styles inline so that a notebook can show it.
 
-    The cards are `blank` for a page, whose script draws each face when it is given it.
+    A page asks for `blank` cards, and its script draws each face when the card is shown.
     """
     places, laid = places_of(rules), spots(board, rules)
     width, height = table_size(laid, rules)
