@@ -1,4 +1,4 @@
-"""The two ways that solistats fails on purpose, and where its passing remarks go."""
+"""The errors that solistats raises on purpose, and the logger that takes its notes to the user."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,7 @@ class InputError(ValueError):
 
 
 class RunError(RuntimeError):
-    """A run that was rightly asked for could not be finished."""
+    """The input was fine, but the run could not be finished."""
 
 
 def unknown_name(kind: str, name: object, valid: Iterable[str]) -> InputError:
@@ -29,4 +29,4 @@ def located(where: str) -> Iterator[None]:
 
 
 class WorkerDied(Exception):
-    pass
+    """A worker process ended before it handed back its work."""

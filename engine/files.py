@@ -26,7 +26,7 @@ def read_limited(stream: BinaryIO, megabytes: int, what: str) -> bytes:
 
 @contextmanager
 def open_file(path: Path, megabytes: int, what: str) -> Iterator[BinaryIO]:
-    """It can seek, even if it is a pipe."""
+    """Open a file that is within the size limit. A pipe is read into memory, so that it can seek too."""
     try:
         with path.open("rb") as file:
             _check_size(size := path.stat().st_size, megabytes, what)
@@ -41,7 +41,10 @@ def read_file(path: Path, megabytes: int, what: str) -> bytes:
 
 
 def _encoding(content: bytes) -> str:
-    """The first that fits. How much a text looks like prose is no guide, since cards never do."""
+    """The first of our encodings that decodes the bytes.
+
+    The library's test of how much a text looks like prose is turned off, since a list of cards never does.
+    """
     from charset_normalizer import from_bytes  # slow to import, and most commands read no file
 
     fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
@@ -58,14 +61,14 @@ def decode(content: bytes) -> str:
 
 
 def text_stream(file: BinaryIO) -> TextIO:
-    """For a file too long to keep in memory."""
+    """The file as a stream of text, for one that is too long to keep in memory as a string."""
     encoding = _encoding(file.read())
     file.seek(0)
     return io.TextIOWrapper(file, encoding, newline="")
 
 
 def exists(path: Path) -> bool:
-    """For an argument that is either a file's name or the text itself."""
+    """Whether an argument names a file. If not, the caller takes it for the text itself."""
     try:
         return path != Path() and path.exists()
     except (OSError, ValueError):  # text may be too long for a file name

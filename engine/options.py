@@ -1,4 +1,4 @@
-"""Options' values, from the command line or from Python. Both get the same checks, in the same words."""
+"""Checks on the values of options. The command line and Python get the same checks and messages."""
 
 import math
 import os
@@ -15,14 +15,14 @@ FilePath: TypeAlias = str | os.PathLike[str]
 
 
 def whole(option: str, value: object, least: int, most: int) -> int:
-    """NumPy's integers too, since they come out of DataFrames."""
+    """Check a whole number and its range. NumPy's integers are accepted, as DataFrames give them."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
         raise InputError(f"{option} must be a whole number from {least} to {most:,}, not {value!r:.80}")
     return int(value)
 
 
 def flag(option: str, value: object) -> bool:
-    """Not text, since "no" would count as true."""
+    """Check a true-or-false option. Text is refused, since "no" would count as true."""
     if not isinstance(plain := from_pandas(value), int | None):
         raise InputError(f"{option} must be True or False, not {value!r:.80}")
     return bool(plain)
@@ -35,7 +35,7 @@ def as_text(option: str, value: object) -> str:
 
 
 def names(option: str, setting: object) -> list[Any]:
-    """One name or several, each once. None is none."""
+    """One name or several, as a list without repeats. None gives an empty list."""
     is_several = isinstance(setting, Iterable) and not isinstance(setting, str | bytes | Mapping)
     given = list(setting) if is_several else [] if setting is None else [setting]  # type: ignore[call-overload]
     if not all(isinstance(each, str | int) for each in given):
@@ -59,7 +59,10 @@ def file_path(option: str, value: object) -> Path:
 
 
 def from_pandas(value: Any) -> Any:
-    """A cell as plain Python. Pandas makes NA or NaN of a null, and floats of the numbers beside it."""
+    """A DataFrame's cell as plain Python.
+
+    Pandas turns a null into NA or NaN, and turns whole numbers into floats if their column has a null.
+    """
     value = value.item() if getattr(value, "shape", None) == () else value
     if type(value).__name__ == "NAType" or (isinstance(value, float) and math.isnan(value)):
         return None

@@ -14,9 +14,9 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Record: TypeAlias = Any
-Box: TypeAlias = np.ndarray  # of one record; Python hands it to a kernel ten times faster than the record
+Box: TypeAlias = np.ndarray  # an array of one record, which Python passes to a kernel ten times faster
 
-not_yet_taught: list[Callable[..., Any]] = []  # to Numba, which needs them only to compile
+not_yet_taught: list[Callable[..., Any]] = []  # helpers that Numba learns of only when it must compile
 rather_than_wait: list[Callable[[], object]] = []  # what to do while another process compiles a kernel
 
 
@@ -34,12 +34,12 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper on the hottest path, too large for the compiler to inline unasked."""
+    """A helper that is always inlined. Use it on a hot path, if the compiler finds it too large to."""
     return _mark(function, "inlined")
 
 
 def intrinsic(function: Callable[..., Any]) -> Any:
-    """As Numba's own: the function gives a signature, and a way to write its machine code."""
+    """As Numba's `intrinsic`: the function returns a signature, and a way to write its machine code."""
     return _mark(function, "intrinsic")
 
 
@@ -58,7 +58,7 @@ def kernel(function: Function) -> Function:
 
         found = Kernel(function)
         if function.__globals__.get(function.__name__) is call:
-            function.__globals__[function.__name__] = found  # its own module need not come this way again
+            function.__globals__[function.__name__] = found  # later calls from its module go straight to it
         return found
 
     @wraps(function)

@@ -28,7 +28,7 @@ LONGEST_WAIT = 60.0  # seconds
 
 @cache
 def folder() -> Path:
-    """Named after the compiler, its settings and the processor. It may not exist, or be writable."""
+    """The cache folder for this compiler, settings and processor. It may not exist, or be writable."""
     name = digest(
         (sys.version, numba.__version__, llvmlite.__version__, np.__version__),
         [getattr(numba.config, setting) for setting in _SETTINGS],
@@ -58,7 +58,7 @@ def load(name: str) -> Any:
 
 
 def save(name: str, value: object) -> None:
-    """A full disk or a read-only folder only means that the next run compiles too."""
+    """Store an entry. If the disk is full or read-only it is not stored, and the next run compiles too."""
     content = serialize.dumps(value)
     partial = folder() / f"{name}.{os.urandom(8).hex()}.partial"
     try:

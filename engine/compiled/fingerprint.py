@@ -26,7 +26,11 @@ def fingerprint(function: Callable[..., Any]) -> str:
 
 
 def _describe(value: Any, attributes: tuple[str, ...], within: tuple[Any, ...]) -> str:
-    """`attributes` may be read from the value, if it is a module. `within` are those being described."""
+    """Text that changes whenever the value does.
+
+    `attributes` are the names that may be read from it, if it is a module. `within` holds the values that are
+    being described already, to catch recursion.
+    """
     if value is None or isinstance(value, int | float | str | bytes | np.dtype):
         return repr(value)
     if isinstance(value, np.ndarray | np.generic):
@@ -71,7 +75,7 @@ def _describe_function(function: FunctionType, within: tuple[Any, ...]) -> str:
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:
-    """As `dis` would list them, but fast enough for every start."""
+    """The names of the globals that the code reads. `dis` lists the same, but is too slow for every start."""
     high = 0
     for operation, low in zip(code.co_code[::2], code.co_code[1::2], strict=True):
         if operation == _LOAD_GLOBAL:

@@ -20,7 +20,7 @@ _units: dict[str, Unit] = {}  # by symbol
 
 
 class CompileError(Exception):
-    """Not one of Numba's errors, which it would try again and wrap at each level of callers."""
+    """A helper does not compile. If this were one of Numba's errors, Numba would retry it in every caller."""
 
 
 def teach_numba() -> None:
@@ -122,7 +122,7 @@ def _widened(kind: Any) -> Any:
 
 
 def _load(symbol: str) -> Unit | None:
-    """None unless the cache holds the helper and all that it calls."""
+    """A helper from the cache, or None if it or any helper that it calls is missing."""
     if symbol not in _units and (stored := disk.load(symbol)):
         return_type, bitcode, symbols = stored
         callees = tuple(filter(None, map(_load, symbols)))

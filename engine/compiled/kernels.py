@@ -31,7 +31,7 @@ class Kernel(CPUDispatcher):
         self._cache = _Cache(function)
 
     def _compilation_chain_init_hook(self) -> None:
-        """Numba would look through every installed package for extensions, and we use none."""
+        """Do nothing. Numba would search every installed package for extensions, and we use none."""
 
     def compile(self, sig: Any) -> Any:
         with global_compiler_lock, _collector_paused(), self._cache.until_compiled:

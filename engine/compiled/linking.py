@@ -16,7 +16,7 @@ from numba.core.runtime import rtsys
 
 
 def still_has(numbas: object, *names: str) -> None:
-    """An override of a name that Numba has dropped would be ignored in silence."""
+    """Fail if Numba has dropped a name that we override, as the override would then be ignored in silence."""
     for name in names:
         if not hasattr(numbas, name):
             raise ImportError(f"solistats overrides {name}, which this version of Numba does not have")
@@ -47,7 +47,7 @@ class HelperLibrary(_Library):
         module.data_layout = self._codegen._data_layout
 
     def as_unit(self, numbas_name: str, symbol: str, return_type: Any) -> Unit:
-        """Numba's names hold counters that differ between processes, so only `symbol` is left visible."""
+        """The helper as bitcode. Only `symbol` stays visible, as Numba's names differ between processes."""
         module = self._final_module
         for library in dict.fromkeys(self._linking_libraries):
             if library is not rtsys.library:  # every kernel has it

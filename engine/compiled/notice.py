@@ -14,13 +14,13 @@ from pathlib import Path
 
 from solistats.engine.compiled import disk
 
-QUIET_SECONDS = 2.0  # a shorter wait needs no excuse
+QUIET_SECONDS = 2.0  # a shorter wait gets no notice
 _given = threading.Event()
 
 
 @contextmanager
 def notice() -> Iterator[None]:
-    """Around compiling, or waiting for another process that is."""
+    """Show the notice while compiling, or while waiting for another process that is compiling."""
     done = threading.Event()
     thread = threading.Thread(target=_show, args=(done,), daemon=True)
     thread.start()
@@ -55,7 +55,7 @@ def _redraw(line: str) -> None:
 
 @cache
 def _speaks_for_run() -> bool:
-    """True in the first to ask, of a process and its workers."""
+    """Whether this process is the first to ask, among a parent and its workers. Only that one prints."""
     import psutil
 
     parent = multiprocessing.parent_process()

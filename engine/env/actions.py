@@ -67,7 +67,7 @@ def _action_of(position: Position, move: Move, seen: Record) -> int:
 
 @helper
 def move_for(position: Position, action: int) -> Move:
-    """It may be illegal, or NO_MOVE."""
+    """The move that an action stands for. It may be illegal, or NO_MOVE if the action is never a move."""
     each = _actions_to_a_card(position)
     card, target = action // each, action % each
     if card >= deck_size(position):

@@ -45,7 +45,7 @@ def chosen_actions(actions: Any, games: int, action_count: int) -> np.ndarray:
 
 
 def _one_number(name: str, number: Any, most: int) -> int:
-    """An array of no dimensions too, as policies give."""
+    """Check one whole number. An array with no dimensions is accepted, as policies often return one."""
     if shape := getattr(number, "shape", None):
         raise InputError(f"{name} must be one whole number, not an array of shape {tuple(shape)}")
     return whole(name, number if shape is None else number.item(), 0, most)

@@ -49,7 +49,7 @@ def _episode_type(is_small: bool) -> np.dtype:
 
 
 class Outcome(NamedTuple):
-    """As Gymnasium's `step` gives it. Each array has a row for each game, and is never written again."""
+    """What Gymnasium's `step` returns. Each array has a row for each game, and is never written again."""
 
     observation: Observation
     reward: np.ndarray
@@ -70,7 +70,11 @@ class Episodes:
         self._episodes["position"]["rules"] = rulebook(rules)
 
     def reset(self, seeds: Sequence[int | None], rng: np.random.Generator) -> Outcome:
-        """A game without a seed draws one, or takes the one after its last if `rng` is as a seed left it."""
+        """Deal every game.
+
+        A game without a seed draws one from `rng`. But if `rng` is untouched since it was seeded, the game's
+        next seed is worked out from its last, so that a game's deals do not depend on the other games.
+        """
         given = [-1 if seed is None else seed for seed in seeds]
         if seeds[0] is not None:
             self._as_seeded = repr(rng.bit_generator.state)
@@ -135,7 +139,7 @@ def _step_each(
 
 @kernel
 def _look_at_each(episodes: np.ndarray, seen: np.ndarray, masks: np.ndarray) -> None:
-    """A deal with no legal move ends at its first step, since Gymnasium lets nothing end sooner."""
+    """Write the observations and masks. A deal with no move ends at its first step, as Gymnasium requires."""
     for game in range(len(episodes)):
         episode = episodes[game]
         write_observation(episode.position, seen[game])

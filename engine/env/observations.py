@@ -52,7 +52,7 @@ def blank_observations(games: int, rules: Rules) -> np.ndarray:
 
 
 def by_name(observations: np.ndarray, rules: Rules) -> Observation:
-    """Each array has a row for each game."""
+    """The observations as a dictionary of arrays, each with a row for each game."""
     named = {name: observations[name] for name in OBSERVATION.names or ()}
     lengths = dict.fromkeys(("heights", "face_down"), pile_count(rules))
     if not rules.is_small:
@@ -67,7 +67,7 @@ def first_game(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 @helper
 def write_observation(position: Position, seen: Record) -> None:
-    """Into a blank one."""
+    """Fill a blank observation with what has been seen of a position."""
     view = copy_of(position)
     hide_unseen(view)
     for column in range(view.rules.piles):
@@ -136,7 +136,7 @@ def card_numbered(position: Position, number: int) -> Card:
 
 @helper
 def _number_in_rank(card: Card, index: int) -> int:
-    """Of the four cards of its rank in each pack."""
+    """The number of one of the cards of this card's rank, of which each pack has four."""
     return PACK * (index // 4) + 4 * rank_of(card) + index % 4
 
 
@@ -157,7 +157,7 @@ def source_of_copy(seen: Record, number: int) -> int:
 
 @large_only
 def number_of_copy(position: Position, seen: Record, card: Card, source: int) -> int:
-    """Of the copy that a move means: the first of the least covered in its pile. -1 if none shows there."""
+    """The number of the copy that a move from this pile means: the least covered, or -1 if none shows."""
     meant = -1
     for index in range(position.rules.foundations * (source != UNSEEN)):
         number = _number_in_rank(card, index)

@@ -58,7 +58,7 @@ class Solitaire(gymnasium.Env[Observation, Any]):
 
     @property
     def deal_seed(self) -> int:
-        """It gives away every hidden card, so `info` has it only once the game is over."""
+        """The game's seed. It gives away the hidden cards, so `info` has it only when the game is over."""
         return self._episodes.seeds.item()
 
     def render(self) -> Any:

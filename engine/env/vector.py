@@ -73,7 +73,7 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
 
     @property
     def deal_seeds(self) -> np.ndarray:
-        """They give away every hidden card, so `info` has each only once its game is over."""
+        """Each game's seed. It gives away the hidden cards, so `info` has it only when the game is over."""
         return self._episodes.seeds
 
     def render(self) -> Any:
@@ -91,7 +91,7 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
         return seeds
 
     def _info(self, outcome: Outcome) -> dict[str, Any]:
-        """Gymnasium's `_key` says which games have the key."""
+        """The `info` of all games. By Gymnasium's convention, `_key` says which games have `key`."""
         info = outcome.info | {f"_{name}": np.ones(self.num_envs, np.bool_) for name in outcome.info}
         if outcome.terminated.any():
             info |= {"seed": self.deal_seeds * outcome.terminated, "_seed": outcome.terminated.copy()}
@@ -99,7 +99,7 @@ class VectorSolitaire(VectorEnv[Observation, np.ndarray, np.ndarray]):
 
 
 def _step_limit(given: int | None) -> int:
-    """As `gymnasium.make` reads it: None is the registered limit, and -1 is no limit."""
+    """Read `max_episode_steps` as `gymnasium.make` does: None is the usual limit, and -1 is no limit."""
     if given is None:
         return STEP_LIMIT
     return NO_LIMIT if np.array_equal(given, -1) else whole("max_episode_steps", given, 1, NO_LIMIT)

@@ -24,11 +24,11 @@ from solistats.engine.rules.cards import NO_CARD, Card, partner_of, suit_of
 
 
 class _NoRoom(InputError):
-    """A run fits, but cannot be shifted."""
+    """The run fits where it is sent, but there are too few cells and gaps to move it card by card."""
 
 
 def sources_of(game: Moment, card: Card, source: int = ANYWHERE) -> list[int]:
-    """What a move of the card may name as its source: the one given, or each pile that shows a copy."""
+    """The piles that a move of this card may come from: the one given, or each that shows a copy."""
     if not game.rules.has_copies:
         if source != ANYWHERE and (view := game.as_seen()).position.pile[card] != source:
             raise InputError(why_not_showing(view, card, source))
@@ -43,7 +43,10 @@ def sources_of(game: Moment, card: Card, source: int = ANYWHERE) -> list[int]:
 
 
 def move_meant(game: Moment, card: Card, piles: Iterable[int], source: int = ANYWHERE) -> Move:
-    """The one way for the card, or a copy, to go to one of the piles. If there is none, the nearest miss."""
+    """The only move that takes the card, or a copy, to one of the piles.
+
+    If no such move is legal, this returns the one nearest to being legal, so that its refusal can be shown.
+    """
     moves = [move_to(card, pile, each) for pile in piles for each in sources_of(game, card, source)]
     if not moves[1:]:
         return moves[0]
@@ -91,7 +94,7 @@ def dragged(game: Moment, move: Move) -> list[Move]:
 def _shift(
     run: Sequence[Card], source: int, pile: int, cells: int, gaps: list[int]
 ) -> list[tuple[Card, int, int]]:
-    """Each card that moves, from where and to where. Nothing if there is too little room."""
+    """The single moves that shift a run, each as a card, its source and its target. Empty if none do."""
     if len(run) > (cells + 1) << len(gaps):
         return []
     if len(run) <= cells + len(gaps) + 1:
@@ -104,7 +107,7 @@ def _shift(
 
 
 def tapped(game: Moment, card: Card, source: int = ANYWHERE) -> list[Move]:
-    """The card's best move. Of its copies, only one may have any."""
+    """The moves that a tap on a card makes. It is refused if more than one copy of the card could move."""
     turns, refusals = {}, []
     for each in sources_of(game, card, source):
         try:
@@ -120,7 +123,7 @@ def tapped(game: Moment, card: Card, source: int = ANYWHERE) -> list[Move]:
 
 
 def _tapped_copy(game: Moment, card: Card, source: int) -> list[Move]:
-    """Home, alone or paired; or onto a card, of its own suit for choice; or into a gap; or into a cell."""
+    """Try these in order: home or a pair; onto a card, of its own suit if possible; a gap; a cell."""
     if pairs := _pairs_with(game, card):
         if pairs[1:]:
             raise InputError(f"choose a partner for {card_label(card)}: {' or '.join(map(move_text, pairs))}")
@@ -154,7 +157,7 @@ def _pairs_with(game: Moment, card: Card) -> list[Move]:
 
 
 def free_cards(game: Moment) -> list[Card]:
-    """In a clearing game, those that nothing keeps from leaving but the want of a partner or a neighbour."""
+    """In a clearing game, the cards that could leave now if they had a partner or a neighbour."""
     if not game.rules.clears:
         return []
     view = game.as_seen()
@@ -164,9 +167,10 @@ def free_cards(game: Moment) -> list[Card]:
 
 
 def finishing_moves(game: Moment) -> list[Move]:
-    """The win, if every card has been seen and it takes only moves home and draws that cost nothing.
+    """The rest of a game that plays itself: every card is seen, and moves home and free draws win it.
 
-    Only foundations fill themselves: in other games, the order in which cards leave is the play.
+    Empty for any other position. A game without foundations never plays itself, because there the order in
+    which cards leave is the whole game.
     """
     if game.rules.goal != "foundations" or game.as_seen().board.has_unknown_cards:
         return []

@@ -41,7 +41,7 @@ def move_text(move: Move) -> str:
 
 
 def line_text(line: Iterable[Move]) -> str:
-    """As the `line` column holds it."""
+    """A line of moves as the `line` column of the results holds it."""
     return " ".join(map(move_text, line))
 
 

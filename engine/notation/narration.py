@@ -31,8 +31,8 @@ def move_in_words(game: Moment, move: Move) -> str:
 def _in_words(rules: Rules, board: Board, move: Move, end: Board) -> str:
     if move == RECYCLE:
         return "Turn the waste over to make the stock again"
-    deed = _draw_in_words(rules, board, end) if move == DRAW else _card_move_in_words(rules, board, move)
-    return ", ".join([deed, *_what_follows(rules, board, move, end)])
+    action = _draw_in_words(rules, board, end) if move == DRAW else _card_move_in_words(rules, board, move)
+    return ", ".join([action, *_what_follows(rules, board, move, end)])
 
 
 def _draw_in_words(rules: Rules, board: Board, end: Board) -> str:
@@ -49,20 +49,22 @@ def _card_move_in_words(rules: Rules, board: Board, move: Move) -> str:
     kind, column, row = board.pile_of(card, named_source(move))
     if rules.goal == "pairs":
         cards = [card, partner_of(card, target - PAIR)] if target >= PAIR else [card]
-        return f"Remove {' and '.join(card_label(each) + _whence(rules, board, each) for each in cards)}"
+        return f"Remove {' and '.join(card_label(each) + _from_where(rules, board, each) for each in cards)}"
     carried = board.columns[column][row + 1 :] if kind == "column" else ()
     what = card_label(card) + f" (with {_labels(carried)})" * bool(carried)
-    return f"Move {what}{_whence(rules, board, card, named_source(move))} {_whither(rules, board, target)}"
+    return (
+        f"Move {what}{_from_where(rules, board, card, named_source(move))} {_to_where(rules, board, target)}"
+    )
 
 
-def _whence(rules: Rules, board: Board, card: Card, source: int = ANYWHERE) -> str:
+def _from_where(rules: Rules, board: Board, card: Card, source: int = ANYWHERE) -> str:
     kind, column, _ = board.pile_of(card, source)
     if kind == "column":
         return "" if rules.places else f" from column {column + 1}"
     return f" from {'its' if kind in ('cell', 'foundation') else 'the'} {kind}"
 
 
-def _whither(rules: Rules, board: Board, pile: int) -> str:
+def _to_where(rules: Rules, board: Board, pile: int) -> str:
     if pile == HOME:
         return f"onto {_label(board.cleared[-1])} on the chain" if rules.clears else "to its foundation"
     if pile == CELL:
@@ -100,7 +102,10 @@ def _labels(cards: Sequence[Card]) -> str:
 
 
 def turn_in_words(game: Moment, turn: Sequence[Move]) -> str:
-    """What a person's turn does: a move, some draws or a run's shift, and then perhaps the finish."""
+    """What one turn of a person's does: a move, some draws, or a run moved card by card.
+
+    The turn may end with the game finishing itself.
+    """
     own = list(turn)
     if game.after(turn).won:
         while own[1:] and (own[-1] >= DRAW or target_pile(own[-1]) == HOME):

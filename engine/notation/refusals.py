@@ -1,4 +1,4 @@
-"""The referee's faults, in a player's words. It is asked about the view, so no hidden card is given away."""
+"""Why a move is refused, in a player's words. Only the view is consulted, so no hidden card is told."""
 
 from itertools import pairwise
 
@@ -70,7 +70,7 @@ def why_illegal(game: Moment, move: Move) -> str:
 
 
 def why_nowhere(game: Moment, card: Card, source: int) -> str:
-    """For a card that fits no place that a tap would send it to."""
+    """Why a tap on this card found no place for it."""
     view, rules, label = game.as_seen(), game.rules, card_label(card)
     if reason := _why_out_of_reach(view, card, source) or _why_held(view, card, source):
         return reason

@@ -1,4 +1,4 @@
-"""Attempts at many games, in the form that compiled code fills in, a game after another."""
+"""A player's attempt at a game: its line, and how it ended. Compiled code fills in many at a time."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from solistats.engine.compiled import Box, inlined, record_type
 from solistats.engine.compiled.intrinsics import nanoseconds
 from solistats.engine.referee.moves import LINE
 
-ENDINGS = ("lost", "unwinnable", "unknown", "won")  # only the referee gives the last to a line
+ENDINGS = ("lost", "unwinnable", "unknown", "won")  # only the referee may say that a line won
 LOST, UNWINNABLE, UNKNOWN, WON = range(len(ENDINGS))
 NOT_MADE = NOT_OPTIMISED = -1
 
@@ -35,7 +35,10 @@ class Attempt(NamedTuple):
 def attempt_each(
     play: Callable[..., tuple[int, int]], tools: Any, games: np.ndarray, attempts: np.ndarray, patience: int
 ) -> None:
-    """`play(tools, game, line)` gives an ending and its nodes. None begins after `patience` nanoseconds."""
+    """Play each game in turn, and stop starting new ones after `patience` nanoseconds.
+
+    `play(tools, game, line)` fills in the line, and returns the ending and the number of states searched.
+    """
     now = first = nanoseconds()
     for index in range(len(games)):
         attempt, started = attempts[index], now
@@ -48,7 +51,7 @@ def attempt_each(
 
 
 def one_attempt(attempt_all: Callable[[np.ndarray, np.ndarray, int], None], game: Box) -> Attempt:
-    """From a function that takes the last three arguments of `attempt_each`."""
+    """Play one game by a function that plays many, and takes the last three arguments of `attempt_each`."""
     attempts = np.ndarray(1, ATTEMPT)
     attempt_all(game, attempts, 0)
     ending, nodes, _, _, length = attempts.view(np.int64)[:5].tolist()  # far quicker than by name

@@ -19,7 +19,7 @@ class Board:
     face_down: tuple[int, ...]
     stock: tuple[Card, ...]  # next card first
     waste: tuple[Card, ...] = ()  # top card last
-    foundations: tuple[int, ...] = (0, 0, 0, 0)  # how many cards on each; of one suit's, the highest first
+    foundations: tuple[int, ...] = (0, 0, 0, 0)  # each one's height; within a suit, tallest first
     recycles: int = 0
     cells: tuple[Card | None, ...] = ()  # None is a free one
     reserve: tuple[Card, ...] = ()
@@ -57,9 +57,9 @@ class Board:
         return [card for card in self.cells if card is not None]
 
     def pile_of(self, card: Card, source: int = ANYWHERE) -> tuple[PileKind, int, int]:
-        """The kind of pile that a card lies in; and in a column, which one and how many lie under it.
+        """Where a card lies: the kind of pile, and in a column, which one and how many cards are under it.
 
-        Of a card's copies, `source` names the pile, and the highest in a column is meant.
+        If the card has copies, `source` names the pile, and the highest copy in a column is meant.
         """
         for index, column in enumerate(self.columns):
             if card in column and source in (ANYWHERE, index):
@@ -80,7 +80,7 @@ class Board:
         return rules.cards_to_win - left
 
     def score_for_cards_home(self, rules: Rules) -> int:
-        """The score if nothing else had scored, which stands in for one that is not known."""
+        """The points for the cards that are home, which serve as the score of a board that gives none."""
         points = rules.points_table
         scored = (
             self.cards_cleared(rules) if rules.goal == "chain" else len(self.home) - rules.cards_starting_home
@@ -90,7 +90,11 @@ class Board:
         return score if points.floor is None else max(score, points.floor)
 
     def as_key(self, rules: Rules) -> Self:
-        """What tells positions apart: no order that has no bearing on play, nor unlimited recycles."""
+        """The board in a form that is equal for equal positions.
+
+        It drops what cannot affect play: the order of the cells and the reserve, the cards that have been
+        cleared, and the count of recycles if passes are unlimited.
+        """
         return replace(
             self,
             cells=tuple(sorted(self.in_cells)),

@@ -1,4 +1,4 @@
-"""Which card goes on which, as the referee finds on a table that holds only those two."""
+"""Whether one card may go on another. The referee is asked, on a table that holds only those two."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -13,7 +13,7 @@ from solistats.engine.rules.rules import Rules
 
 @lru_cache(2**13)
 def fits(rules: Rules, card: Card, onto: Card | None) -> bool:
-    """None is an empty column."""
+    """Whether the card may be put on another, or on an empty column if `onto` is None."""
     board = Board(columns=((card,), () if onto is None else (onto,)), face_down=(0, 0), stock=())
     move = move_to(card, 1, 0 if rules.has_copies else ANYWHERE)
     return card != onto and Moment.from_board(rules, board).faults(move)[1] == LEGAL

@@ -1,4 +1,4 @@
-"""Listing the legal moves. `legality.py` decides each; this only spares it the hopeless ones."""
+"""Listing the legal moves. `legality.py` decides each one; this only avoids asking about hopeless ones."""
 
 import numpy as np
 
@@ -24,59 +24,62 @@ from solistats.engine.referee.rulebook import PAIRS, WHOLE_SUITS, fills_gap
 from solistats.engine.referee.sizes import large_only
 from solistats.engine.rules.cards import KING, NO_CARD, PACK, Card, partner_of, rank_of
 
-_HOPES = record_type(targets=(np.int32, PACK), gaps=np.int64)  # sets of piles: by card, and the empty columns
+# Sets of piles: for each card, those that might take it; and the empty columns.
+_WORTH_TRYING = record_type(targets=(np.int32, PACK), gaps=np.int64)
 
 
 @helper
 def list_legal_moves(position: Position, moves: Line) -> None:
-    """From the columns and the heel, the cells, the talon and the foundations; then a draw or recycle."""
-    rules, hopes = position.rules, scratch(_HOPES)
-    _find_hopes(position, hopes)
+    """Fill `moves`: from the columns and the heel, the cells, the talon, the foundations; then any draw."""
+    rules, worth_trying = position.rules, scratch(_WORTH_TRYING)
+    _find_targets(position, worth_trying)
     moves.length = 0
     for column in range(rules.piles):
         for row in range(position.face_down[column], position.heights[column]):
-            _list_moves_of(position, position.rows[row, column], column, row, hopes, moves)
+            _list_moves_of(position, position.rows[row, column], column, row, worth_trying, moves)
     for cell in range(rules.cells):
         if not has_copies(position) or row_of_copy(position, position.cells[cell], CELL) == cell:
-            _list_moves_of(position, position.cells[cell], CELL, cell, hopes, moves)
+            _list_moves_of(position, position.cells[cell], CELL, cell, worth_trying, moves)
     for index in range(0 if rules.reserve else max(0, position.waste - 1), position.waste):
-        _list_moves_of(position, position.talon[index], TALON, 0, hopes, moves)
+        _list_moves_of(position, position.talon[index], TALON, 0, worth_trying, moves)
     if goal_of(position) == PAIRS:
-        _list_moves_of(position, stock_card(position), TALON, 0, hopes, moves)
+        _list_moves_of(position, stock_card(position), TALON, 0, worth_trying, moves)
     for foundation in range(rules.foundations * rules.worry_back):
         card = foundation_card(position, foundation)
         if not has_copies(position) or foundation_with(position, card) == foundation:
-            _list_moves_of(position, card, HOME, 0, hopes, moves)
+            _list_moves_of(position, card, HOME, 0, worth_trying, moves)
     turn = DRAW if position.waste < position.talon_size else RECYCLE
     if is_legal(position, turn):
         append(moves, turn)
 
 
 @helper
-def _find_hopes(position: Position, hopes: Record) -> None:
+def _find_targets(position: Position, worth_trying: Record) -> None:
     anywhere = (free_cells(position) > 0) << CELL | (
         is_large(position) and goal_of(position) != WHOLE_SUITS
     ) << HOME
     for card in range(PACK):
-        hopes.targets[card] = anywhere
+        worth_trying.targets[card] = anywhere
     for suit in range(0 if is_large(position) else 4):
         if position.foundations[suit] <= KING:
-            hopes.targets[4 * position.foundations[suit] + suit] |= 1 << HOME
-    hopes.gaps = 0
+            worth_trying.targets[4 * position.foundations[suit] + suit] |= 1 << HOME
+    worth_trying.gaps = 0
     for column in range(position.rules.columns):
         top = top_card(position, column)
-        hopes.gaps |= (position.heights[column] == 0) << column
+        worth_trying.gaps |= (position.heights[column] == 0) << column
         if rank_of(top) > 0 or (is_large(position) and top != NO_CARD):
             child = top - 4 if rank_of(top) else top + PACK - 4
             for kinship in range(4):
-                hopes.targets[child ^ kinship] |= (position.rules.build >> kinship & 1) << column
+                worth_trying.targets[child ^ kinship] |= (position.rules.build >> kinship & 1) << column
 
 
 @inlined
-def _list_moves_of(position: Position, card: Card, source: int, row: int, hopes: Record, moves: Line) -> None:
+def _list_moves_of(
+    position: Position, card: Card, source: int, row: int, worth_trying: Record, moves: Line
+) -> None:
     if card == NO_CARD:
         return
-    targets = hopes.targets[card] | hopes.gaps * fills_gap(position.rules, card)
+    targets = worth_trying.targets[card] | worth_trying.gaps * fills_gap(position.rules, card)
     if not targets or lift_fault(position, card, source, row) != LEGAL:
         return
     while targets:

@@ -94,7 +94,7 @@ def is_legal(position: Position, move: Move) -> bool:
 
 @helper
 def can_lift(position: Position, card: Card) -> bool:
-    """For a card without copies, as is `can_land`."""
+    """Whether the card can be picked up. This and `can_land` are only for games without copies."""
     return lift_fault(position, card, position.pile[card], position.row[card]) == LEGAL
 
 
@@ -114,7 +114,7 @@ def place_of(position: Position, move: Move) -> tuple[int, int]:
 
 @large_only
 def row_of_copy(position: Position, card: Card, pile: int) -> int:
-    """In a column, of the highest that is face up, as no other could move. -1 if there is none."""
+    """The row or cell of a copy in a pile, or -1. In a column, only the highest face-up copy can move."""
     if pile == CELL:
         for cell in range(position.rules.cells):
             if position.cells[cell] == card:
@@ -208,7 +208,7 @@ def land_fault(position: Position, card: Card, source: int, row: int, target: in
 
 @large_only
 def _leave_fault(position: Position, card: Card, target: int) -> Fault:
-    """Where the goal is not the foundations."""
+    """What stops a card leaving play, in a game that is not won on the foundations."""
     if target == HOME and position.rules.goal == CHAIN:
         step = abs(rank_of(card) - rank_of(chain_card(position)))
         is_next = step == 1 or (step == KING and position.rules.wrap)

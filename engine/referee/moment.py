@@ -1,4 +1,4 @@
-"""One moment of a game, for the engine's own Python code: a readable face on a compiled position."""
+"""A position with its rules, as the engine's Python code holds it. The methods call the referee."""
 
 import random
 from array import array
@@ -111,7 +111,10 @@ class Moment:
 
     @classmethod
     def from_board(cls, rules: Rules, board: Board, score: int | None = None) -> Self:
-        """The board must be one that play could reach. A recycled stock that is all named counts as seen."""
+        """A position from a board, which must be one that play could reach.
+
+        If the stock has been recycled and all its cards are named, they count as seen.
+        """
         box = new_box(position_type(rules))
         state = box[0]
         state["rules"] = rulebook(rules)[0]
@@ -190,7 +193,7 @@ class Moment:
         return moves_of(found).tolist()
 
     def faults(self, move: Move) -> tuple[Fault, Fault]:
-        """What stops its card being lifted, and what would stop it landing. The first alone, for a draw."""
+        """What stops the card being lifted, and what would stop it landing. A draw has only the first."""
         return _faults(self.box, move)
 
     def after(self, line: Sequence[Move] | np.ndarray) -> Self:
@@ -198,7 +201,10 @@ class Moment:
         return type(self)(self.rules, self.played_out(line)[0])
 
     def played_out(self, line: Sequence[Move] | np.ndarray) -> tuple[Box, int, int, int]:
-        """The same position, with its cards home, score and recycles, which are slow to read from it."""
+        """The position after a line, with its cards home, score and recycles.
+
+        Those three come with it because Python is slow to read them from the record.
+        """
         box = new_box(self.box.dtype)
         played, cards_home, score, recycles = _play_moves(self.box, np.asarray(line, MOVE), box)
         if played < len(line):
@@ -211,13 +217,13 @@ class Moment:
         return type(self)(self.rules, box) if _play_move(self.box, move, box) else None
 
     def unseen_cards(self) -> list[Card]:
-        """Those that belong in the blank places, lowest first."""
+        """The cards that a view does not show, lowest first."""
         unseen = new_box(UNSEEN_CARDS)
         _list_unseen(self.box, unseen)
         return unseen["cards"][0, : unseen["length"][0]].tolist()
 
     def guessed(self, rng: random.Random) -> Self:
-        """With its unseen cards put into the blank places at random."""
+        """The view with its unseen cards dealt at random into its blank places."""
         unseen, box = self.unseen_cards(), new_box(self.box.dtype)
         rng.shuffle(unseen)
         _imagine(self.box, np.array(unseen, np.int8), box)

@@ -49,7 +49,7 @@ def target_pile(move: Move) -> int:
 
 @helper
 def append(line: Line, move: Move) -> None:
-    """A full line takes no more moves. What it holds is still legal, and the referee says how far it gets."""
+    """Add a move, unless the line is full. A full line is still legal, but may stop short of a win."""
     if line.length < LONGEST_LINE:
         line.moves[line.length] = move
         line.length += 1

@@ -73,7 +73,7 @@ def _next_to_deal(position: Position, column: int) -> int:
 
 @large_only
 def _deal_aside(position: Position, card: Card) -> bool:
-    """To the heel, or else to start the chain or the foundations. False if none needs a card."""
+    """Deal a card to the heel, or else to start the chain or the foundations. False if none needs one."""
     rules, heel = position.rules, position.rules.piles - 1
     if position.heights[heel] < rules.dealt[heel]:
         stack_on(position, heel, card)
@@ -119,7 +119,7 @@ def play_moves(position: Position, moves: np.ndarray) -> int:
 
 @inlined
 def _move_card(position: Position, card: Card, source: int, row: int, target: int) -> int:
-    """Returns the points earned."""
+    """Move a card with all that lies on it, and return the points earned."""
     rules, points = position.rules, 0
     is_from_heel = source == rules.columns
     is_unlaid = source == TALON or is_from_heel or (source == CELL and position.unlaid >> row & 1 != 0)
@@ -159,7 +159,7 @@ def _remove_pair(position: Position, card: Card, suit: int) -> int:
 
 @large_only
 def _deal_from_stock(position: Position) -> bool:
-    """A draw onto the chain or the columns. False if it goes to the waste."""
+    """Draw onto the chain or the columns. False in a game that draws to a waste."""
     rules = position.rules
     cards = 1 if rules.goal == CHAIN else min(rules.columns, position.talon_size) * rules.deals_columns
     for column in range(cards):
@@ -176,7 +176,10 @@ def _deal_from_stock(position: Position) -> bool:
 
 @large_only
 def _settle(position: Position) -> int:
-    """What follows by itself, as part of a move. Returns the points earned."""
+    """Do what follows a move by itself, and return the points earned.
+
+    A whole suit leaves, the heel fills a gap, and a card that is no longer overlapped turns over.
+    """
     rules, points = position.rules, 0
     for column in range(rules.columns):
         while rules.goal == WHOLE_SUITS and _ends_in_whole_suit(position, column):
@@ -211,7 +214,7 @@ def _ends_in_whole_suit(position: Position, column: int) -> bool:
 
 @helper
 def _note_pile(position: Position, card: Card, pile: int) -> bool:
-    """False for a card that `pile` and `row` do not follow."""
+    """Record which pile a card is in. False if it is unknown or has copies, as those are not tracked."""
     if is_large(position) and (card == NO_CARD or has_copies(position)):
         return False
     position.pile[card] = pile
@@ -257,7 +260,7 @@ def _add_to_cleared(position: Position, card: Card, source: int) -> None:
 
 @helper
 def _cut_down(position: Position, column: int, height: int) -> int:
-    """Turns over the card that is left on top. Returns the points, of which a heel earns none."""
+    """Shorten a column, turn over its new top card, and return the points for that. A heel earns none."""
     position.heights[column] = height
     if not 0 < height == position.face_down[column]:
         return 0

@@ -36,12 +36,12 @@ def _position_type(rulebook: np.dtype, packs: int, **more: Any) -> np.dtype:
         home=np.int8,  # how many cards count towards a win
         heights=(np.int8, piles),
         face_down=(np.int8, piles),
-        foundations=(np.int8, 4 * packs),  # how many cards on each; of one suit's, the highest first
+        foundations=(np.int8, 4 * packs),  # each one's height; within a suit, the tallest comes first
         cells=(np.int8, MOST_CELLS),  # NO_CARD in a free one
         talon=(np.int8, cards),
         talon_size=np.int8,
         waste=np.int8,
-        talon_seen=np.int8,  # the cards that have ever shown are the talon's first so many
+        talon_seen=np.int8,  # how many cards, from the start of the talon, have ever shown
         pile=(np.int8, PACK),  # by card, unless there are copies
         row=(np.int8, PACK),  # likewise: how many lie under it, or which cell it is in
         **more,
@@ -95,7 +95,7 @@ def top_card(position: Position, column: int) -> Card:
 
 @helper
 def goes_on(position: Position, child: Card, parent: Card, kinships: int) -> bool:
-    """A card that is not known goes on none, and takes none."""
+    """Whether the child may lie on the parent. An unknown card goes on nothing, and nothing goes on it."""
     if is_large(position):
         return _goes_round_on(position, child, parent, kinships) != 0
     return follows(child, parent, kinships)
@@ -111,7 +111,7 @@ def _goes_round_on(position: Position, child: Card, parent: Card, kinships: int)
 
 @helper
 def lies_built(position: Position, column: int, row: int) -> bool:
-    """Whether the card there lies on a face-up parent."""
+    """Whether the card at this row lies on a face-up card that it fits."""
     if not is_column(column) or row <= position.face_down[column]:
         return False
     return goes_on(position, position.rows[row, column], position.rows[row - 1, column], position.rules.build)
@@ -177,7 +177,7 @@ def stock_card(position: Position) -> Card:
 
 @helper
 def recycles_left(position: Position) -> int:
-    """NO_LIMIT if there are enough for one before every talon card."""
+    """How many recycles are left. Enough for one before every talon card counts as NO_LIMIT."""
     left = position.rules.max_recycles - position.recycles
     return NO_LIMIT if left >= position.talon_size else left
 
@@ -206,7 +206,7 @@ def _card_at(position: Position, foundation: int, height: int) -> Card:
 
 @helper
 def foundation_for(position: Position, card: Card) -> int:
-    """The first that takes the card next, or -1."""
+    """The first foundation that takes this card next, or -1."""
     if is_large(position):
         return _first_taking(position, card)
     return suit_of(card) if position.foundations[suit_of(card)] == rank_of(card) else -1
@@ -223,7 +223,7 @@ def _first_taking(position: Position, card: Card) -> int:
 
 @helper
 def foundation_with(position: Position, card: Card) -> int:
-    """The last that has the card on top, or -1."""
+    """The last foundation that has this card on top, or -1."""
     foundation = position.rules.foundations - 1 if is_large(position) else suit_of(card)
     while foundation_card(position, foundation) != card:
         if foundation == 0 or not is_large(position):

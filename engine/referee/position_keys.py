@@ -1,4 +1,4 @@
-"""A position's exact key: all that bears on its future, and nothing of how it was reached."""
+"""A position's exact key: everything that affects the rest of the game, and not how it was reached."""
 
 import numpy as np
 
@@ -34,7 +34,7 @@ def write_key(position: Position, key: Record) -> None:
     _add(key, position.talon_size)
     for index in range(position.talon_size):
         _add(key, position.talon[index])
-    for height in position.foundations:  # these tell which cards are left for the cells
+    for height in position.foundations:  # the cells hold whatever is in no other place
         _add(key, height)
     for byte in range(0 if rules.max_recycles == NO_LIMIT else 3):
         _add(key, position.recycles >> 8 * byte)

@@ -9,7 +9,10 @@ from solistats.engine.compiled import Function, helper, intrinsic
 
 
 def large_only(function: Function) -> Function:
-    """A helper whose first argument is a position. For a small one it gives 0, and is never compiled."""
+    """Mark a helper that only large positions need. Its first argument is the position.
+
+    Given a small position, a call to it is replaced by 0, and the helper is never compiled.
+    """
     compiled = helper(function)
 
     def call(typing: Any, *arguments: Any) -> Any:

@@ -55,7 +55,7 @@ def beneath(position: Position, card: Card) -> int:
 
 @helper
 def is_idle(position: Position, step: Step) -> bool:
-    """Whether the card is there already. Lying by chance on a face-down parent does not count."""
+    """Whether the card is already where the step would put it. Lying on a face-down card does not count."""
     card = stepping_card(step)
     if beneath(position, card) != destination(step):
         return False
@@ -79,7 +79,7 @@ def pile_for(position: Position, step: Step) -> int:
 
 @inlined
 def landing_pile(position: Position, step: Step) -> int:
-    """The same, or -1 if the card would not be taken."""
+    """Where a step would put its card, or -1 if the card may not go there."""
     onto, pile = destination(step), pile_for(position, step)
     if onto < GAP and (not is_column(pile) or top_card(position, pile) != onto):
         return -1
@@ -125,7 +125,10 @@ def take_step(position: Position, step: Step, line: Line) -> bool:
 
 @helper
 def rehearse(position: Position, step: Step) -> bool:
-    """`take_step` for a trial. It spoils the score and a free talon's order, which no later step needs."""
+    """Play a step quickly, only to see whether it can be played.
+
+    The score, and the order of a talon whose cards can all be had at any time, are left wrong.
+    """
     if position.pile[stepping_card(step)] == TALON and talon_is_free(position) and not position.rules.reserve:
         position.waste = position.talon_size
         position.talon[position.waste - 1] = stepping_card(step)
@@ -136,7 +139,7 @@ def rehearse(position: Position, step: Step) -> bool:
 
 @helper
 def list_steps(position: Position, worry_back: bool, steps: Line) -> None:
-    """Every step, with one gap standing for all. Draws count as free once the whole talon is known."""
+    """List every step, but to only one of the gaps. Talon cards count once the whole talon is known."""
     steps.length = 0
     in_reach = _talon_in_reach(position)
     for card in range(52):

@@ -82,7 +82,7 @@ def imagine(view: Position, unseen: np.ndarray) -> None:
 
 @large_only
 def _imagine_chain(view: Position, unseen: np.ndarray, used: int) -> None:
-    """A view in which a draw has been tried out has unknown cards on the chain."""
+    """Fill in the chain too, which holds unknown cards if a player has tried out a draw on its view."""
     for index in range(view.cleared_size):
         if view.cleared[index] == NO_CARD:
             view.cleared[index] = unseen[used]

@@ -93,7 +93,7 @@ def without_lowest(cards: Cards) -> Cards:
 
 @helper
 def next_subset(subset: Cards, of: Cards) -> Cards:
-    """Counting down from the whole set, this meets every subset, and the empty one last."""
+    """The next smaller subset. Starting from the whole set, this gives every subset, down to none."""
     return subset - 1 & of
 
 
@@ -115,5 +115,5 @@ def partner_of(card: Card, suit: int) -> Card:
 
 @helper
 def parent_of(card: Card, kinship: int) -> Card:
-    """Past the kings, this is no card of any set."""
+    """The card one rank higher whose suit has this kinship. For a king, the result is no real card."""
     return (card ^ kinship) + 4

@@ -1,4 +1,4 @@
-"""SplitMix64, the one source of chance. Its state is an int64 that callers pass along."""
+"""SplitMix64, the only random number generator in compiled code. Callers pass its state along."""
 
 import numpy as np
 

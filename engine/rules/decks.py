@@ -21,7 +21,7 @@ _NAME_BYTES = np.array(CARD_NAMES, "S2")
 
 @helper
 def shuffle_new_deck(deck: Deck, seed: int) -> None:
-    """One pack or two, as the deck has room for."""
+    """Fill the deck with one pack or two, according to its length, and shuffle it by the seed."""
     for index in range(len(deck)):
         deck[index] = _NEW_DECK[index % PACK]
     shuffle(deck, len(deck), seed)
@@ -39,7 +39,7 @@ def check_seed(seed: int) -> None:
 
 
 def seeded_deck(seed: int, rules: Rules | None = None) -> Deck:
-    """The cards as these rules play them; without rules, one pack."""
+    """A seed's deck, with as many packs and suits as the rules have. Without rules, it is one pack."""
     check_seed(seed)
     return seeded_decks(seed, 1, rules)[0]
 
@@ -51,7 +51,7 @@ def seeded_decks(first_seed: int, count: int, rules: Rules | None) -> np.ndarray
 
 
 def in_suits_of(rules: Rules, deck: Deck) -> Deck:
-    """A deck of four suits, with each made the suit that it is played as."""
+    """Turn a deck of four suits into one of the suits that the rules use, as for two-suit Spider."""
     return deck & ~3 | np.array(rules.foundation_suits, np.int8)[deck & 3]
 
 
@@ -66,7 +66,7 @@ def deck_text(deck: Deck) -> str:
 
 
 def deck_texts(decks: np.ndarray) -> np.ndarray:
-    """As bytes."""
+    """The text of each deck, as an array of bytes."""
     return _NAME_BYTES.take(decks).view(f"S{2 * decks.shape[1]}").ravel()
 
 

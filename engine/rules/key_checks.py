@@ -1,4 +1,4 @@
-"""Refuses rules that make no game, or none that the referee plays."""
+"""Checks that refuse a key's value, or a mix of keys, that the referee cannot play."""
 
 import json
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ _RANGES = {
 
 
 def check_values(rules: Settings) -> None:
-    """Each key, taken alone."""
+    """Check each key's value by itself. `check_mix` checks them together."""
     name = rules["variant"]
     if not isinstance(name, str) or not 0 < len(name) <= 60 or not name.isprintable():
         raise InputError("a variant's name must be 1 to 60 printable characters")

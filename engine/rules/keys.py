@@ -1,4 +1,4 @@
-"""The choices that a rule file's keys have, and what each means in words."""
+"""The values that each key of a rule file may have, and what each means in words."""
 
 from collections.abc import Collection
 from typing import Any
@@ -66,7 +66,7 @@ KLONDIKES_LAYOUT: dict[str, Any] = {
     "clear_stock": False,
 }
 
-# What a goal leaves no choice about, where Klondike's own value would not do.
+# The values that a goal requires of other keys, where they are not Klondike's.
 _CLEARING = {"build": "none", "gap": "nothing", "draw": 1, "worry_back": False}
 SETTLED_BY_GOAL: dict[str, dict[str, Any]] = {
     "foundations": {},

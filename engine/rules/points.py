@@ -23,7 +23,7 @@ class Points(NamedTuple):
 
     @property
     def as_stored(self) -> tuple[int | None, ...]:
-        """Without the last two, unless one is set."""
+        """The points as results store them: `move` and `suit` are left out unless one of them is set."""
         return self[: None if self.move or self.suit else _ALWAYS_STORED]
 
     def at_recycle(self, draw: int) -> int:
@@ -43,12 +43,15 @@ _STANDARD_BY_GOAL = {
 
 
 def named_tables(goal: str) -> dict[str, Points]:
-    """By `scoring`."""
+    """The built-in tables of points for a goal, by the name that the key `scoring` gives them."""
     return {"standard": _STANDARD_BY_GOAL.get(goal, _STANDARD), "vegas": Points(-52, 0, 0, 5, -5, 0, 0, None)}
 
 
 def changed_points(base: Points, table: Any) -> Points:
-    """A table's events in place of the base's own. `recycle` is for every draw, unless draw 1 has its own."""
+    """The `base` points with the changes that a rule file's `[points]` table makes.
+
+    `recycle` counts at every draw count, unless `recycle_at_draw_1` is given too.
+    """
     if isinstance(table, list | tuple) and len(table) in (_ALWAYS_STORED, len(Points._fields)):
         table = Points(*table)._asdict()
     if not isinstance(table, Mapping):

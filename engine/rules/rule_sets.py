@@ -15,7 +15,11 @@ from solistats.engine.rules.variants import VARIANTS, Variant, choose_rules, nam
 
 
 class RuleChoice:
-    """Those asked for, with the deals' own game, draw and program's rules where none is asked."""
+    """Works out which rule sets a run plays.
+
+    The user's options come first. What they leave open is taken from the deals: their game, their draw count,
+    and the rules of the program that dealt them.
+    """
 
     def __init__(
         self,
@@ -52,9 +56,10 @@ class RuleChoice:
     def admit(
         self, variant: Variant | None = None, draw: int | None = None, program: Program | None = None
     ) -> Sequence[Rules]:
-        """The first deal settles the rules, and any other must agree.
+        """Note one deal's own game, draw and program, and return the rule sets to play it by.
 
-        Deals that name no program, such as decks, go by the rules of one that another deal names.
+        The first deal settles the rules, and a later one that needs others is refused. A deal that names no
+        program, such as a deck, is played by the rules of the program that another deal names.
         """
         program = program if program and program.games else self.program
         if program and not self.program:

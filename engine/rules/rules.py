@@ -42,14 +42,14 @@ class Rules:
     scoring: str
     passes_at_draw_1: int | None = field(default=None, compare=False)  # a variant's default, not a rule
     columns: tuple[int, ...] = (1, 2, 3, 4, 5, 6, 7)  # how many cards each is dealt
-    face_down: tuple[int, ...] | None = None  # how many of them; None where `deal` says it all
+    face_down: tuple[int, ...] | None = None  # how many of those; None if `deal` decides
     cells: int = 0
     cells_dealt: int = 0
     rest: str = "stock"
     aces_home: bool = False
-    points: Points | None = None  # None where `scoring` says it all
+    points: Points | None = None  # None if they are those that `scoring` names
     goal: str = "foundations"
-    shape: str = "columns"  # any other has a column of one card for each of its places
+    shape: str = "columns"  # in a pyramid or peaks, each place counts as a column of one card
     wrap: bool = False
     decks: int = 1
     suits: int = 4
@@ -76,7 +76,7 @@ class Rules:
         settings.update(self._in_one_spelling())
 
     def __hash__(self) -> int:
-        """Quick, as every deal looks things up by its rules."""
+        """A cheap hash of a few fields, because every deal looks things up by its rules."""
         return hash((self.variant, self.draw, self.passes))
 
     def _check_cards(self) -> None:
@@ -91,7 +91,10 @@ class Rules:
             raise InputError(f'goal = "{self.goal}" clears the columns, and columns deals them no card')
 
     def _in_one_spelling(self) -> dict[str, Any]:
-        """So that two sets of rules are equal whenever they make the same game."""
+        """The standard value of each key that has no effect here.
+
+        This makes two `Rules` equal whenever they describe the same game.
+        """
         spelled: dict[str, Any] = {"unit": "single"} if self.clears else {}
         if self.face_down is not None:
             face_down, all_but_tops = (
@@ -121,7 +124,7 @@ class Rules:
 
     @property
     def foundation_suits(self) -> tuple[int, ...]:
-        """What each suit of each pack is played as."""
+        """The suit of each foundation. In a game of fewer suits, several foundations share one."""
         return _SUITS_PLAYED[self.suits] * self.decks
 
     @property
@@ -141,7 +144,7 @@ class Rules:
 
     @property
     def cards_left_over(self) -> int:
-        """For the stock or the reserve."""
+        """How many cards are left after the deal, to form the stock or the reserve."""
         return self.deck_size - self.cards_starting_home - sum(self.columns) - self.cells_dealt - self.heel
 
     @property
@@ -150,7 +153,7 @@ class Rules:
 
     @property
     def has_waste(self) -> bool:
-        """Without one, `draw` and `passes` have no bearing."""
+        """Whether cards are drawn to a waste pile. If not, `draw` and `passes` have no effect."""
         return self.has_stock and self.rest == "stock" and self.goal != "chain"
 
     # The kind of game
@@ -166,7 +169,10 @@ class Rules:
 
     @cached_property
     def is_small(self) -> bool:
-        """One pack, built down in columns and up from the aces. Such a game has the small position record."""
+        """Whether the game fits the small position record (see referee/sizes.py).
+
+        Such a game has one pack, which is built down in the columns and up from the aces.
+        """
         fits = self.layout.keys() <= _SMALL_LAYOUT and len(self.columns) <= SMALL_COLUMNS
         return fits and self.rest != "columns" and self.build != "none" and self.unit != "top-or-column"
 

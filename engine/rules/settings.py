@@ -15,10 +15,10 @@ from solistats.engine.rules.points import Points, changed_points, named_tables
 from solistats.engine.rules.rules import Rules
 
 Settings: TypeAlias = Mapping[str, Any]
-AnySettings: TypeAlias = Settings | str | Sequence[str]  # the last two as KEY=VALUE
+AnySettings: TypeAlias = Settings | str | Sequence[str]  # a text is KEY=VALUE
 
 KEYS = ("name", *(each.name for each in fields(Rules) if each.name != "variant"))
-OWN_COLUMNS = ("draw", "passes", "worry_back")  # of a results row, so a name need not tell them
+OWN_COLUMNS = ("draw", "passes", "worry_back")  # a results row has a column for each of these
 _EVENTS = tuple(f"points.{event}" for event in Points._fields)
 _LONGEST_NAME = 60
 
@@ -31,7 +31,7 @@ def plain_key(typed: object, others: Sequence[str] = ()) -> str:
 
 
 def plain_settings(typed: Settings, others: Sequence[str] = ()) -> dict[str, Any]:
-    """As the fields of a Rules."""
+    """Tidy the keys and values that a user typed, so that they can be the fields of a `Rules`."""
     settings: dict[str, Any] = {}
     for typed_key, value in typed.items():
         if (key := plain_key(typed_key, others)) in settings:
@@ -52,7 +52,7 @@ def plain_settings(typed: Settings, others: Sequence[str] = ()) -> dict[str, Any
 
 
 def typed_setting(text: str) -> tuple[str, Any]:
-    """From KEY=VALUE. Words need no quotes, and a list of numbers no brackets."""
+    """Parse KEY=VALUE. A word needs no quotes, and a list of numbers needs no brackets."""
     key, equals, value = (part.strip() for part in text.partition("="))
     if not (key and equals and value):
         raise InputError(f"write a setting as KEY=VALUE, such as cells=2, not {text!r:.80}")
@@ -65,7 +65,7 @@ def typed_setting(text: str) -> tuple[str, Any]:
 
 
 def with_settings(rules: Rules, settings: Settings) -> Rules:
-    """As if they were typed into its rule file. They are plain."""
+    """The rules with some keys changed, as if in their rule file. `plain_settings` has tidied them."""
     goal = str(settings.get("goal"))
     implied: dict[str, Any] = dict(SETTLED_BY_GOAL.get(goal, {}))
     if "shape" in settings and rules.places:
@@ -78,7 +78,7 @@ def with_settings(rules: Rules, settings: Settings) -> Rules:
 
 
 def settings_of(rules: Rules) -> dict[str, Any]:
-    """Every key but the name, with a value that could be typed."""
+    """Every key of the rules except the name, each with its value as a user would type it."""
     settings = {key: getattr(rules, key) for key in KEYS if key not in ("name", "points")}
     settings |= {"passes": rules.passes or "unlimited", "columns": None if rules.places else rules.columns}
     return settings | _events_of(rules.points_table)
@@ -89,7 +89,11 @@ def _events_of(points: Points) -> dict[str, Any]:
 
 
 def varying_keys(rule_sets: Sequence[Rules]) -> list[str]:
-    """But for those with columns of their own, and points that only follow from the scoring."""
+    """The keys whose values differ between the rule sets.
+
+    Keys that have their own column in a results row are left out. So are the points, if they differ only
+    because `scoring` does.
+    """
     each = list(map(settings_of, rule_sets))
     has_points = any(rules.points for rules in rule_sets)
     keys = [key for key in each[0] if not key.startswith(OWN_COLUMNS) and (has_points or key not in _EVENTS)]
@@ -101,7 +105,7 @@ def as_typed(value: object) -> str:
 
 
 def named_after(origin: Rules, rules: Rules) -> Rules:
-    """Such as `freecell(cells=2, gap=king)`. One that is too long ends in a hash."""
+    """Name changed rules by their changes, as in `freecell(cells=2)`. A long name ends in a hash."""
     points = origin.points or named_tables(rules.goal)[rules.scoring]
     usual, settings = settings_of(origin) | _events_of(points), settings_of(rules)
     keys = [key for key in settings if settings[key] != usual[key] and not key.startswith(OWN_COLUMNS)]
@@ -114,13 +118,13 @@ def named_after(origin: Rules, rules: Rules) -> Rules:
 
 
 def parts_of_name(name: str) -> tuple[str, list[str]]:
-    """The variant that it was made from, and the settings that it tells."""
+    """Split a name such as `freecell(cells=2)` into its variant and its list of changes."""
     found = re.fullmatch(r"(.+?)\(([\w.-]+\s*=.*)\)", name, re.DOTALL)
     return (found[1], re.split(r",\s*(?=[\w.-]+\s*=)", found[2])) if found else (name, [])
 
 
 def rule_lines(rules: Rules) -> list[str]:
-    """Of a rule file that gives these rules, but for their name."""
+    """The lines of a rule file that gives these rules, except for their name."""
     stored = {
         *rules.as_dict(),
         *_EVENTS * bool(rules.points),

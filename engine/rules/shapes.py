@@ -19,7 +19,7 @@ SHAPES = ("columns", *_ROWS)
 
 @cache
 def places_in(shape: str) -> tuple[Place, ...]:
-    """None for columns."""
+    """The places of a pyramid or of peaks, in dealing order. A game of columns has none."""
     return tuple(Place(row, across) for row, each in enumerate(_ROWS.get(shape, ())) for across in each)
 
 

@@ -1,4 +1,4 @@
-"""A sweep: every combination of some keys' values."""
+"""A sweep: every combination of the values that are given for some keys."""
 
 import itertools
 import math
@@ -14,7 +14,10 @@ _LISTS = ("columns", "face_down")
 
 
 def values_of(settings: object) -> dict[str, list[Any]]:
-    """From `set`: a mapping in which a key has one value or a list of them, or else texts of KEY=VALUE."""
+    """The values that the option `set` gives for each key.
+
+    The option is a mapping from keys to a value or a list of values, or else texts such as `cells=2`.
+    """
     if isinstance(settings, Mapping):
         pairs = list(settings.items())
     else:
@@ -31,7 +34,7 @@ def values_of(settings: object) -> dict[str, list[Any]]:
 
 
 def combinations_of(settings: object, times: int = 1) -> list[Settings]:
-    """Each is to be tried with so many other rules."""
+    """Every combination of the values. Too many are refused, counting each `times` over."""
     values = values_of(settings)
     if values and (count := times * math.prod(map(len, values.values()))) > MOST_COMBINATIONS:
         raise InputError(f"that makes {count:,} combinations of rules, and {MOST_COMBINATIONS:,} is the most")

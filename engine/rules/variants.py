@@ -74,7 +74,10 @@ def list_variants(variant: Variant | None = None) -> list[Rules]:
 def choose_rules(
     variant: Variant | None, draw: Any, passes: Any, worry_back: Any, settings: AnySettings | None = None
 ) -> Rules:
-    """The rules that the options ask for. None is Klondike, or the variant's own setting."""
+    """The rules that the options ask for.
+
+    A variant of None is Klondike. Any other option of None keeps the variant's own value.
+    """
     rules = find_variant("klondike" if variant is None else variant)
     if changes := one_combination(settings):
         options = zip(OWN_COLUMNS, (draw, passes, worry_back), strict=True)
@@ -85,7 +88,7 @@ def choose_rules(
 
 
 def _changed(rules: Rules, settings: Settings) -> Rules:
-    """Without a name, it is called after the variant and its changes."""
+    """The rules with these settings. Unless one gives a name, they are named after their changes."""
     changed, origin = with_settings(rules, settings).adjusted(), parts_of_name(rules.variant)[0]
     if "variant" in settings:
         return changed
@@ -99,7 +102,7 @@ def chosen_draw(draw: object) -> int | None:
 
 
 def chosen_passes(passes: object) -> Passes | None:
-    """A results row holds unlimited passes as a null, such as NaN."""
+    """Check `--passes`. A null such as NaN means unlimited, as it does in a results row."""
     if passes is None:
         return None
     if (passes := from_pandas(passes)) is None or str(passes) == "unlimited":
@@ -130,13 +133,16 @@ def find_variant(variant: Variant) -> Rules:
 
 
 def name_or_rules(variant: Variant) -> str | Rules:
-    """Checks it, and reads a file. A name is kept, as another program may have its own rules for it."""
+    """Check a variant, and read it if it is a file.
+
+    A built-in name is returned as it is, because another program may have its own rules for that name.
+    """
     rules = find_variant(variant)
     return variant if isinstance(variant, str) and not is_rule_file(variant) else rules
 
 
 def _from_mapping(typed: Mapping[str, Any]) -> Rules:
-    """Without a name or a `like`, it is called after what sets it apart from Klondike."""
+    """Rules from a mapping of keys. Without `name` or `like`, they are named by how they differ."""
     klondike, settings = _built_in("klondike"), plain_settings(typed, ["like"])
     if "like" in settings:
         return _changed(_model_for(settings), settings)
@@ -155,14 +161,14 @@ def _built_in(name: str) -> Rules:
 
 
 def _model_for(settings: dict[str, Any]) -> Rules:
-    """The variant that gives the keys that are left out. This takes `like` out of the settings."""
+    """The variant that supplies the keys that a rule file leaves out. `like` is taken from `settings`."""
     if (like := settings.pop("like", "klondike")) not in VARIANTS:
         raise unknown_name("variant to be like", like, VARIANTS)
     return _built_in(like)
 
 
 def _parse(text: str) -> dict[str, Any]:
-    """tomllib's time grows with the square of a key's parts, so the text is sized up first."""
+    """Parse TOML. Its size is checked first, as tomllib's time grows with the square of a key's parts."""
     text = re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
     if sum(map(text.count, ".,=[\\\n")) > _MOST_MARKS:
         raise InputError(f"it is too long for a rule file: over {_MOST_MARKS:,} lines, keys and values")
