@@ -173,6 +173,10 @@ def random_keys(rng):
         for _ in range(rng.choice([most, rng.randint(1, most), rng.randint(1, most)])):
             columns[rng.randrange(len(columns))] += 1
         keys |= {"columns": columns} | sometimes(0.3, face_down=[[rng.randrange(n or 1) for n in columns]])
+    if (
+        random.Random(str(keys)).random() < 0.05
+    ):  # by its own generator, so that the other keys stay as seeded
+        keys["passes_at_draw_1"] = 2
     return keys
 
 

@@ -20,6 +20,8 @@ from examples import (
     random_keys,
     walk,
 )
+from hypothesis import given
+from hypothesis import strategies as st
 
 from solistats.engine.compiled import kernel
 from solistats.engine.errors import InputError
@@ -27,7 +29,9 @@ from solistats.engine.notation.move_text import move_text
 from solistats.engine.referee.legality import LEGAL, fault
 from solistats.engine.referee.moves import RECYCLE
 from solistats.engine.rules.decks import deck_text, parse_deck, seeded_deck
+from solistats.engine.rules.keys import WORDED
 from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.settings import settings_of
 from solistats.engine.rules.variants import VARIANTS, find_variant
 
 
@@ -118,6 +122,19 @@ def test_every_variant_plays_as_the_model_does(name):
     assert rules.is_small or any(
         f"won {rules.goal}" in assert_play_agrees(rules, seed, 80, searched=True) for seed in range(1, 20)
     )
+
+
+def test_the_random_rules_reach_every_key_and_every_word():
+    rng = random.Random(0)
+    met = [settings_of(any_rules(rng)) for _ in range(600)]
+    assert {key for key in met[0] if len({each[key] for each in met}) == 1} == set()
+    assert {key: {each[key] for each in met} for key in WORDED} == {key: set(WORDED[key]) for key in WORDED}
+
+
+@given(st.randoms(use_true_random=True).map(any_rules), st.integers(0, 2**32))
+def test_any_rules_are_stored_whole_and_play_as_the_model_does(rules, seed):
+    assert Rules.from_columns(rules.as_columns) == rules
+    assert_play_agrees(rules, seed, 10)
 
 
 @pytest.mark.bounds
