@@ -30,7 +30,7 @@ _DROPPED = -1
 
 @inlined
 def write_line(search: Search, node: int, start: Position, line: Line, hurried: bool) -> None:
-    """Fill an empty line with the plain moves that lead to a node of an exact search, which is then over."""
+    """Fill an empty line with the moves that lead to a node of an exact search. This ends the search."""
     steps = scratch(LINE)
     trace(search, node, start, steps)
     if not hurried:  # this saves one move in a hundred, and takes a fifth of an easy deal's time
@@ -64,7 +64,10 @@ def drop_needless_hops(start: Position, line: Line) -> bool:
 
 @helper
 def _may_undo_moves(start: Position, line: Line) -> bool:
-    """Whether a card moves twice running, unless from the talon, or to go home for the first time."""
+    """A quick test of whether any move might undo the one before it.
+
+    That needs a card to move twice running, neither first from the talon nor then home for the first time.
+    """
     found = moved = been_home = moved_before = 0
     last = -1
     for move in line.moves[: line.length]:
@@ -78,7 +81,7 @@ def _may_undo_moves(start: Position, line: Line) -> bool:
 
 @helper
 def _drop_undone_moves(start: Position, line: Line) -> None:
-    """Parking can take away a detour's purpose, leaving a move that the next one undoes."""
+    """Drop each pair of moves in which the second undoes the first. `schedule` can leave such pairs."""
     position = copy_of(start)
     length, line.length, undoing = line.length, 0, -1
     for move in line.moves[:length]:
@@ -108,34 +111,35 @@ def _drop_detours(start: Position, steps: Line) -> None:
                 _rehearse(position, step)
                 steps.moves[steps.length] = step
                 steps.length += 1
-        if not start.rules.is_classic:  # their lines are long, and a second round saves little
+        if start.rules.group or not start.rules.unit:  # such lines are long, and another round saves little
             return
 
 
 @helper
 def _shortcut(position: Position, steps: Line, index: int, length: int) -> Step:
-    """The step to take in place of one: none, the same card's next step, or else itself."""
+    """What to play for the step at `index`: nothing, the same card's next step, or the step itself."""
     step = steps.moves[index]
     card = stepping_card(step)
     for later in range(index + 1, length):
         if stepping_card(steps.moves[later]) == card:
             # A talon card has to be played at its own time, or the draws would come out otherwise.
-            if position.pile[card] != TALON and _leads_on(position, _DROPPED, steps, index + 1, later):
+            if position.pile[card] != TALON and _can_go_on(position, _DROPPED, steps, index + 1, later):
                 return _DROPPED
-            # There and back, only to turn a card over: perhaps it can wait to be turned.
+            # The card leaves and comes back, only to turn over the one beneath. Perhaps that can wait.
             if beneath(position, card) == destination(steps.moves[later]):
                 back, steps.moves[later] = steps.moves[later], _DROPPED
-                if _leads_on(position, _DROPPED, steps, index + 1, length - 1):
+                if _can_go_on(position, _DROPPED, steps, index + 1, length - 1):
                     return _DROPPED
                 steps.moves[later] = back
-            if _leads_on(position, steps.moves[later], steps, index + 1, later):
+            if _can_go_on(position, steps.moves[later], steps, index + 1, later):
                 return steps.moves[later]
             break
     return step
 
 
 @helper
-def _leads_on(start: Position, step: Step, steps: Line, first: int, last: int) -> bool:
+def _can_go_on(start: Position, step: Step, steps: Line, first: int, last: int) -> bool:
+    """Whether the steps from `first` to `last` can still be played after this step."""
     position = copy_of(start)
     if not _rehearse(position, step):
         return False

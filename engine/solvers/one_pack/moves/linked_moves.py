@@ -1,4 +1,8 @@
-"""Moves of the linked search, which knows what every card lies on. It serves any rule set."""
+"""Moves of the linked search, which knows what every card lies on. It serves any rule set.
+
+A *seat* is a place where a card can be put: an exposed parent, a gap or a free cell. A *chain* is some
+reserve cards that are laid down, one on another, only to make a seat for the card that moves.
+"""
 
 from typing import NamedTuple
 
@@ -92,7 +96,10 @@ def run_heads(layout: Layout, state: State, exposed: Cards) -> Cards:
 
 @helper
 def runs_need_not_split(rules: Record) -> bool:
-    """Whether a run need only be split to send home the card beneath. See "Part runs" in docs/solvers/klondike.md."""
+    """Whether a run need only be split to send home the card beneath.
+
+    See "Part runs" in docs/solvers/klondike.md.
+    """
     return rules.unit == rules.build != OTHER_SUIT and not (rules.cells or rules.group)
 
 
@@ -135,7 +142,7 @@ def _chain_starts(layout: Layout, fits_gap: Cards) -> Cards:
 
 @inlined
 def _seats_of(layout: Layout, exposed: Cards, fits_gap: Cards, fits_cell: Cards, reserve: Cards) -> _Seats:
-    """With only the helpers that lead to a seat."""
+    """The seats on offer. Of the reserve, only the cards that can lead to a seat are kept as helpers."""
     helpers = reserve & _chain_starts(layout, fits_gap)
     parents = exposed | helpers if reserve else 0
     while parents:
@@ -176,6 +183,7 @@ def _visit_each_seat(search: Search, state: State, reach: Reach, mover: Card, se
 
 @helper
 def expand_links(search: Search, state: State, reach: Reach) -> None:
+    """Visit each state that is one move away, but for those that the pruning rules leave out."""
     layout, rules = search.layout, search.layout.rules
     unmoved, home, celled = unmoved_cards(state), home_cards(state), celled_cards(state)
     reserve, safe = unmoved & layout.reserve, safe_cards(rules, home)
@@ -199,7 +207,7 @@ def expand_links(search: Search, state: State, reach: Reach) -> None:
     movers, coming_back = celled, foundation_tops(home) & can_sit if rules.worry_back else 0
     if rules.group:
         _visit_each_group(search, state, reach, has_seat & ~(unmoved & layout.face_down & ~tops), seats)
-    elif runs_need_not_split(rules) and (layout.is_solver or not rules.is_classic):
+    elif runs_need_not_split(rules):
         movers |= run_heads(layout, state, exposed) & (
             ~state.linked | held_by(state, going_home, rules.build)
         )
@@ -215,7 +223,7 @@ def expand_links(search: Search, state: State, reach: Reach) -> None:
             coming_back, movers, going_home = 0, movers & ~idle, idle
             seats = _seats_of(layout, 0 if without_lowest(idle) else idle, 0, 0, seats.helpers)
     _visit_each_mover(search, state, reach, (movers | coming_back) & can_sit, seats)
-    if not rules.unit and not rules.is_classic:
+    if not rules.unit:
         _visit_each_shift(search, state, reach, has_seat & ~safe, seats)
 
     movers = going_home & (exposed | celled)
@@ -237,7 +245,7 @@ def _visit_each_mover(search: Search, state: State, reach: Reach, movers: Cards,
 
 @helper
 def _visit_each_group(search: Search, state: State, reach: Reach, movers: Cards, seats: _Seats) -> None:
-    """Any face-up card moves, but not onto its own column."""
+    """Where groups move: put any face-up card, with all that lies on it, on a seat in another column."""
     layout, tops = search.layout, seats.exposed
     while tops:
         top = lowest(tops)
@@ -266,7 +274,7 @@ def _lying_under(layout: Layout, state: State, card: Card) -> Card:
 
 @helper
 def _visit_each_shift(search: Search, state: State, reach: Reach, movers: Cards, seats: _Seats) -> None:
-    """Where cards move singly, a short cut: a run shifted by way of the free cells and gaps."""
+    """Where cards move singly, shift a whole run by way of the free cells and gaps, as one step."""
     rules = search.layout.rules
     spare_gaps = _gaps(search.layout, state) if rules.gap_takes == ALL_CARDS else 0
     by_cells = 1 + rules.cells - count(celled_cards(state))

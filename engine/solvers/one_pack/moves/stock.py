@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from solistats.engine.compiled import helper
 from solistats.engine.compiled.intrinsics import highest, lowest
-from solistats.engine.referee.rulebook import NO_LIMIT
+from solistats.engine.referee.rulebook import NO_LIMIT, SAME_SUIT
 from solistats.engine.rules.cards import Cards, without_lowest
 from solistats.engine.solvers.one_pack.search.layout import Layout
 
@@ -31,6 +31,7 @@ def recycles_in(reach: Reach) -> int:
 
 @helper
 def places_left(layout: Layout, unmoved: Cards) -> Places:
+    """The places whose cards are still in the talon."""
     left = 0
     for place in range(layout.talon_size):
         left |= (unmoved & layout.talon[place] != 0) << place
@@ -92,10 +93,15 @@ def reach_after(layout: Layout, left: Places, reach: Reach, place: int) -> Reach
 
 @helper
 def takes_harmless_cards(layout: Layout, reach: Reach) -> bool:
-    """At draw 1, taking a talon card can only help. See "Harmless talon cards" in docs/solvers/klondike.md."""
+    """Whether to play a harmless card at once. See "Harmless talon cards" in docs/solvers/klondike.md.
+
+    A fair player gives up its choice for this only on the last pass, and only where cards build in suit,
+    as so many cards are harmless there.
+    """
     if layout.rules.draw != 1:
         return False
-    return layout.is_solver or (recycles_in(reach) >= layout.recycles_left and not layout.rules.is_classic)
+    is_last_pass = recycles_in(reach) >= layout.recycles_left
+    return layout.is_solver or (is_last_pass and layout.rules.build == SAME_SUIT)
 
 
 @helper

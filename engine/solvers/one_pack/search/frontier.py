@@ -1,21 +1,22 @@
-"""The order of the search: states that look near a win first, but not too many that look alike.
+"""The queue of states to search: those that look near a win first, but not too many that look alike.
 
 The order never changes a verdict, only how soon a win is found. States with the same unmoved column cards
-and foundations share a *crowd*. A crowd's *crowding* is the binary logarithm of its number of states.
+and foundations count as *similar*. Each doubling of their number makes the next one cost more.
 """
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import as_named, count, highest, lowest
-from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, SAME_SUIT
+from solistats.engine.referee.rulebook import OPPOSITE_COLOUR
 from solistats.engine.rules.cards import ALL_CARDS, KING, Cards, rank_of, without_lowest
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.moves.stock import PLACES, Reach, recycles_in
 from solistats.engine.solvers.one_pack.search.costs import (
-    LINKED_COSTS,
-    SAME_SUIT_RUN_COSTS,
-    STYLES,
+    RUNS_IN_OTHER_SUITS,
+    RUNS_IN_OTHER_SUITS_COSTS,
+    RUNS_IN_SUIT,
+    RUNS_IN_SUIT_COSTS,
     TWIN_COSTS,
-    Costs,
+    StateCosts,
 )
 from solistats.engine.solvers.one_pack.search.layout import Layout
 from solistats.engine.solvers.one_pack.search.records import MOST_CROWDS, NO_NODE, PRIORITIES, Search
@@ -30,8 +31,7 @@ from solistats.engine.solvers.one_pack.search.state import (
     unmoved_cards,
 )
 
-TRIED_LOOSE = 1 << 30  # a flag beside a crowd's count: the loose game has been searched from it
-_KINGS_AND_SUITS = list(STYLES).index("runs in suit, gaps for kings")
+TRIED_LOOSE = 1 << 30  # a flag in a counter: the loose game has been searched from one of its states
 
 
 @helper
@@ -42,21 +42,21 @@ def scrambled(bits: int) -> int:
 
 @inlined
 def crowd_of(search: Search, state: State) -> int:
-    """Crowds that hash alike share a number, and so a count."""
+    """Which counter counts the states similar to this one. Unlike states may share one by chance."""
     crowd = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
     return crowd >> 16 & min(search.tally.slots, MOST_CROWDS) - 1
 
 
 @inlined
 def join_crowd(search: Search, state: State) -> int:
-    """Count a state into its crowd, and return the crowding."""
+    """Count a state among those similar to it, and return the binary logarithm of their number."""
     crowd = crowd_of(search, state)
     search.crowds[crowd] += 1
     return highest(search.crowds[crowd] & ~TRIED_LOOSE)
 
 
 @inlined
-def _priority(costs: Costs, layout: Layout, state: State, reach: Reach, crowding: int) -> int:
+def _basic_cost(costs: StateCosts, layout: Layout, state: State, reach: Reach, doublings: int) -> int:
     unmoved = unmoved_cards(state)
     return (
         costs.card_not_home * count(ALL_CARDS & ~home_cards(state))
@@ -68,25 +68,25 @@ def _priority(costs: Costs, layout: Layout, state: State, reach: Reach, crowding
         + costs.reserve_card_spent * count(layout.reserve & ~unmoved)
         + costs.talon_card_out_of_reach * (count(unmoved & layout.ordered) - count(reach & PLACES))
         + costs.recycle * recycles_in(reach)
-        + (costs.crowding + costs.crowding_squared * crowding) * crowding
+        + (costs.similar_states + costs.similar_states_squared * doublings) * doublings
     )
 
 
 @inlined
-def _priority_in_style(layout: Layout, state: State, reach: Reach, crowding: int, rounds: int) -> int:
-    costs, rules = as_named(Costs, layout.costs[layout.style]), layout.rules
+def _detailed_cost(layout: Layout, state: State, reach: Reach, doublings: int, rounds: int) -> int:
+    costs, rules = as_named(StateCosts, layout.costs[layout.style]), layout.rules
     unmoved, home, bases = unmoved_cards(state), home_cards(state), base_cards(state)
     in_cells, in_use = count(celled_cards(state)), count(unmoved & layout.bottoms | bases)
     over_next, wanted = 0, next_home(home) & layout.dealt & unmoved
     while wanted:
         over_next += count(unmoved & layout.dealt_over[lowest(wanted)])
         wanted = without_lowest(wanted)
-    if rules.build == OPPOSITE_COLOUR:  # the commonest, and a constant is far quicker
+    if rules.build == OPPOSITE_COLOUR:  # the commonest rule, and the code is far quicker with a constant
         on_dealt, on_blockers = _built_on(layout, state, OPPOSITE_COLOUR)
     else:
         on_dealt, on_blockers = _built_on(layout, state, rules.build)
     total = (
-        _priority(costs, layout, state, reach, crowding)
+        _basic_cost(costs, layout, state, reach, doublings)
         + costs.cell_in_use * in_cells
         + costs.card_built_on_dealt * on_dealt
         + costs.card_built_on_blocker * on_blockers
@@ -98,7 +98,7 @@ def _priority_in_style(layout: Layout, state: State, reach: Reach, crowding: int
         + costs.round_to_clear * rounds
         + layout.pull * count(unmoved ^ layout.guide[count(unmoved)])
     )
-    return max(0, total // 3 + 50)  # finer costs than the classic ones, and some are below 0
+    return max(0, total // 3 + 50)  # these costs are in thirds, and the total may be below 0
 
 
 @inlined
@@ -114,6 +114,7 @@ def _built_on(layout: Layout, state: State, kinships: int) -> tuple[int, int]:
 
 @helper
 def _ranks_short(cards: Cards) -> int:
+    """How far these cards' ranks are below a king's, in all."""
     short = 0
     while cards:
         short += KING - rank_of(lowest(cards))
@@ -124,15 +125,15 @@ def _ranks_short(cards: Cards) -> int:
 @inlined
 def enqueue(search: Search, index: int, state: State, reach: Reach) -> None:
     layout = search.layout
-    crowding = join_crowd(search, state)
+    doublings = join_crowd(search, state)
     if layout.twin_search:
-        priority = _priority(TWIN_COSTS, layout, state, reach, crowding)
-    elif not layout.rules.is_classic or (layout.is_solver and layout.style == _KINGS_AND_SUITS):
-        priority = _priority_in_style(layout, state, reach, crowding, search.tally.rounds)
-    elif layout.rules.unit == SAME_SUIT:
-        priority = _priority(SAME_SUIT_RUN_COSTS, layout, state, reach, crowding)
+        priority = _basic_cost(TWIN_COSTS, layout, state, reach, doublings)
+    elif layout.style == RUNS_IN_SUIT:
+        priority = _basic_cost(RUNS_IN_SUIT_COSTS, layout, state, reach, doublings)
+    elif layout.style == RUNS_IN_OTHER_SUITS:
+        priority = _basic_cost(RUNS_IN_OTHER_SUITS_COSTS, layout, state, reach, doublings)
     else:
-        priority = _priority(LINKED_COSTS, layout, state, reach, crowding)
+        priority = _detailed_cost(layout, state, reach, doublings, search.tally.rounds)
     push(search, index, priority)
 
 

@@ -25,7 +25,7 @@ from solistats.engine.rules.cards import (
     rank_of,
     without_lowest,
 )
-from solistats.engine.solvers.one_pack.search.costs import STYLES, Costs, style_for
+from solistats.engine.solvers.one_pack.search.costs import STYLES, StateCosts, style_for
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     unmoved_cards,
@@ -41,15 +41,15 @@ LAYOUT = record_type(
     rules=RULEBOOK,
     twin_search=np.bool_,
     # Whoever begins the search sets these five first.
-    is_solver=np.bool_,  # it wants a verdict, and not a choice of plans
+    is_solver=np.bool_,  # prune for a verdict; a fair player prunes less, to keep a choice of plans
     is_counted=np.bool_,  # see counted_moves.py
     is_suitless=np.bool_,  # see suitless_moves.py
-    is_eager=np.bool_,  # for tests: what waits for a large search begins at once
-    is_plain=np.bool_,  # twins are never alike, as every move counts
+    is_eager=np.bool_,  # for tests: use at once the pruning that usually waits until a search is large
+    is_plain=np.bool_,  # never use the twin search, which loses count of moves
     recycles_left=np.int64,
-    # The cards found in each; where groups move, up to its first face-up one.
+    # The cards that each column starts with. Where groups move, only those up to its first face-up card.
     columns=(np.int64, SMALL_COLUMNS),
-    top_at=(np.int64, (53, SMALL_COLUMNS)),  # the top unmoved card of a column that has so many
+    top_at=(np.int64, (53, SMALL_COLUMNS)),  # the top unmoved card of a column that has so many unmoved cards
     dealt_on=(np.int64, 52),  # by card: the one that it was found on, as a set
     dealt_next=(np.int64, 52),  # by card: the one that was found on it, as a set
     dealt_over=(np.int64, 52),  # by card: those that were found above it
@@ -58,16 +58,16 @@ LAYOUT = record_type(
     dealt=np.int64,  # the unmoved cards of all columns
     blockers=np.int64,  # those that lie above a lower card
     suit_blockers=np.int64,  # those that lie above a lower card of their own suit
-    # By card: the cards that prove to be built, or at a base, once it has left; and their codes.
+    # By card: the cards beneath it that count as built, or at a base, once it has left; and their codes.
     settles=(np.int64, (52, 4)),
     talon=(np.int64, 52),  # the ordered cards, each as a set
     talon_size=np.int64,
     ordered=np.int64,
     reserve=np.int64,
-    costs=(np.int64, (len(STYLES), len(Costs._fields))),
-    style=np.int64,  # the row of `costs` that orders this search, unless the rules are classic
-    guide=(np.int64, 53),  # by their number, the unmoved cards on the way to an easier game's win
-    pull=np.int64,  # the cost of each card that is not as the guide has it
+    costs=(np.int64, (len(STYLES), len(StateCosts._fields))),
+    style=np.int64,  # the row of `costs` that orders this search
+    guide=(np.int64, 53),  # the sets of unmoved cards along an easier game's winning line, by their size
+    pull=np.int64,  # the cost of each card by which a state differs from the guide
     unseen=np.int64,  # cards that a fair player's search must not look at
 )
 
@@ -114,6 +114,7 @@ def lay_out(layout: Layout, position: Position, ordered: int, unseen: Cards) -> 
 
 @helper
 def _lay_out_column(layout: Layout, position: Position, column: int, state: State) -> State:
+    """Note where a column's cards lie. Returns the state with the column's top run marked as built."""
     cards, height, rules = position.rows[:, column], position.heights[column], position.rules
     layout.columns[column] = layout.top_at[0, column] = 0
     knows_parents = not (layout.twin_search or layout.is_counted)
@@ -151,6 +152,7 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
 
 @helper
 def _recoded(state: State, cards: Cards, codes: State) -> State:
+    """The state with these cards given the codes that they have in `codes`."""
     rest = with_base(state, cards)
     return State(rest.linked | codes.linked, rest.high | codes.high, rest.low | codes.low)
 
