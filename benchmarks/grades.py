@@ -1,4 +1,4 @@
-"""Grades: how they spread each game's winnable deals, and whether they predict others' results."""
+"""Shows how each game's winnable deals spread over the grades, and whether grades predict players' wins."""
 
 import argparse
 import tempfile

@@ -1,6 +1,6 @@
-"""Tunes the planning players' weights by an evolution strategy, and prints them.
+"""Tunes a planner's weights by an evolution strategy, and prints them after each round.
 
-They are for players/weights.py; or by the game's family, for players/clearing_worth.py or players/columns.py.
+The last round's go into the family's weights.toml, under engine/players/planners.
 It uses seeds from a billion up, which no published figure uses.
 """
 
@@ -8,11 +8,16 @@ import click
 import numpy as np
 
 from solistats.engine.players.planners.clearing.planner import ClearingPlanner
+from solistats.engine.players.planners.clearing.weights import ClearingWeights
 from solistats.engine.players.planners.columns.planner import ColumnPlanner
-from solistats.engine.players.planners.one_pack.planner import Kit, plain_kit
+from solistats.engine.players.planners.one_pack.planner import OnePackPlanner
+from solistats.engine.players.planners.one_pack.plans import Counts
+from solistats.engine.players.planners.planner import Planner
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.columns.costs import Costs
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 SHARES = {
@@ -33,17 +38,28 @@ def rounded(values: np.ndarray) -> list[int]:
     return np.rint(values).astype(int).tolist()
 
 
-def merit(player: Kit | ClearingPlanner | ColumnPlanner, values: np.ndarray, games: list[Moment]) -> float:
+def merit(planner: Planner, values: np.ndarray, games: list[Moment]) -> float:
     """The win rate. Where wins may be too rare to steer by, a near miss counts too."""
-    player.weights[:] = rounded(values)
-    if isinstance(player, Kit):
-        return sum(game.after(player.play(game).line).won for game in games) / len(games)
-    if isinstance(player, ColumnPlanner):
-        ends = [game.after(player.play(game)) for game in games]
+    planner.weights[:] = rounded(values)
+    ends = [game.after(planner.play(game).line) for game in games]
+    wins = float(np.mean([end.won for end in ends]))
+    if isinstance(planner, ColumnPlanner):
         shares = [(end.cards_home - 2 * sum(end.board.face_down)) / end.rules.deck_size for end in ends]
-        return float(np.mean([end.won for end in ends]) + np.mean(shares))
-    left = np.array([game.rules.cards_to_win - game.after(player.play(game)).cards_home for game in games])
-    return float(np.mean((0.5 if player.rules.passes == 1 else 0.0) ** left))
+        return wins + float(np.mean(shares))
+    if planner.rules.clears and planner.rules.passes == 1:
+        return float(np.mean([0.5 ** (end.rules.cards_to_win - end.cards_home) for end in ends]))
+    return wins
+
+
+def planner_to_tune(rules: Rules) -> tuple[Planner, tuple[str, ...]]:
+    """The planner, and the names of its weights."""
+    if rules.clears:
+        return ClearingPlanner(rules), ClearingWeights._fields
+    if rules.is_small:
+        return OnePackPlanner(rules, uses_network=False), Counts._fields
+    planner = ColumnPlanner(rules)
+    planner.nodes = HURRIED_NODES
+    return planner, Costs._fields
 
 
 @click.command(help=__doc__)
@@ -51,17 +67,10 @@ def merit(player: Kit | ClearingPlanner | ColumnPlanner, values: np.ndarray, gam
 @click.option("--rounds", default=30)
 @click.option("--deals", default=1000, help="Deals for each trial.")
 def main(kind: str, rounds: int, deals: int) -> None:
-    first, rng = next(iter(SHARES[kind])), np.random.default_rng(0)
-    player = (
-        plain_kit(first)
-        if first.is_small
-        else ClearingPlanner(first)
-        if first.clears
-        else ColumnPlanner(first)
-    )
-    values, seed, smallest, least = np.array(player.weights, float), FIRST_SEED, SMALLEST_NUDGE, -np.inf
-    if isinstance(player, ColumnPlanner):
-        player.nodes, smallest, least = HURRIED_NODES, SMALLEST_NUDGE_OF_COSTS, 0
+    (planner, names), rng = planner_to_tune(next(iter(SHARES[kind]))), np.random.default_rng(0)
+    values, seed, smallest, least = np.array(planner.weights, float), FIRST_SEED, SMALLEST_NUDGE, -np.inf
+    if isinstance(planner, ColumnPlanner):
+        smallest, least = SMALLEST_NUDGE_OF_COSTS, 0
     for number in range(rounds):
         scale = smallest + np.abs(values) / 4
         slope, rates = np.zeros_like(values), []
@@ -73,11 +82,14 @@ def main(kind: str, rounds: int, deals: int) -> None:
             ]
             seed += deals
             nudge = rng.normal(size=len(values))
-            up, down = (merit(player, (values + sign * scale * nudge).clip(least), games) for sign in (1, -1))
+            up, down = (
+                merit(planner, (values + sign * scale * nudge).clip(least), games) for sign in (1, -1)
+            )
             slope += (up - down) * nudge
             rates += [up, down]
         values = (values + scale * slope / np.linalg.norm(slope) * 1.5 * (1 - number / rounds)).clip(least)
-        print(f"round {number + 1}: {np.mean(rates):.1%} {rounded(values)}", flush=True)
+        named = ", ".join(f"{name} = {value}" for name, value in zip(names, rounded(values), strict=True))
+        print(f"round {number + 1}: {np.mean(rates):.1%}, weights = {{ {named} }}", flush=True)
 
 
 if __name__ == "__main__":

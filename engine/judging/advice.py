@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from solistats.engine.compiled import Box, kernel
+from solistats.engine.families import planner_class
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.watching import play_watched, watched
@@ -16,7 +17,7 @@ from solistats.engine.rules.cards import NO_CARD, Card, Cards
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 
 _FEWEST_PLAYOUTS, _MOST_PLAYOUTS = 30, 200  # fewer would give no figure worth printing
-_MOST_SHARES = 4  # of the node limit, among several openings
+_MOST_SHARES = 4  # several openings share at most this many times the node limit
 _WASTE_GUESSES = 7
 
 
@@ -26,14 +27,14 @@ def _safe_cards(game: Box, home: Cards) -> Cards:
 
 
 def is_safe(game: Moment, card: Card) -> bool:
-    """Whether it is home or next to go there, and no win needs it in a column."""
+    """Whether a card is home or next to go there, and no win can need it in a column."""
     return game.rules.is_small and bool(
         _safe_cards(game.box, sum(1 << each for each in game.board.home)) >> card & 1
     )
 
 
 def safe_move(view: Moment) -> Move | None:
-    """A move home that cannot lose the game. Taking from the waste can, where it regroups the later draws."""
+    """A move home that cannot lose the game. Above draw 1, taking a waste card can: it shifts later draws."""
     regroups = view.board.waste if view.rules.draw > 1 else ()
     for move in sorted(view.legal_moves()):
         card = moved_card(move)
@@ -42,21 +43,21 @@ def safe_move(view: Moment) -> Move | None:
     return None
 
 
-def _within(most_states: int) -> MonteCarlo:
+def _player_with_budget(most_states: int) -> MonteCarlo:
     player = MonteCarlo()
     player.most_states = most_states
     return player
 
 
 def recommended_moves(view: Moment, node_limit: int) -> list[Move]:
-    """`montecarlo`'s moves up to its next sight of a new card. It uses no more than the view holds."""
-    if NO_CARD in view.board.waste and view.rules.is_small:
-        return watched(lambda: _commonest_plan(_within(node_limit // _WASTE_GUESSES), view))
-    return watched(lambda: _within(node_limit).next_moves(view))
+    """`montecarlo`'s moves up to its next sight of a new card. It knows only what the view shows."""
+    if NO_CARD in view.board.waste and planner_class(view.rules).needs_known_waste:
+        return watched(lambda: _commonest_plan(_player_with_budget(node_limit // _WASTE_GUESSES), view))
+    return watched(lambda: _player_with_budget(node_limit).next_moves(view))
 
 
 def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:
-    """Each plan is made for a guess at the waste, and ends where the guess would be tested."""
+    """The plan chosen most often over several guesses at the waste. Each stops when a guess would show."""
     board, rng = view.board, random.Random(0)
     plans: Counter[tuple[Move, ...]] = Counter()
     for _ in range(_WASTE_GUESSES):
@@ -78,8 +79,12 @@ def _until_shown(cards: set[Card], game: Moment, line: list[Move]) -> list[Move]
 
 
 def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] = ((),)) -> list[list[bool]]:
-    """After each opening, whether a hurried `montecarlo` wins in each of the same guesses."""
-    player, rng = _within(node_limit // _MOST_PLAYOUTS // 2), random.Random(0)
+    """Play out guesses at the unseen cards, to estimate the chance of winning after each opening.
+
+    Returns, for each opening, whether `montecarlo` on a small budget won each guess. All meet the same
+    guesses.
+    """
+    player, rng = _player_with_budget(node_limit // _MOST_PLAYOUTS // 2), random.Random(0)
     won: list[list[bool]] = [[] for _ in openings]
     most_states = node_limit * min(len(openings), _MOST_SHARES)
 
@@ -99,7 +104,8 @@ def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] =
 def turning_point(solver: Exhaustive, start: Moment, line: Sequence[Move]) -> tuple[int, int]:
     """The most moves after which the game is proved winnable, and the fewest after which it is proved lost.
 
-    They are -1 and len(line) + 1 for want of a proof, and one apart unless a search ran out of nodes.
+    Without a proof, the first is -1 or the second is len(line) + 1. They are one apart unless a search ran
+    out of nodes.
     """
     winnable, lost = -1, len(line) + 1
     undecided = list(range(len(line) + 1))

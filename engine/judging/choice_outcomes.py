@@ -12,11 +12,17 @@ from solistats.engine.rules.cards import NO_CARD
 
 Moves: TypeAlias = tuple[Move, ...]
 
-_PATIENCE, _HASTE = 3, 100  # after so many unknown choices, the node limit is divided by so much
+_MOST_UNKNOWN, _CUT_IN_LIMIT = (
+    3,
+    100,
+)  # after three unknown choices, the rest get a hundredth of the node limit
 
 
 def choices_at(game: Moment) -> list[Moves]:
-    """Each move at its first chance, as a later one is no better. Draws stop at a card that is not known."""
+    """The choices of a position. Each move comes after the fewest draws that allow it, as more are no better.
+
+    If the draws come to a card that is not known, drawing that far is the last choice.
+    """
     rules, blanks = game.rules, game.box["talon"][0] == NO_CARD
     found: dict[tuple[Move, int], Moves] = {}
     turns: Moves = ()
@@ -44,25 +50,28 @@ def _shows_blank(game: Moment) -> bool:
 
 
 def outcomes_of(solver: Exhaustive, game: Moment, choices: list[Moves], solved: Result) -> list[str]:
-    """`solved` is the solver's result for the position itself."""
+    """The solver's verdict after each choice. `solved` is its result for the position itself."""
     if solved.outcome == "unwinnable":
         return [solved.outcome] * len(choices)
     wins = [solved.line] * (solved.outcome == "won")
     outcomes: list[str] = []
     for choice in choices:
         after = game.after(choice)
-        if after.won or any(_wins_much_as(after, choice, line) for line in wins):
+        if after.won or any(_win_survives(after, choice, line) for line in wins):
             outcomes.append("won")
             continue
         result = referee(solver, after)
         outcomes.append(result.outcome)
-        if result.outcome == "unknown" and outcomes.count("unknown") == _PATIENCE:
-            solver = Exhaustive(node_limit=max(1, solver.node_limit // _HASTE))
+        if result.outcome == "unknown" and outcomes.count("unknown") == _MOST_UNKNOWN:
+            solver = Exhaustive(node_limit=max(1, solver.node_limit // _CUT_IN_LIMIT))
     return outcomes
 
 
-def _wins_much_as(after: Moment, choice: Moves, win: np.ndarray) -> bool:
-    """Whether a win from before a choice serves after it: less the choice, or once that is taken back."""
+def _win_survives(after: Moment, choice: Moves, win: np.ndarray) -> bool:
+    """Whether a winning line from before a choice still wins after it, which saves a search.
+
+    The line is tried with the choice's moves left out, and with a first move that takes the choice back.
+    """
     card, last = moved_card(choice[-1]), np.flatnonzero(win == choice[-1])[:1]
     lines = (
         [np.delete(win, [*range(len(choice) - 1), *last])] if len(last) and last[0] >= len(choice) - 1 else []

@@ -15,32 +15,33 @@ from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
 
-# Who spreads which games' deals best, by benchmarks/grades.py. People export grades, so these stay.
-_GRADERS = {
-    "casual": "saratoga smokey yukon russian",
-    amateur(2): "westcliff spider-1-suit",
-    amateur(3): "whitehead thumb-and-pouch thirty-six",
-    amateur(4): "trigon northwest-territory",
-    amateur(5): "freecell eight-off tripeaks simple-simon scorpion easthaven",
-    amateur(6): "vegas australian beleaguered-castle seahaven pyramid",
-    amateur(7): "raglan somerset bakers-game golf spider-2-suits forty-thieves canfield",
-    amateur(8): "king-albert black-hole",
-    amateur(9): "spiderette",
-    amateur(10): "spider",
+# By skill, the games whose deals it spreads most evenly over the grades. See benchmarks/grades.py.
+_GAMES_BY_SKILL = {
+    2: "westcliff spider-1-suit",
+    3: "whitehead thumb-and-pouch thirty-six",
+    4: "klondike(draw=1) trigon northwest-territory",
+    5: "yukon freecell eight-off tripeaks simple-simon scorpion easthaven",
+    6: "klondike saratoga smokey russian vegas australian beleaguered-castle seahaven pyramid",
+    7: "raglan somerset bakers-game golf spider-2-suits forty-thieves canfield",
+    8: "king-albert black-hole",
+    9: "spiderette",
+    10: "spider",
 }
-_PILOT = range(10**9, 10**9 + 100)  # the seeds that choose a skill for other rules
-_PILOT_SHARE = 0.45  # of the wins of the highest
+_PILOT_SEEDS = range(10**9, 10**9 + 100)
+_PILOT_SHARE = 0.45
 
 
 @lru_cache(maxsize=1000)
 def grader_for(rules: Rules) -> str:
-    """Klondike keeps `casual` at any draw and passes, as people have exported those grades."""
-    if rules.described == find_variant("klondike").described:
-        return "casual"
-    for grader, names in _GRADERS.items():
+    """The `amateur` that grades deals under these rules.
+
+    Rules that are not listed get the lowest skill that wins 45% as many pilot deals as the highest skill
+    does.
+    """
+    for skill, names in _GAMES_BY_SKILL.items():
         if _unnamed(rules) in map(_unnamed, map(find_variant, names.split())):
-            return grader
-    games = [Moment.dealt(rules, seeded_deck(seed, rules)) for seed in _PILOT]
+            return amateur(skill)
+    games = [Moment.dealt(rules, seeded_deck(seed, rules)) for seed in _PILOT_SEEDS]
 
     def wins_at(skill: int) -> int:
         return sum(wins(amateur(skill), each) for each in games)
@@ -50,6 +51,7 @@ def grader_for(rules: Rules) -> str:
 
 
 def _unnamed(rules: Rules) -> Rules:
+    """The rules without their name and scoring, which have no bearing on how hard a deal is."""
     return replace(rules, variant="any", scoring="standard", points=None)
 
 
@@ -63,7 +65,7 @@ def check_grader(graded_by: str | None) -> None:
 
 
 def trials_by(grader: str, trials: int) -> list[str]:
-    """The same player, with the seeds that follow its own."""
+    """The player for each trial: the grader, with each of the seeds that follow its own."""
     name, settings = parse_spec(grader)
     if type(seed := settings.get("seed", 0)) is not int:
         raise InputError(f"a grader's seed must be a whole number, not {seed!r:.80}")
@@ -77,7 +79,7 @@ def grade_of(game: Moment, graded_by: str | None) -> dict[str, Any]:
 
 
 def has_grade(game: Moment, grade: str, graded_by: str | None) -> bool:
-    """It stops as soon as the trials so far rule the grade out."""
+    """Whether a deal has this grade. The trials stop as soon as they rule it out."""
     won = 0
     for played, player in enumerate(trials_by(graded_by or grader_for(game.rules), TRIALS), 1):
         won += wins(player, game)

@@ -1,7 +1,8 @@
 """`random` and `greedy`, after Bjarnason, Fern and Tadepalli (ICAPS 2009).
 
-As there, any stock card that draws can reach counts as one move. Neither player returns to a position. When
-it runs out of moves without turning a card, it keeps only the moves up to its most cards home.
+As in that paper, drawing to a stock card that has been seen, and playing it, counts as one move. Neither
+player returns to a recent position. When it can reach no new card, it keeps only the moves up to its most
+cards home.
 """
 
 from dataclasses import dataclass
@@ -12,123 +13,98 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, kernel, record_type
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.players.plain_baselines import play_by_moves
-from solistats.engine.players.planners.fair import attempt_fairly, is_among, look_through_stock, luck_from
+from solistats.engine.players.move_order import DRAWS, NO_MOVE, PICKER, kind_of, offer
+from solistats.engine.players.planners.fair import (
+    attempt_fairly,
+    cards_unseen,
+    hash_of_cards,
+    is_among,
+    look_through_stock,
+    random_state_for,
+)
 from solistats.engine.players.player import Player
 from solistats.engine.referee.attempts import Attempt, attempt_each, one_attempt
+from solistats.engine.referee.legal_moves import list_legal_moves
 from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import DRAW, LINE, Line, append
-from solistats.engine.referee.position import (
-    HOME,
-    Position,
-    cards_face_down,
-    is_column,
-    is_won,
-)
-from solistats.engine.referee.steps import (
-    FOUNDATION,
-    Step,
-    beneath,
-    destination,
-    list_steps,
-    rehearse,
-    stepping_card,
-    take_step,
-)
-from solistats.engine.rules.cards import PACK
-from solistats.engine.rules.chance import roll
+from solistats.engine.referee.moves import DRAW, LINE, Line
+from solistats.engine.referee.position import Position, is_won, recycles_left
+from solistats.engine.referee.rulebook import NO_LIMIT
+from solistats.engine.referee.steps import record, turn_stock
 from solistats.engine.rules.rules import Rules
 
-_PATIENCE = 300  # steps without a new card
-_VISITED = record_type(marks=(np.int64, _PATIENCE + 1))
-_DRAW_UNSEEN, _NO_STEP = -1, -2
-
-# The greedy order. Drawing unseen cards arises only under a pass limit.
-_TURNS_AND_HOME, _HOME, _TURNS, _FROM_STOCK, _DRAWS, _WORRIES_BACK, _OTHER = range(7)
+_PATIENCE = 300  # moves without a new card, or more cards home than before
+_RECENT = record_type(hashes=(np.int64, _PATIENCE))
 
 
 @helper
-def _plan(view: Position, tools: tuple[bool, int], line: Line) -> bool:
-    is_greedy, seed = tools
+def _plan(view: Position, tools: tuple[bool, bool, int], line: Line) -> bool:
+    """Make moves until a new card shows."""
     if look_through_stock(view, line):
         return True
-    luck, face_down = luck_from(view, seed), cards_face_down(view)
-    visited = scratch(_VISITED)
-    most_home, worth_keeping = view.home, 0
-    for taken in range(_PATIENCE):
-        visited.marks[taken] = _mark(view)
-        step, luck = _choose(view, is_greedy, luck, visited.marks[: taken + 1])
-        if step == _NO_STEP:
+    picker, recent = scratch(PICKER), scratch(_RECENT).hashes
+    picker.is_greedy, worries_back, seed = tools
+    picker.random_state = random_state_for(view, seed)
+    view.rules.worry_back &= worries_back
+    unseen, most_home, worth_keeping = cards_unseen(view), view.home, 0
+    made = last_progress = 0
+    while made < last_progress + _PATIENCE:
+        recent[made % _PATIENCE], made = hash_of_cards(view), made + 1
+        turns = _pick(picker, view, recent[: min(made, _PATIENCE)])
+        if picker.move == NO_MOVE:
             break
-        if step == _DRAW_UNSEEN:
-            append(line, DRAW)
-            return True
-        take_step(view, step, line)
-        if cards_face_down(view) < face_down or is_won(view):
+        for _ in range(turns):
+            turn_stock(view, line)
+        record(view, picker.move, line)
+        if cards_unseen(view) < unseen or is_won(view):
             return True
         if view.home > most_home:
-            most_home, worth_keeping = view.home, line.length
+            most_home, worth_keeping, last_progress = view.home, line.length, made
     line.length = worth_keeping
     return False
 
 
 @helper
-def _choose(view: Position, is_greedy: bool, luck: int, visited: np.ndarray) -> tuple[Step, int]:
-    steps = scratch(LINE)
-    list_steps(view, is_greedy, steps)
-    if view.talon_seen < view.talon_size:
-        append(steps, _DRAW_UNSEEN)
-    best, best_rank = _NO_STEP, 0
-    for index in range(steps.length):
-        step = steps.moves[index]
-        luck, rank = roll(luck, 1 << 30)
-        if is_greedy:
-            rank += _greedy_place(view, step) << 30
-        if (best == _NO_STEP or rank < best_rank) and _leads_somewhere_new(view, step, visited):
-            best, best_rank = step, rank
-    return best, luck
+def _pick(picker: Record, view: Position, visited: np.ndarray) -> int:
+    """Leave the next move in the picker. Returns how many draws and recycles must come before it."""
+    moves, is_stock_seen = scratch(LINE), view.talon_seen == view.talon_size
+    list_legal_moves(view, moves)
+    picker.move = NO_MOVE
+    for move in moves.moves[: moves.length]:
+        if move < DRAW or not is_stock_seen:
+            offer(picker, view, move, kind_of(view, move), visited)
+    return _offer_stock_cards(picker, view, moves.moves[: moves.length], visited) if is_stock_seen else 0
 
 
 @helper
-def _greedy_place(view: Position, step: Step) -> int:
-    if step == _DRAW_UNSEEN:
-        return _DRAWS
-    card = stepping_card(step)
-    pile = view.pile[card]
-    turns = is_column(pile) and 0 < view.row[card] == view.face_down[pile]
-    if destination(step) == FOUNDATION:
-        return _TURNS_AND_HOME if turns else _HOME
-    if not is_column(pile):
-        return _WORRIES_BACK if pile == HOME else _FROM_STOCK
-    return _TURNS if turns else _OTHER
+def _offer_stock_cards(picker: Record, view: Position, offered: np.ndarray, visited: np.ndarray) -> int:
+    """Offer the moves that turning the stock makes possible. Returns the turns needed, if one is taken.
 
-
-@helper
-def _leads_somewhere_new(view: Position, step: Step, visited: np.ndarray) -> bool:
-    if step == _DRAW_UNSEEN:
-        return True
-    position = copy_of(view)
-    rehearse(position, step)
-    return not is_among(_mark(position), visited)
-
-
-@helper
-def _mark(position: Record) -> int:
-    """A hash of what every card lies on."""
-    mark = 0
-    for card in range(PACK):
-        mark = mark * 1_000_003 + beneath(position, card)
-    return mark
+    Where passes are scarce, only the next card that can be played is offered, and it ranks as a draw.
+    """
+    ahead, turns, moves = copy_of(view), scratch(LINE), scratch(LINE)
+    is_free, has_offered = recycles_left(view) == NO_LIMIT, False
+    turns.length = needed = 0
+    while (is_free or not has_offered) and turn_stock(ahead, turns) and ahead.recycles <= view.recycles + 1:
+        list_legal_moves(ahead, moves)
+        for move in moves.moves[: moves.length]:
+            if move < DRAW and not is_among(move, offered):
+                has_offered = True
+                if offer(picker, ahead, move, kind_of(ahead, move) if is_free else DRAWS, visited):
+                    needed = turns.length
+        if is_free and ahead.waste == view.waste:  # it has come full circle
+            break
+    return needed
 
 
 @kernel
-def _play(is_greedy: bool, seed: int, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-    attempt_each(attempt_fairly, (_plan, (is_greedy, seed)), games, attempts, patience)
+def _play(tools: tuple[bool, bool, int], games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+    attempt_each(attempt_fairly, (_plan, tools), games, attempts, patience)
 
 
 @dataclass
 class Random(Player):
     name = "random"
+    version = "2"
     description = "Fair baseline. Any move to a new position, at random; it never worries back."
     is_greedy: ClassVar[bool] = False
 
@@ -138,7 +114,9 @@ class Random(Player):
         return one_attempt(partial(self.play_all, game.rules), game.box)
 
     def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        (_play if rules.is_small else play_by_moves)(self.is_greedy, self.seed, games, attempts, patience)
+        # Where draws deal onto the columns, worrying back loses nearly every game.
+        worries_back = self.is_greedy and rules.rest != "columns"
+        _play((self.is_greedy, worries_back, self.seed), games, attempts, patience)
 
 
 class Greedy(Random):

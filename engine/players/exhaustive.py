@@ -19,7 +19,7 @@ _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the sy
 @dataclass
 class Exhaustive(Player):
     name = "exhaustive"
-    version = "3"
+    version = "4"
     description = (
         "Knows every card. Ends in won, unwinnable or, at --node-limit, unknown. "
         'With optimize="moves" or "score", and an effort, it looks for the best line.'
@@ -27,7 +27,7 @@ class Exhaustive(Player):
     sees_hidden = True
 
     def searcher(self, rules: Rules) -> Searcher:
-        """Only the last is kept, since it holds the search's memory."""
+        """The solver for these rules. Only the last is kept, since it holds the search's memory."""
         kind, kept = searcher_for(rules), vars(self).get("memory")
         if type(kept) is not kind:
             self.drop_memory()
@@ -51,7 +51,7 @@ class Exhaustive(Player):
         self.trim_memory(attempts["nodes"].max())
 
     def warm_up(self, rules: Rules) -> None:
-        Player.warm_up(self if rules.is_small else Exhaustive(node_limit=1), rules)
+        Player.warm_up(Exhaustive(node_limit=1), rules)
 
     def trim_memory(self, nodes: int) -> None:
         if nodes > _LARGE_SEARCH:

@@ -9,17 +9,16 @@ from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import find_variant
 from solistats.engine.solvers.choosing import searcher_for
 
 AIMS = ("moves", "score")
 
-_WARM_UP_NODES = 200_000
+_WARM_UP_NODES = 20_000
 
 
 @dataclass
 class Optimizing(Exhaustive):
-    """`effort` is the positions that it may weigh, beyond those of the verdict."""
+    """`effort` is how many positions it may search for a better line, beyond those that the verdict took."""
 
     optimize: str | None = None
     effort: int = DEFAULT_EFFORT
@@ -42,9 +41,8 @@ class Optimizing(Exhaustive):
         return Attempt(best.line, first.ending, first.nodes + best.nodes, proved_best=best.is_proved)
 
     def warm_up(self, rules: Rules) -> None:
-        rules = find_variant("vegas").adjusted(passes="unlimited") if rules.is_small else rules
         player = Optimizing(self.optimize, 1, node_limit=_WARM_UP_NODES)
-        for seed in (2, 3):  # at Vegas, one that is lost and one that is won
+        for seed in (2, 3):  # at Klondike, a lost deal and a won one, which need different kernels
             player.play(Moment.dealt(rules, seeded_deck(seed, rules)))
 
     def memory_needed(self, rules: Rules) -> int:

@@ -1,20 +1,20 @@
 """What the runner asks of a player."""
 
-import time
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
+from solistats.engine.families import planner_class
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
-from solistats.engine.referee.attempts import Attempt, note_attempt
+from solistats.engine.players.planners.planner import Planner, play_each
+from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.results.player_names import spec_text
 from solistats.engine.results.provenance import PlayerRecord
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import find_variant
 from solistats.engine.solvers.one_pack.search.memory import enough_memory
 
 
@@ -35,17 +35,12 @@ class Player:
         return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def play(self, game: Moment) -> Attempt:
+        """Play one game to its end. The referee replays the line before it is believed."""
         raise NotImplementedError
 
     def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        """As `attempt_each`, which a player whose game is one compiled call uses in place of this loop."""
-        now = first = time.perf_counter_ns()
-        for index in range(len(games)):
-            attempt, started = self.play(Moment(rules, games[index : index + 1].copy())), now
-            now = time.perf_counter_ns()
-            note_attempt(attempts, index, attempt, now - started)
-            if now - first > patience:
-                return
+        """Play a round of games. A player overrides this if it can do so in one compiled call."""
+        play_each(self.play, rules, games, attempts, patience)
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
@@ -58,25 +53,27 @@ class Player:
         return PlayerRecord(spec_text(self.name, chosen), self.version, settings, self.sees_hidden)
 
     def check_rules(self, rules: Rules) -> None:
-        """Refuse rules that this player cannot play by."""
+        """Raise an InputError for rules that this player cannot play by."""
 
-    def kernels_of(self, rules: Rules) -> Rules:
-        """Rules that it plays by the same compiled code."""
-        return find_variant("klondike") if rules.is_small else rules
+    def planner(self, rules: Rules, noise_seed: int | None = None) -> Planner:
+        """The planner for these rules. Only the last is kept, since it holds the search's memory."""
+        kept = vars(self).get("memory")
+        if kept is None or (kept.rules is not rules and kept.rules != rules):
+            kept = vars(self)["memory"] = planner_class(rules)(rules, noise_seed)
+        return kept
 
     def is_ready(self, rules: Rules) -> bool:
-        return self.kernels_of(rules) in vars(self).get("ready", ())
+        return rules in vars(self).get("ready", ())
 
     def get_ready(self, rules: Rules) -> None:
         if not self.is_ready(rules):
             with enough_memory():
-                self.warm_up(self.kernels_of(rules))
-            vars(self).setdefault("ready", set()).add(self.kernels_of(rules))
+                self.warm_up(rules)
+            vars(self).setdefault("ready", set()).add(rules)
 
     def warm_up(self, rules: Rules) -> None:
-        """Compile or load this player's kernels for these rules, so that the first deal's time is its own."""
-        game = Moment.dealt(rules, seeded_deck(2, rules))  # at Klondike, a deal that is lost at once
-        self.play(game)
+        """Compile or load this player's kernels for these rules, so that no deal's time includes that."""
+        self.play(Moment.dealt(rules, seeded_deck(2, rules)))  # at Klondike, a deal that is lost at once
 
     def nodes_so_far(self) -> int:
         """How far the deal in hand has been searched. Another thread may ask."""

@@ -49,9 +49,7 @@ def find_player(player: AnyPlayer | None, node_limit: int | None = None) -> Play
         _check_settings(BUILT_IN[name], settings)
         return BUILT_IN[name](**settings, node_limit=limit)
 
-    from solistats.engine.players.plugins.plugin import (
-        PlugIn,  # with all that a View can do, it is slow to import
-    )
+    from solistats.engine.players.plugins.plugin import PlugIn  # slow to import
 
     if callable(player):
         name, source, settings = source_of_class(player)
@@ -81,7 +79,7 @@ def solver_for(settings: dict[str, Any], node_limit: int) -> Exhaustive:
 
 
 def solver(node_limit: int | None, **settings: Any) -> Exhaustive:
-    """The last one is kept, as a player that looks ahead asks for it at every move."""
+    """The exhaustive player with these settings. The last is kept, as a plug-in may ask at every move."""
     wanted = solver_for(settings, chosen_node_limit(node_limit))
     if getattr(_thread, "solver", None) != wanted:
         _thread.solver = wanted

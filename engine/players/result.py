@@ -1,4 +1,4 @@
-"""Has a player play a deal, and replays its line through the plain rules before believing it."""
+"""The result of one deal. A player's line is replayed by the referee before it is believed."""
 
 import time
 from typing import NamedTuple

@@ -20,9 +20,9 @@ _BRIEF_SEARCH = 1_000_000  # states
 
 @enough_memory()
 def watched(work: Callable[[], Answer], nodes_so_far: Callable[[], int] = lambda: 0) -> Answer:
-    """Compiled code does not hear Ctrl-C, so it works in a thread while this one shows its progress."""
+    """Do the work in another thread, as compiled code does not hear Ctrl-C, and show its progress."""
     if multiprocessing.parent_process() or threading.current_thread() is not threading.main_thread():
-        return work()  # nobody is watching
+        return work()  # only the main process's main thread hears Ctrl-C
     answers: list[Answer] = []
     errors: list[BaseException] = []
 
@@ -49,6 +49,7 @@ def watched(work: Callable[[], Answer], nodes_so_far: Callable[[], int] = lambda
 
 
 def play_watched(player: Player, game: Moment) -> Result:
+    """Have the player play one deal, with a progress bar if that may take long."""
     if game.board.has_unknown_cards:
         raise InputError("a board with ?? cannot be played out; `solistats solve` recommends a move for it")
 
@@ -62,5 +63,5 @@ def play_watched(player: Player, game: Moment) -> Result:
     try:
         return watched(play, player.nodes_so_far)
     except KeyboardInterrupt:
-        player.drop_memory()  # the thread searches on in it
+        player.drop_memory()  # the other thread is still searching in it
         raise

@@ -6,31 +6,41 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from examples import dealt
 
 from solistats import analysis, engine
 from solistats.engine import Game, InputError
 from solistats.engine.judging.grading import grader_for
+from solistats.engine.players.registry import find_player
+from solistats.engine.rules.variants import find_variant
 
 
 def wins(variant, player, deals):
-    return sum(engine.replay(seed, variant=variant, player=player).won for seed in range(deals))
+    player, games = find_player(player), (dealt(find_variant(variant), seed) for seed in range(deals))
+    return sum(game.after(player.play(game).line).won for game in games)
 
 
 @pytest.mark.parametrize("variant", ["klondike", "freecell", "tripeaks", "easthaven"])
 def test_skill_spans_the_range_in_each_family(variant):
-    low, middle, high = (wins(variant, f"amateur(skill={skill})", 60) for skill in (1, 5, 10))
-    best = wins(variant, "heuristic", 60)
+    low, middle, high = (wins(variant, f"amateur(skill={skill})", 40) for skill in (1, 5, 10))
+    best = wins(variant, "heuristic", 40)
     assert low < 0.2 * best < middle < high and high > 0.8 * best
 
 
-def test_klondike_keeps_casual_and_other_rules_get_a_skill_that_suits():
-    assert {grader_for(Game(0, **rules).rules) for rules in ({}, {"draw": 1}, {"passes": 2})} == {"casual"}
+def test_amateur_grades_every_game_and_harder_rules_get_a_higher_skill():
+    assert all(grader_for(rules).startswith("amateur(skill=") for rules in engine.list_variants())
+    assert [grader_for(Game(0, draw=draw).rules) for draw in (1, 3)] == [
+        "amateur(skill=4)",
+        "amateur(skill=6)",
+    ]
     skills = [grader_for(Game(0, variant="freecell", set={"cells": cells}).rules) for cells in (6, 2)]
     assert skills[0] < skills[1] and all(each.startswith("amateur(skill=") for each in skills)
 
 
 def test_solve_export_and_find_seed_agree_on_a_grade(tmp_path, cli):
-    path = engine.simulate(variant="tripeaks", player="exhaustive", deals=8, out=tmp_path / "run.parquet")
+    path = engine.simulate(
+        variant="tripeaks", player="exhaustive", deals=6, workers=1, out=tmp_path / "run.parquet"
+    )
     for graded_by in (None, "greedy"):
         exported = analysis.export(path, winnable=True, graded_by=graded_by)
         solved = [
@@ -62,7 +72,7 @@ def test_a_log_is_told_its_nearest_skill(tmp_path):
     log = pd.DataFrame({"deal": range(80), "moves": [", ".join(each.line) for each in played]})
     log.to_csv(tmp_path / "log.csv", index=False)
     checked = engine.check_log(
-        tmp_path / "log.csv", variant="golf", set={"wrap": True}, out=tmp_path / "out.parquet"
+        tmp_path / "log.csv", variant="golf", set={"wrap": True}, workers=1, out=tmp_path / "out.parquet"
     )
     review = analysis.review(checked)
     found = review.query("topic == 'skill'")

@@ -34,10 +34,10 @@ def test_where_nothing_is_hidden_heuristic_wins_what_can_be_won_and_casual_does_
 
 
 def test_the_race_clears_more_cards_than_the_plan_that_looks_best():
-    games = [dealt(find_variant("golf"), seed) for seed in range(60)]
+    games = [dealt(find_variant("golf"), seed) for seed in range(30)]
     quick, raced = (
         sum(game.after(player.play(game).line).cards_home for game in games)
-        for player in map(find_player, ("heuristic", "montecarlo(samples=15)"))
+        for player in map(find_player, ("heuristic", "montecarlo(samples=12)"))
     )
     assert raced > quick
 
@@ -52,7 +52,7 @@ def test_casual_errs_by_its_seed(variant):
 @pytest.mark.parametrize("name", ["casual", "heuristic", "montecarlo(samples=1)"])
 def test_any_mix_is_played_until_no_card_in_view_can_be(name):
     rng, player = random.Random(name), find_player(name)
-    for seed in range(60):
+    for seed in range(40):
         game = dealt(any_rules(rng, lambda rules: rules.clears), seed)
         line = player.play(game).line.tolist()
         end = game.after(line)

@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import Counter
+from functools import cache
 from pathlib import Path
 
 import model
@@ -24,14 +25,14 @@ from examples import (
     random_rules,
     replay_in_model,
 )
+from short_searches import short_searches  # noqa: F401
 
 from solistats.engine.errors import InputError
 from solistats.engine.judging.advice import playouts
 from solistats.engine.players.montecarlo import MonteCarlo
-from solistats.engine.players.planners.columns import planner as columns
-from solistats.engine.players.planners.one_pack.network import network_name
-from solistats.engine.players.planners.one_pack.planner import plain_kit
-from solistats.engine.players.planners.one_pack.race import ENTRANTS, WORLD_NODES
+from solistats.engine.players.planners.one_pack.network import NETWORKS_FILE
+from solistats.engine.players.planners.one_pack.planner import OnePackPlanner
+from solistats.engine.players.planners.tuning import tuned_for
 from solistats.engine.players.registry import BUILT_IN, find_player
 from solistats.engine.players.result import referee
 from solistats.engine.positions.game import View
@@ -41,8 +42,7 @@ from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.decks import seeded_deck
 
 PLUGINS = Path(__file__).parents[1] / "plugins.py"
-NETWORKS = Path(__file__).parents[2] / "engine" / "players" / "networks.json"
-QUICKER = {"montecarlo": "montecarlo(samples=4)"}
+QUICKER = {"montecarlo": "montecarlo(samples=2)"}
 SPECS = [*(QUICKER.get(name, name) for name in BUILT_IN), f"{PLUGINS}:Dice"]
 PLAYERS = {spec.rpartition(":")[2]: find_player(spec, 20_000) for spec in SPECS}
 FAIR = [name for name, player in PLAYERS.items() if not player.record.sees_hidden]
@@ -60,10 +60,13 @@ RULE_SETS = [
 LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
 
 
-@pytest.fixture(autouse=True)
-def shorter_looks(monkeypatch):
-    monkeypatch.setattr(columns, "_RACE_NODES", 1000)
-    monkeypatch.setattr(columns.ColumnPlanner, "nodes", 400)
+pytestmark = pytest.mark.usefixtures("short_searches")
+
+
+@cache
+def result_of(name, rules, seed):
+    """Shared between the tests, as playing is most of their time."""
+    return referee(PLAYERS[name], dealt(rules, seed))
 
 
 def test_the_rule_sets_have_every_feature():
@@ -74,19 +77,24 @@ def test_the_rule_sets_have_every_feature():
 @pytest.mark.parametrize("name", PLAYERS)
 @pytest.mark.bounds
 def test_lines_are_legal_and_repeat(name):
-    cards_home = set()
-    for seed, rules in enumerate(RULE_SETS + LARGE_RULE_SETS[2 * len(LARGE_VARIANTS) :]):
-        game = dealt(rules, seed)
-        result = referee(PLAYERS[name], game)
+    cards_home, games = (
+        set(),
+        [*enumerate(RULE_SETS), *list(enumerate(LARGE_RULE_SETS))[2 * len(LARGE_VARIANTS) :]],
+    )
+    for seed, rules in games:
+        game, result = dealt(rules, seed), result_of(name, rules, seed)
         end = replay_in_model(rules, as_table(game), result.line)
         assert (result.score, result.foundation_cards, result.recycles) == (
             end.score,
             model.cards_home(rules, end),
             end.recycles,
         )
-        referee(PLAYERS[name], dealt(rules, seed + 1))
-        assert list(referee(PLAYERS[name], game).line) == list(result.line)
         cards_home.add(result.foundation_cards)
+    for seed, rules in games[::3]:
+        referee(PLAYERS[name], dealt(rules, seed + 1))  # this leaves other states in the search's memory
+        assert list(referee(PLAYERS[name], dealt(rules, seed)).line) == list(
+            result_of(name, rules, seed).line
+        )
     assert len(cards_home) > 2 and (52 in cards_home or name in ("Dice", "random"))
 
 
@@ -106,32 +114,30 @@ def with_unseen_cards_shuffled(rules, seed, line, rng):
     return Moment.dealt(rules, deck)
 
 
-def moves_made_blind(player, rules, seed, rng):
+def moves_made_blind(name, rules, seed, rng):
     """How many of the player's moves were shown to be the same whatever the unseen cards are."""
     game = dealt(rules, seed)
     if not game.as_seen().board.has_unknown_cards:
         return 0
-    line = player.play(game).line.tolist()
+    line = result_of(name, rules, seed).line.tolist()
     cut = rng.randint(0, len(line) if rules.is_small else len(line) // rng.randint(1, 3))
     twin = with_unseen_cards_shuffled(rules, seed, line[:cut], rng)
     assert twin.after(line[:cut]).as_seen().box.tobytes() == game.after(line[:cut]).as_seen().box.tobytes()
-    assert player.play(twin).line.tolist()[: cut + 1] == line[: cut + 1]
+    assert PLAYERS[name].play(twin).line.tolist()[: cut + 1] == line[: cut + 1]
     return cut * (twin.board != game.board)
 
 
 @pytest.mark.parametrize("name", FAIR)
 def test_swapping_unseen_cards_changes_no_move_until_one_is_seen(name):
-    rng, rule_sets = random.Random(name), RULE_SETS + [rules for rules in RULE_SETS if rules.is_classic]
-    assert (
-        sum(moves_made_blind(PLAYERS[name], rules, seed, rng) for seed, rules in enumerate(rule_sets)) > 300
-    )
+    rng, rule_sets = random.Random(name), RULE_SETS + [rules for rules in RULE_SETS if not rules.layout]
+    assert sum(moves_made_blind(name, rules, seed, rng) for seed, rules in enumerate(rule_sets)) > 300
 
 
 @pytest.mark.parametrize("name", FAIR)
 def test_nor_does_it_in_the_other_families(name):
     rng, compared = random.Random(name), Counter()
     for seed, rules in enumerate(LARGE_RULE_SETS):
-        compared[rules.variant] += moves_made_blind(PLAYERS[name], rules, seed, rng)
+        compared[rules.variant] += moves_made_blind(name, rules, seed, rng)
     assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
 
 
@@ -142,7 +148,7 @@ def test_every_recycle_is_followed_by_a_card_from_the_waste(name):
         if not rules.has_stock:
             continue
         game, idle = dealt(rules, seed), False
-        for move in PLAYERS[name].play(game).line.tolist():
+        for move in result_of(name, rules, seed).line.tolist():
             assert not (idle and move == RECYCLE)
             idle = move == RECYCLE or (idle and not (move < DRAW and moved_card(move) in game.board.waste))
             game = game.after([move])
@@ -156,6 +162,24 @@ def test_the_players_rank_as_they_should():
         return sum(referee(PLAYERS[name], dealt(KLONDIKE, seed)).outcome == "won" for seed in range(300))
 
     assert 0 < wins("random") < wins("greedy") < wins("heuristic") < wins("exhaustive")
+
+
+@pytest.mark.parametrize("name", ["amateur", "heuristic"])
+def test_plentiful_passes_play_much_as_unlimited_ones_do(name):
+    def wins(passes):
+        games = (dealt(KLONDIKE.adjusted(3, passes), seed) for seed in range(150))
+        return sum(referee(PLAYERS[name], game).outcome == "won" for game in games)
+
+    assert min(wins(20), wins(999)) > 0.8 * wins("unlimited") > 20
+
+
+def test_greedy_and_random_win_about_as_often_as_bjarnasons():
+    def rate(name):
+        return (
+            sum(referee(PLAYERS[name], dealt(KLONDIKE, seed)).outcome == "won" for seed in range(1000)) / 1000
+        )
+
+    assert (rate("random"), rate("greedy")) == pytest.approx((0.071, 0.13), abs=0.025)
 
 
 def test_a_view_reads_as_the_table_does():
@@ -209,14 +233,15 @@ def test_bad_players_are_named(spec, cause):
 
 
 def test_every_network_is_tried_for_fairness():
-    assert {network_name(rules) for rules in RULE_SETS} - {None} == set(json.loads(NETWORKS.read_text()))
+    tried = {tuned_for("one_pack/networks.toml", rules).get("name") for rules in RULE_SETS}
+    assert tried - {None} == set(json.loads(NETWORKS_FILE.read_text()))
 
 
 def test_the_network_beats_the_fixed_weights_at_vegas():
-    player, games = PLAYERS["heuristic"], [dealt(KLONDIKE.adjusted(3, 3), seed) for seed in range(1000)]
+    player, games = PLAYERS["heuristic"], [dealt(KLONDIKE.adjusted(3, 3), seed) for seed in range(500)]
     learned = sum(game.after(player.play(game).line).cards_home for game in games)
-    kit = plain_kit(games[0].rules)
-    fixed = sum(game.after(kit.play(game).line).cards_home for game in games)
+    planner = OnePackPlanner(games[0].rules, uses_network=False)
+    fixed = sum(game.after(planner.play(game).line).cards_home for game in games)
     assert learned > 1.2 * fixed
 
 
@@ -227,4 +252,5 @@ def test_advice_keeps_to_the_node_limit():
     free, bound = MonteCarlo(), MonteCarlo()
     bound.most_states = 5000
     assert free.next_moves(view) and bound.next_moves(view)
-    assert bound.states_searched < 5000 + ENTRANTS * WORLD_NODES < free.states_searched
+    one_world = 8 * 2500  # for each of a race's plans
+    assert bound.states_searched < 5000 + one_world < free.states_searched

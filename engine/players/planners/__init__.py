@@ -1,1 +1,6 @@
-"""How fair players plan, with a folder for each family of games. Start with `planner.py`."""
+"""How fair players plan ahead.
+
+Start with `planner.py`, the interface that the players use. Each family of games implements it in a folder of
+its own, with its tuned numbers in TOML files. `fair.py` keeps compiled play from seeing hidden cards, and
+`race.py` is how `montecarlo` chooses among plans.
+"""

@@ -1,7 +1,7 @@
-"""How a compiled fair player is kept fair: it plans on a copy of the position with the unseen cards erased.
+"""How compiled play is kept fair: it plans on a *view*, a copy of the position with the unseen cards erased.
 
-A *planner* is a helper `plan(view, tools, line) -> bool`. It adds some moves to the line, and says whether
-it wants another look after them.
+A *plan function* is a helper `plan(view, tools, line) -> bool`. It adds some moves to the line, and says
+whether play goes on after them. `tools` is whatever else it needs.
 """
 
 from collections.abc import Callable
@@ -15,20 +15,18 @@ from solistats.engine.limits import MAX_SEED
 from solistats.engine.referee.attempts import LOST
 from solistats.engine.referee.moves import DRAW, LINE, LONGEST_LINE, Line, append
 from solistats.engine.referee.playing import play_moves
-from solistats.engine.referee.position import CELL, HOME, TALON, UNSEEN, Position, is_won
-from solistats.engine.referee.rulebook import NO_LIMIT
+from solistats.engine.referee.position import Position, cards_face_down, is_won
+from solistats.engine.referee.position_keys import KEY, hash_of, write_key
 from solistats.engine.referee.unseen import hide_unseen
-from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.chance import roll
 
-# For `luck_from`. Stored rows depend on these numbers, so they never change.
-_PILE_NUMBERS = np.argsort([*range(7), HOME, TALON, UNSEEN, *range(7, 13), CELL, *range(13, HOME)])
+PLENTIFUL_PASSES = 20  # with so many, fair players use the stock as if its passes were unlimited
 
 
 @inlined
-def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Line) -> int:
-    """Returns how many cards end at home."""
-    position, planned = copy_of(start), scratch(LINE)
+def play_fairly(plan: Callable[..., bool], tools: Any, position: Position, line: Line) -> None:
+    """Play plan after plan in the position itself until the game ends. The line is left with the moves."""
+    planned, line.length = scratch(LINE), 0
     going_on = True
     while going_on and not is_won(position):
         view = copy_of(position)
@@ -41,39 +39,49 @@ def play_fairly(plan: Callable[..., bool], tools: Any, start: Position, line: Li
             raise RuntimeError("a built-in player planned an illegal move")
         for index in range(planned.length):
             append(line, planned.moves[index])
-    return position.home
 
 
 @inlined
-def attempt_fairly(kit: tuple[Callable[..., bool], Any], game: Position, line: Line) -> tuple[int, int]:
-    """For `attempt_each`, with a planner and its tools."""
-    play_fairly(kit[0], kit[1], game, line)
+def attempt_fairly(player: tuple[Callable[..., bool], Any], game: Position, line: Line) -> tuple[int, int]:
+    """`play_fairly` in the form that `attempt_each` takes. `player` is a plan function and its tools."""
+    play_fairly(player[0], player[1], copy_of(game), line)
     return LOST, 0
 
 
 @helper
-def luck_from(view: Position, seed: int) -> int:
-    """A random state that repeats from run to run, and depends on nothing but what is in view."""
-    luck, _ = roll(seed, 1)
-    for card in range(PACK):
-        _, mixed = roll(luck, MAX_SEED)
-        luck = mixed ^ 32 * _PILE_NUMBERS[view.pile[card]] + view.row[card]
-    return luck
-
-
-@helper
-def is_among(mark: int, marks: np.ndarray) -> bool:
-    found = False
-    for earlier in marks:
-        found |= earlier == mark
-    return found
-
-
-@helper
 def look_through_stock(view: Position, line: Line) -> bool:
-    """Draw every card not yet seen, where that costs nothing but time. False if there is no call to."""
-    if view.talon_seen == view.talon_size or view.rules.max_recycles != NO_LIMIT:
+    """If passes are plentiful and some of the stock is unseen, draw it all. Returns whether it did."""
+    if view.talon_seen == view.talon_size or view.rules.max_recycles < PLENTIFUL_PASSES - 1:
         return False
     for _ in range(view.waste, view.talon_size, view.rules.draw):
         append(line, DRAW)
     return True
+
+
+@helper
+def cards_unseen(position: Position) -> int:
+    return cards_face_down(position) + position.talon_size - position.talon_seen
+
+
+@helper
+def hash_of_cards(view: Position) -> int:
+    """A hash of where the cards lie. It ignores the recycles, so going round the stock is a repeat."""
+    key, recycles = scratch(KEY), view.recycles
+    view.recycles = 0
+    write_key(view, key)
+    view.recycles = recycles
+    return hash_of(key.words)
+
+
+@helper
+def random_state_for(view: Position, seed: int) -> int:
+    """A random state that repeats from run to run, and depends on nothing but the seed and the view."""
+    return roll(seed, MAX_SEED)[1] ^ hash_of_cards(view)
+
+
+@helper
+def is_among(number: int, numbers: np.ndarray) -> bool:
+    found = False
+    for each in numbers:
+        found |= each == number
+    return found

@@ -1,41 +1,86 @@
-"""What the planning players ask of a family of games that is not Klondike's."""
+"""What the fair players ask of a family of games, so that no player needs to know which family it plays.
 
+A *view* is a position with its unseen cards erased. A *plan* is some moves that end when a new card shows.
+A *world* is a view with a guess at the unseen cards filled in.
+"""
+
+import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from solistats.engine.referee.attempts import Attempt, note_attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
 
+NO_BUDGET = 2**62
 
-class FamilyPlanner(ABC):
-    """It is made for one set of rules. A *plan* is some moves, which end when a new card shows."""
 
-    worlds_a_sample: float = 1  # in one race
+class Plan(NamedTuple):
+    moves: np.ndarray
+    head_start: float = 0  # the points that it starts a race with, for looking better than the others
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self.states_searched = 0
+
+class Planner(ABC):
+    """Plans for one set of rules, and holds the search memory. With a `noise_seed`, `play` errs at random."""
+
+    weights: np.ndarray  # by which it judges a position; benchmarks/tune_weights.py changes them in place
+    needs_known_waste: ClassVar[bool] = False  # it cannot plan on a typed board with ?? in the waste
+
+    # How its plans are raced. See race.py.
+    worlds_a_sample: float  # the most worlds in a race, for each of `montecarlo`'s samples
+    lap: ClassVar[int] = 12  # no plan is dropped before so many worlds
+    least_variance: ClassVar[float] = 1  # added to that of a lead, lest a few worlds that agree seem certain
+    least_gain: ClassVar[float] = 0  # a plan is dropped unless it might beat the leader by this much a world
+
+    def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
+        self.rules, self.noise_seed = rules, noise_seed
+        self.states_searched = 0  # by `plans` and `play_out`
+        self.most_states = NO_BUDGET
+
+    @property
+    def is_hurried(self) -> bool:
+        """Whether the budget of states is spent. From then on, `plans` may give just one."""
+        return self.states_searched >= self.most_states
 
     @abstractmethod
-    def play(self, game: Moment) -> np.ndarray:
-        """`heuristic`'s line, by way of `play_fairly`."""
+    def play(self, game: Moment) -> Attempt:
+        """Play a whole game fairly, taking the plan that looks best each time."""
+
+    def play_all(self, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+        """`play` each game of a round. A planner overrides this if it can do so in one compiled call."""
+        play_each(self.play, self.rules, games, attempts, patience)
 
     @abstractmethod
-    def play_casually(self, game: Moment, seed: int) -> np.ndarray:
-        """The same, with errors."""
+    def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        """Search about so many positions. Returns some moves, and whether play should go on after them.
 
-    @abstractmethod
-    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
-        """A plan from about so many positions, or the way that looked best; and whether play would go on.
-
-        The seed chooses among plans that look much alike.
+        The moves are the best plan or, if the search was too short to find one, the most promising start.
+        The seed may choose among plans that look much alike.
         """
 
     @abstractmethod
-    def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
-        """The few worth a race, the likeliest first; in a hurry, one will do. None if it gives up."""
+    def plans(self, view: Moment) -> list[Plan]:
+        """The few plans that are worth a race. With no new card to reach, the game's last moves, if any."""
 
     @abstractmethod
-    def play_out(self, view: Moment, plan: np.ndarray, seed: int, worlds: range) -> np.ndarray:
-        """Points for the plan and then fair play, in each of the seed's guesses at the view. A win adds 1."""
+    def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
+        """The points that each world earns, where a win is worth 1. The worlds may be changed.
+
+        Each world is a guess at the view in which one of the plans has already been played.
+        """
+
+
+def play_each(
+    play: Callable[[Moment], Attempt], rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int
+) -> None:
+    """`attempt_each` for Python code: fill in an attempt at each game, for up to `patience` nanoseconds."""
+    now = first = time.perf_counter_ns()
+    for index in range(len(games)):
+        attempt, started = play(Moment(rules, games[index : index + 1].copy())), now
+        now = time.perf_counter_ns()
+        note_attempt(attempts, index, attempt, now - started)
+        if now - first > patience:
+            return

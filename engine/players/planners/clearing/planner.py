@@ -1,233 +1,227 @@
-"""Fair play in the clearing games. It plans up to each new card, and searches for a win once all are seen."""
-
-from functools import cached_property
+"""Fair play in the games of pairs and chains: plan up to each new card, and solve once all have been seen."""
 
 import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box, record_type
 from solistats.engine.compiled.intrinsics import as_named, count, scratch
 from solistats.engine.players.planners.clearing.plans import (
-    MOST_STEPS,
-    SKETCH,
-    draw_sketch,
-    find_steps,
+    MOST_NODES,
+    SEARCH,
+    begin_search,
+    find_nodes,
     in_reach,
 )
-from solistats.engine.players.planners.clearing.weights import (
-    ClearingWeights,
-    clearing_weights,
-    clearing_worth,
-)
-from solistats.engine.players.planners.fair import luck_from, play_fairly
-from solistats.engine.players.planners.planner import FamilyPlanner
-from solistats.engine.players.planners.rollouts import play_in_world
+from solistats.engine.players.planners.clearing.weights import ClearingWeights, clearing_worth
+from solistats.engine.players.planners.fair import play_fairly, random_state_for
+from solistats.engine.players.planners.planner import Plan, Planner
+from solistats.engine.players.planners.tuning import tuned_for
+from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.legality import is_legal
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
-from solistats.engine.referee.moves import DRAW, RECYCLE, Line, append
-from solistats.engine.referee.position import LARGE_POSITION, Position
+from solistats.engine.referee.moves import DRAW, LINE, RECYCLE, Line, append
+from solistats.engine.referee.position import Position
 from solistats.engine.rules.cards import KING, PACK
 from solistats.engine.rules.chance import roll
 from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.choosing import searcher_for
 from solistats.engine.solvers.solver import Searcher
 
-_ENTRANTS = 4
-_ALL_CARDS = 0.3  # their points in a race
+_MOST_PLANS = 4  # in a race
+_ALL_CARDS = 0.3  # in a race, the points for the share of the cards that are cleared, besides 1 for a win
 _PATIENCE = 4  # recycles, after which no move is put off, or the wait might never end
-_CASUAL_NOISE, _GLANCE_NOISE = 30, 8  # times the sum of the weights' sizes
-_CASUAL_SIGHT = 0.7  # of the tableau
-_NEVER = -1  # a sight at which not even an empty tableau is handed over
-_QUICK_NODES, _MOST_NODES = 20_000, 1_000_000
-_TAKEN = -(1 << 62)
+_CASUAL_NOISE, _AMATEUR_NOISE = 30, 8  # times the sum of the weights' sizes
+_CASUAL_SOLVES = 0.7  # `casual` looks for a win only once the tableau is down to this share of its cards
+_NEVER = -1  # for `solves_from`
+_QUICK_SOLVE, _FULL_SOLVE = 20_000, 1_000_000  # node limits for the solver
+_TAKEN = -(1 << 62)  # the worth of a node that is not to be chosen
 
-_MANNER = record_type(
+_SETTINGS = record_type(
     weights=(np.int64, len(ClearingWeights._fields)),
-    noise=np.int64,
+    noise=np.int64,  # the most that is added to a node's worth, at random
     seed=np.int64,
-    sight=np.int64,  # with every card seen, a searcher takes over a tableau of at most so many
-    steps=np.int64,  # the most in one look
-    hands_over=np.bool_,  # at the last look
+    solves_from=np.int64,  # once every card is seen, the solver takes over a tableau of at most so many cards
+    nodes=np.int64,  # the most in one search
+    hands_over=np.bool_,  # whether the last position was left to the solver
     searched=np.int64,
 )
 
 
 @helper
-def _weigh_steps(view: Position, manner: Record, sketch: Record) -> bool:
-    """Says whether it found them all. It finds none in a position that it hands over."""
-    draw_sketch(view, sketch)
-    is_last_run = not (sketch.pairs or view.rules.reserve or view.talon_size)
-    manner.hands_over = not (sketch.blanks or is_last_run) and count(sketch.tableau) <= manner.sight
-    if manner.hands_over:
+def _weigh_nodes(view: Position, settings: Record, search: Record) -> bool:
+    """Search the view, and give each node its worth. Returns whether every position in reach was found.
+
+    If it is time for the solver to take over, this only sets `hands_over`.
+    """
+    begin_search(view, search)
+    is_last_run = not (search.pairs or view.rules.reserve or view.talon_size)
+    settings.hands_over = not (search.blanks or is_last_run) and count(search.tableau) <= settings.solves_from
+    if settings.hands_over:
         return False
-    is_whole = find_steps(sketch, manner.steps)
-    luck = luck_from(view, manner.seed) if manner.noise else 0
-    for index in range(sketch.size if sketch.size > 1 else 0):
-        step = sketch.steps[index]
-        step.worth = clearing_worth(as_named(ClearingWeights, manner.weights), sketch, step)
-        if manner.noise:
-            luck, whim = roll(luck, manner.noise)
-            step.worth += whim
-        if sketch.pairs and step.left & sketch.to_clear and in_reach(sketch, step) & sketch.of_rank[KING]:
-            step.worth = _TAKEN  # no king is worth keeping
-    if sketch.size > 1 and (view.recycles >= _PATIENCE or not _turn_of_stock(view, sketch)):
-        sketch.steps[0].worth = _TAKEN
-    manner.searched += sketch.size
-    return is_whole
+    is_complete = find_nodes(search, settings.nodes)
+    random_state = random_state_for(view, settings.seed) if settings.noise else 0
+    for index in range(search.size if search.size > 1 else 0):
+        node = search.nodes[index]
+        node.worth = clearing_worth(as_named(ClearingWeights, settings.weights), search, node)
+        if settings.noise:
+            random_state, error = roll(random_state, settings.noise)
+            node.worth += error
+        if search.pairs and node.left & search.to_clear and in_reach(search, node) & search.of_rank[KING]:
+            node.worth = _TAKEN  # no king is worth keeping
+    if search.size > 1 and (view.recycles >= _PATIENCE or not _turn_of_stock(view, search)):
+        search.nodes[0].worth = _TAKEN
+    settings.searched += search.size
+    return is_complete
 
 
 @helper
-def _turn_of_stock(view: Position, sketch: Record) -> int:
-    """A draw or a recycle, or 0 if it could bring nothing."""
-    talon = sketch.waste | sketch.stock
-    wanted = sketch.blanks if sketch.pairs else talon
+def _turn_of_stock(view: Position, search: Record) -> int:
+    """The draw or recycle that comes next, or 0 if it could bring up no useful card."""
+    talon = search.waste | search.stock
+    wanted = search.blanks if search.pairs else talon
     for rank in range(KING):
-        wanted |= sketch.mates[rank] if sketch.of_rank[rank] & sketch.steps[0].free else 0
+        wanted |= search.matches[rank] if search.of_rank[rank] & search.nodes[0].free else 0
     if view.recycles == view.rules.max_recycles:
-        talon = sketch.stock
-    turn = DRAW if sketch.stock else RECYCLE
+        talon = search.stock
+    turn = DRAW if search.stock else RECYCLE
     return turn if wanted & talon and is_legal(view, turn) else 0
 
 
 @helper
-def _take_best(view: Position, sketch: Record, is_whole: bool, line: Line) -> bool:
+def _take_best(view: Position, search: Record, is_complete: bool, line: Line) -> bool:
     """Write the best plan that has not been taken. False if there is none."""
     best = 0
-    for index in range(sketch.size):
-        best = index if sketch.steps[index].worth > sketch.steps[best].worth else best
-    if sketch.steps[best].worth == _TAKEN:
+    for index in range(search.size):
+        best = index if search.nodes[index].worth > search.nodes[best].worth else best
+    if search.nodes[best].worth == _TAKEN:
         return False
-    end = _end_of_plan(sketch, best, is_whole)
-    for index in range(sketch.size):
-        if _end_of_plan(sketch, index, is_whole) == end:
-            sketch.steps[index].worth = _TAKEN
-    step = sketch.steps[end]
-    line.length = step.moves
-    for index in range(step.moves - 1, -1, -1):
-        line.moves[index], step = step.move, sketch.steps[step.before]
-    step = sketch.steps[end]
-    if end == 0 and _turn_of_stock(view, sketch):
-        append(line, _turn_of_stock(view, sketch))
-    elif is_whole and not step.shows and step.left & sketch.to_clear and sketch.stock & sketch.blanks:
+    end = _end_of_plan(search, best, is_complete)
+    for index in range(search.size):
+        if _end_of_plan(search, index, is_complete) == end:
+            search.nodes[index].worth = _TAKEN
+    node = search.nodes[end]
+    line.length = node.moves
+    for index in range(node.moves - 1, -1, -1):
+        line.moves[index], node = node.move, search.nodes[node.before]
+    node = search.nodes[end]
+    if end == 0 and _turn_of_stock(view, search):
+        append(line, _turn_of_stock(view, search))
+    elif is_complete and not node.shows and node.left & search.to_clear and search.stock & search.blanks:
         append(line, DRAW)
     return line.length > 0
 
 
 @helper
-def _end_of_plan(sketch: Record, index: int, is_whole: bool) -> int:
-    """A plan stops at a new card, and after one move if the look was cut short."""
-    while not is_whole and sketch.steps[index].moves > 1:
-        index = sketch.steps[index].before
-    return sketch.steps[index].shows if sketch.steps[index].shows else index
+def _end_of_plan(search: Record, index: int, is_complete: bool) -> int:
+    """Where a plan toward a node stops: at a new card, or after one move if the search was cut short."""
+    while not is_complete and search.nodes[index].moves > 1:
+        index = search.nodes[index].before
+    return search.nodes[index].shows if search.nodes[index].shows else index
 
 
 @helper
-def _plan(view: Position, manner: Record, line: Line) -> bool:
-    sketch = scratch(SKETCH)
-    is_whole = _weigh_steps(view, manner, sketch)
-    return not manner.hands_over and _take_best(view, sketch, is_whole, line)
+def _plan(view: Position, settings: Record, line: Line) -> bool:
+    search = scratch(SEARCH)
+    is_complete = _weigh_nodes(view, settings, search)
+    return not settings.hands_over and _take_best(view, search, is_complete, line)
 
 
 @kernel
-def _play(manner: Box, game: Box, line: Box) -> None:
-    play_fairly(_plan, manner[0], game[0], line[0])
+def _play(settings: Box, game: Box, line: Box) -> bool:
+    """Play on in the game itself. Returns whether it stopped to hand over to the solver."""
+    settings[0].hands_over = False
+    play_fairly(_plan, settings[0], game[0], line[0])
+    return settings[0].hands_over
 
 
 @kernel
-def _list_plans(manner: Box, view: Box, lines: np.ndarray) -> int:
-    sketch, found = scratch(SKETCH), 0
-    is_whole = _weigh_steps(view[0], manner[0], sketch)
+def _list_plans(settings: Box, view: Box, lines: np.ndarray) -> int:
+    search, found = scratch(SEARCH), 0
+    is_complete = _weigh_nodes(view[0], settings[0], search)
     while (
         found < len(lines)
-        and not manner[0].hands_over
-        and _take_best(view[0], sketch, is_whole, lines[found])
+        and not settings[0].hands_over
+        and _take_best(view[0], search, is_complete, lines[found])
     ):
         found += 1
     return found
 
 
 @kernel
-def _play_out(
-    manner: Box, view: Box, plan: np.ndarray, seed: int, first: int, ends: np.ndarray, handed_over: np.ndarray
-) -> None:
-    for index in range(len(ends)):
-        manner[0].hands_over = False
-        play_in_world(_plan, manner[0], view[0], plan, seed, first + index, ends[index])
-        handed_over[index] = manner[0].hands_over
+def _play_out(settings: Box, worlds: np.ndarray, handed_over: np.ndarray) -> None:
+    line = scratch(LINE)
+    for index in range(len(worlds)):
+        settings[0].hands_over = False
+        play_fairly(_plan, settings[0], worlds[index], line)
+        handed_over[index] = settings[0].hands_over
 
 
-class ClearingPlanner(FamilyPlanner):
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(rules)
-        self.weights = clearing_weights(rules)
-        self._weights_size = int(np.abs(self.weights).sum())
-        ends_in_search = rules.goal == "pairs" and rules.passes != 1
-        self.worlds_a_sample = 0.25 if ends_in_search else 2
-        self._searchers: dict[int, Searcher] = {}
+class ClearingPlanner(Planner):
+    def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
+        super().__init__(rules, noise_seed)
+        tuned = tuned_for("clearing/weights.toml", rules)
+        self.weights = np.array(ClearingWeights(**tuned["weights"]))
+        self.worlds_a_sample = tuned["worlds_a_sample"]
+        self._unit_of_noise = int(np.abs(self.weights).sum())
+        self._lines = np.empty(_MOST_PLANS, LINE)
+        self._solvers: dict[int, Searcher] = {}  # by node limit
 
-    def play(self, game: Moment) -> np.ndarray:
-        return self._play(game, self._manner(), _QUICK_NODES if self.rules.has_stock else _MOST_NODES)
+    def play(self, game: Moment) -> Attempt:
+        settings, nodes = self._settings(), _QUICK_SOLVE if self.rules.has_stock else _FULL_SOLVE
+        if self.noise_seed is not None:
+            solves_from, nodes = round(_CASUAL_SOLVES * sum(self.rules.columns)), _QUICK_SOLVE
+            settings = self._settings(solves_from, _CASUAL_NOISE, self.noise_seed)
+        game, line = game.after([]), empty_line()
+        if not _play(settings, game.box, line):
+            return Attempt(moves_of(line))
+        return Attempt(np.concatenate([moves_of(line), self._finish(game.as_seen(), nodes)]))
 
-    def play_casually(self, game: Moment, seed: int) -> np.ndarray:
-        noise = _CASUAL_NOISE * self._weights_size
-        sight = round(_CASUAL_SIGHT * sum(self.rules.columns))
-        return self._play(game, self._manner(sight, noise, seed), _QUICK_NODES)
-
-    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
-        noise, line = _GLANCE_NOISE * self._weights_size, self._lines[:1]
-        manner = self._manner(PACK, noise, seed, min(MOST_STEPS, positions // 4))
-        found = _list_plans(manner, view.box, line)
-        if manner["hands_over"].item():
-            view.box["talon_seen"], manner["sight"] = view.box["talon_size"], _NEVER
-            if len(win := self._win(view, positions)):
+    def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        settings, line = self._settings(PACK, _AMATEUR_NOISE, seed, positions // 4), self._lines[:1]
+        found = _list_plans(settings, view.box, line)
+        if settings["hands_over"].item():
+            view.box["talon_seen"], settings["solves_from"] = view.box["talon_size"], _NEVER
+            if len(win := self._winning_line(view, positions)):
                 return win, False
-            found = _list_plans(manner, view.box, line)
+            found = _list_plans(settings, view.box, line)
         return moves_of(line)[: None if found else 0], found > 0
 
-    def plans(self, view: Moment, is_hurried: bool) -> list[np.ndarray]:
-        manner = self._manner()
-        found = _list_plans(manner, view.box, self._lines)
-        if manner["hands_over"].item():
-            return [line] if len(line := self._finish(view, _MOST_NODES)) else []
-        return [moves_of(self._lines[index:]).copy() for index in range(found)]
+    def plans(self, view: Moment) -> list[Plan]:
+        settings = self._settings()
+        found = _list_plans(settings, view.box, self._lines)
+        if settings["hands_over"].item():
+            return [Plan(line)] if len(line := self._finish(view, _FULL_SOLVE)) else []
+        return [Plan(moves_of(self._lines[place:]).copy(), head_start=place == 0) for place in range(found)]
 
-    def play_out(self, view: Moment, plan: np.ndarray, seed: int, worlds: range) -> np.ndarray:
-        manner, ends = self._manner(), np.empty(len(worlds), LARGE_POSITION)
-        handed_over = np.empty(len(worlds), bool)
-        _play_out(manner, view.box, plan, seed, worlds.start, ends, handed_over)
-        self.states_searched += manner["searched"].item()
-        home = ends["home"].astype(int)
+    def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
+        settings, handed_over = self._settings(), np.empty(len(worlds), bool)
+        _play_out(settings, worlds, handed_over)
+        self.states_searched += settings["searched"].item()
+        shares = worlds["home"] / self.rules.cards_to_win
         for index in np.flatnonzero(handed_over):
-            is_won = len(self._win(Moment(self.rules, ends[index : index + 1]), _QUICK_NODES))
-            home[index] = self.rules.cards_to_win if is_won else 0
-        shares = home / self.rules.cards_to_win
+            world = Moment(self.rules, worlds[index : index + 1])
+            shares[index] = len(self._winning_line(world, _QUICK_SOLVE)) > 0
         return (shares == 1) + _ALL_CARDS * shares
 
-    @cached_property
-    def _lines(self) -> np.ndarray:
-        return np.empty(_ENTRANTS, empty_line().dtype)
-
-    def _manner(self, sight: int = PACK, noise: int = 0, seed: int = 0, steps: int = MOST_STEPS) -> Box:
-        manner = new_box(_MANNER)
-        manner[0] = self.weights, noise, seed, sight, steps, False, 0
-        return manner
-
-    def _play(self, game: Moment, manner: Box, nodes: int) -> np.ndarray:
-        line = empty_line()
-        _play(manner, game.box, line)
-        if not manner["hands_over"].item():
-            return moves_of(line)
-        return np.concatenate([moves_of(line), self._finish(game.after(moves_of(line)).as_seen(), nodes)])
+    def _settings(
+        self, solves_from: int = PACK, noise: int = 0, seed: int = 0, nodes: int = MOST_NODES
+    ) -> Box:
+        settings, noise = new_box(_SETTINGS), noise * self._unit_of_noise
+        settings[0] = self.weights, noise, seed, solves_from, min(nodes, MOST_NODES), False, 0
+        return settings
 
     def _finish(self, view: Moment, nodes: int) -> np.ndarray:
-        """With every card seen: a win, or else what planning can clear."""
-        view = view.after([])
+        """The rest of a game in which every card is seen: a win, or else as much as planning can clear."""
+        view, line = view.after([]), empty_line()
         view.position.talon_seen = view.position.talon_size
-        return win if len(win := self._win(view, nodes)) else self._play(view, self._manner(sight=_NEVER), 0)
+        if len(win := self._winning_line(view, nodes)):
+            return win
+        _play(self._settings(solves_from=_NEVER), view.box, line)
+        return moves_of(line)
 
-    def _win(self, view: Moment, nodes: int) -> np.ndarray:
-        """No moves, if none is found."""
-        if nodes not in self._searchers:
-            self._searchers[nodes] = searcher_for(self.rules)(nodes)
-        line, is_unwinnable, searched = self._searchers[nodes].solve(view)
+    def _winning_line(self, view: Moment, nodes: int) -> np.ndarray:
+        """The solver's win, or an empty line if it finds none within so many nodes."""
+        if nodes not in self._solvers:
+            self._solvers[nodes] = searcher_for(self.rules)(nodes)
+        line, is_unwinnable, searched = self._solvers[nodes].solve(view)
         self.states_searched += searched
         return line if not is_unwinnable and view.after(line).won else line[:0]

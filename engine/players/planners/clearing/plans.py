@@ -1,7 +1,7 @@
-"""The moves in view in a clearing game, up to the next draw.
+"""The search of a clearing game: every position that the cards in view can lead to before the next draw.
 
-A *sketch* gives each card in play a *spot*: the tableau's from the bottom up, then the talon's. A set of
-spots is a bit mask. A *blank* is a spot whose card is not known; it can come free, but is never played.
+Each card in play has a numbered *place*: the tableau's from the bottom up, then the talon's. A set of places
+is a bit mask. A *blank* is a place whose card is not known; it can come free, but is never played.
 """
 
 import numpy as np
@@ -14,28 +14,28 @@ from solistats.engine.referee.position import HOME, UNSEEN, Position, chain_card
 from solistats.engine.referee.rulebook import PAIRS
 from solistats.engine.rules.cards import KING, NO_CARD, PACK, only, rank_of, suit_of, without_lowest
 
-MOST_STEPS = 200
+MOST_NODES = 200
 NO_RANK = KING + 1  # which no card has
 
-STEP = record_type(
-    left=np.int64,
-    free=np.int64,  # in the tableau
+NODE = record_type(
+    left=np.int64,  # the places that still hold a card
+    free=np.int64,  # the tableau's places that nothing covers
     worth=np.int64,
-    move=np.int32,
-    before=np.int16,
-    shows=np.int16,  # the first step on the way here that freed a blank, or 0
+    move=np.int32,  # the one that led here
+    before=np.int16,  # the node that it was made from
+    shows=np.int16,  # the first node on the way here that freed a blank, or 0
     moves=np.int8,
     top=np.int8,  # the chain's rank
 )
-SKETCH = record_type(
+SEARCH = record_type(
     tableau=np.int64,
     to_clear=np.int64,  # for a win
     waste=np.int64,
     stock=np.int64,
     blanks=np.int64,
     of_rank=(np.int64, NO_RANK + 1),
-    mates=(np.int64, NO_RANK + 1),  # by rank: the spots that pair with it, or follow it on the chain
-    covers=(np.int64, PACK),  # the spots that must be cleared before each
+    matches=(np.int64, NO_RANK + 1),  # by rank: the places that pair with it, or follow it on the chain
+    covers=(np.int64, PACK),  # the places that must be cleared before each
     buries=(np.int64, PACK),  # and those that wait for it
     cards=(np.int8, PACK),
     tops=(np.int8, MOST_PILES),
@@ -43,135 +43,142 @@ SKETCH = record_type(
     pairs=np.bool_,
     wrap=np.bool_,
     size=np.int64,
-    steps=(STEP, MOST_STEPS),  # the positions in reach, nearest first
+    nodes=(NODE, MOST_NODES),  # the positions in reach, nearest first
 )
 
 
 @helper
-def draw_sketch(view: Position, sketch: Record) -> None:
-    """With the view as its only step."""
-    sketch.pairs, sketch.wrap, sketch.blanks = view.rules.goal == PAIRS, view.rules.wrap, 0
+def begin_search(view: Position, search: Record) -> None:
+    """Give the view's cards their places, and make the view the search's first node."""
+    search.pairs, search.wrap, search.blanks = view.rules.goal == PAIRS, view.rules.wrap, 0
     for rank in range(NO_RANK + 1):
-        sketch.of_rank[rank] = sketch.unseen[rank] = sketch.mates[rank] = 0
+        search.of_rank[rank] = search.unseen[rank] = search.matches[rank] = 0
     for card in range(PACK):
-        sketch.unseen[rank_of(card)] += view.pile[card] == UNSEEN
-    spots = 0
+        search.unseen[rank_of(card)] += view.pile[card] == UNSEEN
+    places = 0
     for column in range(view.rules.columns):
-        bottom, end = spots, spots + view.heights[column]
-        for spot in range(bottom, end):
-            _note_card(sketch, spot, view.rows[spot - bottom, column])
-            sketch.covers[spot], sketch.buries[spot] = only(end) - only(spot + 1), only(spot) - only(bottom)
-        sketch.tops[column], spots = end - 1, end
-    _note_overlaps(view, sketch)
+        bottom, end = places, places + view.heights[column]
+        for place in range(bottom, end):
+            _note_card(search, place, view.rows[place - bottom, column])
+            search.covers[place], search.buries[place] = (
+                only(end) - only(place + 1),
+                only(place) - only(bottom),
+            )
+        search.tops[column], places = end - 1, end
+    _note_overlaps(view, search)
     for index in range(view.talon_size):
-        _note_card(sketch, spots + index, view.talon[index])
-    sketch.tableau, sketch.waste = only(spots) - 1, only(view.waste) - 1 << spots
-    sketch.stock = only(spots + view.talon_size) - only(spots + view.waste)
-    sketch.to_clear = sketch.tableau | (sketch.waste | sketch.stock) * view.rules.clear_stock
+        _note_card(search, places + index, view.talon[index])
+    search.tableau, search.waste = only(places) - 1, only(view.waste) - 1 << places
+    search.stock = only(places + view.talon_size) - only(places + view.waste)
+    search.to_clear = search.tableau | (search.waste | search.stock) * view.rules.clear_stock
     for rank in range(KING + 1):
-        below, above = neighbours(sketch, rank)
-        sketch.mates[rank] = sketch.of_rank[below] | sketch.of_rank[above]
-    start, sketch.size = sketch.steps[0], 1
-    start.left, start.free = only(spots + view.talon_size) - 1, _freed(sketch, sketch.tableau, sketch.tableau)
+        below, above = neighbours(search, rank)
+        search.matches[rank] = search.of_rank[below] | search.of_rank[above]
+    start, search.size = search.nodes[0], 1
+    start.left, start.free = (
+        only(places + view.talon_size) - 1,
+        _freed(search, search.tableau, search.tableau),
+    )
     start.shows = start.moves = start.worth = 0
-    start.top = NO_RANK if sketch.pairs or chain_card(view) == NO_CARD else rank_of(chain_card(view))
+    start.top = NO_RANK if search.pairs or chain_card(view) == NO_CARD else rank_of(chain_card(view))
 
 
 @helper
-def neighbours(sketch: Record, rank: int) -> tuple[int, int]:
+def neighbours(search: Record, rank: int) -> tuple[int, int]:
     """The ranks that go with this one. NO_RANK stands in for any that is missing."""
-    if sketch.pairs:
+    if search.pairs:
         return KING - 1 - rank if rank < KING else NO_RANK, NO_RANK
-    below = rank - 1 if rank else KING if sketch.wrap else NO_RANK
-    return below, 0 if rank == KING and sketch.wrap else rank + 1
+    below = rank - 1 if rank else KING if search.wrap else NO_RANK
+    return below, 0 if rank == KING and search.wrap else rank + 1
 
 
 @helper
-def _note_card(sketch: Record, spot: int, card: int) -> None:
-    sketch.cards[spot] = card
+def _note_card(search: Record, place: int, card: int) -> None:
+    search.cards[place] = card
     if card == NO_CARD:
-        sketch.blanks |= only(spot)
+        search.blanks |= only(place)
     else:
-        sketch.of_rank[rank_of(card)] |= only(spot)
+        search.of_rank[rank_of(card)] |= only(place)
 
 
 @helper
-def _note_overlaps(view: Position, sketch: Record) -> None:
+def _note_overlaps(view: Position, search: Record) -> None:
+    """In a pyramid or peaks, note which places cover which, directly or through others."""
     last = view.rules.columns - 1
-    for place in range(last + 1):
+    for turn in range(last + 1):
         for downwards in range(2):
-            under = place if downwards else last - place
-            cover, spot = view.rules.covers[under], sketch.tops[under]
+            under = turn if downwards else last - turn
+            cover, place = view.rules.covers[under], search.tops[under]
             for over in range(cover, cover + 2 if cover and view.heights[under] else 0):
                 if view.heights[over] and downwards:
-                    sketch.buries[sketch.tops[over]] |= sketch.buries[spot] | only(spot)
+                    search.buries[search.tops[over]] |= search.buries[place] | only(place)
                 elif view.heights[over]:
-                    sketch.covers[spot] |= sketch.covers[sketch.tops[over]] | only(sketch.tops[over])
+                    search.covers[place] |= search.covers[search.tops[over]] | only(search.tops[over])
 
 
 @helper
-def _freed(sketch: Record, spots: int, left: int) -> int:
+def _freed(search: Record, places: int, left: int) -> int:
     free = 0
-    while spots:
-        free |= (sketch.covers[lowest(spots)] & left == 0) << lowest(spots)
-        spots = without_lowest(spots)
+    while places:
+        free |= (search.covers[lowest(places)] & left == 0) << lowest(places)
+        places = without_lowest(places)
     return free
 
 
 @helper
-def in_reach(sketch: Record, step: Record) -> int:
-    """The free spots, with the tops of the waste and the stock where those may be played."""
-    if not sketch.pairs:
-        return step.free
-    waste, stock = step.left & sketch.waste, step.left & sketch.stock
-    return step.free | (only(highest(waste)) if waste else 0) | stock & -stock
+def in_reach(search: Record, node: Record) -> int:
+    """The free places, with the tops of the waste and the stock where those may be played."""
+    if not search.pairs:
+        return node.free
+    waste, stock = node.left & search.waste, node.left & search.stock
+    return node.free | (only(highest(waste)) if waste else 0) | stock & -stock
 
 
 @helper
-def find_steps(sketch: Record, most: int) -> bool:
-    """False if there was no room for them all."""
+def find_nodes(search: Record, most: int) -> bool:
+    """Add the positions in reach, breadth first, up to `most` nodes. False if some did not fit."""
     index = 0
-    while index < sketch.size:
-        step = sketch.steps[index]
-        free = in_reach(sketch, step) if step.left & sketch.to_clear else 0
-        kings = free & sketch.of_rank[KING] if sketch.pairs else 0
-        spots = (
-            kings & -kings if kings else free & (~sketch.blanks if sketch.pairs else sketch.mates[step.top])
+    while index < search.size:
+        node = search.nodes[index]
+        free = in_reach(search, node) if node.left & search.to_clear else 0
+        kings = free & search.of_rank[KING] if search.pairs else 0
+        places = (
+            kings & -kings if kings else free & (~search.blanks if search.pairs else search.matches[node.top])
         )
-        while spots:
-            spot, spots = lowest(spots), without_lowest(spots)
+        while places:
+            place, places = lowest(places), without_lowest(places)
             partners = (
-                spots & sketch.mates[rank_of(sketch.cards[spot])]
-                if sketch.pairs and not kings
-                else only(spot)
+                places & search.matches[rank_of(search.cards[place])]
+                if search.pairs and not kings
+                else only(place)
             )
             while partners:
-                if sketch.size == most:
+                if search.size == most:
                     return False
-                _add_step(sketch, index, spot, lowest(partners))
+                _add_node(search, index, place, lowest(partners))
                 partners = without_lowest(partners)
         index += 1
     return True
 
 
 @inlined
-def _add_step(sketch: Record, before: int, spot: int, partner: int) -> None:
-    """A card that leaves alone is its own partner."""
-    last, step = sketch.steps[before], sketch.steps[sketch.size]
-    step.left, step.moves = last.left & ~(only(spot) | only(partner)), last.moves + 1
-    step.top = NO_RANK if sketch.pairs else rank_of(sketch.cards[spot])
-    other = sketch.size - 1
-    while sketch.steps[other].moves == step.moves:
-        if sketch.steps[other].left == step.left and sketch.steps[other].top == step.top:
+def _add_node(search: Record, before: int, place: int, partner: int) -> None:
+    """Add the position after a pair leaves, if it is new. A card that leaves alone is its own partner."""
+    last, node = search.nodes[before], search.nodes[search.size]
+    node.left, node.moves = last.left & ~(only(place) | only(partner)), last.moves + 1
+    node.top = NO_RANK if search.pairs else rank_of(search.cards[place])
+    other = search.size - 1
+    while search.nodes[other].moves == node.moves:
+        if search.nodes[other].left == node.left and search.nodes[other].top == node.top:
             return
         other -= 1
-    buried = sketch.buries[spot] if only(spot) & sketch.tableau else 0
-    buried |= sketch.buries[partner] if only(partner) & sketch.tableau else 0
-    step.free = last.free & step.left | _freed(sketch, buried, step.left)
-    is_news = in_reach(sketch, step) & ~in_reach(sketch, last) & sketch.blanks != 0
-    step.before, step.shows = before, last.shows if last.shows or not is_news else sketch.size
-    step.move = _move_of(sketch.cards[spot], sketch.cards[partner])
-    sketch.size += 1
+    buried = search.buries[place] if only(place) & search.tableau else 0
+    buried |= search.buries[partner] if only(partner) & search.tableau else 0
+    node.free = last.free & node.left | _freed(search, buried, node.left)
+    shows_card = in_reach(search, node) & ~in_reach(search, last) & search.blanks != 0
+    node.before, node.shows = before, last.shows if last.shows or not shows_card else search.size
+    node.move = _move_of(search.cards[place], search.cards[partner])
+    search.size += 1
 
 
 @helper

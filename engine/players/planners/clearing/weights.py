@@ -1,4 +1,4 @@
-"""What a position of a clearing game is worth, beside the others that can be had before the next draw."""
+"""What a position of a clearing game is worth, compared with the others in reach before the next draw."""
 
 from typing import NamedTuple
 
@@ -8,85 +8,72 @@ from solistats.engine.compiled import Record, helper
 from solistats.engine.compiled.intrinsics import count, lowest
 from solistats.engine.players.planners.clearing.plans import in_reach, neighbours
 from solistats.engine.rules.cards import KING, PACK, without_lowest
-from solistats.engine.rules.rules import Rules
 
 _ONE = 64  # a feature's unit
-_SHARE = _ONE // np.maximum(1, np.arange(2 * PACK))  # one over a count
+_SHARE = _ONE // np.maximum(1, np.arange(2 * PACK))  # by count: one unit divided by it
 _ALL_CLEAR = 1 << 40
-_KEEN = 1 << 24  # for each card cleared, once there is nothing to wait for
+_CLEARED_AT_THE_END = 1 << 24  # for each card cleared, once no card is unseen
 
 
 class ClearingWeights(NamedTuple):
-    """A card's *mates* are those still in play that it could leave with, or follow."""
+    """Points for each of these in a position. weights.toml has the values.
 
-    cleared: int = 0  # from the tableau
-    buried: int = 0  # pairs of cards of which one waits for the other
-    free: int = 0
+    A card's *matches* are those still in play that it could leave with, or follow on the chain.
+    """
+
+    cleared: int = 0  # cards cleared from the tableau
+    buried: int = 0  # pairs of cards of which one must be cleared before the other
+    free: int = 0  # cards that nothing covers
     shown: int = 0  # blanks that have come free
-    shown_early: int = 0  # moves in hand after the first of those
+    shown_early: int = 0  # moves that can still be made after the first blank comes free
     odds: int = 0  # unseen cards that go with a free one, as a share of all
     free_ranks: int = 0
-    free_mates: int = 0  # free ranks that go with another
-    crowded: int = 0  # the squares of the tableau's counts of each rank
-    scarce: int = 0  # one over each card's mates
+    free_matches: int = 0  # free ranks that go with another
+    rank_counts_squared: int = 0  # the squares of the tableau's counts of each rank
+    scarce: int = 0  # for each card, 1 divided by the number of its matches
     scarce_burying: int = 0  # the same, for each card that it buries
-    scarce_buried: int = 0  # or that buries it
-    scarce_outside: int = 0  # one over its mates that are unseen or in the talon
-    short: int = 0  # cards beyond the number of their rank's mates
-    short_outside: int = 0
-    stranded: int = 0  # cards with no mate
-    on_mate: int = 0  # cards that lie just on a mate, or in a game of pairs anywhere over one
-    talon: int = 0  # cards left there
-
-
-# From benchmarks/tune_weights.py, in the order of the fields.
-_TUNED = {
-    "pairs": "4 56 10 6 2 27 8 1 20 -155 -26 -25 -8 -56 -13 -884 -11 16",
-    "pairs, one pass": "137 -22 12 38 15 32 12 28 -4 -57 -16 11 -10 -97 -39 -578 -23 -44",
-    "chain, open": "5 -4 90 0 0 225 -11 295 5 -1559 -1953 30 -82 -1004 -398 -409 5 0",
-    "chain, face-down": "182 -31 127 -12 -20 78 72 89 -7 -140 -579 -32 -90 -204 -133 -202 -79 0",
-}
-
-
-def clearing_weights(rules: Rules) -> np.ndarray:
-    """With passes to come, a pair can wait until the whole stock has been seen."""
-    kind = f"chain, {rules.deal}" if rules.goal == "chain" else "pairs" + ", one pass" * (rules.passes == 1)
-    return np.array(_TUNED[kind].split(), np.int64)
+    scarce_buried: int = 0  # the same, for each card that buries it
+    scarce_outside: int = 0  # `scarce`, counting only the matches that are unseen or in the talon
+    short: int = 0  # cards beyond the number of their rank's matches
+    short_outside: int = 0  # `short`, counting only those matches
+    stranded: int = 0  # cards with no match
+    on_match: int = 0  # cards that lie just on a match, or in a game of pairs anywhere over one
+    talon: int = 0  # cards left in the talon
 
 
 @helper
-def clearing_worth(weights: ClearingWeights, sketch: Record, step: Record) -> int:
-    left = step.left & sketch.tableau
-    if not step.left & sketch.to_clear:
+def clearing_worth(weights: ClearingWeights, search: Record, node: Record) -> int:
+    left = node.left & search.tableau
+    if not node.left & search.to_clear:
         return _ALL_CLEAR
     whole = (
-        -(weights.cleared if sketch.blanks else _KEEN) * count(left)
-        + weights.free * count(step.free)
-        + weights.shown * count(in_reach(sketch, step) & sketch.blanks)
-        + weights.shown_early * (step.moves - sketch.steps[step.shows].moves if step.shows else 0)
-        + weights.talon * count(step.left & ~left)
+        -(weights.cleared if search.blanks else _CLEARED_AT_THE_END) * count(left)
+        + weights.free * count(node.free)
+        + weights.shown * count(in_reach(search, node) & search.blanks)
+        + weights.shown_early * (node.moves - search.nodes[node.shows].moves if node.shows else 0)
+        + weights.talon * count(node.left & ~left)
     )
     parts = unseen = useful = 0
     for rank in range(KING + 1):
-        cards, mates = left & sketch.of_rank[rank], step.left & sketch.mates[rank]
-        unseen += sketch.unseen[rank]
-        useful += sketch.unseen[rank] * (step.free & mates != 0)
-        if not cards or (sketch.pairs and rank == KING):
+        cards, matches = left & search.of_rank[rank], node.left & search.matches[rank]
+        unseen += search.unseen[rank]
+        useful += search.unseen[rank] * (node.free & matches != 0)
+        if not cards or (search.pairs and rank == KING):
             continue
-        below, above = neighbours(sketch, rank)
-        outside = sketch.unseen[below] + sketch.unseen[above] + count(mates & ~left)
-        many, mates = count(cards), mates & left
-        if cards & step.free:
-            whole += weights.free_ranks + weights.free_mates * (mates & step.free != 0)
-        whole += weights.crowded * many * many + weights.short_outside * max(0, many - outside)
-        whole += weights.short * max(0, many - outside - count(mates))
+        below, above = neighbours(search, rank)
+        outside = search.unseen[below] + search.unseen[above] + count(matches & ~left)
+        many, matches = count(cards), matches & left
+        if cards & node.free:
+            whole += weights.free_ranks + weights.free_matches * (matches & node.free != 0)
+        whole += weights.rank_counts_squared * many * many + weights.short_outside * max(0, many - outside)
+        whole += weights.short * max(0, many - outside - count(matches))
         parts += weights.scarce_outside * many * _SHARE[outside + 1]
         while cards:
-            spot, cards = lowest(cards), without_lowest(cards)
-            over, under = sketch.covers[spot] & left, sketch.buries[spot]
-            usable = outside + count(mates & ~(under | over * sketch.pairs))
-            lies_on = under if sketch.pairs else under & 1 << spot >> 1
-            whole += weights.stranded * (usable == 0) + weights.on_mate * count(mates & lies_on)
+            place, cards = lowest(cards), without_lowest(cards)
+            over, under = search.covers[place] & left, search.buries[place]
+            usable = outside + count(matches & ~(under | over * search.pairs))
+            lies_on = under if search.pairs else under & 1 << place >> 1
+            whole += weights.stranded * (usable == 0) + weights.on_match * count(matches & lies_on)
             whole += weights.buried * count(over)
             parts += _SHARE[usable] * (
                 weights.scarce + weights.scarce_burying * count(under) + weights.scarce_buried * count(over)

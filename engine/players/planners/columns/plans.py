@@ -4,7 +4,7 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import highest, scratch
-from solistats.engine.players.planners.fair import luck_from
+from solistats.engine.players.planners.fair import random_state_for
 from solistats.engine.referee.moves import DRAW, Line, append
 from solistats.engine.referee.position import Position
 from solistats.engine.rules.cards import NO_CARD
@@ -17,13 +17,13 @@ from solistats.engine.solvers.columns.stacks import GAP
 from solistats.engine.solvers.columns.state import STATE, State, next_deal_is_known, read_key, read_start
 from solistats.engine.solvers.common.key_set import key_count
 
-MANNER = record_type(
+SETTINGS = record_type(
     costs=(np.int64, len(Costs._fields)),
-    nodes=np.int64,  # for a look
-    stuck_nodes=np.int64,  # for another, if that finds no plan
-    noise=np.int64,
+    nodes=np.int64,  # for a search
+    retry_nodes=np.int64,  # for a second search, if the first finds no plan
+    noise=np.int64,  # the most that is added to a plan's cost, at random
     seed=np.int64,
-    horizon=np.int64,  # it stops rather than draw from a stock of so few cards
+    horizon=np.int64,  # play stops rather than draw from a stock of so few cards
     searched=np.int64,
 )
 _NO_PLAN = 2**15 - 1  # a cost
@@ -32,23 +32,28 @@ _ALIKE = 8  # the most that two ways to prepare a draw differ in cost, and count
 
 
 @helper
-def look(memory: Memory, view: Position, manner: Record) -> Search:
-    """A node's `next` becomes the end of the plan that heads for it, and its `cost` that plan's."""
-    for nodes in (manner.nodes, manner.stuck_nodes):
-        search = empty_search(memory, view, manner.costs, nodes)
+def search_plans(memory: Memory, view: Position, settings: Record) -> Search:
+    """Search the view for plans. `take_plan` then reads them from the search, best first."""
+    for nodes in (settings.nodes, settings.retry_nodes):
+        search = empty_search(memory, view, settings.costs, nodes)
         run_search(search, min(MOST_COUNTERS, 4 << highest(nodes)), False)
-        manner.searched += key_count(search.known)
-        has_plan = _mark_plans(search, manner)
-        if has_plan or search.frontier.is_complete or manner.stuck_nodes <= nodes:
+        settings.searched += key_count(search.known)
+        has_plan = _mark_plans(search, settings)
+        if has_plan or search.frontier.is_complete or settings.retry_nodes <= nodes:
             break
     return search
 
 
 @helper
-def _mark_plans(search: Search, manner: Record) -> bool:
-    """A plan ends where a new card shows, or is to be drawn, so no player goes round in circles."""
+def _mark_plans(search: Search, settings: Record) -> bool:
+    """Find and cost the plans of a finished search. Returns whether there are any.
+
+    Each node's `next` becomes the first node on the way to it that shows a new card: a plan that heads for
+    the node stops there. Its `cost` becomes that plan's, or _NO_PLAN if no new card shows and none can be
+    drawn. Since every plan brings a new card, no player goes round in circles.
+    """
     view, state, has_plan = search.stacks.start, scratch(STATE), False
-    luck = luck_from(view, manner.seed) ^ view.moves if manner.noise else 0
+    random_state = random_state_for(view, settings.seed) if settings.noise else 0
     for index in range(key_count(search.known)):
         node = search.nodes[index]
         read_key(view, search.known, index, state)
@@ -57,8 +62,8 @@ def _mark_plans(search: Search, manner: Record) -> bool:
             node.next = index
         node.cost = _NO_PLAN
         if node.next != _NO_END or _draws_new_card(view, state):
-            luck, whim = roll(luck, manner.noise + 1)
-            cost = weigh(search.stacks, state)[0] + (search.stacks.costs.step * node.depth >> 4) + whim
+            random_state, error = roll(random_state, settings.noise + 1)
+            cost = weigh(search.stacks, state)[0] + (search.stacks.costs.step * node.depth >> 4) + error
             node.cost = -1 if state.home == view.rules.to_win else max(0, min(_NO_PLAN - 1, cost))
             has_plan = True
     return has_plan
@@ -102,7 +107,7 @@ def take_plan(search: Search, line: Line) -> bool:
 
 
 @helper
-def cost_of(memory: Memory, view: Position, manner: Record) -> int:
-    stacks, state = empty_search(memory, view, manner.costs, 1).stacks, scratch(STATE)
+def cost_of(memory: Memory, view: Position, settings: Record) -> int:
+    stacks, state = empty_search(memory, view, settings.costs, 1).stacks, scratch(STATE)
     read_start(stacks, state)
     return weigh(stacks, state)[0]

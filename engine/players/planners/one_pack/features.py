@@ -1,9 +1,12 @@
-"""What the network is told of a plan: counts of this and that in the position that it leads to."""
+"""The network's inputs: counts of things in the position that a plan leads to.
+
+Their order is fixed, as the trained networks depend on it.
+"""
 
 from solistats.engine.compiled import Record, inlined
 from solistats.engine.compiled.intrinsics import count, highest, lowest
 from solistats.engine.players.planners.one_pack.group_features import group_features
-from solistats.engine.players.planners.one_pack.plans import Sight, plain_counts, sight_of
+from solistats.engine.players.planners.one_pack.plans import Summary, basic_counts, summary_of
 from solistats.engine.referee.rulebook import NO_LIMIT
 from solistats.engine.rules.cards import (
     ALL_CARDS,
@@ -45,22 +48,24 @@ _LOW, _HIGH = (1 << 16) - 1, ALL_CARDS & -(1 << 36)  # aces to fours, and tens t
 
 @inlined
 def features_of(layout: Layout, plan: Record, undrawn: int) -> tuple[int, ...]:
-    """The first are those that `Weights` weighs. `undrawn` is how many stock cards have not been seen."""
-    state, sight = state_of(plan), sight_of(layout, plan)
+    """The features, starting with the basic counts. `undrawn` is how many stock cards have not been seen."""
+    state, summary = state_of(plan), summary_of(layout, plan)
     if layout.rules.group:
-        more = group_features(layout, state, sight.tops, sight.gaps)
+        more = group_features(layout, state, summary.tops, summary.gaps)
     else:
-        more = _of_talon(layout, state, plan.reach, sight, undrawn) + _of_talon_order(layout, state, sight)
+        more = _of_talon(layout, state, plan.reach, summary, undrawn) + _of_talon_order(
+            layout, state, summary
+        )
     return (
-        plain_counts(layout, plan, sight)[:]
-        + _of_columns(layout, state, sight)
+        basic_counts(layout, plan, summary)[:]
+        + _of_columns(layout, state, summary)
         + more
         + _of_digging(layout, state)
     )
 
 
 @inlined
-def _of_columns(layout: Layout, state: State, sight: Sight) -> tuple[int, ...]:
+def _of_columns(layout: Layout, state: State, summary: Summary) -> tuple[int, ...]:
     unmoved, home, built, build = (
         unmoved_cards(state),
         home_cards(state),
@@ -70,50 +75,54 @@ def _of_columns(layout: Layout, state: State, sight: Sight) -> tuple[int, ...]:
     unseen, going_home = unmoved & layout.unseen, next_home(home)
     in_view = 0 if layout.rules.face_down else unmoved & ~layout.unseen
     return (
-        int(sight.turned_column > 0),
+        int(summary.turned_column > 0),
         count(unseen & layout.dealt),
         count(unseen & going_home),
         count((built | unmoved & layout.dealt & ~unseen) & going_home),
-        count(unmoved & ~KINGS & ~sight.safe & ~children_of(ALL_CARDS & ~home, build)),  # no parent is left
-        count(sight.tops & children_of(unseen, build)),
-        count(sight.tops & twins_of(built)),
+        count(unmoved & ~KINGS & ~summary.safe & ~children_of(ALL_CARDS & ~home, build)),  # no parent is left
+        count(summary.tops & children_of(unseen, build)),
+        count(summary.tops & twins_of(built)),
         count(unseen & twins_of(built)),
         count(in_view & layout.blockers),
         count(in_view & layout.suit_blockers),
         count(state.linked & ~linked_by(state, 0)),
         count(built & _LOW),
-        count(sight.bases & _HIGH),
+        count(summary.bases & _HIGH),
         (highest(going_home | 1) >> 2) - (lowest(going_home | KINGS) >> 2),  # how uneven the foundations are
-        count(sight.tops & ~sight.playable & _LOW),
+        count(summary.tops & ~summary.playable & _LOW),
     )
 
 
 @inlined
-def _of_talon(layout: Layout, state: State, reach: Reach, sight: Sight, undrawn: int) -> tuple[int, ...]:
+def _of_talon(layout: Layout, state: State, reach: Reach, summary: Summary, undrawn: int) -> tuple[int, ...]:
     unmoved, going_home, rules = unmoved_cards(state), next_home(home_cards(state)), layout.rules
     talon: Cards = unmoved & (layout.ordered | layout.reserve)
     at_hand, left, places = (
-        sight.in_reach | unmoved & layout.reserve,
+        summary.in_reach | unmoved & layout.reserve,
         places_left(layout, unmoved),
         reach & PLACES,
     )
     next_pass = cards_at(layout, drawn_from(left, rules.draw))
-    parents_wanted = parents_of(sight.tops & ~sight.playable, rules.build)
-    kings = count(KINGS & (sight.tops | talon))
+    parents_wanted = parents_of(summary.tops & ~summary.playable, rules.build)
+    kings = count(KINGS & (summary.tops | talon))
     return (
         0 if layout.recycles_left == NO_LIMIT else min(3, layout.recycles_left - recycles_in(reach)),
         undrawn,
         count(left >> lowest(places)) if places else 0,  # left in this pass
         (count(left) + undrawn) % rules.draw,
-        count(next_pass & sight.playable),
-        count(talon & sight.playable & ~at_hand),
-        count((at_hand | sight.tops) & ~sight.playable & children_of(at_hand & sight.playable, rules.build)),
+        count(next_pass & summary.playable),
+        count(talon & summary.playable & ~at_hand),
+        count(
+            (at_hand | summary.tops)
+            & ~summary.playable
+            & children_of(at_hand & summary.playable, rules.build)
+        ),
         count(talon & _LOW),
         count(talon & _HIGH),
         count(at_hand & _LOW),
         count(at_hand & KINGS),
-        min(sight.gaps, kings),
-        max(0, sight.gaps - kings),
+        min(summary.gaps, kings),
+        max(0, summary.gaps - kings),
         count(talon & (going_home | one_higher(going_home))),
         count(at_hand & going_home),
         count(talon & parents_wanted),
@@ -124,8 +133,8 @@ def _of_talon(layout: Layout, state: State, reach: Reach, sight: Sight, undrawn:
 
 
 @inlined
-def _of_talon_order(layout: Layout, state: State, sight: Sight) -> tuple[int, ...]:
-    """How badly the talon's cards lie on one another, were they all in the waste."""
+def _of_talon_order(layout: Layout, state: State, summary: Summary) -> tuple[int, ...]:
+    """How badly the talon's cards would block one another if they were all in the waste."""
     home = home_cards(state)
     beneath = blockers = stuck = over_next = lowness = top = 0
     for place in range(layout.talon_size):
@@ -143,14 +152,14 @@ def _of_talon_order(layout: Layout, state: State, sight: Sight) -> tuple[int, ..
         over_next,
         lowness // 4,
         rank_of(lowest(top | 1 << 51)),
-        count(top & sight.playable),
+        count(top & summary.playable),
         count(top & children_of(unmoved_cards(state) & layout.unseen, layout.rules.build)),
     )
 
 
 @inlined
 def _of_digging(layout: Layout, state: State) -> tuple[int, ...]:
-    """The cards in the way of those that go home next, and of the rest that were dealt."""
+    """How many cards cover those that go home next, and how many are built on cards that have not moved."""
     dealt = unmoved_cards(state) & layout.dealt
     over_next, wanted = 0, next_home(home_cards(state)) & dealt & ~layout.unseen
     while wanted:

@@ -1,6 +1,7 @@
-"""What the network is told where groups move, as in Yukon, in place of the talon's features.
+"""The network's inputs where groups move, as in Yukon. They take the place of those for the talon.
 
-A card is *loose* if it is face up and has not been built, and a *key* if it lies on a face-down one.
+A card is *loose* if it is face up and has not been built, and a *key* if it lies on a face-down one. A card's
+*seats* are the parents that it could still be put on.
 """
 
 import numpy as np
@@ -45,6 +46,7 @@ def group_features(layout: Layout, state: State, keys: Cards, gaps: int) -> tupl
 
 @inlined
 def _of_blocking(layout: Layout, state: State, keys: Cards, loose: Cards, bare: Cards) -> tuple[int, ...]:
+    """Counts of the cards that lie over lower ones of their suit, and of those with few places to go."""
     places, build, unseen, home = scratch(_PLACES), layout.rules.build, layout.unseen, home_cards(state)
     seen = on_face_down = 0
     while bare:

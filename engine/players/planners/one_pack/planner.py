@@ -1,29 +1,26 @@
-"""Fair play in Klondike's kin: take the best-looking way to turn the next card."""
+"""Fair play in Klondike, FreeCell and their kin: take the best-looking way to turn the next card."""
 
-from functools import partial
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import numpy as np
 
-from solistats.engine.compiled import Box, Record, helper, kernel, new_box
-from solistats.engine.compiled.intrinsics import as_named, copy_of, scratch
-from solistats.engine.players.planners.fair import attempt_fairly, look_through_stock, luck_from
-from solistats.engine.players.planners.one_pack.network import (
-    NETWORK,
-    NOT_TRAINING,
-    best_by_network,
-    network_for,
-    network_name,
+from solistats.engine.compiled import Box, Record, helper, kernel, record_type
+from solistats.engine.compiled.intrinsics import copy_of, scratch
+from solistats.engine.players.planners.fair import (
+    attempt_fairly,
+    look_through_stock,
+    play_fairly,
+    random_state_for,
 )
-from solistats.engine.players.planners.one_pack.plans import search_plans, turned_card, worth, write_plan
-from solistats.engine.players.planners.one_pack.weights import Weights, weights_for
-from solistats.engine.referee.attempts import LOST, Attempt, attempt_each, one_attempt
+from solistats.engine.players.planners.one_pack.network import WEIGHTS, new_network, worth
+from solistats.engine.players.planners.one_pack.plans import search_plans, turned_card, write_plan
+from solistats.engine.players.planners.planner import Plan, Planner
+from solistats.engine.players.planners.tuning import has_plentiful_passes, tuned_for
+from solistats.engine.referee.attempts import LOST, UNKNOWN, WON, Attempt, attempt_each, one_attempt
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.referee.moves import LINE, Line, append
 from solistats.engine.referee.playing import play
 from solistats.engine.referee.position import Position
-from solistats.engine.referee.rulebook import follows
-from solistats.engine.referee.unseen import hide_unseen
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.chance import roll
 from solistats.engine.rules.rules import Rules
@@ -34,76 +31,56 @@ from solistats.engine.solvers.one_pack.search.memory import Memory, new_memory, 
 from solistats.engine.solvers.one_pack.search.records import NO_NODE, Search
 from solistats.engine.solvers.one_pack.search.solve import begin_exactly
 
-_USUAL_NODES = 200
-_SHALLOW_WIN, _DEEP_WIN = 3000, 100_000  # the states searched for a win that is in plain view
-_NO_NETWORK = new_box(NETWORK)
+_NOISE = 150  # the most that `casual` adds to a plan's worth
+_TURNS_A_CARD = 1 << 30  # by the fixed weights, any plan that turns a card beats any that does not
+
+# For a race
+_MOST_PLANS, _MOST_ALIKE = 8, 4  # in all, and that turn the same card
+_RACE_NODES, _MOST_RACE_NODES = 1000, 200_000  # to choose the plans; and to find any at all, or a win
+_WORLD_NODES, _WORLD_ROOM = 2500, 3000  # to solve one world
+_HARDEST_WIN = 0.9  # points, as a player who cannot see is less likely to find a win that is hard to find
+_UNDECIDED = 0.6  # points
+_CANDIDATE = record_type(node=np.int64, turned=np.int64, worth=np.float64, line=LINE)
 
 
 @helper
-def plan_quickly(
-    view: Position, tools: tuple[Search, Weights, Record, np.ndarray, int, int], line: Line
-) -> bool:
-    search, weights, network, weighed, noise, seed = tools
+def _plan(view: Position, tools: tuple[Search, Record, int, int, int], line: Line) -> bool:
+    """Take the plan worth most of those that turn a card, or of all while there is a new card to draw."""
+    search, network, nodes, noise, seed = tools
     if look_through_stock(view, line):
         return True
-    if noise and not view.rules.face_down and view.rules.is_classic:
-        _overlook_buried_cards(view)
-    luck = luck_from(view, seed) if noise else 0
-    unseen_in_stock = view.talon_size - view.talon_seen
-    stock_unseen = search_plans(search, view, network.plan_nodes if network.is_used else _USUAL_NODES)
-    if network.is_used:
-        plan = best_by_network(network, search, unseen_in_stock, weighed) if search.layout.unseen else NO_NODE
-        return write_plan(search, plan, view, stock_unseen, line)
-    plan = _best_plan(search, weights, True, noise, luck) if search.layout.unseen else NO_NODE
-    if plan == NO_NODE and stock_unseen:
-        plan = _best_plan(search, weights, False, noise, luck)
-    return write_plan(search, plan, view, stock_unseen, line)
-
-
-@helper
-def _best_plan(search: Search, weights: Weights, turning: bool, noise: int, luck: int) -> int:
-    """The plan worth most among those that do, or do not, turn a card."""
-    best, most = NO_NODE, 0
-    for index in range(search.tally.nodes):
-        plan = search.nodes[index]
-        if (turned_card(search.layout, plan) != 0) == turning:
-            luck, whim = roll(luck, noise + 1)
-            value = worth(weights, search.layout, plan) + whim
+    random_state = random_state_for(view, seed) if noise else 0
+    undrawn = search_plans(search, view, nodes)
+    best, most = NO_NODE, 0.0
+    for index in range(search.tally.nodes if search.layout.unseen else 0):
+        turns = turned_card(search.layout, search.nodes[index]) != 0
+        if turns or undrawn:
+            random_state, error = roll(random_state, noise + 1)
+            value = worth(network, search.layout, search.nodes[index], undrawn) + error
+            value += _TURNS_A_CARD * (turns and not network.is_trained)
             if best == NO_NODE or value > most:
                 best, most = index, value
-    return best
-
-
-@helper
-def _overlook_buried_cards(view: Position) -> None:
-    """Treat all that lies under each column's top run as face down."""
-    for column in range(view.rules.columns):
-        cards, row = view.rows[:, column], max(0, view.heights[column] - 1)
-        while row and follows(cards[row], cards[row - 1], view.rules.build):
-            row -= 1
-        view.face_down[column] = row
-    hide_unseen(view)
+    return write_plan(search, best, view, undrawn, line)
 
 
 @kernel
 def _play(
     memory: Memory,
-    weights: np.ndarray,
     network: Box,
-    weighed: np.ndarray,
+    nodes: int,
     noise: int,
     seed: int,
     games: np.ndarray,
     attempts: np.ndarray,
     patience: int,
 ) -> None:
-    tools = search_in(memory), as_named(Weights, weights), network[0], weighed, noise, seed
-    attempt_each(attempt_fairly, (plan_quickly, tools), games, attempts, patience)
+    tools = search_in(memory), network[0], nodes, noise, seed
+    attempt_each(attempt_fairly, (_plan, tools), games, attempts, patience)
 
 
 @helper
 def _play_with_all_seen(search: Search, game: Position, line: Line) -> tuple[int, int]:
-    """One look through the stock shows every card, so there is one plan. This compiles far sooner."""
+    """Look through the stock, which shows every card, and search for a win. This compiles far sooner."""
     view, plan = copy_of(game), scratch(LINE)
     look_through_stock(view, line)
     for move in line.moves[: line.length]:
@@ -123,74 +100,155 @@ def _play_openly(memory: Memory, games: np.ndarray, attempts: np.ndarray, patien
 
 
 @kernel
-def _glance(
+def _look_ahead(
     layout: Box,
     tally: Box,
     nodes: np.ndarray,
     slots: np.ndarray,
-    crowds: np.ndarray,
-    weights: np.ndarray,
+    counters: np.ndarray,
     network: Box,
-    weighed: np.ndarray,
+    plan_nodes: int,
     view: Box,
     line: Box,
 ) -> bool:
-    """It takes no tuple, as Numba is slow to recognise one."""
-    search = search_in((layout, tally, nodes, slots, crowds))
-    if plan_quickly(view[0], (search, as_named(Weights, weights), network[0], weighed, 0, 0), line[0]):
+    """The memory comes in its five parts, as this is called often and Numba is slow to recognise a tuple."""
+    search = search_in((layout, tally, nodes, slots, counters))
+    if _plan(view[0], (search, network[0], plan_nodes, 0, 0), line[0]):
         return True
     is_cut_short = search.tally.overflowed and search.tally.best_home < PACK
     if is_cut_short:
-        write_plan(search, search.tally.expanding or search.tally.nodes - 1, view[0], False, line[0])
+        write_plan(search, search.tally.expanding or search.tally.nodes - 1, view[0], 0, line[0])
     return is_cut_short
 
 
-class Kit(NamedTuple):
-    """What a game is played with."""
+@kernel
+def _list_plans(memory: Memory, network: Box, views: Box, candidates: np.ndarray) -> int:
+    """Fill in the candidates for a race, and return how many there are."""
+    search, view = search_in(memory), copy_of(views[0])
+    candidates[0].worth = candidates[0].line.length = 0
+    if look_through_stock(view, candidates[0].line):
+        return 1
+    undrawn, found = search_plans(search, view, _RACE_NODES), 0
+    for index in range(search.tally.nodes):
+        turned = turned_card(search.layout, search.nodes[index])
+        if turned or undrawn:
+            value = worth(network[0], search.layout, search.nodes[index], undrawn)
+            place = _place_to_fill(candidates, found, turned)
+            if place == found or value > candidates[place].worth:
+                found, candidate = max(found, place + 1), candidates[place]
+                candidate.node, candidate.turned, candidate.worth = index, turned, value
+    for place in range(max(found, 1)):
+        write_plan(
+            search, candidates[place].node if found else NO_NODE, view, undrawn, candidates[place].line
+        )
+    return found or int(candidates[0].line.length > 0)
 
-    memory: Memory
-    weights: np.ndarray
-    network: Box = _NO_NETWORK
-    weighed: np.ndarray = NOT_TRAINING
-    noise: int = 0
-    seed: int = 0
-    is_open: bool = False  # every card can be seen, once the stock has been looked through
-    sprint: Sprint | None = None  # which goes first
+
+@helper
+def _place_to_fill(candidates: np.ndarray, found: int, turned: int) -> int:
+    """Where a plan that turns this card would go: in the next free place, or that of the weakest rival."""
+    alike, weakest, weakest_alike = 0, 0, 0
+    for place in range(found):
+        if candidates[place].worth < candidates[weakest].worth:
+            weakest = place
+        if candidates[place].turned == turned:
+            if not alike or candidates[place].worth < candidates[weakest_alike].worth:
+                weakest_alike = place
+            alike += 1
+    if alike == _MOST_ALIKE:
+        return weakest_alike
+    return found if found < len(candidates) else weakest
+
+
+@kernel
+def _solve_worlds(memory: Memory, worlds: np.ndarray, points: np.ndarray) -> None:
+    search = search_in(memory)
+    for index in range(len(worlds)):
+        begin_exactly(search, worlds[index], 0)
+        verdict = advance(search, _WORLD_NODES, None)
+        for_a_win = 1 - (1 - _HARDEST_WIN) * search.tally.nodes / _WORLD_NODES
+        points[index] = for_a_win if verdict == WON else _UNDECIDED * (verdict == UNKNOWN)
+
+
+@kernel
+def _play_worlds(memory: Memory, network: Box, nodes: int, worlds: np.ndarray) -> None:
+    tools, line = (search_in(memory), network[0], nodes, 0, 0), scratch(LINE)
+    for index in range(len(worlds)):
+        play_fairly(_plan, tools, worlds[index], line)
+
+
+class OnePackPlanner(Planner):
+    """Judges plans by a network if the rules have one and there is no noise, and else by fixed weights."""
+
+    needs_known_waste = True
+    lap, least_variance, least_gain = 4, 1 / 8, 0.01
+
+    def __init__(self, rules: Rules, noise_seed: int | None = None, uses_network: bool = True) -> None:
+        super().__init__(rules, noise_seed)
+        trained = tuned_for("one_pack/networks.toml", rules) if uses_network and noise_seed is None else {}
+        self._tuned = trained or tuned_for("one_pack/weights.toml", rules)
+        self._network, self.worlds_a_sample = new_network(self._tuned), self._tuned["worlds_a_sample"]
+        self.weights = self._network["direct"][0, :WEIGHTS]
+        self._sees_all = rules.deal == "open" and rules.has_stock and has_plentiful_passes(rules)
+        self._sprint = Sprint() if suits_a_sprint(rules) else None
 
     def play(self, game: Moment) -> Attempt:
         return one_attempt(self.play_all, game.box)
 
     def play_all(self, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        planned = partial(_play, *self[:6])
-        if self.is_open:
-            _play_openly(self.memory, games, attempts, patience)
-        elif self.sprint:
-            self.sprint.before(planned, games, attempts, patience)
+        noise = (0, 0) if self.noise_seed is None else (_NOISE, self.noise_seed)
+        by_plans = partial(_play, self._memory, self._network, self._tuned["plan_nodes"], *noise)
+        if self._sees_all:
+            _play_openly(self._memory, games, attempts, patience)
+        elif self._sprint:
+            self._sprint.before(by_plans, games, attempts, patience)
         else:
-            planned(games, attempts, patience)
+            by_plans(games, attempts, patience)
 
-    def glance(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
-        """As a FamilyPlanner's, but it has no use for the seed."""
-        (layout, tally, nodes, slots, crowds), line = self.memory, empty_line()
-        going_on = _glance(layout, tally, nodes[:positions], slots, crowds, *self[1:4], view.box, line)
+    def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
+        memory, line = _with_room_for(positions, self._memory), empty_line()
+        going_on = _look_ahead(*memory, self._network, self._tuned["plan_nodes"], view.box, line)
         return moves_of(line), going_on
 
+    def plans(self, view: Moment) -> list[Plan]:
+        memory = _with_room_for(max(self.most_states, _WORLD_NODES), self._race_memory)
+        candidates = np.ndarray(_MOST_PLANS, _CANDIDATE)
+        found = _list_plans(memory, self._network, view.box, candidates)
+        self._count_states()
+        lines, head_starts = candidates["line"], self._tuned["head_start"] * candidates["worth"][:found]
+        return [Plan(moves_of(lines[place:]), head_starts[place]) for place in range(found)]
 
-def plain_kit(rules: Rules) -> Kit:
-    """With the fixed weights."""
-    return Kit(
-        new_memory(_SHALLOW_WIN if rules.is_classic else _DEEP_WIN, False), np.array(weights_for(rules))
-    )
+    def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
+        memory, points = _with_room_for(_WORLD_ROOM, self._race_memory), np.empty(len(worlds))
+        if "playout_nodes" in self._tuned:
+            _play_worlds(memory, self._network, self._tuned["playout_nodes"], worlds)
+            points[:] = worlds["home"] / PACK if self.rules.scoring == "vegas" else worlds["home"] == PACK
+        else:
+            _solve_worlds(memory, worlds, points)
+        self._count_states()
+        return points
+
+    @cached_property
+    def _memory(self) -> Memory:
+        """Its size limits the search for a win, or for any plan at all.
+
+        Where runs move and there is a stock, a win is nearly always found soon or not at all.
+        """
+        rules, nodes = self.rules, 100_000
+        if rules.has_stock and rules.unit in ("run", "same-suit") and not rules.cells:
+            nodes = 10_000 if not self._sees_all else 3000 if rules.draw == 1 else nodes
+        return new_memory(nodes, is_solver=self._sees_all)
+
+    @cached_property
+    def _race_memory(self) -> Memory:
+        return new_memory(_MOST_RACE_NODES)
+
+    def _count_states(self) -> None:
+        tally = self._race_memory[1]
+        self.states_searched += tally["searched"].item() + tally["nodes"].item()
+        tally["searched"] = tally["nodes"] = 0
 
 
-def best_kit(rules: Rules) -> Kit:
-    kit = plain_kit(rules)
-    if network_name(rules):
-        return kit._replace(
-            memory=new_memory(10_000) if rules.is_classic else kit.memory, network=network_for(rules)
-        )
-    if rules.is_classic and rules.deal == "open" and rules.passes is None:
-        return kit._replace(
-            memory=new_memory(_SHALLOW_WIN if rules.draw == 1 else _DEEP_WIN, True), is_open=True
-        )
-    return kit._replace(sprint=Sprint()) if suits_a_sprint(rules) else kit
+def _with_room_for(most_nodes: int, memory: Memory) -> Memory:
+    layout, tally, nodes, slots, counters = memory
+    return layout, tally, nodes[:most_nodes], slots, counters

@@ -1,0 +1,11 @@
+"""A fixture for the tests whose assertions do not depend on how deeply the column planner searches."""
+
+import pytest
+
+from solistats.engine.players.planners.columns import planner
+
+
+@pytest.fixture
+def short_searches(monkeypatch):
+    monkeypatch.setattr(planner, "_RACE_NODES", 500)
+    monkeypatch.setattr(planner.ColumnPlanner, "nodes", 200)
