@@ -20,7 +20,7 @@ def watch_parent() -> None:
 def get_ready() -> None:
     import solistats.engine.batch.worker
     import solistats.engine.compiled.kernels
-    import solistats.engine.players.heuristic  # noqa: F401 (the usual player)
+    import solistats.engine.players.planners.one_pack.planner  # noqa: F401 (for the usual job)
 
 
 def play(batch: Any) -> Any:
