@@ -20,7 +20,7 @@ from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import VARIANTS, find_variant
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
-LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and not rules.is_classic]
+LAYOUTS = [rules for rules in map(find_variant, VARIANTS) if rules.is_small and rules.layout]
 LARGE_VARIANTS = [rules for rules in map(find_variant, VARIANTS) if not rules.is_small]
 SMALL_UNITS = [unit for unit in UNITS if unit != "top-or-column"]
 FEATURES = {*SMALL_UNITS, "cells", "reserve", "one pass", "several passes", "face down"}

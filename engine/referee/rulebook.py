@@ -29,7 +29,6 @@ def _rulebook_type(piles: int, **more: Any) -> np.dtype:
         whole_run=np.bool_,
         group=np.bool_,
         face_down=np.bool_,
-        is_classic=np.bool_,
         columns=np.int8,
         piles=np.int8,  # the columns, and after them any heel
         dealt=(np.int8, piles),  # to each
@@ -84,7 +83,6 @@ def rulebook(rules: Rules) -> Box:
     book.unit = book.build & _UNITS[rules.unit]
     book.face_down = rules.deal == "face-down"
     book.whole_run, book.group = rules.unit == "whole-run", rules.unit == "group"
-    book.is_classic = rules.is_classic
     book.columns, book.piles = len(rules.columns), len(rules.columns) + bool(rules.heel)
     book.dealt[: book.columns], book.dealt_face_down[: book.columns] = rules.columns, rules.dealt_face_down
     book.cells, book.cells_dealt = rules.cells, rules.cells_dealt

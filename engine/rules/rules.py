@@ -170,11 +170,6 @@ class Rules:
         fits = self.layout.keys() <= _SMALL_LAYOUT and len(self.columns) <= SMALL_COLUMNS
         return fits and self.rest != "columns" and self.build != "none" and self.unit != "top-or-column"
 
-    @cached_property
-    def is_classic(self) -> bool:
-        """Klondike's layout, where any part of a run may move. The search is tuned apart for these."""
-        return self.is_small and not self.layout and self.unit not in ("whole-run", "group")
-
     @property
     def layout(self) -> dict[str, Any]:
         """The keys of the layout that are not as in Klondike."""

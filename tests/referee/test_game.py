@@ -147,10 +147,10 @@ def test_lines_to_a_fixed_depth_are_as_many_as_in_the_model(name):
         line = Heuristic().play(dealt(rules, seed)).line
         game = dealt(rules, seed).after(line[: len(line) * seed // 8])
         depth = 5 if len(game.legal_moves()) < 5 else 3
-        depth = depth if rules.is_classic else 3 if len(game.legal_moves()) < 12 else 2
+        depth = depth if not rules.layout else 3 if len(game.legal_moves()) < 12 else 2
         total += (count := count_in_engine(game, depth))
         assert count == count_in_model(rules, as_table(game), depth)
-    assert total > (100 if rules.is_classic else 30)
+    assert total > (30 if rules.layout else 100)
 
 
 def scoring_game(draw):
