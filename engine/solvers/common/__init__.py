@@ -1,1 +1,1 @@
-"""The parts that several solvers share."""
+"""What solvers share: a priority queue, a set of keys, memory, weights, and which cards cover which."""

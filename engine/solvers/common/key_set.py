@@ -1,16 +1,19 @@
-"""A set of exact keys, numbered as they come. Keys are compared whole, and nothing is ever evicted."""
+"""A hash set that numbers its keys as they come. Keys are compared whole, and none is ever evicted."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from solistats.engine.compiled import helper, inlined
+from solistats.engine.compiled import helper, inlined, record_type
+from solistats.engine.compiled.intrinsics import scratch
 from solistats.engine.referee.position_keys import hash_of
+from solistats.engine.solvers.common.memory import ArraySizes
 
-KNOWN, FULL = -1, -2
+FULL = -1
 
 _FEWEST_SLOTS = 1 << 10
 _SIZE, _WORDS, _ROOM, _SLOTS = range(4)
+_ONE_WORD = record_type(words=(np.int64, 1))
 
 
 class KeySet(NamedTuple):
@@ -19,22 +22,14 @@ class KeySet(NamedTuple):
     slots: np.ndarray  # 0, or a key's number + 1
 
 
-def _slots_for(keys: int) -> int:
-    return max(_FEWEST_SLOTS, 1 << (2 * keys).bit_length())
-
-
-def key_set_bytes(keys: int, words: int) -> int:
-    return 8 * words + 4 * _slots_for(keys)
-
-
-def new_key_set(keys: int, words: int) -> tuple[np.ndarray, ...]:
-    """With room for so many keys, and so many words in all."""
-    return np.zeros(4, np.int64), np.empty(words, np.int64), np.empty(_slots_for(keys), np.int32)
+def key_set_sizes(keys: int, words: int) -> ArraySizes:
+    """The arrays of a KeySet with room for so many keys, and so many words in all."""
+    return [(4, np.int64), (words, np.int64), (max(_FEWEST_SLOTS, 1 << (2 * keys).bit_length()), np.int32)]
 
 
 @helper
 def clear_keys(known: KeySet, words: int, room: int) -> None:
-    """Make it an empty set, for at most `room` keys of so many words each."""
+    """Empty the set, and ready it for at most `room` keys of so many words each."""
     known.counts[_SIZE], known.counts[_WORDS] = 0, words
     known.counts[_ROOM] = min(room, len(known.keys) // words)
     _use_slots(known, _FEWEST_SLOTS)
@@ -51,11 +46,11 @@ def key_word(known: KeySet, number: int, word: int) -> int:
 
 
 @inlined
-def add_key(known: KeySet, key: np.ndarray) -> int:
-    """The new key's number, or KNOWN, or FULL."""
+def number_for(known: KeySet, key: np.ndarray) -> int:
+    """A key's number. A new key is added and gets the next number, or FULL if there is no room."""
     slot, number = _slot_of(known, key), key_count(known)
     if known.slots[slot]:
-        return KNOWN
+        return known.slots[slot] - 1
     if number == known.counts[_ROOM]:
         return FULL
     words = known.counts[_WORDS]
@@ -68,10 +63,10 @@ def add_key(known: KeySet, key: np.ndarray) -> int:
 
 
 @inlined
-def number_for(known: KeySet, key: np.ndarray) -> int:
-    """A key's number, or FULL. It is added if it is new."""
-    slot = _slot_of(known, key)
-    return known.slots[slot] - 1 if known.slots[slot] else add_key(known, key)
+def number_for_word(known: KeySet, word: int) -> int:
+    key = scratch(_ONE_WORD).words
+    key[0] = word
+    return number_for(known, key)
 
 
 @inlined
