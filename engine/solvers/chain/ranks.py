@@ -1,4 +1,4 @@
-"""Tests, by ranks alone, that cards could still all join the chain. `docs/solvers/chain.md` argues them."""
+"""Tests, by ranks alone, of whether the cards left could all join the chain. See docs/solvers/chain.md."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from solistats.engine.solvers.chain.layout import RANKS, of_rank
 
 _ALL_RANKS = (1 << RANKS) - 1
 _EVEN_RANKS = 0b1010101010101
-_STEPS = record_type(used=(np.int64, RANKS), reached=(np.int64, RANKS))  # sets of end ranks, by step
+_STEPS = record_type(used=(np.int64, RANKS), reached=(np.int64, RANKS))  # by step: sets of last ranks
 
 
 @inlined
@@ -22,7 +22,7 @@ def could_clear(layout: Record, left: Cards, top: int, time: int) -> bool:
 
 @helper
 def tally(cards: Cards) -> int:
-    """How many there are of each rank, in four bits each."""
+    """Count the cards of each rank, in four bits for each rank."""
     pairs = cards - (cards >> 1 & 0x5555555555555)
     return (pairs & 0x3333333333333) + (pairs >> 2 & 0x3333333333333)
 
@@ -34,7 +34,7 @@ def number_of(tallied: int, rank: int) -> int:
 
 @inlined
 def _each_has_a_seat(cards: int, seats: int, wrap: bool) -> bool:
-    """Going up by two ranks, cards take the seats that are spare below them, and then those above."""
+    """Whether each card can follow a different card of a neighbouring rank. Both arguments are tallies."""
     above, spare, short = seats_above(seats, wrap), number_of(seats, KING) * wrap, 0
     for _ in range(1 + wrap):
         for rank in range(0, RANKS, 2):
@@ -59,7 +59,7 @@ def seats_below(seats: int, wrap: bool) -> int:
 
 @inlined
 def _is_one_walk(cards: int, top: int, last_cards: Cards, wrap: bool) -> bool:
-    """Step r joins rank r to the next. The rank that ends the walk fixes how often each step is taken."""
+    """Whether the ranks can be played in one unbroken run. Step r of the walk joins rank r to the next."""
     steps, ends, twice, cards = scratch(_STEPS), 0, 0, 2 * cards + (1 << 4 * top)
     for rank in range(RANKS):
         ends |= (last_cards & of_rank(rank) != 0) << rank

@@ -1,114 +1,80 @@
-"""The searcher for Golf, TriPeaks, Black Hole and their kin: ever wider sweeps, until one settles it."""
+"""The solver for Golf, TriPeaks, Black Hole and their kin: ever wider beam searches, until one is enough."""
 
 import numpy as np
 
-from solistats.engine.compiled import Box, kernel, new_box
+from solistats.engine.compiled import Box, kernel
 from solistats.engine.compiled.intrinsics import scratch
-from solistats.engine.errors import InputError
-from solistats.engine.referee.moment import Moment, empty_line, moves_of
-from solistats.engine.referee.moves import DRAW
+from solistats.engine.referee.moment import Moment, moves_of
+from solistats.engine.referee.moves import DRAW, LINE
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.chain.layout import LAYOUT, lay_out
-from solistats.engine.solvers.chain.search import NODE, SWEEP, run_sweep, slots_for, write_line
-from solistats.engine.solvers.solver import Found, Improved, Searcher
+from solistats.engine.solvers.chain.search import BEAM, NODE, run_beam, write_line
+from solistats.engine.solvers.common.memory import ArraySizes
+from solistats.engine.solvers.solver import COVERED_IN_CLEARING_GAMES, EITHER, Found, Improved, Solver
 
-_MOST_NODES = 25_000_000  # in one sweep, to stay within 1.5 GiB
+_MOST_NODES = 25_000_000  # in one beam, to stay within 1.5 GiB
 _FIRST_WIDTH, _WIDENING = 8, 8
 
 
 @kernel
 def _search(
-    sweeps: Box,
-    nodes: np.ndarray,
-    slots: np.ndarray,
-    game: Box,
-    draws: int,
-    limit: int,
-    wins_only: bool,
-    line: Box,
+    memory: tuple[np.ndarray, ...], game: Box, draws: int, limit: int, wins_only: bool
 ) -> tuple[bool, bool, int]:
-    """Whether it won, whether it was complete, and the nodes. It writes the line that clears most."""
-    sweep, layout, deepest = sweeps[0], scratch(LAYOUT), -1
+    """Write the line that clears most. Returns whether it won, whether it was complete, and the nodes."""
+    beams, nodes, slots, line = memory
+    beam, layout, deepest = beams[0], scratch(LAYOUT), -1
     lay_out(layout, game[0], min(draws, game[0].talon_size))
-    sweep.spent, sweep.limit, sweep.wins_only = 0, limit, wins_only
-    sweep.width = _FIRST_WIDTH
+    beam.spent, beam.limit, beam.wins_only = 0, limit, wins_only
+    beam.width = _FIRST_WIDTH
     while True:
-        run_sweep(sweep, layout, nodes, slots)
-        if sweep.depth >= deepest:
-            deepest = sweep.depth
-            write_line(sweep, layout, nodes, line[0])
+        run_beam(beam, layout, nodes, slots)
+        if beam.depth >= deepest:
+            deepest = beam.depth
+            write_line(beam, layout, nodes, line[0])
         is_won = game[0].home + deepest == game[0].rules.to_win
-        if is_won or sweep.is_complete or sweep.is_stopped:
-            return is_won, sweep.is_complete, sweep.spent
-        sweep.width *= _WIDENING
+        if is_won or beam.is_complete or beam.is_stopped:
+            return is_won, beam.is_complete, beam.spent
+        beam.width *= _WIDENING
 
 
-def _new_memory(node_limit: int) -> tuple[np.ndarray, np.ndarray]:
-    nodes = min(node_limit, _MOST_NODES)
-    return np.empty(nodes, NODE), np.empty(slots_for(nodes), np.int32)
-
-
-class Chain(Searcher):
-    def __init__(self, node_limit: int) -> None:
-        super().__init__(node_limit)
-        self._sweep, self._memory, self._line = new_box(SWEEP), _new_memory(node_limit), empty_line()
+class Chain(Solver):
+    covers = COVERED_IN_CLEARING_GAMES | {"goal": ["chain"], "wrap": EITHER, "chain_start": ["next", "AS"]}
 
     @staticmethod
-    def serves(rules: Rules) -> bool:
-        return rules.goal == "chain"
+    def array_sizes(nodes: int) -> ArraySizes:
+        nodes = min(nodes, _MOST_NODES)
+        return [(1, BEAM), (nodes, NODE), (2 << nodes.bit_length(), np.int32), (1, LINE)]
 
     @staticmethod
-    def memory_needed(node_limit: int) -> int:
-        nodes = min(node_limit, _MOST_NODES)
-        return nodes * NODE.itemsize + 4 * slots_for(nodes)
+    def unsupported_points(rules: Rules) -> dict[str, bool]:
+        points = rules.points_table
+        return {
+            "every move has points": points.move != 0,
+            "turning a card over, or playing one, loses points": min(points.turn_over, points.home) < 0,
+        }
 
     def solve(self, game: Moment) -> Found:
-        line, is_won, is_complete, nodes = self._search(game, PACK, self.node_limit, wins_only=True)
-        return Found(line, is_complete and not is_won, nodes)
-
-    def _search(
-        self, game: Moment, draws: int, limit: int, wins_only: bool
-    ) -> tuple[np.ndarray, bool, bool, int]:
-        ending = _search(self._sweep, *self._memory, game.box, draws, limit, wins_only, self._line)
-        return moves_of(self._line).copy(), *ending
+        is_won, is_complete, nodes = _search(self.memory, game.box, PACK, self.node_limit, True)
+        return Found(self._line(), is_complete and not is_won, nodes)
 
     def nodes_so_far(self) -> int:
-        return int(self._sweep["spent"][0])
+        return int(self.memory[0]["spent"][0])
 
-    @staticmethod
-    def check_aim(rules: Rules, aim: str) -> None:
-        points = rules.points_table
-        if aim == "score" and points.move:
-            raise InputError("the score is not optimised where every move has points; try --optimize moves")
-        if aim == "score" and min(points.turn_over, points.home) < 0:
-            raise InputError(
-                "the score is not optimised where turning a card over, or playing one, loses points; "
-                "try --optimize moves"
-            )
-
-    @staticmethod
-    def memory_to_improve(effort: int) -> int:
-        return Chain.memory_needed(effort)
+    def _line(self) -> np.ndarray:
+        return moves_of(self.memory[-1]).copy()
 
     def improve(self, game: Moment, line: np.ndarray, aim: str, effort: int) -> Improved:
-        if len(self._memory[0]) < min(effort, _MOST_NODES):
-            self._memory = _new_memory(effort)
+        self.make_room(effort)
         if not game.after(line).won:
-            return self._clear_most(game, line, effort)
-        return self._draw_least(game, line, effort) if aim == "moves" else Improved(line, True, 0)
-
-    def _clear_most(self, game: Moment, line: np.ndarray, effort: int) -> Improved:
-        found, _, is_complete, nodes = self._search(game, PACK, effort, wins_only=False)
-        best = max(found, line, key=lambda each: ((end := game.after(each)).cards_home, end.score))
-        return Improved(best, is_complete, nodes)
-
-    def _draw_least(self, game: Moment, line: np.ndarray, effort: int) -> Improved:
-        spent = 0
-        while draws := int(np.count_nonzero(line == DRAW)):
-            found, is_won, is_complete, nodes = self._search(game, draws - 1, effort - spent, wins_only=True)
+            _, is_complete, nodes = _search(self.memory, game.box, PACK, effort, False)
+            best = max(self._line(), line, key=lambda each: ((end := game.after(each)).cards_home, end.score))
+            return Improved(best, is_complete, nodes)
+        spent = 0  # all wins score the same, and the shortest is the one with fewest draws
+        while aim == "moves" and (draws := int(np.count_nonzero(line == DRAW))):
+            is_won, is_complete, nodes = _search(self.memory, game.box, draws - 1, effort - spent, True)
             spent += nodes
             if not is_won:
                 return Improved(line, is_complete, spent)
-            line = found
+            line = self._line()
         return Improved(line, True, spent)

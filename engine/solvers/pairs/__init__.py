@@ -1,1 +1,1 @@
-"""The solver for Pyramid. Start with `solver.py`."""
+"""The solver for Pyramid. Start with `solver.py`. `search.py` finds verdicts, `best_line.py` best lines."""

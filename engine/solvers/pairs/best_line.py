@@ -1,7 +1,7 @@
 """The depth-first search for the best line of pairs. See docs/solvers/pairs.md.
 
-A step is one pair or king, with the draws that lead to it and the kings that they meet.
-A line's *merit* is minus its moves; or else its points, and far more for each card that it clears.
+A step removes one pair or king, after the draws that lead to it and the kings that those draws show. A line's
+*merit* is its moves negated; or, for score, its points plus CLEARED for each card that it clears.
 """
 
 import numpy as np
@@ -19,15 +19,15 @@ from solistats.engine.solvers.pairs.layout import (
     take,
     waste_top,
 )
-from solistats.engine.solvers.pairs.line import PLAN, Plan, add_to_plan, clear_plan, write_line
+from solistats.engine.solvers.pairs.line import REMOVALS, Removals, add_removal, clear_removals, write_line
 from solistats.engine.solvers.pairs.loose import fewest_left
 from solistats.engine.solvers.pairs.matching import write_grids
-from solistats.engine.solvers.pairs.memo import Memo, empty_memo, entry_for, is_cut, spend_node
-from solistats.engine.solvers.pairs.walk import (
-    WALK,
-    Walk,
+from solistats.engine.solvers.pairs.memo import Memo, empty_memo, entry_for, spend_node
+from solistats.engine.solvers.pairs.path import (
+    PATH,
+    Path,
     add_step,
-    is_spent,
+    is_exhausted,
     keep_path,
     make_step,
     next_step,
@@ -40,54 +40,49 @@ CLEARED = 1 << 32  # the merit of a card that had to be cleared
 
 
 @kernel
-def beat(arrays: tuple[np.ndarray, ...], limit: int, game: Box, aim: int, merit: int, line: Box) -> bool:
-    """Write the best line if it beats this merit, and say whether the search ran to its end."""
-    table, walk, plan, memo = scratch(TABLE), scratch(WALK), scratch(PLAN), empty_memo(arrays, limit)
+def find_better(
+    arrays: tuple[np.ndarray, ...], limit: int, game: Box, aim: int, merit: int, line: Box
+) -> bool:
+    """Write the best line if its merit beats the one given. Returns whether the search was complete."""
+    table, path, removals, memo = scratch(TABLE), scratch(PATH), scratch(REMOVALS), empty_memo(arrays, limit)
     lay_out(game[0], table)
-    _search(table, walk, memo, game[0].rules, aim, merit)
-    if walk.best_depth >= 0:
-        _write_plan(table, walk, _at_once(table, aim), plan)
-        write_line(table, plan, line[0])
-    return not is_cut(memo)
+    _search(table, path, memo, game[0].rules, aim, merit)
+    if path.best_depth >= 0:
+        _list_removals(table, path, _at_once(table, aim), removals)
+        write_line(table, removals, line[0])
+    return not memo.budget.is_cut_short
 
 
 @helper
 def _at_once(table: Table, aim: int) -> int:
-    """A win ends the game, so one that is to score most may keep back a king that covers nothing."""
+    """The kings that leave on sight. For the best score, one that covers nothing may wait, as a win ends
+    play.
+    """
     kings = table.ranks[KING] & table.tableau
-    return kings & _covering(table, kings) if aim == RICHEST_WIN else kings
-
-
-@inlined
-def _covering(table: Table, cards: int) -> int:
-    covering = 0
-    while cards:
-        covering |= (table.under[lowest(cards)] != 0) << lowest(cards)
-        cards &= cards - 1
-    return covering
+    return kings & ~table.bottoms if aim == RICHEST_WIN else kings
 
 
 @helper
-def _search(table: Table, walk: Walk, memo: Memo, rules: Record, aim: int, best: int) -> None:
+def _search(table: Table, path: Path, memo: Memo, rules: Record, aim: int, best: int) -> None:
     at_once, must_win, depth = _at_once(table, aim), aim != RICHEST_LOSS, 0
-    walk.left[0], walk.free[0] = take(table, table.talon | table.tableau, table.free, 0, at_once)
-    walk.time[0], walk.moves[0], walk.best_depth = table.start, count(table.tableau & ~walk.left[0]), -1
-    write_grids(table, walk.grids[0], must_win)
+    path.left[0], path.free[0] = take(table, table.talon | table.tableau, table.free, 0, at_once)
+    path.time[0], path.moves[0], path.best_depth = table.start, count(table.tableau & ~path.left[0]), -1
+    write_grids(table, path.grids[0], must_win)
     while True:
-        left, free = walk.left[depth], walk.free[depth]
-        merit = -walk.moves[depth] if aim == SHORTEST_WIN else _merit(table, rules, left, free)
+        left, free = path.left[depth], path.free[depth]
+        merit = -path.moves[depth] if aim == SHORTEST_WIN else _merit(table, rules, left, free)
         if merit > best and not (must_win and left & table.to_clear):
             best = merit
-            keep_path(walk, depth)
-        walk.untried[depth] = 0
-        if left & table.to_clear and _may_beat(table, walk, memo, rules, depth, aim, best):
-            _list_steps(table, walk, depth, aim)
+            keep_path(path, depth)
+        path.untried[depth] = 0
+        if left & table.to_clear and _may_beat(table, path, memo, rules, depth, aim, best):
+            _list_steps(table, path, depth, aim)
         while True:
-            while depth >= 0 and is_spent(walk, depth, must_win):
+            while depth >= 0 and is_exhausted(path, depth, must_win):
                 depth -= 1
-            if depth < 0 or is_cut(memo):
+            if depth < 0 or memo.budget.is_cut_short:
                 return
-            if _try_step(table, walk, depth, aim, at_once):
+            if _try_step(table, path, depth, aim, at_once):
                 break
         depth += 1
 
@@ -100,10 +95,13 @@ def _merit(table: Table, rules: Record, left: int, free: int) -> int:
 
 
 @inlined
-def _may_beat(table: Table, walk: Walk, memo: Memo, rules: Record, depth: int, aim: int, best: int) -> bool:
-    left, time = walk.left[depth], walk.time[depth]
+def _may_beat(table: Table, path: Path, memo: Memo, rules: Record, depth: int, aim: int, best: int) -> bool:
+    """Whether a position is worth searching: it was not reached as cheaply before, and its bound beats
+    `best`.
+    """
+    left, time = path.left[depth], path.time[depth]
     if aim == SHORTEST_WIN:
-        key, cost = left | time << PACK, walk.moves[depth]
+        key, cost = left | time << PACK, path.moves[depth]
         if cost + _moves_needed(table, left, time) >= -best:
             return False
     else:
@@ -112,7 +110,7 @@ def _may_beat(table: Table, walk: Walk, memo: Memo, rules: Record, depth: int, a
     if memo.values[entry] <= cost or not spend_node(memo):
         return False
     memo.values[entry] = cost
-    stuck = fewest_left(table, memo, left, walk.free[depth])
+    stuck = fewest_left(table, memo, left, path.free[depth])
     if aim != RICHEST_LOSS and stuck:
         return False
     return aim == SHORTEST_WIN or _merit(table, rules, 0, 0) - (CLEARED + rules.home_points) * stuck > best
@@ -120,7 +118,9 @@ def _may_beat(table: Table, walk: Walk, memo: Memo, rules: Record, depth: int, a
 
 @inlined
 def _moves_needed(table: Table, left: int, time: int) -> int:
-    """A move for each stock card that must be reached, and for each pair or king that takes none of those."""
+    """A lower bound: a move for each stock card to be reached, and each pair or king that takes none of
+    those.
+    """
     tableau, stock = left & table.tableau, stock_of(table, left, time)
     reached = stock & table.to_clear
     for rank in range(KING):
@@ -140,29 +140,29 @@ def _moves_needed(table: Table, left: int, time: int) -> int:
 
 
 @inlined
-def _try_step(table: Table, walk: Walk, depth: int, aim: int, at_once: int) -> bool:
+def _try_step(table: Table, path: Path, depth: int, aim: int, at_once: int) -> bool:
     """Make the next step, unless the grids rule it out."""
-    taken, must_win = next_step(walk, depth), aim != RICHEST_LOSS
+    taken, must_win = next_step(path, depth), aim != RICHEST_LOSS
     pair = taken & ~table.ranks[KING]
-    if pair and not pair_off(table, walk, depth, pair, must_win):
+    if pair and not pair_off(table, path, depth, pair, must_win):
         return False
-    if pair & table.tableau and (aim != RICHEST_WIN or _covering(table, pair)):
-        rule_out(table, walk, depth, pair, must_win)
-    make_step(table, walk, depth, at_once)
-    left, time, then = walk.left[depth], walk.time[depth], walk.times[depth, walk.untried[depth]]
+    if pair & table.tableau and (aim != RICHEST_WIN or pair & table.tableau & ~table.bottoms):
+        rule_out(table, path, depth, pair, must_win)
+    make_step(table, path, depth, at_once)
+    left, time, then = path.left[depth], path.time[depth], path.times[depth, path.untried[depth]]
     stock, later = stock_of(table, left, time), stock_of(table, left, then)
-    moves = 1 + count(left & ~walk.left[depth + 1] & ~taken)  # the step's, and the kings that it frees
+    moves = 1 + count(left & ~path.left[depth + 1] & ~taken)  # the step, and each king freed
     if then < (time & -PASS) + PASS:
         moves += count(stock & ~later)
     else:
         moves += count(stock) + 1 + count(left & table.talon & ~later)
-    walk.moves[depth + 1] = walk.moves[depth] + moves
+    path.moves[depth + 1] = path.moves[depth] + moves
     return True
 
 
 @helper
-def _list_steps(table: Table, walk: Walk, depth: int, aim: int) -> None:
-    left, free, time = walk.left[depth], walk.free[depth], walk.time[depth]
+def _list_steps(table: Table, path: Path, depth: int, aim: int) -> None:
+    left, free, time = path.left[depth], path.free[depth], path.time[depth]
     kings, talon, stock = table.ranks[KING] & left, left & table.talon, stock_of(table, left, time)
     top = waste_top(table, left, time)
     cards = free | (talon & (~kings | table.to_clear) | top if aim == SHORTEST_WIN else talon)
@@ -171,38 +171,35 @@ def _list_steps(table: Table, walk: Walk, depth: int, aim: int) -> None:
         cards ^= card
         after = talon & ~kings & -2 << number
         if card & kings:
-            _add_reaching(table, walk, depth, card, top | stock)
+            _add_reaching(table, path, depth, card, top | stock)
         partners = table.partners[number] & (free & cards | after & -after)
         while partners:
-            _add_reaching(table, walk, depth, card | partners & -partners, top | stock)
+            _add_reaching(table, path, depth, card | partners & -partners, top | stock)
             partners &= partners - 1
 
 
 @inlined
-def _add_reaching(table: Table, walk: Walk, depth: int, taken: int, at_hand: int) -> None:
+def _add_reaching(table: Table, path: Path, depth: int, taken: int, at_hand: int) -> None:
     """Add a step at the first time that its cards show, with the kings that the stock shows before that."""
-    left, time, drawn = walk.left[depth], walk.time[depth], taken & table.talon
+    left, time, drawn = path.left[depth], path.time[depth], taken & table.talon
     stock, passed = stock_of(table, left, time), 0
     if drawn & ~at_hand:
         time, passed = (time & -PASS) + PASS + highest(drawn), stock | (1 << highest(drawn)) - 1
     elif drawn & stock:
         time, passed = (time & -PASS) + highest(drawn), stock & (1 << highest(drawn)) - 1
     if time < table.end:
-        add_step(walk, depth, taken | passed & left & table.ranks[KING], time)
+        add_step(path, depth, taken | passed & left & table.ranks[KING], time)
 
 
 @helper
-def _write_plan(table: Table, walk: Walk, at_once: int, plan: Plan) -> None:
-    clear_plan(plan, at_once)
-    for depth in range(walk.best_depth):
-        left = walk.best_left[depth]
-        taken, stock = (
-            left & ~walk.best_left[depth + 1] & ~at_once,
-            stock_of(table, left, walk.best_time[depth]),
-        )
-        kings = taken & table.ranks[KING]
+def _list_removals(table: Table, path: Path, at_once: int, removals: Removals) -> None:
+    clear_removals(removals, at_once)
+    for depth in range(path.best_depth):
+        left = path.best_left[depth]
+        taken = left & ~path.best_left[depth + 1] & ~at_once
+        kings, stock = taken & table.ranks[KING], stock_of(table, left, path.best_time[depth])
         while kings:
-            add_to_plan(plan, 1 << lowest(kings & stock or kings))
-            kings ^= plan.steps[plan.length - 1]
+            add_removal(removals, 1 << lowest(kings & stock or kings))
+            kings ^= removals.steps[removals.length - 1]
         if taken & ~table.ranks[KING]:
-            add_to_plan(plan, taken & ~table.ranks[KING])
+            add_removal(removals, taken & ~table.ranks[KING])

@@ -11,42 +11,42 @@ from solistats.engine.referee.position import HOME
 from solistats.engine.rules.cards import PACK, suit_of
 from solistats.engine.solvers.pairs.layout import Table, stock_of, take, waste_top
 
-Plan: TypeAlias = Record
+Removals: TypeAlias = Record
 
-PLAN = record_type(
+REMOVALS = record_type(
     length=np.int64,
-    steps=(np.int64, PACK),  # each a pair or a king, which the stock is drawn for
-    on_sight=(np.int64, PACK),  # by card: the pair or king that it is to leave as whenever it can, or 0
-    last=np.int64,  # the cards that draws are to bring in sight after the last step
+    steps=(np.int64, PACK),  # each a pair or a king; the line draws until its cards show
+    on_sight=(np.int64, PACK),  # by card: a pair or king to remove as soon as it shows, or 0
+    last=np.int64,  # after the last step, the line draws on until these cards have left
 )
 
 
 @helper
-def clear_plan(plan: Plan, kings: int) -> None:
-    """But for these kings, which are to leave on sight."""
-    plan.length = plan.last = 0
+def clear_removals(removals: Removals, kings: int) -> None:
+    """Empty the list, except that these kings are to leave on sight."""
+    removals.length = removals.last = 0
     for card in range(PACK):
-        plan.on_sight[card] = kings & 1 << card
+        removals.on_sight[card] = kings & 1 << card
 
 
 @helper
-def add_to_plan(plan: Plan, taken: int) -> None:
-    plan.steps[plan.length] = taken
-    plan.length += 1
+def add_removal(removals: Removals, taken: int) -> None:
+    removals.steps[removals.length] = taken
+    removals.length += 1
 
 
 @helper
-def write_line(table: Table, plan: Plan, line: Line) -> None:
+def write_line(table: Table, removals: Removals, line: Line) -> None:
     left, free, time, step = table.talon | table.tableau, table.free, table.start, 0
     line.length = 0
     while left & table.to_clear:
         stock = stock_of(table, left, time)
         showing = free | waste_top(table, left, time) | stock & -stock
-        taken = _on_sight(plan, showing)
-        if not taken and step == plan.length and not left & plan.last:
+        taken = _on_sight(removals, showing)
+        if not taken and step == removals.length and not left & removals.last:
             return
-        if not taken and step < plan.length and plan.steps[step] & ~showing == 0:
-            taken = plan.steps[step]
+        if not taken and step < removals.length and removals.steps[step] & ~showing == 0:
+            taken = removals.steps[step]
             step += 1
         if taken:
             left, free = take(table, left, free, taken, 0)
@@ -58,10 +58,10 @@ def write_line(table: Table, plan: Plan, line: Line) -> None:
 
 
 @helper
-def _on_sight(plan: Plan, showing: int) -> int:
+def _on_sight(removals: Removals, showing: int) -> int:
     cards = showing
     while cards:
-        taken = plan.on_sight[lowest(cards)]
+        taken = removals.on_sight[lowest(cards)]
         if taken and taken & ~showing == 0:
             return taken
         cards &= cards - 1

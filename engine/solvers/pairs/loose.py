@@ -6,23 +6,23 @@ from solistats.engine.compiled import helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, highest, lowest, scratch
 from solistats.engine.rules.cards import KING, PACK
 from solistats.engine.solvers.pairs.layout import QUEEN, Table, take
-from solistats.engine.solvers.pairs.memo import UNSET, Memo, entry_for, is_cut, spend_node
+from solistats.engine.solvers.pairs.memo import UNSET, Memo, entry_for, spend_node
 
-_LOOSE = -1 << PACK  # marks its keys
+_LOOSE = -1 << PACK  # marks the loose game's keys in the memo
 _DEEPEST = PACK // 2 + 1
-_PATH = record_type(
+_STACK = record_type(
     left=(np.int64, _DEEPEST),
     free=(np.int64, _DEEPEST),
     entry=(np.int64, _DEEPEST),
     cards=(np.int64, _DEEPEST),  # yet to be tried; the first is being tried
-    partners=(np.int64, _DEEPEST),  # yet to be tried with it
+    partners=(np.int64, _DEEPEST),  # yet to be tried with that card
 )
 
 
 @helper
 def fewest_left(table: Table, memo: Memo, left: int, free: int) -> int:
-    """No line leaves fewer cards in the tableau."""
-    path, depth = scratch(_PATH), -1
+    """The fewest cards that the loose game can leave in the tableau. No real line leaves fewer."""
+    stack, depth = scratch(_STACK), -1
     while True:
         left, free = _loosened(table, left, free)
         fewest = count(left & table.tableau)
@@ -31,29 +31,29 @@ def fewest_left(table: Table, memo: Memo, left: int, free: int) -> int:
             if memo.values[entry] == UNSET and spend_node(memo):
                 memo.values[entry] = fewest
                 depth += 1
-                path.left[depth], path.free[depth], path.entry[depth] = left, free, entry
-                path.cards[depth], path.partners[depth] = free, _partners(table, left, free)
-            if is_cut(memo):
+                stack.left[depth], stack.free[depth], stack.entry[depth] = left, free, entry
+                stack.cards[depth], stack.partners[depth] = free, _partners(table, left, free)
+            if memo.budget.is_cut_short:
                 return 0
             fewest = memo.values[entry]
         while depth >= 0:
-            fewest = memo.values[path.entry[depth]] = min(fewest, memo.values[path.entry[depth]])
-            while path.cards[depth] and not path.partners[depth]:
-                path.cards[depth] &= path.cards[depth] - 1
-                path.partners[depth] = _partners(table, path.left[depth], path.cards[depth])
-            if fewest and path.cards[depth]:
+            fewest = memo.values[stack.entry[depth]] = min(fewest, memo.values[stack.entry[depth]])
+            while stack.cards[depth] and not stack.partners[depth]:
+                stack.cards[depth] &= stack.cards[depth] - 1
+                stack.partners[depth] = _partners(table, stack.left[depth], stack.cards[depth])
+            if fewest and stack.cards[depth]:
                 break
             depth -= 1
         if depth < 0:
             return fewest
-        cards, partner = path.cards[depth], 1 << highest(path.partners[depth])
-        path.partners[depth] ^= partner
-        left, free = take(table, path.left[depth], path.free[depth], cards & -cards | partner, 0)
+        cards, partner = stack.cards[depth], 1 << highest(stack.partners[depth])
+        stack.partners[depth] ^= partner
+        left, free = take(table, stack.left[depth], stack.free[depth], cards & -cards | partner, 0)
 
 
 @inlined
 def _partners(table: Table, left: int, cards: int) -> int:
-    """For the first of some free cards: those among the others, and one from the talon."""
+    """The partners to try for the first of some free cards: those among the rest, and one from the talon."""
     if not cards:
         return 0
     partners = table.partners[lowest(cards)]
@@ -63,7 +63,7 @@ def _partners(table: Table, left: int, cards: int) -> int:
 
 @inlined
 def _loosened(table: Table, left: int, free: int) -> tuple[int, int]:
-    """Only the number of each rank in the talon counts, and ranks that it can serve in full leave at once."""
+    """Simplify a position: keep only the talon's count of each rank, and remove ranks that it can clear."""
     at_once, tableau, talon = table.ranks[KING], left & table.tableau, 0
     for rank in range(KING // 2):
         low, high = table.ranks[rank], table.ranks[QUEEN - rank]

@@ -9,24 +9,16 @@ import numpy as np
 from solistats.engine.compiled import Box, helper, inlined, kernel
 from solistats.engine.compiled.intrinsics import count, highest, lowest, scratch
 from solistats.engine.rules.cards import KING
-from solistats.engine.solvers.pairs.layout import (
-    PASS,
-    TABLE,
-    Table,
-    lay_out,
-    stock_of,
-    take,
-    waste_top,
-)
-from solistats.engine.solvers.pairs.line import PLAN, Plan, add_to_plan, clear_plan, write_line
+from solistats.engine.solvers.pairs.layout import PASS, TABLE, Table, lay_out, stock_of, take, waste_top
+from solistats.engine.solvers.pairs.line import REMOVALS, Removals, add_removal, clear_removals, write_line
 from solistats.engine.solvers.pairs.loose import fewest_left
 from solistats.engine.solvers.pairs.matching import write_grids
-from solistats.engine.solvers.pairs.memo import Memo, empty_memo, entry_for, is_cut, spend_node
-from solistats.engine.solvers.pairs.walk import (
-    WALK,
-    Walk,
+from solistats.engine.solvers.pairs.memo import Memo, empty_memo, entry_for, spend_node
+from solistats.engine.solvers.pairs.path import (
+    PATH,
+    Path,
     add_step,
-    is_spent,
+    is_exhausted,
     keep_path,
     make_step,
     next_step,
@@ -37,109 +29,109 @@ from solistats.engine.solvers.pairs.walk import (
 
 @kernel
 def clear_most(arrays: tuple[np.ndarray, ...], limit: int, game: Box, must_win: bool, line: Box) -> bool:
-    """Write the line that cleared most, and say whether the search ran to its end.
+    """Write the line that cleared most, and return whether the game is proved lost.
 
-    If it `must_win`, it drops each position that cannot.
+    With `must_win`, the search drops each position that cannot be won, so its line may not clear the most.
     """
-    table, walk, plan, memo = scratch(TABLE), scratch(WALK), scratch(PLAN), empty_memo(arrays, limit)
+    table, path, removals, memo = scratch(TABLE), scratch(PATH), scratch(REMOVALS), empty_memo(arrays, limit)
     lay_out(game[0], table)
     kings = table.ranks[KING]
     left = table.tableau | table.talon & ~kings
-    walk.left[0], walk.free[0] = take(table, left, table.free, 0, kings)
-    walk.time[0] = table.start
-    _play_on(table, walk)
-    if walk.fewest_left:
-        _search(table, walk, memo, must_win)
-    _write_plan(table, walk, plan)
-    write_line(table, plan, line[0])
-    return not is_cut(memo)
+    path.left[0], path.free[0] = take(table, left, table.free, 0, kings)
+    path.time[0] = table.start
+    _play_on(table, path)
+    if path.fewest_left:
+        _search(table, path, memo, must_win)
+    _list_removals(table, path, removals)
+    write_line(table, removals, line[0])
+    return path.fewest_left > 0 and not memo.budget.is_cut_short
 
 
 @helper
-def _search(table: Table, walk: Walk, memo: Memo, must_win: bool) -> None:
-    depth, to_beat = 0, 1 if must_win else walk.fewest_left
-    floor = fewest_left(table, memo, walk.left[0], walk.free[0])
-    write_grids(table, walk.grids[0], must_win)
-    _list_steps(table, walk, 0)
-    while depth >= 0 and floor < to_beat and not is_cut(memo):
-        if is_spent(walk, depth, must_win):
+def _search(table: Table, path: Path, memo: Memo, must_win: bool) -> None:
+    depth, to_beat = 0, 1 if must_win else path.fewest_left
+    floor = fewest_left(table, memo, path.left[0], path.free[0])
+    write_grids(table, path.grids[0], must_win)
+    _list_steps(table, path, 0)
+    while depth >= 0 and floor < to_beat and not memo.budget.is_cut_short:
+        if is_exhausted(path, depth, must_win):
             depth -= 1
             continue
-        if not _try_step(table, walk, depth, must_win):
+        if not _try_step(table, path, depth, must_win):
             continue
-        left, time = walk.left[depth + 1], walk.time[depth + 1]
+        left, time = path.left[depth + 1], path.time[depth + 1]
         entry = entry_for(memo, left)
         if memo.values[entry] <= time or not spend_node(memo):
             continue
-        if _cards_left(table, walk, depth + 1) < walk.fewest_left:
-            _keep_best(table, walk, depth + 1)
-            to_beat = min(to_beat, walk.fewest_left)
-        if fewest_left(table, memo, left, walk.free[depth + 1]) >= to_beat:
+        if _cards_left(table, path, depth + 1) < path.fewest_left:
+            _keep_best(table, path, depth + 1)
+            to_beat = min(to_beat, path.fewest_left)
+        if fewest_left(table, memo, left, path.free[depth + 1]) >= to_beat:
             memo.values[entry] = 0
             continue
         memo.values[entry] = time
         depth += 1
-        _list_steps(table, walk, depth)
+        _list_steps(table, path, depth)
 
 
 @inlined
-def _try_step(table: Table, walk: Walk, depth: int, must_win: bool) -> bool:
+def _try_step(table: Table, path: Path, depth: int, must_win: bool) -> bool:
     """Make the next step, unless the grids rule it out."""
-    taken = next_step(walk, depth)
+    taken = next_step(path, depth)
     dug = taken & table.talon & taken - 1
-    if not pair_off(table, walk, depth, taken ^ dug, must_win):
+    if not pair_off(table, path, depth, taken ^ dug, must_win):
         return False
     if not dug:
-        rule_out(table, walk, depth, taken, must_win)
+        rule_out(table, path, depth, taken, must_win)
     elif must_win:
-        _dig(table, walk, walk.left[depth], walk.time[depth], lowest(taken))
+        _dig(table, path, path.left[depth], path.time[depth], lowest(taken))
         while dug:
-            if not pair_off(table, walk, depth, walk.mates[lowest(dug)], must_win):
+            if not pair_off(table, path, depth, path.mates[lowest(dug)], must_win):
                 return False
-            dug ^= walk.mates[lowest(dug)]
-    make_step(table, walk, depth, table.ranks[KING])
+            dug ^= path.mates[lowest(dug)]
+    make_step(table, path, depth, table.ranks[KING])
     return True
 
 
 @helper
-def _keep_best(table: Table, walk: Walk, depth: int) -> None:
-    keep_path(walk, depth)
-    walk.fewest_left = _cards_left(table, walk, depth)
+def _keep_best(table: Table, path: Path, depth: int) -> None:
+    keep_path(path, depth)
+    path.fewest_left = _cards_left(table, path, depth)
 
 
 @inlined
-def _cards_left(table: Table, walk: Walk, depth: int) -> int:
+def _cards_left(table: Table, path: Path, depth: int) -> int:
     """How many cards stand between this position and a win, if no more steps are made."""
-    left = walk.left[depth]
-    return count(left & table.tableau | _unpaired(table, walk, left))
+    left = path.left[depth]
+    return count(left & table.tableau | _unpaired(table, path, left))
 
 
 @inlined
-def _unpaired(table: Table, walk: Walk, left: int) -> int:
+def _unpaired(table: Table, path: Path, left: int) -> int:
     """The talon cards that must be cleared, and cannot pair off among themselves."""
     cards = left & table.talon & table.to_clear
-    undrawn = -1 << table.start if table.end == PASS else -1  # the waste at the start needs another pass
-    return _pair_as_drawn(table, walk, cards, undrawn, cards)[0]
+    undrawn = -1 << table.start if table.end == PASS else -1  # the first waste needs another pass
+    return _pair_as_drawn(table, path, cards, undrawn, cards)[0]
 
 
 @helper
-def _play_on(table: Table, walk: Walk) -> None:
-    """Take the first step each time, so that even a game that is lost at a glance has a line."""
+def _play_on(table: Table, path: Path) -> None:
+    """Play the first step each time, so that there is a line even if the search gives up at once."""
     depth = 0
-    _list_steps(table, walk, depth)
-    while walk.untried[depth]:
-        walk.untried[depth] -= 1
-        make_step(table, walk, depth, table.ranks[KING])
+    _list_steps(table, path, depth)
+    while path.untried[depth]:
+        path.untried[depth] -= 1
+        make_step(table, path, depth, table.ranks[KING])
         depth += 1
-        _list_steps(table, walk, depth)
-    _keep_best(table, walk, depth)
+        _list_steps(table, path, depth)
+    _keep_best(table, path, depth)
 
 
 @helper
-def _list_steps(table: Table, walk: Walk, depth: int) -> None:
-    left, free, time = walk.left[depth], walk.free[depth], walk.time[depth]
+def _list_steps(table: Table, path: Path, depth: int) -> None:
+    left, free, time = path.left[depth], path.free[depth], path.time[depth]
     at_hand, this_pass = stock_of(table, left, time) | waste_top(table, left, time), time & -PASS
-    walk.untried[depth] = 0
+    path.untried[depth] = 0
     while free:
         card = free & -free
         partners = table.partners[lowest(free)] & (free | left & table.talon)
@@ -148,37 +140,38 @@ def _list_steps(table: Table, walk: Walk, depth: int) -> None:
             number, partner = lowest(partners), partners & -partners
             partners ^= partner
             if partner & table.tableau:
-                add_step(walk, depth, card | partner, time)
+                add_step(path, depth, card | partner, time)
             elif partner & at_hand:
-                add_step(walk, depth, card | partner, max(time, this_pass + number))
+                add_step(path, depth, card | partner, max(time, this_pass + number))
             else:
                 if this_pass + PASS < table.end:
-                    add_step(walk, depth, card | partner, this_pass + PASS + number)
-                dug = _dig(table, walk, left, time, number)
+                    add_step(path, depth, card | partner, this_pass + PASS + number)
+                dug = _dig(table, path, left, time, number)
                 if dug:
-                    add_step(walk, depth, card | partner | dug, max(time, this_pass + highest(dug)))
+                    add_step(path, depth, card | partner | dug, max(time, this_pass + highest(dug)))
 
 
 @inlined
-def _dig(table: Table, walk: Walk, left: int, time: int, buried: int) -> int:
-    """The fewest talon cards that can pair off among themselves to bare a card of the waste, or none."""
+def _dig(table: Table, path: Path, left: int, time: int, buried: int) -> int:
+    """The fewest talon cards that can pair with each other to uncover a card of the waste, or else 0."""
     after = left & table.talon & -2 << buried
-    undrawn = -1 << table.start if time < PASS else -1  # the waste at the start had no chance to pair off
-    heap, rest = _pair_as_drawn(table, walk, after, undrawn, after & ~stock_of(table, left, time))
+    undrawn = -1 << table.start if time < PASS else -1  # the first waste has not yet been drawn
+    heap, rest = _pair_as_drawn(table, path, after, undrawn, after & ~stock_of(table, left, time))
     return 0 if heap else after ^ rest
 
 
 @inlined
-def _pair_as_drawn(table: Table, walk: Walk, cards: int, undrawn: int, wanted: int) -> tuple[int, int]:
-    """Draw these talon cards onto a heap, and remove each `undrawn` one that pairs with the heap's top.
+def _pair_as_drawn(table: Table, path: Path, cards: int, undrawn: int, wanted: int) -> tuple[int, int]:
+    """Draw talon cards onto a heap, removing each `undrawn` one that pairs with the heap's top card.
 
-    It stops once the heap is empty and the `wanted` cards are gone. Returns the heap and the cards not drawn.
+    Drawing stops once the heap is empty and the `wanted` cards are gone. Returns the heap and the cards not
+    drawn, and notes each pair in `path.mates`.
     """
     heap = 0
     while cards:
         card, top = cards & -cards, 1 << highest(heap | 1) & heap
         if card & undrawn and table.partners[lowest(cards)] & top:
-            walk.mates[lowest(card)] = walk.mates[lowest(top)] = card | top
+            path.mates[lowest(card)] = path.mates[lowest(top)] = card | top
             heap ^= top
         else:
             heap |= card
@@ -189,26 +182,26 @@ def _pair_as_drawn(table: Table, walk: Walk, cards: int, undrawn: int, wanted: i
 
 
 @helper
-def _write_plan(table: Table, walk: Walk, plan: Plan) -> None:
+def _list_removals(table: Table, path: Path, removals: Removals) -> None:
     kings = table.ranks[KING]
-    clear_plan(plan, kings)
-    for depth in range(walk.best_depth):
-        left = walk.best_left[depth]
-        taken = left & ~walk.best_left[depth + 1] & ~kings
+    clear_removals(removals, kings)
+    for depth in range(path.best_depth):
+        left = path.best_left[depth]
+        taken = left & ~path.best_left[depth + 1] & ~kings
         dug = taken & table.talon & taken - 1
-        add_to_plan(plan, taken ^ dug)
+        add_removal(removals, taken ^ dug)
         if dug:
-            _dig(table, walk, left, walk.best_time[depth], lowest(taken))
-        _pair_on_sight(walk, dug, plan)
-    left = walk.best_left[walk.best_depth]
-    unpaired = _unpaired(table, walk, left)
-    plan.last = left & table.talon & table.to_clear & ~unpaired
-    _pair_on_sight(walk, plan.last, plan)
-    plan.last |= 0 if unpaired else kings & table.talon & table.to_clear
+            _dig(table, path, left, path.best_time[depth], lowest(taken))
+        _pair_on_sight(path, dug, removals)
+    left = path.best_left[path.best_depth]
+    unpaired = _unpaired(table, path, left)
+    removals.last = left & table.talon & table.to_clear & ~unpaired
+    _pair_on_sight(path, removals.last, removals)
+    removals.last |= 0 if unpaired else kings & table.talon & table.to_clear
 
 
 @helper
-def _pair_on_sight(walk: Walk, cards: int, plan: Plan) -> None:
+def _pair_on_sight(path: Path, cards: int, removals: Removals) -> None:
     while cards:
-        plan.on_sight[lowest(cards)] = walk.mates[lowest(cards)]
+        removals.on_sight[lowest(cards)] = path.mates[lowest(cards)]
         cards &= cards - 1

@@ -1,76 +1,59 @@
-"""The searcher for Pyramid, and every other game whose cards leave in pairs."""
+"""The solver for Pyramid, and every other game whose cards leave in pairs."""
 
 import numpy as np
 
-from solistats.engine.errors import InputError
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.pairs.best_line import CLEARED, RICHEST_LOSS, RICHEST_WIN, SHORTEST_WIN, beat
-from solistats.engine.solvers.pairs.memo import memo_bytes, new_memo, nodes_in
+from solistats.engine.solvers.common.memory import ArraySizes
+from solistats.engine.solvers.pairs.best_line import (
+    CLEARED,
+    RICHEST_LOSS,
+    RICHEST_WIN,
+    SHORTEST_WIN,
+    find_better,
+)
+from solistats.engine.solvers.pairs.memo import memo_sizes
 from solistats.engine.solvers.pairs.search import clear_most
-from solistats.engine.solvers.solver import Found, Improved, Searcher
+from solistats.engine.solvers.solver import COVERED_IN_CLEARING_GAMES, EITHER, Found, Improved, Solver
 
 _MOST_KEYS = 50_000_000  # to stay within 1.5 GiB
 
 
-class Pairs(Searcher):
-    def __init__(self, node_limit: int) -> None:
-        super().__init__(node_limit)
-        self._room = min(node_limit, _MOST_KEYS)
-        self._memo, self._line = new_memo(self._room), empty_line()
+class Pairs(Solver):
+    covers = COVERED_IN_CLEARING_GAMES | {"goal": ["pairs"], "clear_stock": EITHER}
 
     @staticmethod
-    def serves(rules: Rules) -> bool:
-        return rules.goal == "pairs"
+    def array_sizes(nodes: int) -> ArraySizes:
+        return memo_sizes(min(nodes, _MOST_KEYS))
 
     @staticmethod
-    def memory_needed(node_limit: int) -> int:
-        return memo_bytes(min(node_limit, _MOST_KEYS))
+    def unsupported_points(rules: Rules) -> dict[str, bool]:
+        points = rules.points_table
+        return {
+            "every move has points": points.move != 0,
+            "a recycle has points": rules.passes != 1 and points.at_recycle(rules.draw) != 0,
+            "turning a card over, or removing one, loses points": min(points.turn_over, points.home) < 0,
+        }
 
     def solve(self, game: Moment) -> Found:
-        is_complete = clear_most(self._memo, self.node_limit, game.box, True, self._line)
-        line = moves_of(self._line).copy()
-        return Found(line, is_complete and not game.after(line).won, nodes_in(self._memo))
+        line = empty_line()
+        is_unwinnable = clear_most(self.memory, self.node_limit, game.box, True, line)
+        return Found(moves_of(line), is_unwinnable, self.nodes_so_far())
 
     def nodes_so_far(self) -> int:
-        return nodes_in(self._memo)
-
-    @staticmethod
-    def check_aim(rules: Rules, aim: str) -> None:
-        points = rules.points_table
-        if aim != "score":
-            return
-        if points.move or (rules.passes != 1 and points.at_recycle(rules.draw)):
-            raise InputError(
-                "the score of pairs is not optimised where every move or a recycle has points; "
-                "try --optimize moves"
-            )
-        if min(points.turn_over, points.home) < 0:
-            raise InputError(
-                "the score is not optimised where turning a card over, or removing one, loses points; "
-                "try --optimize moves"
-            )
-
-    @staticmethod
-    def memory_to_improve(effort: int) -> int:
-        return Pairs.memory_needed(effort)
+        return int(self.memory[-1]["nodes"][0])
 
     def improve(self, game: Moment, line: np.ndarray, aim: str, effort: int) -> Improved:
-        if self._room < min(effort, _MOST_KEYS):
-            self._room = min(effort, _MOST_KEYS)
-            self._memo = new_memo(self._room)
+        self.make_room(effort)
         wanted, nodes = SHORTEST_WIN if aim == "moves" else RICHEST_WIN, 0
-        if not game.after(line).won:
-            if aim == "moves":
-                return Improved(line, False, 0)
-            clear_most(self._memo, effort, game.box, False, self._line)
-            line = max(line, moves_of(self._line).copy(), key=lambda each: _merit(game, each))
+        if not game.after(line).won:  # the quicker search gives the other a good line to beat
+            clear_most(self.memory, effort, game.box, False, found := empty_line())
+            line = max(line, moves_of(found), key=lambda each: _merit(game, each))
             wanted, nodes = RICHEST_LOSS, self.nodes_so_far()
-        self._line["length"] = 0
-        merit = -len(line) if aim == "moves" else _merit(game, line)
-        is_proved = beat(self._memo, effort - nodes, game.box, wanted, merit, self._line)
-        better = moves_of(self._line).copy()
-        return Improved(better if len(better) else line, is_proved, nodes + self.nodes_so_far())
+        merit, better = -len(line) if aim == "moves" else _merit(game, line), empty_line()
+        is_proved = find_better(self.memory, effort - nodes, game.box, wanted, merit, better)
+        line = moves_of(better) if len(moves_of(better)) else line
+        return Improved(line, is_proved, nodes + self.nodes_so_far())
 
 
 def _merit(game: Moment, line: np.ndarray) -> int:
