@@ -1,4 +1,4 @@
-"""The optimiser on one core: its moves above the minimum, its scores, and its proofs.
+"""Measures `--optimize` on one core: its moves above the known minimum, its scores, and how many it proves.
 
 `--fewest` is a folder of fewest-moves-drawN.csv (deck, verdict, fewest, passes), which leave recycles out,
 and of families/chung-pyramid.csv (deck, fewest).
@@ -17,7 +17,7 @@ from solistats.engine.players.optimizing import Optimizing
 from solistats.engine.players.result import Result, referee
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import parse_deck, seeded_deck
-from solistats.engine.rules.variants import choose_rules, find_variant
+from solistats.engine.rules.variants import find_variant
 
 SCORED = {"whitehead": ("whitehead", 1), "score-1": ("klondike", 1), "score-3": ("klondike", 3)}
 
@@ -34,13 +34,9 @@ def costs(results: list[Result]) -> str:
 
 def fewest_moves(folder: Path, draw: int, deals: int, effort: int, peer: Path | None) -> None:
     listed = csv.DictReader((folder / f"fewest-moves-draw{draw}.csv").read_text().splitlines())
-    rows, rules = (
-        [row for row in listed if row["verdict"] == "won"][:deals],
-        choose_rules(None, draw, None, None),
-    )
-    results = play_all(
-        Optimizing("moves", effort), [Moment.dealt(rules, parse_deck(row["deck"])) for row in rows]
-    )
+    rows = [row for row in listed if row["verdict"] == "won"][:deals]
+    games = [Moment.dealt(find_variant("klondike").adjusted(draw), parse_deck(row["deck"])) for row in rows]
+    results = play_all(Optimizing("moves", effort), games)
     excess = [
         each.moves - each.recycles - int(row["fewest"]) for each, row in zip(results, rows, strict=True)
     ]
@@ -77,11 +73,9 @@ def fewest_at_pyramid(folder: Path, deals: int, effort: int) -> None:
 def main(names: tuple[str, ...], deals: int, effort: int, fewest: Path | None, peer: Path | None) -> None:
     for name in names or ["moves-3", "moves-1", "pyramid", *SCORED]:
         if name in SCORED:
-            rules = choose_rules(*SCORED[name], None, None)
-            results = play_all(
-                Optimizing("score", effort), [Moment.dealt(rules, seeded_deck(seed)) for seed in range(deals)]
-            )
-            won = [each for each in results if each.outcome == "won"]
+            rules = find_variant(SCORED[name][0]).adjusted(draw=SCORED[name][1])
+            games = [Moment.dealt(rules, seeded_deck(seed)) for seed in range(deals)]
+            won = [each for each in play_all(Optimizing("score", effort), games) if each.outcome == "won"]
             print(
                 f"{rules}: mean score {np.mean([each.score for each in won]):.1f}; {costs(won)}", flush=True
             )

@@ -37,7 +37,7 @@ def solve_all(variant: str, deals: Deals, node_limit: int = DEFAULT_NODE_LIMIT) 
 
 
 def beside_fc_solve(deals: int) -> None:
-    solve_all("freecell", Numbered("ms-freecell", 11982, 1))  # which loads the exact search too
+    solve_all("freecell", Numbered("ms-freecell", 11982, 1))  # a lost deal, so the exact search is loaded too
     started = time.process_time()
     outcomes = solve_all("freecell", Numbered("ms-freecell", 1, deals))["outcome"]
     ours = time.process_time() - started

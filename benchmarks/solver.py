@@ -52,7 +52,7 @@ def solve_all(rules: Rules, seeds: range) -> list[Result]:
 
 
 def ask_peer(peer: Path, draw: int, seeds: range) -> tuple[dict[int, str], float]:
-    """Its verdicts, and its mean seconds a deal."""
+    """Returns the peer's verdicts, and its mean seconds a deal."""
     decks = "".join(f"{deck_text(seeded_deck(seed))}\n" for seed in seeds)
     output = subprocess.check_output([peer.resolve(), str(draw)], input=decks, text=True)
     verdicts, seconds = zip(*(line.split() for line in output.splitlines()), strict=True)

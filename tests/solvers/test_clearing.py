@@ -1,4 +1,4 @@
-"""The searchers for pairs and chains, against searches that prune nothing."""
+"""The solvers for pairs and chains, against searches that prune nothing."""
 
 import random
 from collections import Counter
@@ -11,20 +11,24 @@ from plain_search import Plain
 
 from solistats.engine import solve
 from solistats.engine.errors import InputError
+from solistats.engine.families import solver_class
 from solistats.engine.referee.moves import DRAW
 from solistats.engine.rules.variants import find_variant
 from solistats.engine.solvers.chain.solver import Chain
-from solistats.engine.solvers.choosing import searcher_for
 from solistats.engine.solvers.pairs.solver import Pairs
 
 PYRAMID = find_variant("pyramid")
 PAIRS, CHAIN = Pairs(1_000_000), Chain(1_000_000)
-BOTH = pytest.mark.parametrize("searcher", [PAIRS, CHAIN], ids=["pairs", "chain"])
+BOTH = pytest.mark.parametrize("solver", [PAIRS, CHAIN], ids=["pairs", "chain"])
 
 
-def some_rules(searcher, rng):
-    built_in = [rules for rules in LARGE_VARIANTS if searcher.serves(rules)]
-    rules = rng.choice(built_in) if rng.random() < 0.3 else any_rules(rng, searcher.serves)
+def some_rules(solver, rng):
+    built_in = [rules for rules in LARGE_VARIANTS if solver_class(rules) is type(solver)]
+    rules = (
+        rng.choice(built_in)
+        if rng.random() < 0.3
+        else any_rules(rng, lambda rules: rules.goal == built_in[0].goal)
+    )
     return rules.adjusted(passes=rng.choice([1, 1, 2, 2, 3, "unlimited"])) if rules.has_waste else rules
 
 
@@ -62,17 +66,17 @@ def every_end(start, most):
 
 def can_optimize_score(rules):
     try:
-        searcher_for(rules).check_aim(rules, "score")
+        solver_class(rules).check_aim(rules, "score")
     except InputError:
         return False
     return True
 
 
-def check_verdicts(searcher, rng, games, choose_rules=some_rules):
+def check_verdicts(solver, rng, games, choose_rules=some_rules):
     plain, met = Plain(20_000), Counter()
     for _ in range(games):
-        game = late_game(choose_rules(searcher, rng), rng, rng.randint(10, 44))
-        found, expected = searcher.solve(game), plain.solve(game)
+        game = late_game(choose_rules(solver, rng), rng, rng.randint(10, 44))
+        found, expected = solver.solve(game), plain.solve(game)
         assert game.after(found.line).won != found.is_unwinnable
         if expected.is_unwinnable or game.after(expected.line).won:
             assert found.is_unwinnable == expected.is_unwinnable, (game.rules.as_dict(), game.board)
@@ -80,21 +84,21 @@ def check_verdicts(searcher, rng, games, choose_rules=some_rules):
     return met
 
 
-def check_best_lines(searcher, rng, games, choose_rules=some_rules):
+def check_best_lines(solver, rng, games, choose_rules=some_rules):
     met = Counter()
     for _ in range(games):
-        game = late_game(choose_rules(searcher, rng), rng, rng.randint(8, 26))
+        game = late_game(choose_rules(solver, rng), rng, rng.randint(8, 26))
         if (ends := every_end(game, 600)) is None:
             continue
         wins = [line for end, line in ends if end.won]
-        line = np.array(wins[-1], np.int32) if wins else searcher.solve(game).line
+        line = np.array(wins[-1], np.int32) if wins else solver.solve(game).line
         if wins:
-            best = searcher.improve(game, line, "moves", 100_000)
+            best = solver.improve(game, line, "moves", 100_000)
             assert best.is_proved and game.after(best.line).won
             assert len(best.line) == len(wins[0]), (game.rules.as_dict(), game.board)
             met["moves", len(best.line) < len(line)] += 1
         if can_optimize_score(game.rules):
-            best = searcher.improve(game, line if wins else line[:0], "score", 100_000)
+            best = solver.improve(game, line if wins else line[:0], "score", 100_000)
             end, most = game.after(best.line), max((end.cards_home, end.score) for end, _ in ends)
             assert best.is_proved
             assert (end.cards_home, end.score) == most, (game.rules.as_dict(), game.board)
@@ -104,20 +108,20 @@ def check_best_lines(searcher, rng, games, choose_rules=some_rules):
 
 @pytest.mark.bounds
 @BOTH
-def test_verdicts_agree_with_the_plain_search(searcher):
-    met = check_verdicts(searcher, random.Random(0), 300)
+def test_verdicts_agree_with_the_plain_search(solver):
+    met = check_verdicts(solver, random.Random(0), 300)
     assert len(met) == 6 and min(met.values()) > 3, met
 
 
 @pytest.mark.bounds
 @BOTH
-def test_best_lines_agree_with_a_list_of_every_position(searcher):
-    met = check_best_lines(searcher, random.Random(0), 200)
+def test_best_lines_agree_with_a_list_of_every_position(solver):
+    met = check_best_lines(solver, random.Random(0), 200)
     assert {("moves", True), ("won", False), ("lost", True)} <= set(met), met
 
 
-def clearing_the_stock(searcher, rng):
-    return replace(some_rules(searcher, rng), clear_stock=True)
+def clearing_the_stock(solver, rng):
+    return replace(some_rules(solver, rng), clear_stock=True)
 
 
 def test_verdicts_and_best_lines_agree_where_the_stock_must_be_cleared():
@@ -129,7 +133,7 @@ def test_verdicts_and_best_lines_agree_where_the_stock_must_be_cleared():
 
 def test_more_passes_never_lose_a_deal():
     all_rules = [PYRAMID.adjusted(passes=passes) for passes in (1, 2, 3, 1000, "unlimited")]
-    assert {searcher_for(rules) for rules in all_rules} == {Pairs}
+    assert {solver_class(rules) for rules in all_rules} == {Pairs}
     lost = np.array(
         [[PAIRS.solve(dealt(rules, seed)).is_unwinnable for rules in all_rules] for seed in range(100)]
     )
@@ -140,15 +144,15 @@ def test_more_passes_never_lose_a_deal():
 
 @pytest.mark.parametrize("rules", [PYRAMID.adjusted(passes=2), find_variant("golf")], ids=str)
 def test_a_search_that_is_cut_short_proves_nothing(rules):
-    searcher = searcher_for(rules)(1_000_000)
+    solver = solver_class(rules)(1_000_000)
     for seed in range(30):
         game = dealt(rules, seed)
-        whole = searcher.solve(game)
+        whole = solver.solve(game)
         for limit in {1, whole.nodes // 2, whole.nodes - 1} & set(range(1, whole.nodes)):
-            found = type(searcher)(limit).solve(game)
+            found = type(solver)(limit).solve(game)
             assert not found.is_unwinnable and found.nodes <= limit
         for aim in ("score",) if whole.is_unwinnable else ("score", "moves"):
-            hasty, best = (searcher.improve(game, whole.line, aim, effort) for effort in (3, 10**6))
+            hasty, best = (solver.improve(game, whole.line, aim, effort) for effort in (3, 10**6))
             assert game.after(hasty.line).cards_home >= game.after(whole.line).cards_home
             assert hasty.nodes <= 3
             assert not hasty.is_proved or len(hasty.line) == len(best.line)

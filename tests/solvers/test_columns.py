@@ -1,4 +1,4 @@
-"""The searcher for Spider and its kin, against the search that prunes nothing."""
+"""The solver for Spider and its kin, against the search that prunes nothing."""
 
 import random
 from collections import Counter
@@ -9,10 +9,16 @@ from examples import LARGE_VARIANTS, any_endgame, any_rules, dealt
 from plain_search import Plain
 
 from solistats.engine import solve
+from solistats.engine.families import solver_class
 from solistats.engine.rules.variants import find_variant
 from solistats.engine.solvers.columns.solver import Columns
 
-GAMES = [rules for rules in LARGE_VARIANTS if Columns.serves(rules)]
+
+def is_served(rules):
+    return solver_class(rules) is Columns
+
+
+GAMES = list(filter(is_served, LARGE_VARIANTS))
 
 
 def check_verdicts(rng, games, choose_rules, most_cards=22):
@@ -30,7 +36,7 @@ def check_verdicts(rng, games, choose_rules, most_cards=22):
 
 @pytest.mark.bounds
 def test_verdicts_agree_with_the_plain_search_under_any_rules():
-    met = check_verdicts(random.Random(0), 700, lambda rng: any_rules(rng, Columns.serves))
+    met = check_verdicts(random.Random(0), 700, lambda rng: any_rules(rng, is_served))
     assert len(met) == 4 and min(met.values()) > 30, met
 
 

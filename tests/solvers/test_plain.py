@@ -1,4 +1,4 @@
-"""The plain search, which is the other searchers' oracle, against the model's own search."""
+"""The plain search, which is the other solvers' oracle, against the model's own search."""
 
 import random
 from collections import Counter

@@ -20,14 +20,14 @@ from examples import (
 from solistats.engine.compiled import kernel
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.result import referee
-from solistats.engine.referee.attempts import ENDINGS
+from solistats.engine.referee.attempts import ENDINGS, UNKNOWN, UNWINNABLE, WON
 from solistats.engine.referee.moment import empty_line, moves_of
 from solistats.engine.rules.variants import find_variant
-from solistats.engine.solvers.freecell.search import suits_a_sprint
+from solistats.engine.solvers.freecell.search import suits_quick_search
 from solistats.engine.solvers.one_pack.lines.most_home import most_home
 from solistats.engine.solvers.one_pack.moves.counted_moves import has_counted_game
 from solistats.engine.solvers.one_pack.moves.suitless_moves import has_suitless_game
-from solistats.engine.solvers.one_pack.search.best_first import UNKNOWN, UNWINNABLE, WON, advance, begin
+from solistats.engine.solvers.one_pack.search.best_first import advance, begin
 from solistats.engine.solvers.one_pack.search.deadlock import DEADLOCKED, can_deadlock, rounds_to_clear
 from solistats.engine.solvers.one_pack.search.memory import new_memory, search_in
 from solistats.engine.solvers.one_pack.search.solve import begin_exactly
@@ -143,7 +143,7 @@ def test_the_counted_and_suitless_games_lose_no_win(family):
 
 
 @pytest.mark.bounds
-def test_the_sprint_changes_no_verdict_and_a_larger_limit_gives_the_same_win():
+def test_the_quick_search_changes_no_verdict_and_a_larger_limit_gives_the_same_win():
     rng, met, plain = random.Random(0), Counter(), new_memory(20_000)
     short, full = Exhaustive(node_limit=400), Exhaustive(node_limit=100_000)
     for _ in range(300):
@@ -155,7 +155,7 @@ def test_the_sprint_changes_no_verdict_and_a_larger_limit_gives_the_same_win():
             if rng.random() < 0.5
             else dealt(rules, rng.randrange(999))
         )
-        assert suits_a_sprint(rules)
+        assert suits_quick_search(rules)
         cut, whole = referee(short, game), referee(full, game)
         verdict = search_for_deadlocks(plain, game.box)[0]
         assert verdict == UNKNOWN or whole.outcome == ENDINGS[verdict], (rules, game.board)

@@ -27,6 +27,7 @@ from examples import (
 from plain_search import Plain
 
 from solistats.engine.compiled import kernel
+from solistats.engine.families import family_of
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.result import referee
 from solistats.engine.referee.moment import IllegalMove
@@ -39,7 +40,8 @@ from solistats.engine.solvers.one_pack.search.visited import forget_since, state
 from solistats.engine.solvers.one_pack.solver import OnePack
 
 SOLVER = Exhaustive(node_limit=200_000)
-EAGER, REFUTED_BY_EASIER_GAMES = Exhaustive(node_limit=2_000_000), Counter()
+EAGER, REFUTED_BY_EASIER_GAMES = OnePack(node_limit=2_000_000), Counter()
+EAGER.exact[0]["is_eager"] = EAGER.relaxed[0]["is_eager"] = True
 ORACLE = Plain(node_limit=2000)
 FAMILIES = {
     "klondike": lambda rng: with_random_options(KLONDIKE, rng),
@@ -56,14 +58,11 @@ def relaxed_verdict(memory, game, ordered):
 
 
 def eager_outcome(game):
-    """Endgames are too small for the solver to turn to its late rules by itself."""
-    searcher = EAGER.searcher(game.rules)
-    for layout, *_ in (searcher.exact, searcher.relaxed):
-        layout["is_eager"] = True
-    outcome = referee(EAGER, game).outcome
-    if outcome == "unwinnable" and searcher.exact[1]["expanding"] != NO_NODE:
+    """The verdict with the late rules forced on, as endgames are too small to reach them otherwise."""
+    found = EAGER.solve(game)
+    if found.is_unwinnable and EAGER.exact[1]["expanding"] != NO_NODE:
         REFUTED_BY_EASIER_GAMES[game.rules.unit == "group"] += 1
-    return outcome
+    return "won" if game.after(found.line).won else "unwinnable" if found.is_unwinnable else "unknown"
 
 
 @kernel
@@ -153,7 +152,7 @@ def test_endgames_of_other_layouts_agree_with_an_unpruned_search():
 def test_endgames_of_all_the_rules_that_it_serves_agree_with_the_plain_search():
     rng, met = random.Random(0), Counter()
     for _ in range(200):
-        rules = any_rules(rng, OnePack.serves)
+        rules = any_rules(rng, lambda rules: family_of(rules) == family_of(KLONDIKE))
         met[len(rules.columns) == 3, checked_verdict(any_endgame(rules, rng, rng.randint(10, 24)))] += 1
     assert min(met[three, verdict] for three in (True, False) for verdict in ("won", "unwinnable")) > 5, met
 

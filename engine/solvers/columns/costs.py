@@ -1,46 +1,39 @@
-"""What a position of a column game costs. Only the order of its search depends on this."""
+"""What a position of a column game costs. This only orders the search, and never changes a verdict."""
 
 from typing import NamedTuple
 
 from solistats.engine.rules.rules import Rules
 
 
-class Costs(NamedTuple):
+class ColumnWeights(NamedTuple):
     # For each card in a column
-    card: int
-    broken: int  # it does not lie on a parent
-    inverted: int  # and lies on a lower rank
-    loose: int  # it does lie on a parent, but would not move with it
-    face_down: int
-    shut: int  # it is face down at the bottom
-    short: int  # quarters, for each card that its run of one suit lacks
-    base: int  # it is at the bottom, and is no king
-    buries: int  # for each lower card of its suit beneath it
-    buries_any: int  # there is a lower card of any suit
-    # For each
-    column: int  # that is no gap
-    aside: int  # card in a cell or the heel
-    talon: int  # card there
-    waste: int  # card there, under a limit on passes
-    waste_low: int  # quarters, for each rank that it is below a king
-    waste_buries: int  # quarters, for each lower card of its suit beneath it
-    step: int  # made so far, in sixteenths
-    # For the root of the number of
-    crowd: int  # positions of the same outline that have been met
-    debt: int  # positions that have been tried since the same deal from the stock
-    # Before a position's unusual steps are tried
-    wait: int
-
-
-# benchmarks/tune_search.py tunes these.
-COLUMN_STYLES = {
-    "whole suits": Costs(4, 30, 0, 35, 1, 0, 2, 2, 0, 0, 19, 25, 0, 0, 0, 0, 0, 13, 9, 130),
-    "large runs": Costs(10, 10, 2, 4, 6, 0, 0, 0, 6, 4, 15, 15, 14, 6, 2, 8, 8, 8, 8, 60),
-    "large singles": Costs(10, 12, 2, 4, 6, 0, 0, 0, 6, 4, 18, 15, 18, 10, 5, 24, 8, 16, 16, 60),
-}
+    card: int = 0
+    broken: int = 0  # it does not lie on a parent
+    inverted: int = 0  # it does not lie on a parent, and lies on a lower rank
+    loose: int = 0  # it lies on a parent, but would not move with it
+    face_down: int = 0
+    shut: int = 0  # it is face down, and the bottom card of its column
+    short: int = 0  # in quarters, for each card that its run of one suit is short of 13
+    base: int = 0  # it is the bottom card, and is not a king
+    buries: int = 0  # for each lower card of its suit beneath it
+    buries_any: int = 0  # there is a lower card of any suit beneath it
+    # For the position
+    column: int = 0  # for each column that is not empty
+    aside: int = 0  # for each card in a cell or the heel
+    talon: int = 0  # for each card in the talon
+    step: int = 0  # in sixteenths, for each step made so far
+    # For each card in the waste, under a limit on passes
+    waste: int = 0
+    waste_low: int = 0  # in quarters, for each rank that it is below a king
+    waste_buries: int = 0  # in quarters, for each lower card of its suit beneath it
+    # For the search
+    similar: int = 0  # times the square root of how many positions with the same outline have been met
+    tried_since_deal: int = 0  # times the square root of how many were tried since the same deal of cards
+    wait: int = 0  # added to a position's cost before its unusual steps are tried
 
 
 def column_style(rules: Rules) -> str:
+    """The name of the weights for these rules, in common/weights.toml."""
     if rules.goal == "whole-suits":
         return "whole suits"
     return "large singles" if rules.unit == "single" else "large runs"

@@ -1,4 +1,4 @@
-"""Scorpion's deadlocks: all that could ever happen, as if no move spoiled another."""
+"""Finds lost positions of Scorpion, by listing all that could ever happen if no move spoiled another."""
 
 import numpy as np
 
@@ -17,8 +17,8 @@ _LINKS = record_type(
     between=(np.int64, PACK),  # if its parent lies above it: the cards from there down to it
     covered=np.int64,
     face_down=np.int64,
-    placed=np.int64,  # on their parents
-    trapped=np.int64,  # under their parents
+    placed=np.int64,  # the cards that lie on their parents
+    trapped=np.int64,  # the cards that lie somewhere beneath their parents
     bases=np.int64,
     has_gap=np.bool_,
 )
@@ -26,7 +26,7 @@ _LINKS = record_type(
 
 @helper
 def has_deadlocks(start: Position) -> bool:
-    """A card can move only onto its one parent, or as a king into a gap; and all are known."""
+    """Whether the test applies: all cards are known, and each moves only onto its one parent or to a gap."""
     rules = start.rules
     is_plain = not (rules.cells or rules.wrap or rules.piles > rules.columns or rules.gap_takes & ~KINGS)
     is_scorpion = is_plain and rules.goal == WHOLE_SUITS and rules.group and rules.build == SAME_SUIT
@@ -67,7 +67,7 @@ def _whole_suits(cards: Cards) -> Cards:
 
 @inlined
 def _read_links(stacks: Stacks, state: State, links: Record) -> None:
-    """A card in no column is bare, and lies on none."""
+    """Note what lies on what. A card that is in no column counts as uncovered, and lies on nothing."""
     links.covered = links.face_down = links.placed = links.trapped = links.bases = 0
     links.has_gap = False
     for card in range(PACK):

@@ -2,19 +2,9 @@
 
 from solistats.engine.compiled import helper
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.referee.moves import (
-    ANYWHERE,
-    DRAW,
-    LINE,
-    LONGEST_LINE,
-    RECYCLE,
-    Line,
-    Move,
-    append,
-    move_to,
-)
-from solistats.engine.referee.playing import play
+from solistats.engine.referee.moves import ANYWHERE, DRAW, LINE, LONGEST_LINE, RECYCLE, Line, move_to
 from solistats.engine.referee.position import CELL, HOME, TALON, Position
+from solistats.engine.referee.steps import record
 from solistats.engine.solvers.columns.search import Search
 from solistats.engine.solvers.columns.state import (
     DEAL,
@@ -32,7 +22,7 @@ from solistats.engine.solvers.columns.steps import UNUSUAL
 
 @helper
 def write_line(search: Search, index: int, line: Line) -> None:
-    """To a node. It stops short if it would be too long, and is then no win."""
+    """Write the moves that lead to a node. A line that would be too long stops short, and so does not win."""
     start, path, length = search.stacks.start, scratch(LINE), 0
     while index:
         path.moves[length % LONGEST_LINE], index, length = index, search.nodes[index].parent, length + 1
@@ -46,23 +36,17 @@ def write_line(search: Search, index: int, line: Line) -> None:
         step = node.step & ~UNUSUAL
         source, target, amount = parts_of(step)
         while source == TALON != target and not start.rules.reserve and position.waste != amount:
-            _play(position, DRAW if position.waste < position.talon_size else RECYCLE, line)
+            record(position, DRAW if position.waste < position.talon_size else RECYCLE, line)
         source = _real_pile(start, real, kept, source, -1)
         target = _real_pile(start, real, kept, target, source)
         card = make_step(search.stacks, real, step_of(source, target, amount, step >> 18))
         named = _as_named(start, source) if start.rules.has_copies else ANYWHERE
-        _play(position, DRAW if step == DEAL else move_to(card, _as_named(start, target), named), line)
-
-
-@helper
-def _play(position: Position, move: Move, line: Line) -> None:
-    play(position, move)
-    append(line, move)
+        record(position, DRAW if step == DEAL else move_to(card, _as_named(start, target), named), line)
 
 
 @helper
 def _real_pile(start: Position, real: State, kept: State, pile: int, other: int) -> int:
-    """Where a pile of the sorted position lies at the table. It is not the other."""
+    """Find a pile of the search's sorted position among the real piles, passing over the pile `other`."""
     if pile >= HOME or (real.piles[pile] == kept.piles[pile] and pile != other):
         return pile
     place = 0 if pile < start.rules.columns else start.rules.piles

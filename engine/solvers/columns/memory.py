@@ -4,17 +4,15 @@ from typing import TypeAlias
 
 import numpy as np
 
-from solistats.engine.compiled import helper, new_box
+from solistats.engine.compiled import helper
 from solistats.engine.compiled.intrinsics import as_named
 from solistats.engine.referee.position import Position
-from solistats.engine.solvers.columns.costs import Costs
+from solistats.engine.solvers.columns.costs import ColumnWeights
 from solistats.engine.solvers.columns.search import FRONTIER, NODE, Search
 from solistats.engine.solvers.columns.stacks import STACK, Stacks, clear_stacks
-from solistats.engine.solvers.columns.state import (
-    MOST_WORDS,
-    key_words,
-)
-from solistats.engine.solvers.common.key_set import KeySet, clear_keys, key_count, key_set_bytes, new_key_set
+from solistats.engine.solvers.columns.state import MOST_WORDS, key_words
+from solistats.engine.solvers.common.key_set import KeySet, clear_keys, key_set_sizes
+from solistats.engine.solvers.common.memory import ArraySizes, allocate
 
 Memory: TypeAlias = tuple[np.ndarray, ...]
 
@@ -22,32 +20,21 @@ _MOST_NODES, _MOST_WORDS, _MOST_STACKS = 2**24 - 1, 100_000_000, 2**22 - 1  # to
 _SPARE_STACKS = 10_000
 
 
-def _sizes(node_limit: int) -> tuple[int, int, int]:
-    """Nodes, words of their keys, and stacks."""
-    nodes = min(node_limit, _MOST_NODES)
-    return nodes, min(nodes * MOST_WORDS, _MOST_WORDS), min(4 * nodes + _SPARE_STACKS, _MOST_STACKS)
-
-
-def memory_bytes(node_limit: int) -> int:
-    nodes, words, stacks = _sizes(node_limit)
-    records = nodes * NODE.itemsize + stacks * STACK.itemsize + FRONTIER.itemsize
-    return key_set_bytes(nodes, words) + key_set_bytes(stacks, stacks) + records
+def search_sizes(nodes: int) -> ArraySizes:
+    nodes = min(nodes, _MOST_NODES)
+    words, stacks = min(nodes * MOST_WORDS, _MOST_WORDS), min(4 * nodes + _SPARE_STACKS, _MOST_STACKS)
+    records: ArraySizes = [(nodes, NODE), (stacks, STACK), (1, FRONTIER)]
+    return key_set_sizes(nodes, words) + key_set_sizes(stacks, stacks) + records
 
 
 def new_memory(node_limit: int) -> Memory:
-    nodes, words, stacks = _sizes(node_limit)
-    records = np.empty(nodes, NODE), np.empty(stacks, STACK), new_box(FRONTIER)
-    return *new_key_set(nodes, words), *new_key_set(stacks, stacks), *records
-
-
-def nodes_in(memory: Memory) -> int:
-    return int(key_count(KeySet(*memory[:3])))
+    return allocate(search_sizes(node_limit))
 
 
 @helper
 def empty_search(memory: Memory, start: Position, costs: np.ndarray, nodes: int) -> Search:
-    """With room for at most so many nodes."""
-    stacks = Stacks(KeySet(memory[3], memory[4], memory[5]), memory[7], start, as_named(Costs, costs))
+    """Ready the memory for a new search from `start`, of at most so many nodes."""
+    stacks = Stacks(KeySet(memory[3], memory[4], memory[5]), memory[7], start, as_named(ColumnWeights, costs))
     search = Search(stacks, KeySet(memory[0], memory[1], memory[2]), memory[6], memory[8][0])
     clear_stacks(stacks)
     clear_keys(search.known, key_words(start), min(nodes, len(search.nodes)))

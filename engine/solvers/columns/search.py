@@ -15,8 +15,8 @@ from solistats.engine.solvers.columns.state import (
     DEAL,
     KEY,
     STATE,
+    ColumnStep,
     State,
-    Step,
     deals_to_come,
     is_taken,
     make_step,
@@ -28,33 +28,31 @@ from solistats.engine.solvers.columns.state import (
     write_key,
 )
 from solistats.engine.solvers.columns.steps import STEPS, UNUSUAL, Steps, list_steps, note_children
+from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop, push, queue_type
 from solistats.engine.solvers.common.key_set import FULL, KeySet, key_count, number_for
 
 NODE = record_type(
     parent=np.int32,
-    step=np.int32,  # with UNUSUAL once its own usual steps have been tried
+    step=np.int32,  # that led here; marked UNUSUAL once this node's usual steps have been tried
     next=np.int32,  # in its queue
-    debtor=np.int32,  # where its debt is counted
+    branch=np.int32,  # shared by all the nodes that follow from one entry into a stage
     cost=np.int16,
     depth=np.int16,
 )
 _STAGES, _COSTS, MOST_COUNTERS = 16, 8192, 1 << 18
 FRONTIER = record_type(
-    queues=(np.int32, (_STAGES, _COSTS)),  # the latest comes first
-    cheapest=(np.int64, _STAGES),
-    waiting=(np.int64, _STAGES),
-    crowds=(np.int16, MOST_COUNTERS),  # by a hash of the outline
-    debts=(np.int16, MOST_COUNTERS),
-    counters=np.int64,  # of each kind in use; a power of two
-    debtors=np.int64,
+    queues=(queue_type(_COSTS), _STAGES),
+    similar=(np.int16, MOST_COUNTERS),  # by a hash of the outline: how many positions have been met
+    tried=(np.int16, MOST_COUNTERS),  # by branch: how many positions have been tried
+    counters=np.int64,  # how many of each kind are in use; a power of two
+    next_branch=np.int64,
     best=np.int64,  # the node with most cards home
     most_home=np.int64,
     tests_deadlocks=np.bool_,
     is_complete=np.bool_,  # no position has been dropped
 )
-NO_NODE = -1
 _MOST_COUNTED = 4095
-_ROOTS = np.sqrt(np.arange(_MOST_COUNTED + 1) * 256).astype(np.int16)  # in sixteenths
+_ROOTS = np.sqrt(np.arange(_MOST_COUNTED + 1) * 256).astype(np.int16)  # square roots, in sixteenths
 _TURN = 20  # positions tried in one stage before the next; twice as many in the last
 _DEEPEST = 2000
 _STACKS_A_STEP = 128
@@ -69,6 +67,7 @@ class Search(NamedTuple):
 
 @helper
 def run_search(search: Search, counters: int, splits_runs: bool) -> None:
+    """Search until a win, or no positions or room are left. `frontier.best` is left at the furthest node."""
     start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
     _clear(frontier, counters)
     frontier.tests_deadlocks = has_deadlocks(start)
@@ -80,22 +79,24 @@ def run_search(search: Search, counters: int, splits_runs: bool) -> None:
     while is_open:
         is_open = False
         for stage in range(last + 1):
-            turn = _TURN * (1 + (stage == last))
-            while turn and frontier.waiting[stage]:
+            for _ in range(_TURN * (1 + (stage == last))):
                 if frontier.most_home == start.rules.to_win or not frontier.is_complete:
                     return
-                _try_node(search, _take_cheapest(search, stage), stage, state, steps)
-                turn, is_open = turn - 1, True
+                index = _take_cheapest(search, stage)
+                if index == NO_NODE:
+                    break
+                _try_node(search, index, stage, state, steps)
+                is_open = True
 
 
 @helper
 def _clear(frontier: Record, counters: int) -> None:
     for stage in range(_STAGES):
-        frontier.cheapest[stage], frontier.waiting[stage] = _COSTS, 0
+        clear_queue(frontier.queues[stage])
     frontier.counters = counters
     for counter in range(counters):
-        frontier.crowds[counter] = 0
-    frontier.debtors, frontier.best, frontier.most_home, frontier.is_complete = 0, 0, -1, True
+        frontier.similar[counter] = 0
+    frontier.next_branch, frontier.best, frontier.most_home, frontier.is_complete = 0, 0, -1, True
 
 
 @inlined
@@ -109,46 +110,38 @@ def _stage_at(start: Position, talon: int, waste: int, recycles: int) -> int:
 
 
 @inlined
-def _debt(search: Search, node: Record) -> int:
-    return search.stacks.costs.debt * _ROOTS[search.frontier.debts[node.debtor]] >> 4
+def _branch_cost(search: Search, node: Record) -> int:
+    return search.stacks.costs.tried_since_deal * _ROOTS[search.frontier.tried[node.branch]] >> 4
 
 
 @inlined
 def _queue(search: Search, index: int, stage: int) -> None:
-    frontier, node = search.frontier, search.nodes[index]
-    cost = min(_COSTS - 1, node.cost + _debt(search, node))
-    for each in range(_COSTS if frontier.cheapest[stage] == _COSTS else 0):  # at its first use
-        frontier.queues[stage, each] = NO_NODE
-    node.next, frontier.queues[stage, cost] = frontier.queues[stage, cost], index
-    frontier.cheapest[stage] = min(frontier.cheapest[stage], cost)
-    frontier.waiting[stage] += 1
+    node = search.nodes[index]
+    push(search.frontier.queues[stage], search.nodes, index, node.cost + _branch_cost(search, node))
 
 
 @inlined
 def _take_cheapest(search: Search, stage: int) -> int:
-    """One whose debt has grown much since it was queued goes back."""
-    frontier = search.frontier
+    """Pop a stage's cheapest node, or NO_NODE. A node whose branch has grown much dearer is queued again."""
+    queue = search.frontier.queues[stage]
     while True:
-        cost = frontier.cheapest[stage]
-        while frontier.queues[stage, cost] == NO_NODE:
-            cost += 1
-        index = frontier.queues[stage, cost]
+        index = pop(queue, search.nodes)
+        if index == NO_NODE:
+            return NO_NODE
         node = search.nodes[index]
-        frontier.queues[stage, cost], frontier.cheapest[stage] = node.next, cost
-        frontier.waiting[stage] -= 1
-        if min(_COSTS - 1, node.cost + _debt(search, node) * 7 // 8) <= cost:
+        if min(_COSTS - 1, node.cost + _branch_cost(search, node) * 7 // 8) <= queue.cheapest:
             return index
         _queue(search, index, stage)
 
 
 @helper
 def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
-    start, node, debts = search.stacks.start, search.nodes[index], search.frontier.debts
+    start, node, tried = search.stacks.start, search.nodes[index], search.frontier.tried
     read_key(start, search.known, index, state)
     if search.frontier.tests_deadlocks and is_deadlocked(search.stacks, state):
         return
     list_steps(search.stacks, state, steps)
-    debts[node.debtor] += debts[node.debtor] < _MOST_COUNTED
+    tried[node.branch] += tried[node.branch] < _MOST_COUNTED
     after, kind, kinds = copy_of(state), node.step & UNUSUAL, 0
     for step in steps.steps[: steps.length]:
         kinds |= step
@@ -164,7 +157,9 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
 
 @helper
 def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
-    """To fill a gap costs so much that no deal would be reached step by step."""
+    """Fill each gap in the cheapest way, and deal. Filling one costs so much that the search would put it
+    off.
+    """
     after, stacks = copy_of(state), search.stacks
     while steps.gaps:
         best, least = 0, 1 << 30
@@ -192,7 +187,7 @@ def _has_room(search: Search) -> bool:
 
 
 @inlined
-def _step_to(search: Search, state: State, parent: int, step: Step, stage: int) -> int:
+def _step_to(search: Search, state: State, parent: int, step: ColumnStep, stage: int) -> int:
     if not _has_room(search):
         return FULL
     make_step(search.stacks, state, step)
@@ -200,8 +195,8 @@ def _step_to(search: Search, state: State, parent: int, step: Step, stage: int) 
 
 
 @helper
-def _visit(search: Search, state: State, parent: int, step: Step, last_stage: int) -> int:
-    """The position's node, which is queued if it is new; or FULL."""
+def _visit(search: Search, state: State, parent: int, step: ColumnStep, last_stage: int) -> int:
+    """Return a position's node, or FULL. A new position is weighed and queued."""
     start, costs, frontier = search.stacks.start, search.stacks.costs, search.frontier
     key, size = scratch(KEY), key_count(search.known)
     write_key(start, state, key)
@@ -213,15 +208,18 @@ def _visit(search: Search, state: State, parent: int, step: Step, last_stage: in
     node.parent, node.step = parent, step
     node.depth = 0 if parent == NO_NODE else min(_DEEPEST, search.nodes[parent].depth + 1)
     if stage == last_stage:
-        node.debtor = search.nodes[parent].debtor
+        node.branch = search.nodes[parent].branch
     else:
-        node.debtor, frontier.debtors = frontier.debtors, frontier.debtors + 1 & frontier.counters - 1
-        frontier.debts[node.debtor] = 0
+        node.branch, frontier.next_branch = (
+            frontier.next_branch,
+            frontier.next_branch + 1 & frontier.counters - 1,
+        )
+        frontier.tried[node.branch] = 0
     cost, outline = weigh(search.stacks, state)
-    crowd = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & frontier.counters - 1
-    cost += costs.step * node.depth + costs.crowd * _ROOTS[frontier.crowds[crowd]] >> 4
+    counter = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & frontier.counters - 1
+    cost += costs.step * node.depth + costs.similar * _ROOTS[frontier.similar[counter]] >> 4
     node.cost = max(0, min(_COSTS, cost))
-    frontier.crowds[crowd] += frontier.crowds[crowd] < _MOST_COUNTED
+    frontier.similar[counter] += frontier.similar[counter] < _MOST_COUNTED
     _queue(search, index, stage)
     if state.home > frontier.most_home:
         frontier.best, frontier.most_home = index, state.home
@@ -230,7 +228,7 @@ def _visit(search: Search, state: State, parent: int, step: Step, last_stage: in
 
 @inlined
 def weigh(stacks: Stacks, state: State) -> tuple[int, int]:
-    """Its cost, and a hash of its outline."""
+    """A position's cost, and a hash of its *outline*: the ranks that start its runs, and its card counts."""
     start, costs = stacks.start, stacks.costs
     cost, outline = costs.talon * state.talon, 256 * state.talon
     if not start.rules.reserve and recycles_left(start) != NO_LIMIT:

@@ -1,23 +1,24 @@
-"""The searcher for Spider, and every game of columns that is not small. See docs/solvers/columns.md."""
+"""The solver for Spider, and the games of columns that one_pack leaves. See docs/solvers/columns.md."""
 
 import numpy as np
 
 from solistats.engine.compiled import Box, kernel
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
-from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.columns.costs import COLUMN_STYLES, Costs, column_style
+from solistats.engine.solvers.columns.costs import ColumnWeights, column_style
 from solistats.engine.solvers.columns.line import write_line
-from solistats.engine.solvers.columns.memory import Memory, empty_search, memory_bytes, new_memory, nodes_in
+from solistats.engine.solvers.columns.memory import Memory, empty_search, search_sizes
 from solistats.engine.solvers.columns.search import MOST_COUNTERS, run_search
 from solistats.engine.solvers.columns.stacks import has_met_circle
-from solistats.engine.solvers.solver import Found, Improved, Searcher
+from solistats.engine.solvers.common.key_set import KeySet, key_count
+from solistats.engine.solvers.common.weights import read_weights
+from solistats.engine.solvers.solver import ANY, COVERED_BY_ALL, EITHER, Found, Improved, Solver
 
 _STEP_COSTS = (24, 64, 128, 256, 512)  # for the tries at a better line
 
 
 @kernel
 def _search(memory: Memory, costs: np.ndarray, nodes: int, game: Box, line: Box) -> bool:
-    """Whether the game is proved lost. It writes the line to the most cards home."""
+    """Write the line that gets most cards home, and return whether the game is proved lost."""
     for splits_runs in (False, True):
         search = empty_search(memory, game[0], costs, nodes)
         run_search(search, MOST_COUNTERS, splits_runs)
@@ -28,41 +29,42 @@ def _search(memory: Memory, costs: np.ndarray, nodes: int, game: Box, line: Box)
     return is_lost
 
 
-class Columns(Searcher):
-    def __init__(self, node_limit: int) -> None:
-        super().__init__(node_limit)
-        self._memory = new_memory(node_limit)
-        self.costs = {style: np.array(costs) for style, costs in COLUMN_STYLES.items()}
+class Columns(Solver):
+    covers = COVERED_BY_ALL | {
+        **dict.fromkeys(["columns", "draw", "cells", "heel"], ANY),
+        **dict.fromkeys(["worry_back", "aces_home", "wrap", "deal_onto_gaps"], EITHER),
+        "goal": ["foundations", "whole-suits"],
+        "build": ["opposite-colour", "same-colour", "same-suit", "other-suit", "any-suit", "none"],
+        "unit": ["run", "same-suit", "single", "whole-run", "top-or-column", "group"],
+        "gap": ["king", "any", "nothing"],
+        "rest": ["stock", "reserve", "columns"],
+        "base": ["ace", "dealt"],
+        "decks": [1, 2],
+        "suits": [4, 2, 1],
+    }
+    array_sizes = staticmethod(search_sizes)
 
-    @staticmethod
-    def serves(rules: Rules) -> bool:
-        return not (rules.is_small or rules.clears)
-
-    @staticmethod
-    def memory_needed(node_limit: int) -> int:
-        return memory_bytes(node_limit)
+    @classmethod
+    def memory_to_improve(cls, effort: int) -> int:
+        return 0
 
     def solve(self, game: Moment) -> Found:
-        line = empty_line()
-        is_unwinnable = _search(
-            self._memory, self.costs[column_style(game.rules)], self.node_limit, game.box, line
-        )
+        return self.search(game, self.node_limit)
+
+    def search(self, game: Moment, nodes: int, **changed_weights: int) -> Found:
+        weights = ColumnWeights(**read_weights("columns")[column_style(game.rules)] | changed_weights)
+        is_unwinnable = _search(self.memory, np.array(weights), nodes, game.box, line := empty_line())
         return Found(moves_of(line), is_unwinnable, self.nodes_so_far())
 
     def nodes_so_far(self) -> int:
-        return nodes_in(self._memory)
-
-    @staticmethod
-    def check_aim(rules: Rules, aim: str) -> None:
-        """It serves both."""
+        return int(key_count(KeySet(*self.memory[:3])))
 
     def improve(self, game: Moment, line: np.ndarray, aim: str, effort: int) -> Improved:
-        """The best of a few searches in which a step costs more and more. It proves nothing."""
+        """Keep the best of a few searches in which a step costs more and more. This proves nothing."""
         lines, spent = [line], 0
-        for tries_left, step in zip(range(len(_STEP_COSTS), 0, -1), _STEP_COSTS, strict=True):
-            costs, found = Costs(*self.costs[column_style(game.rules)])._replace(step=step), empty_line()
-            _search(self._memory, np.array(costs), max(1, (effort - spent) // tries_left), game.box, found)
-            lines, spent = [*lines, moves_of(found)], spent + self.nodes_so_far()
+        for done, step in enumerate(_STEP_COSTS):
+            found = self.search(game, max(1, (effort - spent) // (len(_STEP_COSTS) - done)), step=step)
+            lines, spent = [*lines, found.line], spent + found.nodes
 
         def merit(line: np.ndarray) -> tuple[int, ...]:
             end = game.after(line)

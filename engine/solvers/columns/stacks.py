@@ -1,4 +1,5 @@
-"""Every *stack* of cards that a search has met in a column, stored once, as a card on a shorter stack.
+"""The *stacks* of cards that a search has met in its columns. Each is stored once, as a card on a shorter
+one.
 
 In a fair player's view a card may be NO_CARD, which neither moves nor takes another.
 """
@@ -8,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
-from solistats.engine.compiled.intrinsics import count, scratch
+from solistats.engine.compiled.intrinsics import count
 from solistats.engine.referee.position import Position, goes_on
 from solistats.engine.rules.cards import KING, NO_CARD, PACK, Card, lower_in_suit, only, rank_of
-from solistats.engine.solvers.columns.costs import Costs
-from solistats.engine.solvers.common.key_set import KeySet, clear_keys, key_count, number_for
+from solistats.engine.solvers.columns.costs import ColumnWeights
+from solistats.engine.solvers.common.key_set import KeySet, clear_keys, key_count, number_for_word
 
 GAP = 0  # the stack of no cards
 STACK = record_type(
@@ -25,22 +26,20 @@ STACK = record_type(
     lifts=np.int8,  # how many cards can be lifted together
     suited=np.int8,  # how many at the top are a run of one suit
 )
-_KEY = record_type(words=(np.int64, 1))
 
 
 class Stacks(NamedTuple):
     known: KeySet
-    each: np.ndarray
-    start: Position  # for its rules
-    costs: Costs
+    each: np.ndarray  # the STACK records, by number
+    start: Position  # where the search began
+    costs: ColumnWeights
 
 
 @helper
 def clear_stacks(stacks: Stacks) -> None:
-    key, gap = scratch(_KEY), stacks.each[GAP]
+    gap = stacks.each[GAP]
     clear_keys(stacks.known, 1, len(stacks.each))
-    key.words[0] = -1
-    number_for(stacks.known, key.words)
+    number_for_word(stacks.known, -1)
     gap.cards = gap.under = gap.outline = gap.cost = gap.height = gap.lifts = gap.suited = 0
     gap.top = NO_CARD
 
@@ -52,7 +51,7 @@ def room_for_stacks(stacks: Stacks) -> int:
 
 @helper
 def has_met_circle(stacks: Stacks) -> bool:
-    """A run that goes all the way round, so that its top card could take its own bottom one."""
+    """Whether the search met a run of 13 cards under `wrap`, whose top card could take its own bottom one."""
     for number in range(key_count(stacks.known) * stacks.start.rules.wrap):
         if stacks.each[number].lifts > KING:
             return True
@@ -61,10 +60,9 @@ def has_met_circle(stacks: Stacks) -> bool:
 
 @inlined
 def put_on(stacks: Stacks, under: int, card: Card, on_face_down: bool) -> int:
-    """The caller sees to it that there is room."""
-    key, size = scratch(_KEY), key_count(stacks.known)
-    key.words[0] = under << 8 | on_face_down << 7 | card & 127
-    number = number_for(stacks.known, key.words)
+    """The number of the stack that a card makes on another stack. The caller must check for room."""
+    size = key_count(stacks.known)
+    number = number_for_word(stacks.known, under << 8 | on_face_down << 7 | card & 127)
     if number == size:
         _describe(stacks, stacks.each[number], under, card, on_face_down)
     return number

@@ -22,15 +22,15 @@ from solistats.engine.solvers.columns.stacks import GAP, Stacks, put_on
 from solistats.engine.solvers.common.key_set import KeySet, key_word
 
 State: TypeAlias = Record
-Step: TypeAlias = int
+ColumnStep: TypeAlias = int
 
 DEAL = TALON | TALON << 5  # onto the columns
 STATE = record_type(
     piles=(np.int32, MOST_PILES),  # a stack for each column, then for the heel, then for each cell
-    taken=(np.int64, 2),  # a bit for each card of the start's talon that has left by way of the waste
+    taken=(np.int64, 2),  # a bit for each card of the first talon that has been played from the waste
     foundations=np.int64,  # four bits for the height of each
     home=np.int8,
-    talon=np.int8,  # how many cards
+    talon=np.int8,  # how many cards are in it
     waste=np.int8,
     recycles=np.int8,  # since the start, if they are limited
 )
@@ -40,12 +40,12 @@ _CARDS = record_type(cards=(np.int8, 2 * PACK))
 
 
 @helper
-def step_of(source: int, target: int, amount: int, recycles: int = 0) -> Step:
+def step_of(source: int, target: int, amount: int, recycles: int = 0) -> ColumnStep:
     return source | target << 5 | amount << 10 | recycles << 18
 
 
 @helper
-def parts_of(step: Step) -> tuple[int, int, int]:
+def parts_of(step: ColumnStep) -> tuple[int, int, int]:
     return step & 31, step >> 5 & 31, step >> 10 & 255
 
 
@@ -102,8 +102,8 @@ def read_start(stacks: Stacks, state: State) -> None:
 
 
 @inlined
-def make_step(stacks: Stacks, state: State, step: Step) -> Card:
-    """Returns the card that moves, with any others on it."""
+def make_step(stacks: Stacks, state: State, step: ColumnStep) -> Card:
+    """Make a step, and return the card that moves. In a run, that is the bottom card."""
     start, (source, target, amount), lifted = stacks.start, parts_of(step), scratch(_CARDS).cards
     if step == DEAL:
         for column in range(min(start.rules.columns, state.talon)):
@@ -125,7 +125,7 @@ def make_step(stacks: Stacks, state: State, step: Step) -> Card:
     else:
         for place in range(amount):
             state.piles[target] = put_on(stacks, state.piles[target], lifted[place], False)
-    _settle(stacks, state)
+    _make_automatic_moves(stacks, state)
     return lifted[0]
 
 
@@ -140,7 +140,7 @@ def _take_from_talon(start: Position, state: State, waste: int, recycles: int) -
     if start.rules.reserve or recycles_left(start) == NO_LIMIT:
         state.recycles = 0
         if start.rules.reserve or state.waste % start.rules.draw == 0 or state.waste == state.talon:
-            state.waste = 0  # the draws go round from either to the other
+            state.waste = 0  # draws lead from there to here and back, so the two are one position
     return start.talon[index]
 
 
@@ -153,7 +153,8 @@ def _send_home(start: Position, state: State, card: Card) -> None:
 
 
 @inlined
-def _settle(stacks: Stacks, state: State) -> None:
+def _make_automatic_moves(stacks: Stacks, state: State) -> None:
+    """Make the automatic moves: a whole suit leaves, and the heel fills a gap."""
     rules = stacks.start.rules
     for column in range(rules.columns if rules.goal == WHOLE_SUITS or rules.piles > rules.columns else 0):
         while rules.goal == WHOLE_SUITS and stacks.each[state.piles[column]].suited > KING:
@@ -177,7 +178,7 @@ def key_words(start: Position) -> int:
 
 @inlined
 def write_key(start: Position, state: State, key: Record) -> None:
-    """It puts the cells in order, and the columns too unless a deal is to come."""
+    """Write a state's key, after sorting its cells, and its columns too unless a deal is to come."""
     _sort(state, 0, 0 if deals_to_come(start, state) else start.rules.columns)
     _sort(state, start.rules.piles, pile_count(start))
     words = (pile_count(start) + 1) // 2

@@ -1,4 +1,4 @@
-"""The steps that a search of columns tries. `docs/solvers/columns.md` argues those left out."""
+"""The steps that a search of columns tries. docs/solvers/columns.md argues why the rest can be left out."""
 
 from typing import TypeAlias
 
@@ -23,8 +23,8 @@ from solistats.engine.rules.cards import (
 from solistats.engine.solvers.columns.stacks import GAP, Stacks
 from solistats.engine.solvers.columns.state import (
     DEAL,
+    ColumnStep,
     State,
-    Step,
     card_at,
     deals_to_come,
     height_of,
@@ -41,15 +41,15 @@ MOST_STEPS = 2 * PACK * (MOST_COLUMNS + 2) + 1
 STEPS = record_type(
     # For the whole search
     children=(np.int64, PACK),  # by card
-    splits_runs=np.bool_,  # wherever it can
+    splits_runs=np.bool_,  # whether the rule on part runs is switched off
     # Of the position in hand
     length=np.int64,
     steps=(np.int32, MOST_STEPS),
-    takes=(np.int64, MOST_COLUMNS),  # by column
+    takes=(np.int64, MOST_COLUMNS),  # by column: the cards that it takes
     taken=np.int64,  # the cards that some column takes
     next_home=np.int64,
     gaps=np.int64,  # a set of columns
-    cell=np.int64,  # a free one, or 0
+    cell=np.int64,  # the pile of a free cell, or 0
 )
 _NEAR = 4  # under a limit on passes, the usual talon cards are the first so many that can be played
 _TALON = record_type(cards=(np.int8, 2 * PACK))
@@ -66,7 +66,7 @@ def note_children(start: Position, steps: Steps) -> None:
 @helper
 def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
-    _look(stacks, state, steps)
+    _note_targets(stacks, state, steps)
     for pile in range(pile_count(start) if steps.next_home and _has_safe_moves(start) else 0):
         top = stacks.each[state.piles[pile]].top
         if top != NO_CARD and steps.next_home & only(top) and _is_safe(start, state, top):
@@ -88,7 +88,7 @@ def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
 
 
 @inlined
-def _look(stacks: Stacks, state: State, steps: Steps) -> None:
+def _note_targets(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
     steps.length = steps.taken = steps.next_home = steps.gaps = steps.cell = 0
     for column in range(rules.columns):
@@ -108,13 +108,13 @@ def _look(stacks: Stacks, state: State, steps: Steps) -> None:
 @helper
 def _has_safe_moves(start: Position) -> bool:
     rules = start.rules
-    is_odd = rules.wrap or start.base or rules.piles > rules.columns or rules.group or rules.whole_run
-    return not (is_odd or rules.top_or_column) and rules.deals_onto_gaps
+    is_excluded = rules.wrap or start.base or rules.piles > rules.columns or rules.group or rules.whole_run
+    return not (is_excluded or rules.top_or_column) and rules.deals_onto_gaps
 
 
 @helper
 def _is_safe(start: Position, state: State, card: Card) -> bool:
-    """Every copy of it, of its children, and of theirs in turn, is home or goes home next."""
+    """Whether every copy of the card, of its children, and of theirs in turn, is home or goes home next."""
     rules = start.rules
     for foundation in range(rules.foundations):
         kinship = rules.suits[foundation] ^ suit_of(card)
@@ -140,8 +140,8 @@ def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> No
             continue
         if amount == 1 and steps.cell and pile < rules.piles:
             _add(steps, step | steps.cell << 5)
-        is_idle = amount == whole.height and pile < rules.columns
-        _land(start, steps, card, step, UNUSUAL * (is_part or is_idle))
+        empties_column = amount == whole.height and pile < rules.columns
+        _land(start, steps, card, step, UNUSUAL * (is_part or empties_column))
 
 
 @helper
@@ -154,7 +154,10 @@ def _keeps_runs(start: Position, state: State) -> bool:
 
 
 @inlined
-def _land(start: Position, steps: Steps, card: Card, step: Step, in_gap: int) -> None:
+def _land(start: Position, steps: Steps, card: Card, step: ColumnStep, in_gap: int) -> None:
+    """Add a step to each column that takes the card. `in_gap` is UNUSUAL if a gap is to be put off, or else
+    0.
+    """
     for column in range(start.rules.columns if steps.taken & only(card) else 0):
         if steps.takes[column] & only(card) and column != step & 31:
             _add(steps, step | column << 5)
@@ -166,7 +169,7 @@ def _land(start: Position, steps: Steps, card: Card, step: Step, in_gap: int) ->
 
 @helper
 def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
-    """Each card that draws can reach, at its first showing. They stop before a card that is not known."""
+    """Add the steps of each card that draws can reach, at its first showing, up to the first unknown card."""
     rules, cards, size = start.rules, scratch(_TALON).cards, 0
     for index in range(start.talon_size):
         cards[size] = start.talon[index]
@@ -193,7 +196,7 @@ def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
 
 
 @inlined
-def _list_talon_card(start: Position, steps: Steps, card: Card, step: Step, is_far: bool) -> None:
+def _list_talon_card(start: Position, steps: Steps, card: Card, step: ColumnStep, is_far: bool) -> None:
     step |= UNUSUAL * is_far
     if steps.next_home & only(card):
         _add(steps, step | HOME << 5)
@@ -203,6 +206,6 @@ def _list_talon_card(start: Position, steps: Steps, card: Card, step: Step, is_f
 
 
 @inlined
-def _add(steps: Steps, step: Step) -> None:
+def _add(steps: Steps, step: ColumnStep) -> None:
     steps.steps[steps.length] = step
     steps.length += 1

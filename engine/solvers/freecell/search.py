@@ -1,7 +1,7 @@
-"""The sprint: a quick search for a win in FreeCell's kind of game. It may miss one, and proves nothing.
+"""A quick search for a win in FreeCell and its kin. It may miss one, and proves nothing.
 
-It is best-first, and knows positions only by a hash. A position is made in full only when its turn comes.
-In two *laps* out of three, a card goes to a cell only to get at the card beneath.
+It is best-first, and knows positions only by a hash. A position is built in full only when it leaves the
+queue. In two runs out of three, a card goes to a cell only to get at the card beneath.
 """
 
 import time
@@ -25,122 +25,125 @@ from solistats.engine.referee.steps import (
 )
 from solistats.engine.rules.cards import ALL_CARDS, Cards, only, without_lowest
 from solistats.engine.rules.rules import Rules
+from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop, push, queue_type
+from solistats.engine.solvers.common.weights import read_weights
 from solistats.engine.solvers.freecell.state import (
-    COSTS,
-    SPOT,
-    Costs,
+    STATE,
+    FreeCellWeights,
     cost_of_landing,
     cost_of_lifting,
     hash_after,
     load_of,
     make_step,
-    parents_of,
-    read_spot,
+    parents_of_card,
+    read_state,
 )
 from solistats.engine.solvers.one_pack.lines.shifting import shift_run
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.search.state import next_home
 
-_MARKS, _CROWDS, _PRIORITIES = 1 << 15, 1 << 11, 1 << 12
-_FIRST_LAP, _LONGER, _MOST_NODES = 4500, 250, 30_000  # nodes
-_ROOM = 8000  # for the longest lap, and the steps of one more spot
-_NO_NODE, _CUT_SHORT = -1, -2
+_MARKS, _COUNTERS, _PRIORITIES = 1 << 15, 1 << 11, 1 << 12
+_FIRST_RUN, _LONGER, _MOST_NODES = 4500, 250, 30_000  # nodes: at first, more after each restart, and in all
+_ROOM = 8000  # for the nodes of the longest run, and the steps of one more state
+_CUT_SHORT = -2
 _MISSED = -1  # in place of an attempt's nodes
 
-_NODE = record_type(parent=np.int16, step=np.int16, next=np.int16, cost=np.int16)  # `parent` is a spot
-_TRACK = record_type(
-    costs=(np.int64, len(Costs._fields)),
+_NODE = record_type(parent=np.int16, step=np.int16, next=np.int16, cost=np.int16)  # `parent` is in `states`
+_MEMORY = record_type(
+    costs=(np.int64, len(FreeCellWeights._fields)),
     node_limit=np.int64,
-    lap=np.int64,
-    size=np.int64,
-    cheapest=np.int64,
+    restarts=np.int64,
+    size=np.int64,  # how many nodes there are
     marks_made=np.int64,
-    marks=(np.int32, _MARKS),  # each part of a hash; all 0 between searches
-    crowds=(np.int16, _CROWDS),
-    queues=(np.int16, _PRIORITIES),
+    marks=(np.int32, _MARKS),  # part of the hash of each state met; all 0 between searches
+    similar=(np.int16, _COUNTERS),  # how many states were met, by a hash of unmoved cards and foundations
+    queue=queue_type(_PRIORITIES),
     nodes=(_NODE, _ROOM),
-    marked=(np.uint16, 2 * _ROOM),  # their slots
-    tried=(np.int16, _ROOM),  # the nodes whose turn has come
-    spots=(SPOT, _ROOM),  # and their positions
+    marked=(np.uint16, 2 * _ROOM),  # the slots of `marks` that are in use
+    tried=(np.int16, _ROOM),  # the nodes that have been taken from the queue
+    states=(STATE, _ROOM),  # the states of those nodes
 )
 
 
-def suits_a_sprint(rules: Rules) -> bool:
+def suits_quick_search(rules: Rules) -> bool:
     is_like = (rules.build, rules.unit, rules.gap, rules.deal) == ("opposite-colour", "single", "any", "open")
     return is_like and rules.is_small and rules.cells > 1 and not rules.cards_left_over
 
 
 @inlined
-def _send_safe_cards(rules: Record, costs: Costs, spot: Record, steps: Line | None) -> None:
+def _send_safe_cards(rules: Record, costs: FreeCellWeights, state: Record, steps: Line | None) -> None:
     while True:
-        at_hand = (spot.exposed | spot.celled) & next_home(spot.home)
-        safe = at_hand & safe_cards(rules, spot.home) if at_hand else 0
+        at_hand = (state.exposed | state.celled) & next_home(state.home)
+        safe = at_hand & safe_cards(rules, state.home) if at_hand else 0
         if not safe:
             return
         load, step = safe & -safe, step_onto(lowest(safe), FOUNDATION)
-        spot.cost += cost_of_lifting(costs, spot, load) + cost_of_landing(costs, spot, load, FOUNDATION)
-        make_step(spot, step, load)
+        state.cost += cost_of_lifting(costs, state, load) + cost_of_landing(costs, state, load, FOUNDATION)
+        make_step(state, step, load)
         if steps is not None:
             append(steps, step)
 
 
 @inlined
-def _is_new(track: Record, hashed: int) -> bool:
+def _is_new(memory: Record, hashed: int) -> bool:
     slot, mark = hashed >> 48 & _MARKS - 1, hashed >> 16 & 0x7FFFFFFF | 1
-    if track.marks[slot] == mark:
+    if memory.marks[slot] == mark:
         return False
-    track.marks[slot], track.marked[track.marks_made] = mark, slot
-    track.marks_made += 1
+    memory.marks[slot], memory.marked[memory.marks_made] = mark, slot
+    memory.marks_made += 1
     return True
 
 
 @inlined
-def _visit(track: Record, costs: Costs, parent: int, lifted: tuple[Cards, int, int], onto: int) -> None:
-    """`lifted` is the cards that move, and the cost and the room while they are in hand."""
-    spot, (load, cost, room) = track.spots[parent], lifted
-    step, index = step_onto(highest(load), onto), track.size
-    if not _is_new(track, hash_after(spot, step)):
+def _visit(
+    memory: Record, costs: FreeCellWeights, parent: int, lifted: tuple[Cards, int, int], onto: int
+) -> None:
+    """Queue a step, if it leads to a new state.
+
+    `lifted` holds the cards that move, and the cost and the free places while those cards are in the hand.
+    """
+    state, (load, cost, room) = memory.states[parent], lifted
+    step, index = step_onto(highest(load), onto), memory.size
+    if not _is_new(memory, hash_after(state, step)):
         return
-    cost, room = cost + cost_of_landing(costs, spot, load, onto), room - (onto >= GAP and onto != FOUNDATION)
-    home = spot.home | load * (onto == FOUNDATION)
-    crowd = ((spot.unmoved & ~load) + 3 * home) * 0x2545F4914F6CDD1D >> 50 & _CROWDS - 1
-    node, track.size = track.nodes[index], index + 1
+    cost, room = cost + cost_of_landing(costs, state, load, onto), room - (onto >= GAP and onto != FOUNDATION)
+    home = state.home | load * (onto == FOUNDATION)
+    counter = ((state.unmoved & ~load) + 3 * home) * 0x2545F4914F6CDD1D >> 50 & _COUNTERS - 1
+    node, memory.size = memory.nodes[index], index + 1
     node.parent, node.step, node.cost = parent, step, cost
-    track.crowds[crowd] += 1
-    crowding = highest(track.crowds[crowd])
-    cost += (costs.crowding + costs.crowding_squared * crowding) * crowding
+    memory.similar[counter] += 1
+    doublings = highest(memory.similar[counter])
+    cost += (costs.similar + costs.similar_squared * doublings) * doublings
     cost += costs.no_room * (room == 0) + costs.one_place * (room == 1)
-    if track.lap:
-        cost += costs.whim * (hash_after(spot, step) * (2 * track.lap + 1) >> 40 & 15) >> 2
-        cost += costs.wariness * min(track.lap, 3) * max(0, 3 - room)
-    cost = max(0, min(cost + 3 * _PRIORITIES // 2 >> 1, _PRIORITIES - 1))
-    node.next, track.queues[cost], track.cheapest = track.queues[cost], index, min(track.cheapest, cost)
+    if memory.restarts:
+        cost += costs.noise * (hash_after(state, step) * (2 * memory.restarts + 1) >> 40 & 15) >> 2
+        cost += costs.caution * min(memory.restarts, 3) * max(0, 3 - room)
+    push(memory.queue, memory.nodes, index, max(0, cost + 3 * _PRIORITIES // 2 >> 1))
 
 
 @helper
-def _try_steps(track: Record, rules: Record, parent: int, focus: Cards) -> None:
-    """Each must move a card of the focus, or land on one. Only as much of a run as can goes to a gap."""
-    spot, costs = track.spots[parent], as_named(Costs, track.costs)
-    by_cells, gaps, wanted = 1 + rules.cells - count(spot.celled), count(spot.gaps), next_home(spot.home)
-    movers, to_gap = spot.exposed | spot.celled, by_cells << gaps >> 1 if gaps else 0
+def _try_steps(memory: Record, rules: Record, parent: int, focus: Cards) -> None:
+    """Queue each step that moves a card of `focus` or lands on one. A gap gets all of a run that can go."""
+    state, costs = memory.states[parent], as_named(FreeCellWeights, memory.costs)
+    by_cells, gaps, wanted = 1 + rules.cells - count(state.celled), count(state.gaps), next_home(state.home)
+    movers, to_gap = state.exposed | state.celled, by_cells << gaps >> 1 if gaps else 0
     while movers:
         card, load, movers = lowest(movers), 0, without_lowest(movers)
         while True:
             load |= only(card)
-            length, under, is_built = count(load), spot.under[card], spot.built >> card & 1
-            places = parents_of(card) & spot.exposed
+            length, under, is_built = count(load), state.under[card], state.built >> card & 1
+            places = parents_of_card(card) & state.exposed
             if length == 1:
-                places |= (wanted >> card & 1) << FOUNDATION | (
-                    (by_cells > 1) & (under != FREE_CELL)
-                ) << FREE_CELL
+                places |= (wanted >> card & 1) << FOUNDATION
+                places |= ((by_cells > 1) & (under != FREE_CELL)) << FREE_CELL
             if length <= to_gap and under != GAP and (length == to_gap or not is_built):
                 places |= only(GAP)
             places &= -1 if focus & load else focus
             if places:
-                cost = spot.cost + costs.step + cost_of_lifting(costs, spot, load) + costs.split * is_built
+                cost = state.cost + costs.step + cost_of_lifting(costs, state, load) + costs.split * is_built
                 lifted = load, cost, by_cells - 1 + gaps + (under >= GAP)
                 while places:
-                    _visit(track, costs, parent, lifted, lowest(places))
+                    _visit(memory, costs, parent, lifted, lowest(places))
                     places = without_lowest(places)
             if not is_built or length == by_cells << gaps:
                 break
@@ -148,56 +151,57 @@ def _try_steps(track: Record, rules: Record, parent: int, focus: Cards) -> None:
 
 
 @helper
-def _search(track: Record, position: Position, limit: int) -> int:
-    """The place in `spots` of a win; or _NO_NODE if it ran out of steps to try, or _CUT_SHORT."""
-    rules, costs, latest, focus = position.rules, as_named(Costs, track.costs), 0, -1
-    for index in range(_CROWDS):
-        track.crowds[index] = 0
-    for index in range(_PRIORITIES):
-        track.queues[index] = _NO_NODE
-    track.size, track.cheapest, track.marks_made, is_new = 1, _PRIORITIES, 0, True
-    read_spot(position, track.spots[0])
-    _send_safe_cards(rules, costs, track.spots[0], None)
-    while track.spots[latest].home != ALL_CARDS:
+def _search(memory: Record, position: Position, limit: int) -> int:
+    """Return the index in `states` of a win; or NO_NODE if the steps ran out, or _CUT_SHORT at the limit."""
+    rules, costs, latest, focus = position.rules, as_named(FreeCellWeights, memory.costs), 0, -1
+    for index in range(_COUNTERS):
+        memory.similar[index] = 0
+    clear_queue(memory.queue)
+    memory.size, memory.marks_made, is_new = 1, 0, True
+    read_state(position, memory.states[0])
+    _send_safe_cards(rules, costs, memory.states[0], None)
+    while memory.states[latest].home != ALL_CARDS:
         if is_new:
-            _try_steps(track, rules, latest, focus)
+            _try_steps(memory, rules, latest, focus)
             latest += 1
-        while track.cheapest < _PRIORITIES and track.queues[track.cheapest] == _NO_NODE:
-            track.cheapest += 1
-        if track.cheapest == _PRIORITIES or track.size >= limit:
-            return _CUT_SHORT if track.size >= limit else _NO_NODE
-        track.tried[latest] = track.queues[track.cheapest]
-        node, spot = track.nodes[track.tried[latest]], track.spots[latest]
-        track.queues[track.cheapest] = node.next
-        overwrite(spot, track.spots[node.parent])
-        make_step(spot, node.step, load_of(spot, stepping_card(node.step)))
-        spot.cost, hashed = node.cost, spot.hash
-        _send_safe_cards(rules, costs, spot, None)
-        is_digging = destination(node.step) == FREE_CELL and spot.hash == hashed and track.lap % 3 < 2
-        focus = only(track.spots[node.parent].under[stepping_card(node.step)]) if is_digging else -1
-        is_new = spot.hash == hashed or _is_new(track, spot.hash)
+        memory.tried[latest] = pop(memory.queue, memory.nodes)
+        if memory.tried[latest] == NO_NODE or memory.size >= limit:
+            return _CUT_SHORT if memory.size >= limit else NO_NODE
+        node, state = memory.nodes[memory.tried[latest]], memory.states[latest]
+        overwrite(state, memory.states[node.parent])
+        make_step(state, node.step, load_of(state, stepping_card(node.step)))
+        state.cost, hashed = node.cost, state.hash
+        _send_safe_cards(rules, costs, state, None)
+        is_digging = destination(node.step) == FREE_CELL and state.hash == hashed and memory.restarts % 3 < 2
+        focus = only(memory.states[node.parent].under[stepping_card(node.step)]) if is_digging else -1
+        is_new = state.hash == hashed or _is_new(memory, state.hash)
     return latest
 
 
 @helper
-def _write_line(track: Record, goal: int, start: Position, line: Line) -> bool:
-    """False if it would be too long."""
-    rules, costs, path, steps = start.rules, as_named(Costs, track.costs), scratch(LINE), scratch(LINE)
-    spot, position = scratch(SPOT), copy_of(start)
+def _write_line(memory: Record, goal: int, start: Position, line: Line) -> bool:
+    """Write the moves to a winning state. Returns False if the line would be too long."""
+    rules, costs, path, steps = (
+        start.rules,
+        as_named(FreeCellWeights, memory.costs),
+        scratch(LINE),
+        scratch(LINE),
+    )
+    state, position = scratch(STATE), copy_of(start)
     path.length = steps.length = 0
     while goal:
-        append(path, track.nodes[track.tried[goal]].step)
-        goal = track.nodes[track.tried[goal]].parent
-    read_spot(start, spot)
-    _send_safe_cards(rules, costs, spot, steps)
+        append(path, memory.nodes[memory.tried[goal]].step)
+        goal = memory.nodes[memory.tried[goal]].parent
+    read_state(start, state)
+    _send_safe_cards(rules, costs, state, steps)
     for index in range(path.length - 1, -1, -1):
         append(steps, path.moves[index])
-        make_step(spot, path.moves[index], load_of(spot, stepping_card(path.moves[index])))
-        _send_safe_cards(rules, costs, spot, steps)
+        make_step(state, path.moves[index], load_of(state, stepping_card(path.moves[index])))
+        _send_safe_cards(rules, costs, state, steps)
     for step in steps.moves[: steps.length]:
         if line.length > LONGEST_LINE // 2:
             return False
-        if not take_step(position, step, line):  # it moves a run
+        if not take_step(position, step, line):  # the step moves a run, so shift it card by card
             path.length = 0
             shift_run(copy_of(position), step, path)
             for single in path.moves[: path.length]:
@@ -206,44 +210,45 @@ def _write_line(track: Record, goal: int, start: Position, line: Line) -> bool:
 
 
 @helper
-def _sprint(track: Record, game: Position, line: Line) -> tuple[int, int]:
-    """A search that drags on has gone wrong early, so it takes another lap: longer, warier and less exact."""
-    spent, goal, track.lap = 0, _CUT_SHORT, 0
+def _find_win(memory: Record, game: Position, line: Line) -> tuple[int, int]:
+    """Search, and restart if it drags on, as it then went wrong early. Returns an ending and the nodes."""
+    spent, goal, memory.restarts = 0, _CUT_SHORT, 0
     while goal == _CUT_SHORT and spent < _MOST_NODES:
-        goal = _search(track, game, _FIRST_LAP + _LONGER * track.lap)
-        for index in range(track.marks_made):
-            track.marks[track.marked[index]] = 0
-        spent, track.lap = spent + track.size, track.lap + 1
-    if goal < 0 or not _write_line(track, goal, game, line):
+        goal = _search(memory, game, _FIRST_RUN + _LONGER * memory.restarts)
+        for index in range(memory.marks_made):
+            memory.marks[memory.marked[index]] = 0
+        spent, memory.restarts = spent + memory.size, memory.restarts + 1
+    if goal < 0 or not _write_line(memory, goal, game, line):
         return UNKNOWN, _MISSED
-    if not track.node_limit:
+    if not memory.node_limit:
         return LOST, 0
-    line.length *= spent <= track.node_limit  # so that a larger limit never gives another win
-    return UNKNOWN, min(spent, track.node_limit)
+    line.length *= spent <= memory.node_limit  # so a larger limit never gives a different win
+    return UNKNOWN, min(spent, memory.node_limit)
 
 
 @kernel
-def _sprint_all(track: Box, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-    attempt_each(_sprint, track[0], games, attempts, patience)
+def _find_wins(memory: Box, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
+    attempt_each(_find_win, memory[0], games, attempts, patience)
 
 
-class Sprint:
-    """The solver gives it a node limit. A fair player counts no nodes."""
+class QuickSearch:
+    """The quick search. A solver gives it a node limit; a fair player gives none, and counts no nodes."""
 
     def __init__(self, node_limit: int = 0) -> None:
-        self.track = np.zeros(1, _TRACK)
-        self.track["costs"], self.track["node_limit"] = COSTS, node_limit
+        self.memory = np.zeros(1, _MEMORY)
+        self.memory["costs"] = FreeCellWeights(**read_weights("freecell")["quick"])
+        self.memory["node_limit"] = node_limit
 
-    def before(
+    def play_first(
         self,
         play_all: Callable[[np.ndarray, np.ndarray, int], None],
         games: np.ndarray,
         attempts: np.ndarray,
         patience: int,
     ) -> None:
-        """`play_all` gets the games that this misses, and only its own nodes count for those."""
+        """Play each game, and hand those that are missed to `play_all`, whose nodes alone then count."""
         deadline = time.perf_counter_ns() + patience
-        _sprint_all(self.track, games, attempts, patience)
+        _find_wins(self.memory, games, attempts, patience)
         for index, nodes in enumerate(attempts["nodes"][: len(games)].tolist()):
             if nodes == _MISSED and attempts["ending"][index] != NOT_MADE:
                 spent, attempts["ending"][index] = attempts["nanoseconds"][index], NOT_MADE

@@ -1,4 +1,4 @@
-"""A position of the sprint, called a *spot*; and what a step would do to its cost, without making it."""
+"""A state of the quick search, and what a step would do to its cost, worked out without making the step."""
 
 from typing import NamedTuple
 
@@ -23,34 +23,33 @@ from solistats.engine.rules.cards import (
 from solistats.engine.solvers.one_pack.search.state import next_home
 
 
-class Costs(NamedTuple):
+class FreeCellWeights(NamedTuple):
+    """What a state costs. The values are in common/weights.toml."""
+
     # For each card in a column
     card: int
     broken: int  # it does not lie on a parent
     blocker: int  # there is a lower card beneath it
-    above_lowest: int  # for each rank that it is above the lowest there
+    above_lowest: int  # for each rank that it is above the lowest card beneath it
     over_next: int  # for each card beneath it that goes home next
-    low_base: int  # in a gap, for each rank that it is short of a king
-    # For each
-    cell: int  # in use
-    low_cell: int  # rank that a card in one is short of a king
-    gap: int
-    step: int
-    split: int  # of a run
-    crowding: int  # doubling of the spots met with the same unmoved cards and foundations
-    crowding_squared: int
-    # With so little room, in free cells and gaps
-    no_room: int
-    one_place: int
-    # After the first lap
-    whim: int  # at random, up to nearly four times this
-    wariness: int  # for each lap, and each place short of three
+    low_base: int  # if it was put in a gap, for each rank that it is below a king
+    # For the position
+    cell: int  # for each cell in use
+    low_cell: int  # for each rank that a card in a cell is below a king
+    gap: int  # for each gap
+    step: int  # for each step made
+    split: int  # for each step that split a run
+    no_room: int  # there is no free cell or gap
+    one_place: int  # there is just one
+    # For the search
+    similar: int  # for each doubling of the states met with the same unmoved cards and foundations
+    similar_squared: int
+    noise: int  # after a restart: a random cost, of up to nearly four times this
+    caution: int  # for each restart, and each free cell or gap short of three
 
 
-COSTS = Costs(36, 18, 16, 15, 26, 5, 198, -14, -20, 4, 8, 6, 15, 26, 26, 38, 14)  # benchmarks/tune_search.py
-
-SPOT = record_type(
-    cost=np.int64,  # over the first spot's, but for its room
+STATE = record_type(
+    cost=np.int64,  # relative to the first state's, without `no_room` and `one_place`
     hash=np.int64,
     home=np.int64,
     celled=np.int64,
@@ -65,34 +64,34 @@ SPOT = record_type(
 
 
 @helper
-def read_spot(position: Position, spot: Record) -> None:
-    spot.cost = spot.hash = spot.home = spot.celled = spot.exposed = spot.built = spot.gaps = 0
+def read_state(position: Position, state: Record) -> None:
+    state.cost = state.hash = state.home = state.celled = state.exposed = state.built = state.gaps = 0
     for column in range(position.rules.columns):
-        spot.columns[column], under = 0, GAP
+        state.columns[column], under = 0, GAP
         for card in position.rows[: position.heights[column], column]:
-            spot.under[card], spot.column[card] = under, column
-            spot.columns[column] |= only(card)
-            spot.built |= only(card) if parents_of(card) & only(under) else 0
+            state.under[card], state.column[card] = under, column
+            state.columns[column] |= only(card)
+            state.built |= only(card) if parents_of_card(card) & only(under) else 0
             under = card
-        spot.exposed |= 0 if under == GAP else only(under)
-        spot.gaps |= (under == GAP) << column
+        state.exposed |= 0 if under == GAP else only(under)
+        state.gaps |= (under == GAP) << column
     for card in range(PACK):
         if position.pile[card] == HOME:
-            spot.home, spot.under[card] = spot.home | only(card), FOUNDATION
+            state.home, state.under[card] = state.home | only(card), FOUNDATION
         if position.pile[card] == CELL:
-            spot.celled, spot.under[card], spot.column[card] = spot.celled | only(card), FREE_CELL, 0
-    spot.unmoved = -1
+            state.celled, state.under[card], state.column[card] = state.celled | only(card), FREE_CELL, 0
+    state.unmoved = -1
 
 
 @inlined
-def parents_of(card: Card) -> Cards:
+def parents_of_card(card: Card) -> Cards:
     return 3 << (card & ~1 ^ OTHER_COLOUR) + 4 if rank_of(card) < KING else 0
 
 
 @inlined
-def hash_after(spot: Record, step: Step) -> int:
+def hash_after(state: Record, step: Step) -> int:
     card = stepping_card(step)
-    return spot.hash + _mark(step) - _mark(64 * card + spot.under[card])
+    return state.hash + _mark(step) - _mark(64 * card + state.under[card])
 
 
 @inlined
@@ -102,17 +101,17 @@ def _mark(step: Step) -> int:
 
 
 @inlined
-def load_of(spot: Record, card: Card) -> Cards:
-    """A card that can move, and the run on it."""
+def load_of(state: Record, card: Card) -> Cards:
+    """The cards that move when this one does: itself, and the run on it."""
     load = only(card)
-    while not load & (spot.exposed | spot.celled):
+    while not load & (state.exposed | state.celled):
         child = (lowest(load) ^ OTHER_COLOUR) - 4
-        load |= only(child if spot.under[child] == lowest(load) else twin_of(child))
+        load |= only(child if state.under[child] == lowest(load) else twin_of(child))
     return load
 
 
 @inlined
-def _cost_on(costs: Costs, load: Cards, beneath: Cards, wanted: Cards) -> int:
+def _cost_on(costs: FreeCellWeights, load: Cards, beneath: Cards, wanted: Cards) -> int:
     cost = count(load) * (costs.card + costs.over_next * count(beneath & wanted))
     least = rank_of(lowest(beneath))
     while load:
@@ -123,60 +122,56 @@ def _cost_on(costs: Costs, load: Cards, beneath: Cards, wanted: Cards) -> int:
 
 
 @inlined
-def cost_of_lifting(costs: Costs, spot: Record, load: Cards) -> int:
+def cost_of_lifting(costs: FreeCellWeights, state: Record, load: Cards) -> int:
     card = highest(load)
     short = KING - rank_of(card)
-    if spot.celled & load:
+    if state.celled & load:
         return -costs.cell - costs.low_cell * short
-    beneath = spot.columns[spot.column[card]] ^ load
-    cost = -_cost_on(costs, load, beneath, next_home(spot.home))
+    beneath = state.columns[state.column[card]] ^ load
+    cost = -_cost_on(costs, load, beneath, next_home(state.home))
     if beneath:
-        return cost - costs.broken * (spot.built >> card & 1 == 0)
+        return cost - costs.broken * (state.built >> card & 1 == 0)
     return cost + costs.gap - costs.low_base * short
 
 
 @inlined
-def cost_of_landing(costs: Costs, spot: Record, load: Cards, onto: int) -> int:
+def cost_of_landing(costs: FreeCellWeights, state: Record, load: Cards, onto: int) -> int:
     card = highest(load)
     if onto == FREE_CELL:
         return costs.cell + costs.low_cell * (KING - rank_of(card))
     if onto == GAP:
         return costs.card * count(load) + costs.low_base * (KING - rank_of(card)) - costs.gap
     if onto != FOUNDATION:
-        return _cost_on(costs, load, spot.columns[spot.column[onto]], next_home(spot.home))
+        return _cost_on(costs, load, state.columns[state.column[onto]], next_home(state.home))
     over, after = 0, card + 4
-    if after < PACK and not spot.celled & only(after):
-        column = spot.columns[spot.column[after]] & ~load
+    if after < PACK and not state.celled & only(after):
+        column = state.columns[state.column[after]] & ~load
         over = count(column)
         while after != GAP:
-            over, after = over - 1, spot.under[after]
+            over, after = over - 1, state.under[after]
     return costs.over_next * over
 
 
 @inlined
-def make_step(spot: Record, step: Step, load: Cards) -> None:
-    """All but its cost."""
+def make_step(state: Record, step: Step, load: Cards) -> None:
+    """Update a state for a step that moves the cards of `load`. The caller updates the cost."""
     card, onto = stepping_card(step), destination(step)
-    under, source = spot.under[card], spot.column[card]
-    spot.hash, spot.unmoved, spot.built = (
-        hash_after(spot, step),
-        spot.unmoved & ~load,
-        spot.built & ~only(card),
-    )
-    spot.celled, spot.under[card] = spot.celled & ~load | load * (onto == FREE_CELL), onto
-    spot.home |= load * (onto == FOUNDATION)
+    under, source = state.under[card], state.column[card]
+    state.hash = hash_after(state, step)
+    state.unmoved, state.built = state.unmoved & ~load, state.built & ~only(card)
+    state.celled, state.under[card] = state.celled & ~load | load * (onto == FREE_CELL), onto
+    state.home |= load * (onto == FOUNDATION)
     if onto <= GAP:
-        target = lowest(spot.gaps) if onto == GAP else spot.column[onto]
-        spot.columns[target], spot.gaps = spot.columns[target] | load, spot.gaps & ~only(target)
-        spot.exposed, spot.built = (
-            spot.exposed & ~only(onto) | load & -load,
-            spot.built | (onto < GAP) << card,
-        )
+        target = lowest(state.gaps) if onto == GAP else state.column[onto]
+        state.columns[target], state.gaps = state.columns[target] | load, state.gaps & ~only(target)
+        state.exposed = state.exposed & ~only(onto) | load & -load
+        state.built |= (onto < GAP) << card
         moved = load
         while moved:
-            spot.column[lowest(moved)], moved = target, without_lowest(moved)
+            state.column[lowest(moved)], moved = target, without_lowest(moved)
     else:
-        spot.exposed &= ~load
+        state.exposed &= ~load
     if under != FREE_CELL:
-        spot.columns[source] ^= load
-        spot.exposed, spot.gaps = spot.exposed | (under < GAP) << under, spot.gaps | (under == GAP) << source
+        state.columns[source] ^= load
+        state.exposed |= (under < GAP) << under
+        state.gaps |= (under == GAP) << source

@@ -1,4 +1,4 @@
-"""The least that any way on from a position can cost. docs/solvers/lines.md argues each bound.
+"""Lower bounds on what the rest of a line can cost. docs/solvers/lines.md argues each.
 
 A line's *cost* is its moves, or its score negated.
 """
@@ -16,7 +16,7 @@ from solistats.engine.solvers.one_pack.search.state import State, held_by, home_
 AIM = record_type(
     for_score=np.bool_,
     needs_win=np.bool_,
-    is_exact=np.bool_,  # a proof may make no guess
+    is_exact=np.bool_,  # this is the proof, which may not guess
     must_move=np.int64,  # unmoved cards that take a move of their own to get off a lower one of their suit
     would_block=(np.int64, 52),  # by column card: the cards that would block it or one beneath it
 )
@@ -24,6 +24,7 @@ AIM = record_type(
 
 @helper
 def survey_blocks(aim: Record, position: Position) -> None:
+    """Note which column cards *block*: lie above a lower card of their suit, and so must move twice."""
     rules, aim.must_move = position.rules, 0
     for column in range(rules.columns):
         blocking = 0
@@ -69,7 +70,7 @@ def points_to_come(layout: Layout, state: State, face_down: int, unlaid: Cards) 
 
 @inlined
 def score_in_hand(rules: Record, state: State, score: int) -> int:
-    """At the floor, cards are worried back for nothing, and score again on their way home."""
+    """The score to count so far. At the floor, cards come back from home for nothing, and score again."""
     home = count(home_cards(state))
     if rules.worry_back and rules.floor != NO_FLOOR and home < 52:
         return max(score, rules.floor + rules.home_points * home)

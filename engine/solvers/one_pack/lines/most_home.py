@@ -15,12 +15,14 @@ from solistats.engine.solvers.one_pack.search.visited import state_of
 
 @kernel
 def most_home(memory: Memory, game: Box, line: Box) -> tuple[bool, int]:
-    """Search every state, with no relaxation. Returns whether it got through them all, and the nodes."""
+    """Search every state, with no easier game, and write the line. Returns whether it is proved, and the
+    nodes.
+    """
     search, position = search_in(memory), copy_of(game[0])
     begin_exactly(search, position, 0)
     is_complete = advance(search, len(search.nodes), None) == UNWINNABLE
     best, most, finishing = 0, -1, 0
-    for index in range(search.tally.nodes):  # the search puts off what a reserve can send home
+    for index in range(search.tally.nodes):  # the search puts off sending reserve cards home
         state = state_of(search.nodes[index])
         home = home_via(home_cards(state), unmoved_cards(state) & search.layout.reserve)
         if count(home) > most:

@@ -1,26 +1,26 @@
-"""Spending an effort on one line."""
+"""Shares out the effort for improving one line among beams and the proof."""
 
 import numpy as np
 
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.referee.moves import LONGEST_LINE
+from solistats.engine.solvers.one_pack.lines.beam_weights import beam_weights
 from solistats.engine.solvers.one_pack.lines.optimize import WIDEST, Workspace, improve
-from solistats.engine.solvers.one_pack.lines.promise import Promise, promise_for
 
 _FIRST_WIDTH = 40
-_STATES_A_WIDTH = 700  # about what a beam weighs, for each position that it keeps to a layer
+_STATES_A_WIDTH = 700  # a beam weighs about so many positions for each unit of its width
 
 
 class Polish:
     """One line, made better by wider and wider beams, and at last by a search of all that could beat it."""
 
-    def __init__(self, space: Workspace, game: Moment, line: np.ndarray, for_score: bool) -> None:
-        self.space, self.game, self.line, self.for_score, self.spent = space, game, line, for_score, 0
-        self.promise: Promise = promise_for(game.rules, for_score)
-        space.aim["for_score"], space.aim["needs_win"] = for_score, game.after(line).won
+    def __init__(self, space: Workspace, game: Moment, line: np.ndarray, aim: str) -> None:
+        self.space, self.game, self.line, self.spent = space, game, line, 0
+        self.for_score, self.weights = aim == "score", beam_weights(game.rules, aim)
+        space.aim["for_score"], space.aim["needs_win"] = self.for_score, game.after(line).won
 
     def run(self, effort: int) -> bool:
-        """Returns whether the line is proved best."""
+        """Improve `self.line`, and return whether it is proved best."""
         if self.search(0, 0, min(effort, 2000)):
             return True
         for_beams = min(effort * 9 // 10, WIDEST * _STATES_A_WIDTH)
@@ -29,9 +29,8 @@ class Polish:
             before = self.line
             self.search(0, width, for_beams - self.spent)
             has_own_line |= self.line is not before
-            for share in (
-                () if has_own_line else (8, 4, 2)
-            ):  # a beam that is led astray can follow the line a way
+            # A beam that has found nothing starts again from further along the known line.
+            for share in () if has_own_line else (8, 4, 2):
                 self.search(len(self.line) // share, width, (for_beams - self.spent) // 2)
                 if self.line is not before:
                     break
@@ -41,11 +40,11 @@ class Polish:
         return self.search(0, 0, effort - self.spent)
 
     def search(self, kept: int, width: int, effort: int) -> bool:
-        """Keep the first moves, and look for a better way on. Returns whether there can be none better."""
+        """Keep the first `kept` moves, and look for a better rest. Returns whether none can be better."""
         start, found = self.game.after(self.line[:kept]), empty_line()
         cost = -self.game.after(self.line).score if self.for_score else len(self.line) - kept
         is_found, is_proved, weighed = improve(
-            self.space, self.promise, start.box, width, effort, cost, found
+            self.space, self.weights, start.box, width, effort, cost, found
         )
         self.spent += weighed
         if is_found and kept + len(moves_of(found)) <= LONGEST_LINE:

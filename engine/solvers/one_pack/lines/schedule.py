@@ -1,4 +1,4 @@
-"""Ordering steps to need few recycles, when draws are single and passes unlimited.
+"""Reorders a line's steps to need few recycles, at draw 1 with unlimited passes.
 
 Two steps may swap when they touch no card in common. So each pass through the stock plays every step
 that nothing earlier holds up. A card that is wanted only later is *parked* on a column as it goes by,
@@ -30,7 +30,7 @@ from solistats.engine.solvers.one_pack.search.state import children_of
 
 @helper
 def schedule(position: Position, steps: Line, line: Line) -> None:
-    """Play all the steps, which are used up, and add the moves to the line."""
+    """Play all the steps, and add their moves to the line. This empties `steps`."""
     touches = scratch(TOUCHES)
     if not survey(position, NO_PARKING, steps, steps.length, touches):
         raise RuntimeError("a step of the plan cannot be played")
@@ -43,7 +43,7 @@ def schedule(position: Position, steps: Line, line: Line) -> None:
 
 @helper
 def _play_ready_steps(position: Position, steps: Line, touches: Record, line: Line) -> Cards:
-    """Returns the talon cards whose steps wait for nothing but the draws."""
+    """Play each step that nothing holds up. Returns the talon cards whose steps wait only for draws."""
     held_up, awaited, kept = 0, 0, 0
     for index in range(steps.length):
         step, touched = steps.moves[index], touches.by_step[index]
@@ -62,7 +62,7 @@ def _play_ready_steps(position: Position, steps: Line, touches: Record, line: Li
 
 @inlined
 def _draw_until_of_use(position: Position, awaited: Cards, steps: Line, touches: Record, line: Line) -> None:
-    """Until the waste's card is awaited, or else has been parked."""
+    """Draw until the waste's top card is one that is awaited, or can be parked."""
     seats = 0
     for column in range(position.rules.columns):
         seats |= only(seat_on(position, column))
@@ -93,7 +93,9 @@ def _park_somewhere(position: Position, card: Card, steps: Line, touches: Record
 
 @helper
 def _park(position: Position, parking: Step, steps: Line, affected: int, touches: Record, line: Line) -> bool:
-    """Park a card if the steps up to its own still work. After that, all lies as it would have."""
+    """Park a card if the steps up to its own still work. After that step, the position is as it would have
+    been.
+    """
     changed = scratch(TOUCHES)
     if not survey(position, parking, steps, affected, changed):
         return False
@@ -104,7 +106,9 @@ def _park(position: Position, parking: Step, steps: Line, affected: int, touches
 
 @helper
 def _seats_wanted_before(steps: Line, card: Card) -> tuple[Cards, int]:
-    """The cards that must be bare before a card's first step (all, if it has none), and that step's count."""
+    """The cards that must be uncovered before a card's first step (all, if it has none), and the steps till
+    then.
+    """
     wanted = 0
     for index in range(steps.length):
         step = steps.moves[index]

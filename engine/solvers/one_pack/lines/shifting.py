@@ -21,7 +21,7 @@ _WAITING = record_type(steps=(np.int64, 64))
 
 @helper
 def shift_run(position: Position, step: Step, steps: Line) -> bool:
-    """Play the single steps that make one step of a card with the run on it. False if there is no room."""
+    """Play and add the single steps that move a card with the run on it. False if there is no room."""
     waiting, size = scratch(_WAITING).steps, 1
     waiting[0] = step
     while size:
@@ -34,7 +34,7 @@ def shift_run(position: Position, step: Step, steps: Line) -> bool:
                 return False
             append(steps, step)
             continue
-        # The upper part waits elsewhere: its top card in a cell, or as little of it as need be in a gap.
+        # The upper part waits elsewhere: its top card in a cell, or else as few cards as will do in a gap.
         by_cells, gaps = free_cells(position) + 1, _gaps(position) - (destination(step) == GAP)
         if length <= by_cells:
             upper, rest = 1, FREE_CELL

@@ -1,7 +1,7 @@
-"""What each step of a plan touches, and whether the plan still works with one more card on a column.
+"""Works out which cards each step touches, and whether the steps still work with one more card on a column.
 
-The steps are known to be legal without that card, and any talon card to be at hand. So this follows only
-what lies on what, which is far quicker than the rules.
+The steps are known to be legal without that card, and every talon card can be reached. So it is enough to
+follow what lies on what, which is far quicker than asking the referee.
 """
 
 import numpy as np
@@ -21,14 +21,14 @@ _STACKING = record_type(
     face_down=np.int64,
     gaps=np.int64,
     under=(np.int8, PACK),
-    over=(np.int8, 64),  # what lies on each card; beyond those, anything
+    over=(np.int8, 64),  # by card: what lies on it; the entries past 51 only absorb writes
 )
 _PLACES = only(GAP + 1) - 1 | only(FREE_CELL)
 
 
 @helper
 def survey(position: Position, parking: Step, steps: Line, length: int, touches: Record) -> bool:
-    """Note what each of the first steps touches: nothing, if its card is there already."""
+    """Note the cards that each of the first steps touches, after any `parking`. False if one is blocked."""
     stacking = scratch(_STACKING)
     _read(position, stacking)
     if parking != NO_PARKING:
@@ -58,7 +58,11 @@ def _read(position: Position, stacking: Record) -> None:
 
 @inlined
 def _take(rules: Record, stacking: Record, step: Step) -> int:
-    """The cards that move, and the cards (or gaps, or cells, as one) that they leave and land on."""
+    """Make a step, and return what it touches, or _BLOCKED: the cards that move, and what they leave and land
+    on.
+
+    All gaps count as one thing, as do all cells. A step whose card is there already touches nothing.
+    """
     card, onto = stepping_card(step), destination(step)
     under, load, top = stacking.under[card], only(card), card
     is_on_face_up = stacking.face_down >> under & 1 == 0

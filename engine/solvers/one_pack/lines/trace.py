@@ -1,4 +1,4 @@
-"""From a node of an exact search back to the steps that lead to it, twin hops included."""
+"""Turns the path to a node of an exact search into steps, and puts back the hops between twins."""
 
 from solistats.engine.compiled import helper
 from solistats.engine.compiled.intrinsics import copy_of, highest, lowest
@@ -34,7 +34,7 @@ from solistats.engine.solvers.one_pack.search.visited import state_of
 
 @helper
 def trace(search: Search, goal: int, start: Position, steps: Line) -> None:
-    """Fill `steps` with the way to a node. This takes the frontier apart, so the search is over."""
+    """Fill `steps` with the way to a node. This overwrites the queue's links, so the search cannot go on."""
     nodes = search.nodes
     nodes[goal].next = NO_NODE
     index = goal
@@ -51,6 +51,7 @@ def trace(search: Search, goal: int, start: Position, steps: Line) -> None:
 
 @helper
 def _bridge(layout: Layout, position: Position, before: State, after: State, steps: Line) -> None:
+    """Play and add the steps that lead from one state to the next."""
     changed = changed_cards(before, after)
     to_home = changed & home_cards(after)
     to_seat = changed & ~to_home & ~_settled_by(layout, changed & unmoved_cards(before))
@@ -91,9 +92,8 @@ def _try(position: Position, step: Step, steps: Line) -> bool:
 def _seat(layout: Layout, position: Position, card: Card, after: State, steps: Line) -> bool:
     if layout.twin_search and rank_of(card) != KING:
         parent = parent_of(card, OTHER_COLOUR)
-        return _try(position, step_onto(card, parent), steps) or _try(
-            position, step_onto(card, twin_of(parent)), steps
-        )
+        step, other = step_onto(card, parent), step_onto(card, twin_of(parent))
+        return _try(position, step, steps) or _try(position, other, steps)
     if after.linked & only(card):
         step = step_onto(card, parent_of(card, link_of(after, card)))
     else:

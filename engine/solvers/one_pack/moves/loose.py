@@ -1,18 +1,18 @@
-"""The loose game: a relaxation of the twin search in which talon cards are only ever borrowed.
+"""The loose game: an easier game for the twin search, in which talon cards are only ever borrowed.
 
 Any talon card may be had at any time, and goes back once nothing lies on it. A position is then little more
-than a crowd: the unmoved column cards and the foundations. Every real line is a loose line, so a crowd that
-is lost here is lost for all its states. Between questions, the table holds only positions proved lost.
+than the unmoved column cards and the foundations. Every real line is a loose line, so if a position is lost
+here, so is every real state that it stands for. Between searches, the table holds only lost positions.
 """
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import count, lowest
 from solistats.engine.rules.cards import ALL_CARDS, Cards, lower_in_suit, only, without_lowest
+from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.moves.twin_moves import class_sizes
-from solistats.engine.solvers.one_pack.search.frontier import clear_frontier, dequeue
 from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops, lifted
-from solistats.engine.solvers.one_pack.search.records import NO_NODE, Search
+from solistats.engine.solvers.one_pack.search.records import Search
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     built_cards,
@@ -32,12 +32,12 @@ from solistats.engine.solvers.one_pack.search.visited import (
 )
 
 LOOSE_NODES = 500_000
-_QUESTION_NODES = 100_000
+_QUESTION_NODES = 100_000  # for one search
 
 
 @inlined
 def loosened(layout: Layout, state: State) -> State:
-    """With every talon card handed back, but for those that are safely home or under another card there."""
+    """The loose position of a state. Talon cards go back, unless they are home and either safe or covered."""
     home = home_cards(state)
     while foundation_tops(home) & layout.reserve:
         home &= ~(foundation_tops(home) & layout.reserve)
@@ -57,11 +57,11 @@ def try_to_refute(loose: Search, state: State) -> int:
     tally = loose.tally
     lost = tally.nodes
     tally.room, tally.best_home = min(lost + _QUESTION_NODES, len(loose.nodes)), 0
-    clear_frontier(loose)
+    clear_queue(tally.queue)
     visit(loose, loosened(loose.layout, state), 0)
     make_visits(loose)
     while not tally.overflowed and tally.best_home < 52:
-        tally.expanding = dequeue(loose)
+        tally.expanding = pop(tally.queue, loose.nodes)
         if tally.expanding == NO_NODE:
             return tally.nodes - lost
         _expand(loose, state_of(loose.nodes[tally.expanding]))

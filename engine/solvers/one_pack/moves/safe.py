@@ -10,10 +10,10 @@ _FIRST_RANK, _FIRST_TWO_RANKS = 0xF, 0xFF
 
 @helper
 def safe_cards(rules: Record, home: Cards) -> Cards:
-    """Of the cards that are home or next to go there, those that may be sent home and left there."""
+    """The cards that may be sent home and left there, among those that are home or go there next."""
     ready = home | next_home(home)
-    # Where groups move, a child that is only ready may need the card, to carry others off to it.
-    one_below = one_higher(home if rules.group else ready) | _FIRST_RANK  # whose suit is so one rank below
+    # Where groups move, a child that is not yet home may have to move onto the card, to carry others away.
+    one_below = one_higher(home if rules.group else ready) | _FIRST_RANK  # the card one lower is ready
     if rules.build == SAME_SUIT:
         safe = ALL_CARDS
     elif rules.build == SAME_COLOUR:

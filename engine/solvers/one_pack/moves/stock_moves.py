@@ -1,4 +1,4 @@
-"""Playing the talon cards that keep their order: the part of a search's moves that all searches share."""
+"""Playing a talon card that draws must bring up. The twin search and the linked search share this."""
 
 from collections.abc import Callable
 from typing import Any

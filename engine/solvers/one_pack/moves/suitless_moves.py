@@ -1,7 +1,7 @@
-"""Moves of the suitless game, a relaxation for rules where cards move singly onto any suit.
+"""Moves of the suitless game, an easier game for rules where cards move singly onto any suit.
 
 It forgets which of a rank's built cards lies where, so any of them may go home from the place of another.
-A state names them in a fixed order. See docs/solvers/relaxations.md.
+A state hands out their suits in a fixed order. See docs/solvers/relaxations.md.
 """
 
 from solistats.engine.compiled import helper
@@ -76,7 +76,7 @@ def _of_rank(card: Card) -> Cards:
 
 @helper
 def _places_of(card: Card, built: Cards) -> Cards:
-    """The cards in whose place it might really be."""
+    """The cards in whose place this card might really lie."""
     return built & _of_rank(card) if built & only(card) else only(card)
 
 
@@ -90,7 +90,7 @@ def _visit_home(search: Search, state: State, card: Card, exposed: Cards) -> Non
 
 @helper
 def _visit(search: Search, runs: State, taken: Cards, really_home: Cards) -> None:
-    """Name the built cards afresh: the runs on unmoved cards from the left, then the others by length."""
+    """Visit a state, with suits handed out afresh: to runs on unmoved cards from the left, then by length."""
     layout, unmoved = search.layout, unmoved_cards(runs)
     state = State(0, home_cards(runs) ^ taken ^ really_home, unmoved)
     unnamed, bases = built_cards(state), base_cards(runs)
@@ -120,9 +120,6 @@ def _cards_on(state: State, card: Cards) -> int:
 def _with_run(state: State, unnamed: Cards, parent: Card, length: int) -> tuple[State, Cards]:
     for _ in range(length):
         card = lowest(unnamed & _of_rank(parent - 4))
-        state, unnamed, parent = (
-            with_link(state, only(card), kinship_of(card, parent)),
-            unnamed ^ only(card),
-            card,
-        )
+        state = with_link(state, only(card), kinship_of(card, parent))
+        unnamed, parent = unnamed ^ only(card), card
     return state, unnamed

@@ -45,6 +45,7 @@ _GAPS = KINGS << 4
 
 @helper
 def class_sizes(cards: Cards) -> int:
+    """How many of the cards are in each class, in two bits for each class."""
     return (cards & _ONE_A_CLASS) + (cards >> 1 & _ONE_A_CLASS)
 
 
@@ -83,7 +84,7 @@ def _visit_with_room(
         chain |= wanted & reserve
         wanted = _parent_classes(wanted)
     choices = chain & twins_of(chain) & _ONE_A_CLASS  # classes with both twins in the reserve
-    chosen = choices  # those of them that lay down their second twin
+    chosen = choices  # the classes among them whose second twin is laid down
     while True:
         kept_back = chosen | twins_of(choices & ~chosen)
         visit(search, with_base(state, chain & ~kept_back), reach)

@@ -1,4 +1,4 @@
-"""Which cards are worth taking back from the foundations. See "Lazy worrying back" in docs/solvers/klondike.md."""
+"""Which cards are worth taking back from home. See "Lazy worrying back" in docs/solvers/klondike.md."""
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.rules.cards import Cards, one_higher
@@ -15,6 +15,7 @@ def worries_lazily(layout: Layout) -> bool:
 
 @helper
 def playable_cards(layout: Layout, state: State, reach: Reach) -> Cards:
+    """The talon cards that draws can bring up."""
     return cards_at(layout, playable_places(layout, places_left(layout, unmoved_cards(state)), reach))
 
 

@@ -5,6 +5,7 @@ from solistats.engine.compiled.intrinsics import lowest
 from solistats.engine.referee.attempts import UNKNOWN, UNWINNABLE, WON
 from solistats.engine.referee.position import Position
 from solistats.engine.rules.cards import Cards, only
+from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop
 from solistats.engine.solvers.one_pack.moves.counted_moves import expand_counted
 from solistats.engine.solvers.one_pack.moves.linked_moves import expand_links, exposed_cards
 from solistats.engine.solvers.one_pack.moves.loose import is_known_lost, try_to_refute
@@ -13,9 +14,9 @@ from solistats.engine.solvers.one_pack.moves.stock import reach_from
 from solistats.engine.solvers.one_pack.moves.suitless_moves import expand_suitless
 from solistats.engine.solvers.one_pack.moves.twin_moves import expand_twins, free_classes
 from solistats.engine.solvers.one_pack.search.deadlock import DEADLOCKED, can_deadlock, rounds_to_clear
-from solistats.engine.solvers.one_pack.search.frontier import TRIED_LOOSE, clear_frontier, crowd_of, dequeue
+from solistats.engine.solvers.one_pack.search.frontier import TRIED_LOOSE, crowd_of
 from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops, lay_out, lifted
-from solistats.engine.solvers.one_pack.search.records import NO_NODE, Search
+from solistats.engine.solvers.one_pack.search.records import Search
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     built_cards,
@@ -26,8 +27,8 @@ from solistats.engine.solvers.one_pack.search.state import (
 )
 from solistats.engine.solvers.one_pack.search.visited import clear_visited, make_visits, state_of, visit
 
-_WORTH_ASKING = 128
-_WORTH_TESTING = 500
+_WORTH_ASKING = 128  # similar states, before the loose game is searched from them
+_WORTH_TESTING = 500  # nodes, before states are tested for deadlocks
 
 
 @helper
@@ -35,7 +36,7 @@ def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> No
     """Start afresh. The first `ordered` talon cards keep their order; play stops at an `unseen` card."""
     state = lay_out(search.layout, position, ordered, unseen)
     clear_visited(search)
-    clear_frontier(search)
+    clear_queue(search.tally.queue)
     search.tally.room = len(search.nodes)
     search.tally.expanding, search.tally.rounds = NO_NODE, 0
     visit(search, state, reach_from(search.layout, (1 << ordered) - 1, min(position.waste, ordered), 0))
@@ -44,10 +45,10 @@ def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> No
 
 @helper
 def advance(search: Search, pause: int, loose: Search | None) -> int:
-    """Search on until there is a verdict, or else `pause` nodes, or no room.
+    """Search on, and return a verdict; or UNKNOWN once there are `pause` nodes, or no room.
 
-    With a search of the loose game to consult, it skips the crowds that are lost there, and deadlocks.
-    Then its best node need not have the most cards home.
+    Given a search of the loose game, it skips deadlocks and the states that are lost in that game. Its best
+    node then need not be the one that gets most cards home.
     """
     layout, tally = search.layout, search.tally
     while not tally.overflowed:
@@ -55,7 +56,7 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
             return WON
         if tally.nodes >= pause:
             break
-        tally.expanding = dequeue(search)
+        tally.expanding = pop(tally.queue, search.nodes)
         if tally.expanding == NO_NODE:
             return UNWINNABLE
         node = search.nodes[tally.expanding]
@@ -65,18 +66,20 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
         if loose is not None:
             if layout.twin_search and _is_lost_loosely(search, loose, state):
                 continue
-            if (tally.nodes > _WORTH_TESTING or layout.rules.group or layout.is_eager) and can_deadlock(
-                layout.rules
-            ):
+            is_worth_testing = tally.nodes > _WORTH_TESTING or layout.rules.group or layout.is_eager
+            if is_worth_testing and can_deadlock(layout.rules):
                 tally.rounds = rounds_to_clear(layout, state, reach)
                 if tally.rounds == DEADLOCKED:
                     continue
-            if layout.is_counted or layout.is_suitless:
-                _expand_easier(search, state)
+            if layout.is_suitless:
+                expand_suitless(search, state)
+                make_visits(search)
                 continue
         forced = _after_safe_moves(layout, state)
         if forced != state:
             visit(search, forced, reach)
+        elif loose is not None and layout.is_counted:
+            expand_counted(search, state)
         elif layout.twin_search:
             expand_twins(search, state, reach)
         else:
@@ -85,22 +88,9 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
     return UNKNOWN
 
 
-@helper
-def _expand_easier(search: Search, state: State) -> None:
-    if search.layout.is_suitless:
-        expand_suitless(search, state)
-    else:
-        forced = _after_safe_moves(search.layout, state)
-        if forced != state:
-            visit(search, forced, 0)
-        else:
-            expand_counted(search, state)
-    make_visits(search)
-
-
 @inlined
 def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
-    """A crowd is put to the loose game only once it holds enough states to repay the question."""
+    """Whether the loose game refutes a state. That game is searched only once many similar states are met."""
     crowd = crowd_of(search, state)
     if _WORTH_ASKING * (not search.layout.is_eager) <= search.crowds[crowd] < TRIED_LOOSE:
         search.crowds[crowd] |= TRIED_LOOSE
@@ -110,7 +100,7 @@ def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
 
 @helper
 def ask_loosely(search: Search, loose: Search, state: State) -> None:
-    """The nodes that it takes come out of the asking search's room."""
+    """Search the loose game from a state. The nodes that this takes come out of the main search's room."""
     spent = try_to_refute(loose, state)
     loose.tally.spent += spent
     search.tally.room -= spent

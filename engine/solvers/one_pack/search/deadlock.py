@@ -1,6 +1,6 @@
 """Deadlocks: positions in which some cards could not move, even if no move ever spoiled another.
 
-The test grows the set of all that could ever happen, round by round. See "Deadlocks" in docs/solvers/klondike.md.
+The test grows the set of all that could happen, in rounds. See "Deadlocks" in docs/solvers/klondike.md.
 """
 
 from solistats.engine.compiled import Record, helper, inlined
@@ -53,7 +53,7 @@ def rounds_to_clear(layout: Layout, state: State, reach: Reach) -> int:
     seated, tops = built_cards(state) & ~bases, dealt_tops(layout, state)
     buried = _buried_in_waste(layout, unmoved, reach)
     face_up, at_hand = tops | built_cards(state), unmoved & ~dealt & ~cards_at(layout, buried)
-    if rules.group:  # then `face_up` leaves out what an unmoved card covers, and `tops` is all that may move
+    if rules.group:  # `face_up` then leaves out what an unmoved card covers, and `tops` is all that may move
         face_up, tops = uncovered_where_found(layout, state), tops | dealt & ~layout.face_down
     waste_top, rounds = layout.talon[lowest(reach)] if buried else 0, 0
     while dealt or buried:
@@ -89,7 +89,7 @@ def rounds_to_clear(layout: Layout, state: State, reach: Reach) -> int:
 
 @inlined
 def _as_parents(rules: Record, cards: Cards) -> Cards:
-    """Cards of the colour that these are built with."""
+    """Change these cards to the colour that they are built on."""
     return recoloured(cards) if rules.build == OPPOSITE_COLOUR else cards
 
 
@@ -101,7 +101,7 @@ def _outnumbering(cards: Cards, others: Cards) -> Cards:
 
 @inlined
 def _buried_in_waste(layout: Layout, unmoved: Cards, reach: Reach) -> Places:
-    """In the last pass, the places before the first in reach."""
+    """The talon's places beneath the first card in reach, if this is the last pass; otherwise none."""
     if recycles_in(reach) < layout.recycles_left or not reach & PLACES:
         return 0
     return places_left(layout, unmoved) & (1 << lowest(reach)) - 1

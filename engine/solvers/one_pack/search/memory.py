@@ -1,14 +1,10 @@
 """The memory that a search works in. It is reserved once, and touched only as the search grows."""
 
-import errno
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TypeAlias
 
 import numpy as np
 
 from solistats.engine.compiled import Box, helper, inlined, new_box
-from solistats.engine.errors import InputError
 from solistats.engine.solvers.one_pack.search.costs import STYLES
 from solistats.engine.solvers.one_pack.search.layout import LAYOUT
 from solistats.engine.solvers.one_pack.search.records import FEWEST_SLOTS, MOST_CROWDS, NODE, TALLY, Search
@@ -43,17 +39,6 @@ Memory: TypeAlias = tuple[Box, Box, np.ndarray, np.ndarray, np.ndarray]  # a Sea
 def search_in(memory: Memory) -> Search:
     layout, tally, nodes, slots, crowds = memory
     return Search(layout[0], tally[0], nodes, slots, crowds)
-
-
-@contextmanager
-def enough_memory(way_forward: str = "close other programs") -> Iterator[None]:
-    """Running out of it inside is told in one line."""
-    try:
-        yield
-    except (MemoryError, OSError) as error:
-        if isinstance(error, OSError) and error.errno != errno.ENOMEM:
-            raise
-        raise InputError(f"there is not enough free memory for this search; {way_forward}") from None
 
 
 def new_memory(nodes: int, is_solver: bool = False) -> Memory:

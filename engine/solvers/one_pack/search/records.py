@@ -5,19 +5,19 @@ from typing import NamedTuple
 import numpy as np
 
 from solistats.engine.compiled import Record, record_type
+from solistats.engine.solvers.common.bucket_queue import NO_NODE as NO_NODE
+from solistats.engine.solvers.common.bucket_queue import queue_type
 
 NODE = record_type(
     linked=np.int64,
     high=np.int64,
     low=np.int64,
-    reach=np.int64,  # what this visit adds to the state's earlier ones
+    reach=np.int64,  # the talon cards in reach that no earlier visit to the state had
     covered=np.int64,  # on a state's first node, the reach of all its visits; else 0
     parent=np.int32,
-    next=np.int32,  # in the frontier's bucket
+    next=np.int32,  # in the queue
 )
-NO_NODE = -1
 
-PRIORITIES = 1024
 MOST_CROWDS = 1 << 19
 MOST_WAITING = 32
 FEWEST_SLOTS = 1 << 11
@@ -26,17 +26,16 @@ TALLY = record_type(
     nodes=np.int64,
     room=np.int64,  # how many nodes there may be
     overflowed=np.bool_,  # a state was dropped for want of room, so the search proves nothing
-    spent=np.int64,  # by the loose game on all its questions, forgotten nodes included
+    spent=np.int64,  # the nodes of all searches of the loose game, forgotten ones included
     searched=np.int64,  # the nodes of earlier searches in this memory
     slots=np.int64,  # how many are in use
-    expanding=np.int64,
-    rounds=np.int64,  # what the test for deadlocks took on that node, if it ran
+    expanding=np.int64,  # the node whose moves are being tried
+    rounds=np.int64,  # how many the test for deadlocks took on that node, if it ran
     best=np.int64,  # the node with most cards home
     best_home=np.int64,
-    first_priority=np.int64,
-    waiting=np.int64,
+    waiting=np.int64,  # how many visits are noted and not yet made
     visits=(np.int64, (MOST_WAITING, 5)),  # each a state, its reach and its hash
-    buckets=(np.int32, PRIORITIES),
+    queue=queue_type(1024),
 )
 
 
@@ -45,4 +44,4 @@ class Search(NamedTuple):
     tally: Record
     nodes: np.ndarray
     slots: np.ndarray  # the hash table
-    crowds: np.ndarray  # how many states share their unmoved column cards and foundations
+    crowds: np.ndarray  # counts of similar states: those with the same unmoved column cards and foundations

@@ -8,31 +8,26 @@ limit is reached in the same way under any larger one.
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import count
+from solistats.engine.referee.attempts import UNKNOWN, UNWINNABLE, WON
 from solistats.engine.referee.position import Position, talon_is_free
 from solistats.engine.solvers.one_pack.moves.counted_moves import has_counted_game
 from solistats.engine.solvers.one_pack.moves.suitless_moves import has_suitless_game
-from solistats.engine.solvers.one_pack.search.best_first import (
-    UNKNOWN,
-    UNWINNABLE,
-    WON,
-    advance,
-    ask_loosely,
-    begin,
-)
+from solistats.engine.solvers.one_pack.search.best_first import advance, ask_loosely, begin
 from solistats.engine.solvers.one_pack.search.records import NO_NODE, Search
 from solistats.engine.solvers.one_pack.search.state import unmoved_cards
 from solistats.engine.solvers.one_pack.search.visited import forget_since, state_of
 
 _FIRST_TURN = 2000
 _MORE_IN_ORDER = 3
-_PULL = 60  # towards the counted game's win
+_PULL = 60  # the cost of each card that differs from the way to the counted game's win
 _RELAXED_SHARE = 2  # the easier games get one node for every so many of the exact search's
-_KEEN_SHARE, _KEEN_NODES = 6, 6_000_000  # one with no talon is seldom won in vain, so at first it gets 6 to 1
+# The counted and suitless games are close to the real one: when they can be won, it nearly always can too.
+_CLOSE_SHARE, _CLOSE_NODES = 6, 6_000_000  # so they get 6 nodes for each of the exact search's, up to a limit
 
 
 def most_relaxed_nodes(node_limit: int) -> int:
-    """Their share, and room for the last state that they expand."""
-    return min(node_limit, max(_KEEN_NODES, node_limit // (_RELAXED_SHARE + 1)) + 100_000)
+    """The most nodes that an easier game can get: its share, and room for the last state that it expands."""
+    return min(node_limit, max(_CLOSE_NODES, node_limit // (_RELAXED_SHARE + 1)) + 100_000)
 
 
 @helper
@@ -47,7 +42,7 @@ def _exactly_ordered(position: Position) -> int:
 
 @helper
 def _follow(exact: Search, won: Search) -> None:
-    """Draw the exact search towards the way that an easier game was won."""
+    """Make the exact search try first the states most like those on the way to an easier game's win."""
     guide, index, size = exact.layout.guide, won.tally.best, 0
     exact.layout.pull = _PULL
     while index != NO_NODE:
@@ -63,16 +58,14 @@ def solve(exact: Search, relaxed: Search, loose: Search, position: Position, lim
     begin(loose, position, 0, 0)
     forget_since(loose, 0)
     loose.tally.spent = relaxed.tally.nodes = 0
-    ordered, earlier = 0, 0  # the easier game in hand, and the nodes of those before it
-    relaxed.layout.is_counted, relaxed.layout.is_suitless = (
-        has_counted_game(position),
-        has_suitless_game(position),
-    )
-    is_keen = relaxed.layout.is_counted or relaxed.layout.is_suitless
-    most_ordered = 1 if is_keen else _exactly_ordered(position)
+    ordered, earlier = 0, 0  # the cards that the easier game keeps in order; the nodes of earlier games
+    relaxed.layout.is_counted = has_counted_game(position)
+    relaxed.layout.is_suitless = has_suitless_game(position)
+    is_close = relaxed.layout.is_counted or relaxed.layout.is_suitless
+    most_ordered = 1 if is_close else _exactly_ordered(position)
     turn = first_turn = 2 if exact.layout.is_eager else _FIRST_TURN
     while True:
-        share = max(turn // _RELAXED_SHARE, is_keen * min(_KEEN_SHARE * turn, _KEEN_NODES)) - earlier
+        share = max(turn // _RELAXED_SHARE, is_close * min(_CLOSE_SHARE * turn, _CLOSE_NODES)) - earlier
         is_exact = exact.tally.nodes < turn
         if not is_exact and (ordered >= most_ordered or relaxed.tally.nodes >= share):
             if turn == first_turn and exact.layout.twin_search:

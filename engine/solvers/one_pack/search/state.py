@@ -101,6 +101,7 @@ def with_link(state: State, cards: Cards, kinship: int) -> State:
 
 @helper
 def kin_of(cards: Cards, kinship: int) -> Cards:
+    """The cards of the same ranks whose suits have this kinship with theirs. See rules/cards.py."""
     cards = twins_of(cards) if kinship & 1 else cards
     return recoloured(cards) if kinship & 2 else cards
 

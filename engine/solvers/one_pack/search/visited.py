@@ -35,7 +35,7 @@ def _hash(state: State) -> int:
 
 @inlined
 def visit(search: Search, state: State, reach: Reach) -> None:
-    """Note a state for `make_visits`. By then its slot has had time to reach the processor's cache."""
+    """Note a state for `make_visits`, and prefetch its slot so it is in the processor's cache by then."""
     tally, hashed = search.tally, _hash(state)
     prefetch(search.slots, hashed & tally.slots - 1)
     noted = tally.visits[tally.waiting]
@@ -55,7 +55,7 @@ def make_visits(search: Search) -> None:
 
 @inlined
 def _admit(search: Search, state: State, reach: Reach, hashed: int) -> None:
-    """Queue a state, unless earlier visits with no more recycles had all its talon cards in reach."""
+    """Queue a state, unless earlier visits that used no more recycles had all its talon cards in reach."""
     tally, nodes, slots = search.tally, search.nodes, search.slots
     recycles = recycles_in(reach)
     fresh = reach % ONE_RECYCLE | FIRST_VISIT
@@ -126,8 +126,8 @@ def is_replaced(search: Search, index: int) -> bool:
 
 @helper
 def forget_since(search: Search, first: int) -> None:
-    """Undo the latest visits, in a search that has no stock order and so one node to a state."""
-    for index in range(search.tally.nodes - 1, first - 1, -1):  # last first, which breaks no run of slots
+    """Undo the visits from node `first` on. The search must keep one node to a state, like the loose one."""
+    for index in range(search.tally.nodes - 1, first - 1, -1):  # last first, so no probe sequence breaks
         state = state_of(search.nodes[index])
         search.slots[_slot_of(search, state)] = 0
         search.crowds[crowd_of(search, state)] -= 1
