@@ -8,6 +8,7 @@ from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import as_named, count, highest, lowest
 from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, SAME_SUIT
 from solistats.engine.rules.cards import ALL_CARDS, KING, Cards, rank_of, without_lowest
+from solistats.engine.solvers.common.bucket_queue import push
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.moves.stock import PLACES, Reach, recycles_in
 from solistats.engine.solvers.one_pack.search.costs import (
@@ -18,7 +19,7 @@ from solistats.engine.solvers.one_pack.search.costs import (
     Costs,
 )
 from solistats.engine.solvers.one_pack.search.layout import Layout
-from solistats.engine.solvers.one_pack.search.records import MOST_CROWDS, NO_NODE, PRIORITIES, Search
+from solistats.engine.solvers.one_pack.search.records import MOST_CROWDS, Search
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     base_cards,
@@ -133,32 +134,4 @@ def enqueue(search: Search, index: int, state: State, reach: Reach) -> None:
         priority = _priority(SAME_SUIT_RUN_COSTS, layout, state, reach, crowding)
     else:
         priority = _priority(LINKED_COSTS, layout, state, reach, crowding)
-    push(search, index, priority)
-
-
-@inlined
-def push(search: Search, index: int, priority: int) -> None:
-    tally, priority = search.tally, min(priority, PRIORITIES - 1)
-    search.nodes[index].next = tally.buckets[priority]
-    tally.buckets[priority] = index
-    tally.first_priority = min(tally.first_priority, priority)
-
-
-@inlined
-def dequeue(search: Search) -> int:
-    tally = search.tally
-    while tally.first_priority < PRIORITIES:
-        index = tally.buckets[tally.first_priority]
-        if index != NO_NODE:
-            tally.buckets[tally.first_priority] = search.nodes[index].next
-            return index
-        tally.first_priority += 1
-    return NO_NODE
-
-
-@helper
-def clear_frontier(search: Search) -> None:
-    buckets = search.tally.buckets
-    for priority in range(PRIORITIES):
-        buckets[priority] = NO_NODE
-    search.tally.first_priority = PRIORITIES
+    push(search.tally.queue, search.nodes, index, priority)
