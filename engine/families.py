@@ -4,10 +4,12 @@ The code is named by text, and imported when it is first wanted, so a run loads 
 """
 
 from collections.abc import Callable
+from functools import lru_cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from solistats.engine.rules.rules import Rules
+from solistats.engine.solvers.solver import Solver
 
 
 class Family(NamedTuple):
@@ -28,8 +30,12 @@ def family_of(rules: Rules) -> Family:
     return next(family for family in FAMILIES if family.has(rules))
 
 
-def solver_class(rules: Rules) -> Any:
-    return resolve_name(f"solistats.engine.solvers.{family_of(rules).solver}")
+@lru_cache(maxsize=16)
+def solver_class(rules: Rules) -> type[Solver]:
+    """Raises InputError if the solver's arguments do not cover these rules."""
+    solver = resolve_name(f"solistats.engine.solvers.{family_of(rules).solver}")
+    solver.check_rules(rules)
+    return solver
 
 
 def planner_class(rules: Rules) -> Any:
