@@ -13,7 +13,7 @@ from solistats.engine.compiled import rather_than_wait
 from solistats.engine.errors import RunError
 from solistats.engine.players.player import Player
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.one_pack.search.memory import enough_memory
+from solistats.engine.solvers.common.memory import enough_memory
 
 LONGEST_BATCH = 1.0  # seconds; a batch that has run so long hands back the deals it has not begun
 

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from solistats.engine.families import solver_class
 from solistats.engine.players.player import Player
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.choosing import searcher_for
-from solistats.engine.solvers.one_pack.search.memory import enough_memory
+from solistats.engine.solvers.common.memory import enough_memory
 from solistats.engine.solvers.one_pack.solver import OnePack
-from solistats.engine.solvers.solver import Searcher
+from solistats.engine.solvers.solver import Solver
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
 
@@ -26,9 +26,9 @@ class Exhaustive(Player):
     )
     sees_hidden = True
 
-    def searcher(self, rules: Rules) -> Searcher:
+    def solver(self, rules: Rules) -> Solver:
         """Only the last is kept, since it holds the search's memory."""
-        kind, kept = searcher_for(rules), vars(self).get("memory")
+        kind, kept = solver_class(rules), vars(self).get("memory")
         if type(kept) is not kind:
             self.drop_memory()
             needed = (
@@ -39,15 +39,15 @@ class Exhaustive(Player):
         return kept
 
     def play(self, game: Moment) -> Attempt:
-        line, is_unwinnable, nodes = self.searcher(game.rules).solve(game)
+        line, is_unwinnable, nodes = self.solver(game.rules).solve(game)
         self.trim_memory(nodes)
         return Attempt(line, "unwinnable" if is_unwinnable else "unknown", nodes)
 
     def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        if not isinstance(searcher := self.searcher(rules), OnePack):
+        if not isinstance(solver := self.solver(rules), OnePack):
             return super().play_all(rules, games, attempts, patience)
         attempts["nodes"] = 0
-        searcher.solve_all(rules, games, attempts, patience)
+        solver.solve_all(rules, games, attempts, patience)
         self.trim_memory(attempts["nodes"].max())
 
     def warm_up(self, rules: Rules) -> None:
@@ -58,8 +58,8 @@ class Exhaustive(Player):
             self.drop_memory()
 
     def nodes_so_far(self) -> int:
-        searcher = vars(self).get("memory")
-        return searcher.nodes_so_far() if searcher else 0
+        solver = vars(self).get("memory")
+        return solver.nodes_so_far() if solver else 0
 
     def memory_needed(self, rules: Rules) -> int:
-        return searcher_for(rules).memory_needed(self.node_limit)
+        return solver_class(rules).memory_needed(self.node_limit)

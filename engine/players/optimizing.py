@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from solistats.engine.families import solver_class
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.player import Player
@@ -10,7 +11,6 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
-from solistats.engine.solvers.choosing import searcher_for
 
 AIMS = ("moves", "score")
 
@@ -27,7 +27,7 @@ class Optimizing(Exhaustive):
     play_all = Player.play_all
 
     def check_rules(self, rules: Rules) -> None:
-        searcher_for(rules).check_aim(rules, str(self.optimize))
+        solver_class(rules).check_aim(rules, str(self.optimize))
 
     def play(self, game: Moment) -> Attempt:
         self.check_rules(game.rules)
@@ -37,7 +37,7 @@ class Optimizing(Exhaustive):
             return first._replace(proved_best=False)
         if not is_won and self.optimize == "moves":
             return first
-        best = self.searcher(game.rules).improve(game, first.line, str(self.optimize), self.effort)
+        best = self.solver(game.rules).improve(game, first.line, str(self.optimize), self.effort)
         self.trim_memory(best.nodes)
         return Attempt(best.line, first.ending, first.nodes + best.nodes, proved_best=best.is_proved)
 
@@ -48,4 +48,4 @@ class Optimizing(Exhaustive):
             player.play(Moment.dealt(rules, seeded_deck(seed, rules)))
 
     def memory_needed(self, rules: Rules) -> int:
-        return max(super().memory_needed(rules), searcher_for(rules).memory_to_improve(self.effort))
+        return max(super().memory_needed(rules), solver_class(rules).memory_to_improve(self.effort))

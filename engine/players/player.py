@@ -15,7 +15,7 @@ from solistats.engine.results.provenance import PlayerRecord
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
-from solistats.engine.solvers.one_pack.search.memory import enough_memory
+from solistats.engine.solvers.common.memory import enough_memory
 
 
 @dataclass

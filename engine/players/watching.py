@@ -11,7 +11,7 @@ from solistats.engine.errors import InputError
 from solistats.engine.players.player import Player
 from solistats.engine.players.result import Result, referee
 from solistats.engine.referee.moment import Moment
-from solistats.engine.solvers.one_pack.search.memory import enough_memory
+from solistats.engine.solvers.common.memory import enough_memory
 
 Answer = TypeVar("Answer")
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box, record_type
 from solistats.engine.compiled.intrinsics import as_named, count, scratch
+from solistats.engine.families import solver_class
 from solistats.engine.players.planners.clearing.plans import (
     MOST_STEPS,
     SKETCH,
@@ -28,8 +29,7 @@ from solistats.engine.referee.position import LARGE_POSITION, Position
 from solistats.engine.rules.cards import KING, PACK
 from solistats.engine.rules.chance import roll
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.choosing import searcher_for
-from solistats.engine.solvers.solver import Searcher
+from solistats.engine.solvers.solver import Solver
 
 _ENTRANTS = 4
 _ALL_CARDS = 0.3  # their points in a race
@@ -44,7 +44,7 @@ _MANNER = record_type(
     weights=(np.int64, len(ClearingWeights._fields)),
     noise=np.int64,
     seed=np.int64,
-    sight=np.int64,  # with every card seen, a searcher takes over a tableau of at most so many
+    sight=np.int64,  # with every card seen, a solver takes over a tableau of at most so many
     steps=np.int64,  # the most in one look
     hands_over=np.bool_,  # at the last look
     searched=np.int64,
@@ -162,7 +162,7 @@ class ClearingPlanner(FamilyPlanner):
         self._weights_size = int(np.abs(self.weights).sum())
         ends_in_search = rules.goal == "pairs" and rules.passes != 1
         self.worlds_a_sample = 0.25 if ends_in_search else 2
-        self._searchers: dict[int, Searcher] = {}
+        self._solvers: dict[int, Solver] = {}
 
     def play(self, game: Moment) -> np.ndarray:
         return self._play(game, self._manner(), _QUICK_NODES if self.rules.has_stock else _MOST_NODES)
@@ -226,8 +226,8 @@ class ClearingPlanner(FamilyPlanner):
 
     def _win(self, view: Moment, nodes: int) -> np.ndarray:
         """No moves, if none is found."""
-        if nodes not in self._searchers:
-            self._searchers[nodes] = searcher_for(self.rules)(nodes)
-        line, is_unwinnable, searched = self._searchers[nodes].solve(view)
+        if nodes not in self._solvers:
+            self._solvers[nodes] = solver_class(self.rules)(nodes)
+        line, is_unwinnable, searched = self._solvers[nodes].solve(view)
         self.states_searched += searched
         return line if not is_unwinnable and view.after(line).won else line[:0]

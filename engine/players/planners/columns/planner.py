@@ -13,7 +13,7 @@ from solistats.engine.referee.moves import DRAW, Line
 from solistats.engine.referee.position import LARGE_POSITION, Position, is_won
 from solistats.engine.referee.unseen import hide_unseen
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.columns.costs import Costs, column_style
+from solistats.engine.solvers.columns.costs import ColumnWeights, column_style
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, new_memory
 from solistats.engine.solvers.common.key_set import key_count
@@ -26,10 +26,10 @@ _WIN = 200  # what one is worth in a race, as a cost
 
 # For the solver's styles and one more. benchmarks/tune_weights.py tunes these.
 _FAIR_COSTS = {
-    "one suit": Costs(1, 11, 0, 0, 79, 12, 7, 3, 0, 0, 18, 19, 0, 0, 0, 0, 1, 32, 0, 264),
-    "whole suits": Costs(6, 13, 0, 44, 79, 11, 10, 4, 0, 0, 2, 20, 0, 0, 0, 0, 4, 23, 0, 269),
-    "large runs": Costs(7, 14, 1, 8, 32, 1, 1, 0, 0, 0, 6, 71, 6, 5, 2, 14, 4, 4, 5, 50),
-    "large singles": Costs(9, 21, 3, 1, 4, 0, 1, 1, 10, 2, 115, 12, 38, 16, 10, 22, 5, 27, 20, 54),
+    "one suit": ColumnWeights(1, 11, 0, 0, 79, 12, 7, 3, 0, 0, 18, 19, 0, 0, 0, 0, 1, 32, 0, 264),
+    "whole suits": ColumnWeights(6, 13, 0, 44, 79, 11, 10, 4, 0, 0, 2, 20, 0, 0, 0, 0, 4, 23, 0, 269),
+    "large runs": ColumnWeights(7, 14, 1, 8, 32, 1, 1, 0, 0, 0, 6, 71, 6, 5, 2, 14, 4, 4, 5, 50),
+    "large singles": ColumnWeights(9, 21, 3, 1, 4, 0, 1, 1, 10, 2, 115, 12, 38, 16, 10, 22, 5, 27, 20, 54),
 }
 
 

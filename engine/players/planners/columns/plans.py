@@ -9,7 +9,7 @@ from solistats.engine.referee.moves import DRAW, Line, append
 from solistats.engine.referee.position import Position
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.chance import roll
-from solistats.engine.solvers.columns.costs import Costs
+from solistats.engine.solvers.columns.costs import ColumnWeights
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, empty_search
 from solistats.engine.solvers.columns.search import MOST_COUNTERS, Search, run_search, weigh
@@ -18,7 +18,7 @@ from solistats.engine.solvers.columns.state import STATE, State, next_deal_is_kn
 from solistats.engine.solvers.common.key_set import key_count
 
 MANNER = record_type(
-    costs=(np.int64, len(Costs._fields)),
+    costs=(np.int64, len(ColumnWeights._fields)),
     nodes=np.int64,  # for a look
     stuck_nodes=np.int64,  # for another, if that finds no plan
     noise=np.int64,

@@ -27,7 +27,7 @@ from solistats.engine.referee.unseen import hide_unseen
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.chance import roll
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.freecell.search import Sprint, suits_a_sprint
+from solistats.engine.solvers.freecell.search import QuickSearch, suits_quick_search
 from solistats.engine.solvers.one_pack.lines.tidy import write_line
 from solistats.engine.solvers.one_pack.search.best_first import advance
 from solistats.engine.solvers.one_pack.search.memory import Memory, new_memory, search_in
@@ -155,7 +155,7 @@ class Kit(NamedTuple):
     noise: int = 0
     seed: int = 0
     is_open: bool = False  # every card can be seen, once the stock has been looked through
-    sprint: Sprint | None = None  # which goes first
+    quick_search: QuickSearch | None = None  # which goes first
 
     def play(self, game: Moment) -> Attempt:
         return one_attempt(self.play_all, game.box)
@@ -164,8 +164,8 @@ class Kit(NamedTuple):
         planned = partial(_play, *self[:6])
         if self.is_open:
             _play_openly(self.memory, games, attempts, patience)
-        elif self.sprint:
-            self.sprint.before(planned, games, attempts, patience)
+        elif self.quick_search:
+            self.quick_search.play_first(planned, games, attempts, patience)
         else:
             planned(games, attempts, patience)
 
@@ -193,4 +193,4 @@ def best_kit(rules: Rules) -> Kit:
         return kit._replace(
             memory=new_memory(_SHALLOW_WIN if rules.draw == 1 else _DEEP_WIN, True), is_open=True
         )
-    return kit._replace(sprint=Sprint()) if suits_a_sprint(rules) else kit
+    return kit._replace(quick_search=QuickSearch()) if suits_quick_search(rules) else kit
