@@ -177,7 +177,7 @@ def random_keys(rng):
 
 
 def any_rules(rng, wanted=lambda rules: True):
-    """Random rules over every key, such as those that a searcher `serves`."""
+    """Random rules over every key, of those that are `wanted`."""
     while True:
         with suppress(InputError):
             if wanted(rules := find_variant(random_keys(rng))):

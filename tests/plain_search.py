@@ -1,6 +1,6 @@
 """The plain search, for any rules: best-first over the referee's own moves, with nothing pruned.
 
-It is slow, and too simple to be wrong, so the tests check the fast searchers against it.
+It is slow, and too simple to be wrong, so the tests check the fast solvers against it.
 """
 
 import numpy as np
@@ -16,11 +16,12 @@ from solistats.engine.referee.position_keys import KEY, MOST_WORDS, key_words, w
 from solistats.engine.solvers.common.key_set import (
     FULL,
     KeySet,
-    add_key,
     clear_keys,
     key_count,
-    new_key_set,
+    key_set_sizes,
+    number_for,
 )
+from solistats.engine.solvers.common.memory import allocate
 from solistats.engine.solvers.solver import Found
 
 _NODE = record_type(parent=np.int32, move=MOVE, depth=np.int32, next=np.int32)  # the next in its queue
@@ -71,9 +72,10 @@ def _visit(
 ) -> None:
     key, depth = scratch(KEY), 0 if parent == _NO_NODE else nodes[parent].depth + 1
     write_key(position, key)
-    index = FULL if depth > LONGEST_LINE else add_key(known, key.words)
+    new = key_count(known)
+    index = FULL if depth > LONGEST_LINE else number_for(known, key.words)
     frontier.is_complete &= index != FULL
-    if index < 0:
+    if index != new:
         return
     node, cost = nodes[index], min(_COSTS - 1, 4 * _disorder(position) + depth // 2)
     node.parent, node.move, node.depth, node.next = parent, move, depth, frontier.queues[cost]
@@ -124,7 +126,7 @@ class Plain:
     def __init__(self, node_limit: int) -> None:
         self.node_limit = node_limit
         nodes, words = _sizes(node_limit)
-        self._known, self._nodes = new_key_set(nodes, words), np.empty(nodes, _NODE)
+        self._known, self._nodes = allocate(key_set_sizes(nodes, words)), np.empty(nodes, _NODE)
 
     def solve(self, game: Moment) -> Found:
         line = empty_line()

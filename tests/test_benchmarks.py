@@ -23,7 +23,7 @@ TINY = [
     "stepping.py",
     "table.py --games 2 --graded 1 --wins 1 --moves 5",
     "train_heuristic.py vegas-draw1 --rounds 1 --out networks.json",
-    "tune_search.py sprint --rounds 1 --deals 1",
+    "tune_search.py quick --rounds 1 --deals 1",
     "tune_weights.py golf --rounds 1 --deals 5",
 ]
 
