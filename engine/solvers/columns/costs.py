@@ -21,12 +21,12 @@ class ColumnWeights(NamedTuple):
     column: int = 0  # for each column that is not empty
     aside: int = 0  # for each card in a cell or the heel
     talon: int = 0  # for each card in the talon
-    step: int = 0  # in sixteenths, for each step made so far
     # For each card in the waste, under a limit on passes
     waste: int = 0
     waste_low: int = 0  # in quarters, for each rank that it is below a king
     waste_buries: int = 0  # in quarters, for each lower card of its suit beneath it
     # For the search
+    step: int = 0  # in sixteenths, for each step made so far
     similar: int = 0  # times the square root of how many positions with the same outline have been met
     tried_since_deal: int = 0  # times the square root of how many were tried since the same deal of cards
     wait: int = 0  # added to a position's cost before its unusual steps are tried
