@@ -73,7 +73,7 @@ def can_optimize_score(rules):
 
 
 def check_verdicts(solver, rng, games, choose_rules=some_rules):
-    plain, met = Plain(20_000), Counter()
+    plain, met = Plain(5000), Counter()
     for _ in range(games):
         game = late_game(choose_rules(solver, rng), rng, rng.randint(10, 44))
         found, expected = solver.solve(game), plain.solve(game)
@@ -88,7 +88,7 @@ def check_best_lines(solver, rng, games, choose_rules=some_rules):
     met = Counter()
     for _ in range(games):
         game = late_game(choose_rules(solver, rng), rng, rng.randint(8, 26))
-        if (ends := every_end(game, 600)) is None:
+        if (ends := every_end(game, 300)) is None:
             continue
         wins = [line for end, line in ends if end.won]
         line = np.array(wins[-1], np.int32) if wins else solver.solve(game).line

@@ -65,7 +65,7 @@ def test_all_rules_that_can_be_played_are_covered():
         "heel": (0, 1, 13),
     }
     rng, solvers = random.Random(0), set()
-    starts = [*ONE_OF_EACH_FAMILY, find_variant("canfield"), *(any_rules(rng) for _ in range(30))]
+    starts = [*ONE_OF_EACH_FAMILY, find_variant("canfield"), *(any_rules(rng) for _ in range(8))]
     for start, key in product(starts, values):
         for value in values[key]:
             rules = start

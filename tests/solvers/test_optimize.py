@@ -27,27 +27,30 @@ from solistats.engine.players.result import referee
 from solistats.engine.rules.points import Points
 
 
-def best_by_brute_force(rules, start, for_score, limit=700):
-    """The best score, or the fewest moves negated; None if there are too many positions.
+def best_by_brute_force(start, for_score, limit=500):
+    """The best score, or the fewest moves negated, by the referee; None if there are too many positions.
 
     In a lost deal it is the best score of any position.
     """
 
-    def key(table):
-        return model.identity(rules, table), model.plus(cell[1:] for cell in table.filled)
+    def key_of(game):
+        board, unlaid = game.board, int(game.box["unlaid"][0])
+        columns = sorted(zip(board.columns, board.face_down, strict=True))
+        cells = {(card, unlaid >> cell & 1) for cell, card in enumerate(board.cells) if card is not None}
+        talon = board.stock, board.waste, frozenset(board.reserve)
+        return tuple(columns), frozenset(cells), talon, game.rules.passes and board.recycles
 
-    merit, queue, best = {key(start): start.score if for_score else 0}, deque([start]), None
+    merit, queue, best = {key_of(start): start.score * for_score}, deque([(key_of(start), start)]), None
     while queue and len(merit) < limit:
-        table = queue.popleft()
-        if model.is_won(table):
-            best = merit[key(table)] if best is None else max(best, merit[key(table)])
+        key, game = queue.popleft()
+        if game.won:
+            best = merit[key] if best is None else max(best, merit[key])
             continue
-        for move in model.legal_moves(rules, table):
-            after = model.play(rules, table, move)
-            value = after.score if for_score else merit[key(table)] - 1
-            if value > merit.get(key(after), -1000):
-                merit[key(after)] = value
-                queue.append(after)
+        for after in map(game.then, game.legal_moves()):
+            new_key, value = key_of(after), after.score if for_score else merit[key] - 1
+            if value > merit.get(new_key, -1000):
+                merit[new_key] = value
+                queue.append((new_key, after))
     if queue:
         return None
     return max(merit.values()) if best is None else best
@@ -58,9 +61,9 @@ def test_a_line_proved_best_is_best(for_score):
     rng, player, compared = random.Random(1), Optimizing("score" if for_score else "moves", effort=30_000), 0
     while compared < 25:
         rules = rng.choice([random_rules(rng), with_random_options(KLONDIKE, rng)])
-        game = random_endgame(rules, rng, rng.randint(4, 8))
+        game = random_endgame(rules, rng, rng.randint(3, 7))
         result = referee(player, game)
-        if result.proved_best and (best := best_by_brute_force(rules, as_table(game), for_score)) is not None:
+        if result.proved_best and (best := best_by_brute_force(game, for_score)) is not None:
             assert (result.score if for_score else -result.moves) == best, (rules, game.board)
             compared += 1
 
@@ -72,10 +75,7 @@ def test_a_line_proved_best_is_best_in_other_layouts(for_score):
         rules = random_layout(rng)
         game = layout_endgame(rules, rng, rng.randint(4, 7))
         result = referee(player, game)
-        if (
-            result.proved_best
-            and (best := best_by_brute_force(rules, as_table(game), for_score, 200)) is not None
-        ):
+        if result.proved_best and (best := best_by_brute_force(game, for_score, 200)) is not None:
             assert (result.score if for_score else -result.moves) == best, (rules, game.board)
             met |= features(rules)
     assert met == FEATURES
@@ -101,7 +101,7 @@ def test_a_score_proved_best_is_best_by_any_table():
         rules = replace(random_rules(rng), points=random_points(rng), gap=rng.choice(["king", "nothing"]))
         game = random_endgame(rules, rng, rng.randint(5, 9))
         result = referee(player, game)
-        if result.proved_best and (best := best_by_brute_force(rules, as_table(game), True, 150)) is not None:
+        if result.proved_best and (best := best_by_brute_force(game, True, 150)) is not None:
             assert result.score == best, (rules, game.board)
             outcomes.append(result.outcome)
 

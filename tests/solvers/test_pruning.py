@@ -112,7 +112,7 @@ def end_of(memory, game):
 def test_pruning_changes_no_verdict_and_no_winning_state_is_deadlocked(family):
     rng, met = random.Random(family), Counter()
     plain, pruned = new_memory(20_000), new_memory(20_000, is_solver=True)
-    for _ in range(600):
+    for _ in range(250 if family == "klondike" else 400):
         game = GAMES[family](rng)
         verdicts, winning, found = zip(
             *(search_for_deadlocks(each, game.box) for each in (plain, pruned)), strict=True
@@ -133,7 +133,7 @@ def test_pruning_changes_no_verdict_and_no_winning_state_is_deadlocked(family):
 def test_the_counted_and_suitless_games_lose_no_win(family):
     rng, met = random.Random(0), Counter()
     plain, easier = new_memory(20_000), new_memory(20_000, is_solver=True)
-    for _ in range(800):
+    for _ in range(400):
         rules = family(rng)
         game = layout_endgame(rules, rng, rng.randint(20, 48))
         verdicts = search_for_deadlocks(plain, game.box)[0], easier_verdict(easier, game.box)

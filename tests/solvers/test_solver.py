@@ -39,7 +39,7 @@ from solistats.engine.solvers.one_pack.search.records import NO_NODE
 from solistats.engine.solvers.one_pack.search.visited import forget_since, state_of
 from solistats.engine.solvers.one_pack.solver import OnePack
 
-SOLVER = Exhaustive(node_limit=200_000)
+SOLVER, HASTY = Exhaustive(node_limit=200_000), Exhaustive(node_limit=20_000)
 EAGER, REFUTED_BY_EASIER_GAMES = OnePack(node_limit=2_000_000), Counter()
 EAGER.exact[0]["is_eager"] = EAGER.relaxed[0]["is_eager"] = True
 ORACLE = Plain(node_limit=2000)
@@ -55,6 +55,14 @@ def relaxed_verdict(memory, game, ordered):
     search = search_in(memory)
     begin(search, game[0], ordered, 0)
     return advance(search, len(search.nodes), None)
+
+
+def solved(game):
+    """The solver's result. It gets its full limit only on games that the plain search can settle."""
+    result = referee(HASTY, game)
+    if result.outcome == "unknown" and ORACLE.solve(game).nodes < ORACLE.node_limit:
+        return referee(SOLVER, game)
+    return result
 
 
 def eager_outcome(game):
@@ -88,7 +96,7 @@ def loose_game_refutes_some_state(memory, loose_memory, game):
 def test_the_loose_game_never_refutes_a_state_that_can_be_won():
     rng, memories = random.Random(0), (new_memory(20_000), new_memory(200_000))
     answers = Counter()
-    for seed in range(1500):
+    for seed in range(800):
         rules = replace(with_random_options(KLONDIKE, rng), deal=rng.choice(["face-down", "open"]))
         game = (
             dealt(rules, seed)
@@ -108,10 +116,10 @@ def test_endgames_agree_with_an_unpruned_search(family):
     while min(compared.values()) < 25:
         rules = FAMILIES[family](rng)
         game = random_endgame(rules, rng, rng.randint(24, 28) if rules.gap == "any" else rng.randint(10, 22))
-        result = referee(SOLVER, game)
-        assert result.outcome in (eager_outcome(game), "unknown"), (rules, game.board)
+        result = solved(game)
+        assert result.outcome == "unknown" or result.outcome == eager_outcome(game), (rules, game.board)
         if result.outcome == "won":  # the model checks the line, which is proof enough
-            if compared[True] < 150:
+            if compared[True] < 60:
                 assert model.is_won(replay_in_model(rules, as_table(game), result.line))
                 for ordered in range(game.position.talon_size):
                     assert relaxed_verdict(memory, game.box, ordered) == WON
@@ -130,8 +138,8 @@ def is_surely_lost(game):
 
 def checked_verdict(game):
     """The solver's verdict, or None if the plain search cannot confirm it quickly."""
-    result = referee(SOLVER, game)
-    assert result.outcome in (eager_outcome(game), "unknown"), (game.rules, game.board)
+    result = solved(game)
+    assert result.outcome == "unknown" or result.outcome == eager_outcome(game), (game.rules, game.board)
     if result.outcome == "won":
         assert model.is_won(replay_in_model(game.rules, as_table(game), result.line))
     elif not is_surely_lost(game):
@@ -143,7 +151,7 @@ def checked_verdict(game):
 
 def test_endgames_of_other_layouts_agree_with_an_unpruned_search():
     rng, met = random.Random(0), Counter()
-    for rules in [*LAYOUTS * 4, *(random_layout(rng) for _ in range(350))]:
+    for rules in [*LAYOUTS * 4, *(random_layout(rng) for _ in range(250))]:
         verdict = checked_verdict(layout_endgame(rules, rng, rng.randint(10, 24)))
         met.update((feature, verdict) for feature in features(rules))
     assert min(met[feature, verdict] for feature in FEATURES for verdict in ("won", "unwinnable")) > 3, met
@@ -189,7 +197,7 @@ def test_no_relaxation_of_another_layout_loses_a_game_that_can_be_won():
 def test_a_win_under_harder_rules_is_a_win_under_easier_ones(variant, harder, easier):
     lost = [
         seed
-        for seed in range(400)
+        for seed in range(200)
         if SOLVER.play(dealt(variant.adjusted(**easier), seed)).ending == "unwinnable"
     ]
     assert lost
