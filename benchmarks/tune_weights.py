@@ -17,7 +17,7 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
-from solistats.engine.solvers.columns.costs import Costs
+from solistats.engine.solvers.columns.costs import ColumnWeights
 
 KLONDIKE, WHITEHEAD = find_variant("klondike"), find_variant("whitehead")
 SHARES = {
@@ -59,7 +59,7 @@ def planner_to_tune(rules: Rules) -> tuple[Planner, tuple[str, ...]]:
         return OnePackPlanner(rules, uses_network=False), Counts._fields
     planner = ColumnPlanner(rules)
     planner.nodes = HURRIED_NODES
-    return planner, Costs._fields
+    return planner, ColumnWeights._fields
 
 
 @click.command(help=__doc__)

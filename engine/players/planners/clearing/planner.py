@@ -4,6 +4,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box, record_type
 from solistats.engine.compiled.intrinsics import as_named, count, scratch
+from solistats.engine.families import solver_class
 from solistats.engine.players.planners.clearing.plans import (
     MOST_NODES,
     SEARCH,
@@ -23,8 +24,7 @@ from solistats.engine.referee.position import Position
 from solistats.engine.rules.cards import KING, PACK
 from solistats.engine.rules.chance import roll
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.choosing import searcher_for
-from solistats.engine.solvers.solver import Searcher
+from solistats.engine.solvers.solver import Solver
 
 _MOST_PLANS = 4  # in a race
 _ALL_CARDS = 0.3  # in a race, the points for the share of the cards that are cleared, besides 1 for a win
@@ -163,7 +163,7 @@ class ClearingPlanner(Planner):
         self.worlds_a_sample = tuned["worlds_a_sample"]
         self._unit_of_noise = int(np.abs(self.weights).sum())
         self._lines = np.empty(_MOST_PLANS, LINE)
-        self._solvers: dict[int, Searcher] = {}  # by node limit
+        self._solvers: dict[int, Solver] = {}  # by node limit
 
     def play(self, game: Moment) -> Attempt:
         settings, nodes = self._settings(), _QUICK_SOLVE if self.rules.has_stock else _FULL_SOLVE
@@ -221,7 +221,7 @@ class ClearingPlanner(Planner):
     def _winning_line(self, view: Moment, nodes: int) -> np.ndarray:
         """The solver's win, or an empty line if it finds none within so many nodes."""
         if nodes not in self._solvers:
-            self._solvers[nodes] = searcher_for(self.rules)(nodes)
+            self._solvers[nodes] = solver_class(self.rules)(nodes)
         line, is_unwinnable, searched = self._solvers[nodes].solve(view)
         self.states_searched += searched
         return line if not is_unwinnable and view.after(line).won else line[:0]

@@ -14,7 +14,7 @@ from solistats.engine.referee.moves import DRAW, LINE, Line
 from solistats.engine.referee.position import Position, is_won
 from solistats.engine.referee.unseen import hide_unseen
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.columns.costs import Costs
+from solistats.engine.solvers.columns.costs import ColumnWeights
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, new_memory
 from solistats.engine.solvers.common.key_set import key_count
@@ -86,8 +86,8 @@ class ColumnPlanner(Planner):
 
     def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
         super().__init__(rules, noise_seed)
-        costs = dict.fromkeys(Costs._fields, 0) | tuned_for("columns/weights.toml", rules)["weights"]
-        self.weights, self._memory = np.array(Costs(**costs)), new_memory(_RETRY * _RACE_NODES)
+        costs = tuned_for("columns/weights.toml", rules)["weights"]
+        self.weights, self._memory = np.array(ColumnWeights(**costs)), new_memory(_RETRY * _RACE_NODES)
 
     def play(self, game: Moment) -> Attempt:
         line, seed = empty_line(), self.noise_seed

@@ -24,7 +24,7 @@ from solistats.engine.referee.position import Position
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.chance import roll
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.freecell.search import Sprint, suits_a_sprint
+from solistats.engine.solvers.freecell.search import QuickSearch, suits_quick_search
 from solistats.engine.solvers.one_pack.lines.tidy import write_line
 from solistats.engine.solvers.one_pack.search.best_first import advance
 from solistats.engine.solvers.one_pack.search.memory import Memory, new_memory, search_in
@@ -190,7 +190,7 @@ class OnePackPlanner(Planner):
         self._network, self.worlds_a_sample = new_network(self._tuned), self._tuned["worlds_a_sample"]
         self.weights = self._network["direct"][0, :WEIGHTS]
         self._sees_all = rules.deal == "open" and rules.has_stock and has_plentiful_passes(rules)
-        self._sprint = Sprint() if suits_a_sprint(rules) else None
+        self._quick_search = QuickSearch() if suits_quick_search(rules) else None
 
     def play(self, game: Moment) -> Attempt:
         return one_attempt(self.play_all, game.box)
@@ -200,8 +200,8 @@ class OnePackPlanner(Planner):
         by_plans = partial(_play, self._memory, self._network, self._tuned["plan_nodes"], *noise)
         if self._sees_all:
             _play_openly(self._memory, games, attempts, patience)
-        elif self._sprint:
-            self._sprint.before(by_plans, games, attempts, patience)
+        elif self._quick_search:
+            self._quick_search.play_first(by_plans, games, attempts, patience)
         else:
             by_plans(games, attempts, patience)
 
