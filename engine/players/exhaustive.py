@@ -10,7 +10,6 @@ from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.common.memory import enough_memory
-from solistats.engine.solvers.one_pack.solver import OnePack
 from solistats.engine.solvers.solver import Solver
 
 _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the system
@@ -44,7 +43,8 @@ class Exhaustive(Player):
         return Attempt(line, "unwinnable" if is_unwinnable else "unknown", nodes)
 
     def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        if not isinstance(solver := self.solver(rules), OnePack):
+        solver = self.solver(rules)
+        if not hasattr(solver, "solve_all"):  # which solves a whole round in one compiled call
             return super().play_all(rules, games, attempts, patience)
         attempts["nodes"] = 0
         solver.solve_all(rules, games, attempts, patience)

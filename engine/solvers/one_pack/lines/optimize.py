@@ -31,7 +31,7 @@ from solistats.engine.solvers.one_pack.lines.next_steps import (
     list_choices,
     packed,
 )
-from solistats.engine.solvers.one_pack.search.frontier import crowd_of
+from solistats.engine.solvers.one_pack.search.frontier import counter_of
 from solistats.engine.solvers.one_pack.search.layout import lay_out
 from solistats.engine.solvers.one_pack.search.memory import Memory, bytes_for, new_memory, search_in
 from solistats.engine.solvers.one_pack.search.records import Search
@@ -169,7 +169,7 @@ def _beam(search: Search, ways: np.ndarray, listing: Listing, width: int, effort
             place = pop(layer.queue, choices)
             if place == NO_NODE:
                 break
-            counter = crowd_of(search, state_of(choices[place])) % _COUNTERS
+            counter = counter_of(search, state_of(choices[place])) % _COUNTERS
             if 8 * layer.similar[counter] < width + 16:
                 layer.similar[counter] += _admit(search, ways, listing, choices[place]) != NO_NODE
 

@@ -14,7 +14,7 @@ from solistats.engine.solvers.one_pack.moves.stock import reach_from
 from solistats.engine.solvers.one_pack.moves.suitless_moves import expand_suitless
 from solistats.engine.solvers.one_pack.moves.twin_moves import expand_twins, free_classes
 from solistats.engine.solvers.one_pack.search.deadlock import DEADLOCKED, can_deadlock, rounds_to_clear
-from solistats.engine.solvers.one_pack.search.frontier import TRIED_LOOSE, crowd_of
+from solistats.engine.solvers.one_pack.search.frontier import TRIED_LOOSE, counter_of
 from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops, lay_out, lifted
 from solistats.engine.solvers.one_pack.search.records import Search
 from solistats.engine.solvers.one_pack.search.state import (
@@ -91,9 +91,9 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
 @inlined
 def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
     """Whether the loose game refutes a state. That game is searched only once many similar states are met."""
-    crowd = crowd_of(search, state)
-    if _WORTH_ASKING * (not search.layout.is_eager) <= search.crowds[crowd] < TRIED_LOOSE:
-        search.crowds[crowd] |= TRIED_LOOSE
+    counter = counter_of(search, state)
+    if _WORTH_ASKING * (not search.layout.is_eager) <= search.counters[counter] < TRIED_LOOSE:
+        search.counters[counter] |= TRIED_LOOSE
         ask_loosely(search, loose, state)
     return is_known_lost(loose, state)
 

@@ -1,15 +1,14 @@
 """The costs that order a search: the cheapest state is searched first. They never change a verdict.
 
-costs.toml holds a set of them for each *style* of game.
+common/weights.toml holds a set of them for each *style* of game.
 """
 
-import tomllib
-from pathlib import Path
 from typing import NamedTuple
 
 from solistats.engine.compiled import Record, helper
 from solistats.engine.referee.rulebook import ANY_SUIT, OTHER_SUIT, SAME_SUIT, builds_by_colour
 from solistats.engine.rules.cards import KINGS
+from solistats.engine.solvers.common.weights import read_weights
 
 
 class StateCosts(NamedTuple):
@@ -39,8 +38,7 @@ class StateCosts(NamedTuple):
     round_to_clear: int = 0  # for each round that the test for deadlocks took on the state before
 
 
-_TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-STYLES = {name: StateCosts(**costs) for name, costs in _TABLES.items()}
+STYLES = {name: StateCosts(**costs) for name, costs in read_weights("one_pack").items()}
 TWIN_COSTS, RUNS_IN_SUIT_COSTS = STYLES["twins"], STYLES["runs in suit"]
 RUNS_IN_OTHER_SUITS_COSTS = STYLES["runs in other suits"]
 

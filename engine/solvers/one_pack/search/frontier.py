@@ -20,7 +20,7 @@ from solistats.engine.solvers.one_pack.search.costs import (
     StateCosts,
 )
 from solistats.engine.solvers.one_pack.search.layout import Layout
-from solistats.engine.solvers.one_pack.search.records import MOST_CROWDS, Search
+from solistats.engine.solvers.one_pack.search.records import SIMILAR_COUNTERS, Search
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     base_cards,
@@ -42,18 +42,18 @@ def scrambled(bits: int) -> int:
 
 
 @inlined
-def crowd_of(search: Search, state: State) -> int:
+def counter_of(search: Search, state: State) -> int:
     """Which counter counts the states similar to this one. Unlike states may share one by chance."""
-    crowd = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
-    return crowd >> 16 & min(search.tally.slots, MOST_CROWDS) - 1
+    counter = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
+    return counter >> 16 & min(search.tally.slots, SIMILAR_COUNTERS) - 1
 
 
 @inlined
-def join_crowd(search: Search, state: State) -> int:
+def count_similar(search: Search, state: State) -> int:
     """Count a state among those similar to it, and return the binary logarithm of their number."""
-    crowd = crowd_of(search, state)
-    search.crowds[crowd] += 1
-    return highest(search.crowds[crowd] & ~TRIED_LOOSE)
+    counter = counter_of(search, state)
+    search.counters[counter] += 1
+    return highest(search.counters[counter] & ~TRIED_LOOSE)
 
 
 @inlined
@@ -126,7 +126,7 @@ def _ranks_short(cards: Cards) -> int:
 @inlined
 def enqueue(search: Search, index: int, state: State, reach: Reach) -> None:
     layout = search.layout
-    doublings = join_crowd(search, state)
+    doublings = count_similar(search, state)
     if layout.twin_search:
         priority = _basic_cost(TWIN_COSTS, layout, state, reach, doublings)
     elif layout.style == RUNS_IN_SUIT:

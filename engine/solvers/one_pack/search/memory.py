@@ -7,7 +7,13 @@ import numpy as np
 from solistats.engine.compiled import Box, helper, inlined, new_box
 from solistats.engine.solvers.one_pack.search.costs import STYLES
 from solistats.engine.solvers.one_pack.search.layout import LAYOUT
-from solistats.engine.solvers.one_pack.search.records import FEWEST_SLOTS, MOST_CROWDS, NODE, TALLY, Search
+from solistats.engine.solvers.one_pack.search.records import (
+    FEWEST_SLOTS,
+    NODE,
+    SIMILAR_COUNTERS,
+    TALLY,
+    Search,
+)
 
 
 @helper
@@ -37,8 +43,8 @@ Memory: TypeAlias = tuple[Box, Box, np.ndarray, np.ndarray, np.ndarray]  # a Sea
 
 @inlined
 def search_in(memory: Memory) -> Search:
-    layout, tally, nodes, slots, crowds = memory
-    return Search(layout[0], tally[0], nodes, slots, crowds)
+    layout, tally, nodes, slots, counters = memory
+    return Search(layout[0], tally[0], nodes, slots, counters)
 
 
 def new_memory(nodes: int, is_solver: bool = False) -> Memory:
@@ -49,5 +55,5 @@ def new_memory(nodes: int, is_solver: bool = False) -> Memory:
         new_box(TALLY),
         np.empty(nodes, NODE),
         np.empty(slots_for(nodes), np.int64),
-        np.empty(MOST_CROWDS, np.int32),
+        np.empty(SIMILAR_COUNTERS, np.int32),
     )

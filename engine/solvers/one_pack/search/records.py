@@ -18,7 +18,7 @@ NODE = record_type(
     next=np.int32,  # in the queue
 )
 
-MOST_CROWDS = 1 << 19
+SIMILAR_COUNTERS = 1 << 19
 MOST_WAITING = 32
 FEWEST_SLOTS = 1 << 11
 
@@ -44,4 +44,4 @@ class Search(NamedTuple):
     tally: Record
     nodes: np.ndarray
     slots: np.ndarray  # the hash table
-    crowds: np.ndarray  # counts of similar states: those with the same unmoved column cards and foundations
+    counters: np.ndarray  # counts of similar states: those with the same unmoved column cards and foundations

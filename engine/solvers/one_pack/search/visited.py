@@ -9,13 +9,13 @@ A slot of the hash table is 0, or holds part of a state's hash and its first nod
 from solistats.engine.compiled import Record, helper, inlined
 from solistats.engine.compiled.intrinsics import count, prefetch
 from solistats.engine.solvers.one_pack.moves.stock import FIRST_VISIT, ONE_RECYCLE, Reach, recycles_in
-from solistats.engine.solvers.one_pack.search.frontier import crowd_of, enqueue, join_crowd, scrambled
+from solistats.engine.solvers.one_pack.search.frontier import count_similar, counter_of, enqueue, scrambled
 from solistats.engine.solvers.one_pack.search.memory import grown, is_crowded
 from solistats.engine.solvers.one_pack.search.records import (
     FEWEST_SLOTS,
-    MOST_CROWDS,
     MOST_WAITING,
     NO_NODE,
+    SIMILAR_COUNTERS,
     Search,
 )
 from solistats.engine.solvers.one_pack.search.state import State, home_cards
@@ -130,7 +130,7 @@ def forget_since(search: Search, first: int) -> None:
     for index in range(search.tally.nodes - 1, first - 1, -1):  # last first, so no probe sequence breaks
         state = state_of(search.nodes[index])
         search.slots[_slot_of(search, state)] = 0
-        search.crowds[crowd_of(search, state)] -= 1
+        search.counters[counter_of(search, state)] -= 1
     search.tally.nodes, search.tally.overflowed = first, False
 
 
@@ -167,11 +167,11 @@ def _resize(search: Search, size: int) -> None:
     search.tally.slots = size
     for slot in range(size):
         slots[slot] = 0
-    for crowd in range(min(size, MOST_CROWDS)):
-        search.crowds[crowd] = 0
+    for counter in range(min(size, SIMILAR_COUNTERS)):
+        search.counters[counter] = 0
     for index in range(search.tally.nodes):
         node = search.nodes[index]
-        join_crowd(search, state_of(node))
+        count_similar(search, state_of(node))
         if node.covered:
             hashed = _hash(state_of(node))
             slot = hashed & size - 1
