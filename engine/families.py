@@ -69,8 +69,12 @@ def family_of(rules: Rules) -> Family:
     return next(family for family in FAMILIES.values() if family.has(rules))
 
 
+@lru_cache(maxsize=16)
 def solver_class(rules: Rules) -> Any:
-    return _imported(f"solvers.{family_of(rules).solver}")
+    """The family's subclass of `Solver`. Rules that its arguments do not cover are refused."""
+    solver = _imported(f"solvers.{family_of(rules).solver}")
+    solver.check_rules(rules)
+    return solver
 
 
 def planner_class(rules: Rules) -> Any:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from solistats.engine.families import solver_class
 from solistats.engine.limits import DEFAULT_EFFORT
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.player import Player
@@ -9,17 +10,15 @@ from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import find_variant
-from solistats.engine.solvers.choosing import searcher_for
 
 AIMS = ("moves", "score")
 
-_WARM_UP_NODES = 200_000
+_WARM_UP_NODES = 20_000
 
 
 @dataclass
 class Optimizing(Exhaustive):
-    """`effort` is the positions that it may weigh, beyond those of the verdict."""
+    """`effort` is how many positions it may search for a better line, beyond those that the verdict took."""
 
     optimize: str | None = None
     effort: int = DEFAULT_EFFORT
@@ -27,7 +26,7 @@ class Optimizing(Exhaustive):
     play_all = Player.play_all
 
     def check_rules(self, rules: Rules) -> None:
-        searcher_for(rules).check_aim(rules, str(self.optimize))
+        solver_class(rules).check_aim(rules, str(self.optimize))
 
     def play(self, game: Moment) -> Attempt:
         self.check_rules(game.rules)
@@ -37,15 +36,14 @@ class Optimizing(Exhaustive):
             return first._replace(proved_best=False)
         if not is_won and self.optimize == "moves":
             return first
-        best = self.searcher(game.rules).improve(game, first.line, str(self.optimize), self.effort)
+        best = self.solver(game.rules).improve(game, first.line, str(self.optimize), self.effort)
         self.trim_memory(best.nodes)
         return Attempt(best.line, first.ending, first.nodes + best.nodes, proved_best=best.is_proved)
 
     def warm_up(self, rules: Rules) -> None:
-        rules = find_variant("vegas").adjusted(passes="unlimited") if rules.is_small else rules
         player = Optimizing(self.optimize, 1, node_limit=_WARM_UP_NODES)
-        for seed in (2, 3):  # at Vegas, one that is lost and one that is won
+        for seed in (2, 3):  # at Klondike, a lost deal and a won one, which need different kernels
             player.play(Moment.dealt(rules, seeded_deck(seed, rules)))
 
     def memory_needed(self, rules: Rules) -> int:
-        return max(super().memory_needed(rules), searcher_for(rules).memory_to_improve(self.effort))
+        return max(super().memory_needed(rules), solver_class(rules).memory_to_improve(self.effort))

@@ -1,24 +1,26 @@
-"""The order of the search: states that look near a win first, but not too many that look alike.
+"""The queue of states to search: those that look near a win first, but not too many that look alike.
 
 The order never changes a verdict, only how soon a win is found. States with the same unmoved column cards
-and foundations share a *crowd*. A crowd's *crowding* is the binary logarithm of its number of states.
+and foundations count as *similar*. Each doubling of their number makes the next one cost more.
 """
 
 from solistats.engine.compiled import helper, inlined
 from solistats.engine.compiled.intrinsics import as_named, count, highest, lowest
-from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, SAME_SUIT
+from solistats.engine.referee.rulebook import OPPOSITE_COLOUR
 from solistats.engine.rules.cards import ALL_CARDS, KING, Cards, rank_of, without_lowest
+from solistats.engine.solvers.common.bucket_queue import push
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.moves.stock import PLACES, Reach, recycles_in
 from solistats.engine.solvers.one_pack.search.costs import (
-    LINKED_COSTS,
-    SAME_SUIT_RUN_COSTS,
-    STYLES,
+    RUNS_IN_OTHER_SUITS,
+    RUNS_IN_OTHER_SUITS_COSTS,
+    RUNS_IN_SUIT,
+    RUNS_IN_SUIT_COSTS,
     TWIN_COSTS,
-    Costs,
+    StateCosts,
 )
 from solistats.engine.solvers.one_pack.search.layout import Layout
-from solistats.engine.solvers.one_pack.search.records import MOST_CROWDS, NO_NODE, PRIORITIES, Search
+from solistats.engine.solvers.one_pack.search.records import SIMILAR_COUNTERS, Search
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     base_cards,
@@ -30,8 +32,7 @@ from solistats.engine.solvers.one_pack.search.state import (
     unmoved_cards,
 )
 
-TRIED_LOOSE = 1 << 30  # a flag beside a crowd's count: the loose game has been searched from it
-_KINGS_AND_SUITS = list(STYLES).index("runs in suit, gaps for kings")
+TRIED_LOOSE = 1 << 30  # a flag in a counter: the loose game has been searched from one of its states
 
 
 @helper
@@ -41,22 +42,22 @@ def scrambled(bits: int) -> int:
 
 
 @inlined
-def crowd_of(search: Search, state: State) -> int:
-    """Crowds that hash alike share a number, and so a count."""
-    crowd = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
-    return crowd >> 16 & min(search.tally.slots, MOST_CROWDS) - 1
+def counter_of(search: Search, state: State) -> int:
+    """Which counter counts the states similar to this one. Unlike states may share one by chance."""
+    counter = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
+    return counter >> 16 & min(search.tally.slots, SIMILAR_COUNTERS) - 1
 
 
 @inlined
-def join_crowd(search: Search, state: State) -> int:
-    """Count a state into its crowd, and return the crowding."""
-    crowd = crowd_of(search, state)
-    search.crowds[crowd] += 1
-    return highest(search.crowds[crowd] & ~TRIED_LOOSE)
+def count_similar(search: Search, state: State) -> int:
+    """Count a state among those similar to it, and return the binary logarithm of their number."""
+    counter = counter_of(search, state)
+    search.counters[counter] += 1
+    return highest(search.counters[counter] & ~TRIED_LOOSE)
 
 
 @inlined
-def _priority(costs: Costs, layout: Layout, state: State, reach: Reach, crowding: int) -> int:
+def _basic_cost(costs: StateCosts, layout: Layout, state: State, reach: Reach, doublings: int) -> int:
     unmoved = unmoved_cards(state)
     return (
         costs.card_not_home * count(ALL_CARDS & ~home_cards(state))
@@ -68,25 +69,25 @@ def _priority(costs: Costs, layout: Layout, state: State, reach: Reach, crowding
         + costs.reserve_card_spent * count(layout.reserve & ~unmoved)
         + costs.talon_card_out_of_reach * (count(unmoved & layout.ordered) - count(reach & PLACES))
         + costs.recycle * recycles_in(reach)
-        + (costs.crowding + costs.crowding_squared * crowding) * crowding
+        + (costs.similar_states + costs.similar_states_squared * doublings) * doublings
     )
 
 
 @inlined
-def _priority_in_style(layout: Layout, state: State, reach: Reach, crowding: int, rounds: int) -> int:
-    costs, rules = as_named(Costs, layout.costs[layout.style]), layout.rules
+def _detailed_cost(layout: Layout, state: State, reach: Reach, doublings: int, rounds: int) -> int:
+    costs, rules = as_named(StateCosts, layout.costs[layout.style]), layout.rules
     unmoved, home, bases = unmoved_cards(state), home_cards(state), base_cards(state)
     in_cells, in_use = count(celled_cards(state)), count(unmoved & layout.bottoms | bases)
     over_next, wanted = 0, next_home(home) & layout.dealt & unmoved
     while wanted:
         over_next += count(unmoved & layout.dealt_over[lowest(wanted)])
         wanted = without_lowest(wanted)
-    if rules.build == OPPOSITE_COLOUR:  # the commonest, and a constant is far quicker
+    if rules.build == OPPOSITE_COLOUR:  # the commonest rule, and the code is far quicker with a constant
         on_dealt, on_blockers = _built_on(layout, state, OPPOSITE_COLOUR)
     else:
         on_dealt, on_blockers = _built_on(layout, state, rules.build)
     total = (
-        _priority(costs, layout, state, reach, crowding)
+        _basic_cost(costs, layout, state, reach, doublings)
         + costs.cell_in_use * in_cells
         + costs.card_built_on_dealt * on_dealt
         + costs.card_built_on_blocker * on_blockers
@@ -98,7 +99,7 @@ def _priority_in_style(layout: Layout, state: State, reach: Reach, crowding: int
         + costs.round_to_clear * rounds
         + layout.pull * count(unmoved ^ layout.guide[count(unmoved)])
     )
-    return max(0, total // 3 + 50)  # finer costs than the classic ones, and some are below 0
+    return max(0, total // 3 + 50)  # these costs are in thirds, and the total may be below 0
 
 
 @inlined
@@ -114,6 +115,7 @@ def _built_on(layout: Layout, state: State, kinships: int) -> tuple[int, int]:
 
 @helper
 def _ranks_short(cards: Cards) -> int:
+    """How far these cards' ranks are below a king's, in all."""
     short = 0
     while cards:
         short += KING - rank_of(lowest(cards))
@@ -124,41 +126,13 @@ def _ranks_short(cards: Cards) -> int:
 @inlined
 def enqueue(search: Search, index: int, state: State, reach: Reach) -> None:
     layout = search.layout
-    crowding = join_crowd(search, state)
+    doublings = count_similar(search, state)
     if layout.twin_search:
-        priority = _priority(TWIN_COSTS, layout, state, reach, crowding)
-    elif not layout.rules.is_classic or (layout.is_solver and layout.style == _KINGS_AND_SUITS):
-        priority = _priority_in_style(layout, state, reach, crowding, search.tally.rounds)
-    elif layout.rules.unit == SAME_SUIT:
-        priority = _priority(SAME_SUIT_RUN_COSTS, layout, state, reach, crowding)
+        priority = _basic_cost(TWIN_COSTS, layout, state, reach, doublings)
+    elif layout.style == RUNS_IN_SUIT:
+        priority = _basic_cost(RUNS_IN_SUIT_COSTS, layout, state, reach, doublings)
+    elif layout.style == RUNS_IN_OTHER_SUITS:
+        priority = _basic_cost(RUNS_IN_OTHER_SUITS_COSTS, layout, state, reach, doublings)
     else:
-        priority = _priority(LINKED_COSTS, layout, state, reach, crowding)
-    push(search, index, priority)
-
-
-@inlined
-def push(search: Search, index: int, priority: int) -> None:
-    tally, priority = search.tally, min(priority, PRIORITIES - 1)
-    search.nodes[index].next = tally.buckets[priority]
-    tally.buckets[priority] = index
-    tally.first_priority = min(tally.first_priority, priority)
-
-
-@inlined
-def dequeue(search: Search) -> int:
-    tally = search.tally
-    while tally.first_priority < PRIORITIES:
-        index = tally.buckets[tally.first_priority]
-        if index != NO_NODE:
-            tally.buckets[tally.first_priority] = search.nodes[index].next
-            return index
-        tally.first_priority += 1
-    return NO_NODE
-
-
-@helper
-def clear_frontier(search: Search) -> None:
-    buckets = search.tally.buckets
-    for priority in range(PRIORITIES):
-        buckets[priority] = NO_NODE
-    search.tally.first_priority = PRIORITIES
+        priority = _detailed_cost(layout, state, reach, doublings, search.tally.rounds)
+    push(search.tally.queue, search.nodes, index, priority)
