@@ -12,13 +12,13 @@ from solistats.engine.limits import DEFAULT_NODE_LIMIT
 if TYPE_CHECKING:
     from solistats.engine.api.answers import Advice, Replay
     from solistats.engine.api.listings import list_players
-    from solistats.engine.api.log_checking import check_log
     from solistats.engine.api.one_deal import deal, hint, replay, solve
     from solistats.engine.api.simulating import simulate
-    from solistats.engine.api.training_positions import positions_along
-    from solistats.engine.api.verifying import Verification, verify
     from solistats.engine.judging.checking import Judgement, check
     from solistats.engine.judging.choices import Choice
+    from solistats.engine.judging.stored.log_checking import check_log
+    from solistats.engine.judging.stored.training_positions import positions_along
+    from solistats.engine.judging.stored.verifying import Verification, verify
     from solistats.engine.positions.game import Game, View
     from solistats.engine.positions.pieces import Card, Move
     from solistats.engine.rules.rules import Rules
@@ -37,13 +37,13 @@ _HOMES = {
     "judging.checking": ("Judgement", "check"),
     "judging.choices": ("Choice",),
     "api.listings": ("list_players",),
-    "api.log_checking": ("check_log",),
+    "judging.stored.log_checking": ("check_log",),
     "api.one_deal": ("deal", "hint", "replay", "solve"),
     "table.play_along": ("PlayAlong",),
     "api.simulating": ("simulate",),
-    "api.training_positions": ("positions_along",),
+    "judging.stored.training_positions": ("positions_along",),
     "table.table": ("Table",),
-    "api.verifying": ("Verification", "verify"),
+    "judging.stored.verifying": ("Verification", "verify"),
     "rules.rules": ("Rules",),
     "rules.variants": ("list_variants", "rule_file"),
     "positions.game": ("Game", "View"),

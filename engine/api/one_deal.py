@@ -9,9 +9,10 @@ from solistats.engine.formats.programs.their_rules import UNTOLD
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.row_deals import as_row
 from solistats.engine.formats.writing import write_deal
-from solistats.engine.judging import advice, rows_again
+from solistats.engine.judging import advice
 from solistats.engine.judging.choices import guessed_choices, solved_choices
 from solistats.engine.judging.grading import check_grader, grade_of
+from solistats.engine.judging.stored import rows_again
 from solistats.engine.notation.move_text import move_text
 from solistats.engine.options import FilePath, flag
 from solistats.engine.players.exhaustive import Exhaustive
@@ -54,7 +55,9 @@ def replay(
     deal = plain_row(deal)
     row, rule_options = as_row(deal), (variant, draw, passes, worry_back, set)
     if file is not None:
-        from solistats.engine.api.finding_rows import find_row  # these need pyarrow, and one deal does not
+        from solistats.engine.judging.stored.finding_rows import (
+            find_row,  # these need pyarrow, and one deal does not
+        )
         from solistats.engine.results.selection import Selection
 
         row, stored_limit = find_row(file, deal, Selection(*rule_options, player))

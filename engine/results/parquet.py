@@ -12,11 +12,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from solistats.engine.errors import InputError, RunError
+from solistats.engine.results.checksum import check_seal, seal
 from solistats.engine.results.columns import SCHEMA, count_outcome, schema_of
 from solistats.engine.results.disk import drafting
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS, owners
 from solistats.engine.results.provenance import Provenance
-from solistats.engine.results.seal import check_seal, seal
 
 METADATA_KEY = b"solistats"
 ROW_GROUP = 50_000

@@ -13,7 +13,7 @@ import pytest
 from solistats import analysis
 from solistats.analysis import plots
 from solistats.engine import Game, InputError, check, check_log, deal, replay, simulate, solve
-from solistats.engine.judging.logged_games import Examiner
+from solistats.engine.judging.stored.logged_games import Examiner
 from solistats.engine.players.registry import BUILT_IN
 from solistats.engine.results import journal
 from solistats.engine.results.player_names import BUILT_IN_NAMES

@@ -19,7 +19,7 @@ from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.moves.typed_lines import Notation, check_notation
 from solistats.engine.formats.tables.logs import Log
 from solistats.engine.judging.grading import check_grader
-from solistats.engine.judging.logged_games import Examiner
+from solistats.engine.judging.stored.logged_games import Examiner
 from solistats.engine.options import FilePath, as_text, file_path, flag
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import chosen_node_limit

@@ -16,7 +16,13 @@ from solistats.engine.batch.pool import open_pool, play_each
 from solistats.engine.batch.worker import Batch
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.row_deals import Row
-from solistats.engine.judging.rows_again import as_played, differences, is_played_by, new_version, player_of
+from solistats.engine.judging.stored.rows_again import (
+    as_played,
+    differences,
+    is_played_by,
+    new_version,
+    player_of,
+)
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.options import FilePath, Several, file_path, listed, whole
 from solistats.engine.players.player import Player
