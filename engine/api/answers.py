@@ -39,7 +39,9 @@ class Replay:
     grade: str | None = field(default=None, repr=False)
     fair_win_rate: float | None = field(default=None, repr=False)
     graded_by: str | None = field(default=None, repr=False)
-    other_draw: dict[str, Any] | None = field(default=None, repr=False)  # a `draw` and its other `outcome`
+    other_draw: dict[str, Any] | None = field(
+        default=None, repr=False
+    )  # the other `draw`, if its `outcome` differs
 
     @property
     def won(self) -> bool:

@@ -55,9 +55,8 @@ def replay(
     deal = plain_row(deal)
     row, rule_options = as_row(deal), (variant, draw, passes, worry_back, set)
     if file is not None:
-        from solistats.engine.judging.stored.finding_rows import (
-            find_row,  # these need pyarrow, and one deal does not
-        )
+        # These need pyarrow, which is slow to import.
+        from solistats.engine.judging.stored.finding_rows import find_row
         from solistats.engine.results.selection import Selection
 
         row, stored_limit = find_row(file, deal, Selection(*rule_options, player))
@@ -91,8 +90,8 @@ def solve(
 ) -> Replay | Advice:
     """The verdict and the line; or, for a board with unknown cards, advice.
 
-    `optimize` spends an `effort`, by default the node limit, on the line. `short` quickly cuts its moves.
-    `each_move` adds `choices`, and `grade` the grade of a deal that can be won.
+    `optimize` searches `effort` more states, by default the node limit, for the best line. `short` makes a
+    quick search for a shorter one. `each_move` adds `choices`, and `grade` grades a deal that can be won.
     """
     each_move, grade = flag("each_move", each_move), flag("grade", grade) or graded_by is not None
     check_grader(graded_by)
@@ -101,29 +100,33 @@ def solve(
         settings = {"optimize": optimize, "effort": chosen_node_limit(node_limit)} | settings
     chosen = solver(node_limit, **settings)
     parsed, moment = take_deal(deal, variant, draw, passes, worry_back, set)
-    if not moment.board.has_unknown_cards:
-        if short and not optimize:
-            result = play_watched(solver(node_limit, optimize="moves", effort=_SHORT_EFFORT), moment)
-            result = result._replace(proved_best=None)
-        else:
-            result = play_watched(chosen, moment)
-        answer = _replay(parsed, moment, Exhaustive().record, result)
-        if _draw_is_a_guess(deal, parsed, moment.rules, variant, draw, set):
-            at_draw_1 = parsed.game(choose_rules(variant, 1, passes, worry_back, set))
-            if (outcome := play_watched(solver(node_limit), at_draw_1).outcome) != answer.outcome:
-                answer = replace(answer, other_draw={"draw": 1, "outcome": outcome})
-        if grade and answer.won:
-            answer = replace(answer, **watched(lambda: grade_of(moment, graded_by)))
-        return (
-            replace(answer, choices=solved_choices(solver(node_limit), moment, result))
-            if each_move
-            else answer
-        )
-    if optimize or grade:
-        raise InputError(f"--{'optimize' if optimize else 'grade'} needs every card, and this board has ??")
-    line = list(map(move_text, advice.recommended_moves(moment, chosen.node_limit // 2)))
-    (won,) = advice.playouts(moment, chosen.node_limit // 2)
-    choices = guessed_choices(moment, chosen.node_limit // 2) if each_move else None
+    if moment.board.has_unknown_cards:
+        if optimize or grade:
+            raise InputError(
+                f"--{'optimize' if optimize else 'grade'} needs every card, and this board has ??"
+            )
+        return _advice(parsed, moment, chosen.node_limit // 2, each_move)
+    if short and not optimize:
+        result = play_watched(solver(node_limit, optimize="moves", effort=_SHORT_EFFORT), moment)
+        result = result._replace(proved_best=None)
+    else:
+        result = play_watched(chosen, moment)
+    answer = _replay(parsed, moment, Exhaustive().record, result)
+    if _draw_is_a_guess(deal, parsed, moment.rules, variant, draw, set):
+        at_draw_1 = parsed.game(choose_rules(variant, 1, passes, worry_back, set))
+        if (outcome := play_watched(solver(node_limit), at_draw_1).outcome) != answer.outcome:
+            answer = replace(answer, other_draw={"draw": 1, "outcome": outcome})
+    if grade and answer.won:
+        answer = replace(answer, **watched(lambda: grade_of(moment, graded_by)))
+    if each_move:
+        answer = replace(answer, choices=solved_choices(solver(node_limit), moment, result))
+    return answer
+
+
+def _advice(parsed: ParsedDeal, moment: Moment, node_limit: int, each_move: bool) -> Advice:
+    line = list(map(move_text, advice.recommended_moves(moment, node_limit)))
+    (won,) = advice.playouts(moment, node_limit)
+    choices = guessed_choices(moment, node_limit) if each_move else None
     low, high = wilson(sum(won), len(won))
     return Advice(line, sum(won) / len(won), low, high, View(moment), parsed, MonteCarlo().record, choices)
 

@@ -11,7 +11,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from solistats.engine.batch.pool import LocalPool, early_pool
+from solistats.engine.batch.pool import LocalPool, early_pool, open_pool
 from solistats.engine.errors import InputError, notes
 from solistats.engine.options import FilePath, Several, as_text, file_path, flag, listed
 from solistats.engine.results.figures.intervals import is_settled, margin
@@ -67,14 +67,11 @@ def simulate(
     for option, text in texts.items():
         if text is not None:
             as_text(option, text)
-    lines, overwrite, progress = (
-        flag("lines", lines),
-        flag("overwrite", overwrite),
-        flag("progress", progress),
-    )
+    lines, overwrite = flag("lines", lines), flag("overwrite", overwrite)
+    progress = flag("progress", progress)
     is_starting = scheduler is None and "solistats.engine.batch.runner" not in sys.modules
-    early = early_pool(workers, deals) if is_starting else LocalPool(0)
-    with closing(early):  # they import while this does
+    early = early_pool(workers, deals) if is_starting else LocalPool()
+    with closing(early):  # the workers do their slow imports while this process does these
         from solistats.engine.batch.deals import choose_deals
         from solistats.engine.batch.runner import run_study
         from solistats.engine.batch.study import Study
@@ -87,31 +84,18 @@ def simulate(
         players = [find_player(each, node_limit) for each in listed("player", player)]
         file = None if from_ is None else file_path("--from", from_)
         chosen = choose_deals(seed, deals, numbering, file, column, progress, choice)
-        study = Study(
-            choice.rule_sets,
-            players,
-            chosen,
-            f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command,
-            lines,
-        )
+        command = f"solistats.engine.simulate({', '.join(arguments)})" if command is None else command
+        is_enough = partial(is_settled, precision) if precision else None
+        study = Study(choice.rule_sets, players, chosen, command, lines, is_enough)
         if choice.program:
             for whose in dict.fromkeys(map(choice.program.whose, choice.rule_sets)):
                 notes.warning("Note: these deals are played by %s.", whose)
         for skipped in choice.skipped:
             notes.warning("Skipped %s.", skipped)
         path = study.default_path(overwrite) if out is None or str(out) == "" else file_path("--out", out)
-        is_enough = partial(is_settled, precision) if precision else None
-        if not run_study(
-            study,
-            path,
-            workers=workers,
-            scheduler=scheduler,
-            overwrite=overwrite,
-            is_enough=is_enough,
-            progress=progress,
-            early=early,
-        ):
-            notes.info("Nothing new to play: %s already has these deals.", path)
+        with open_pool(workers, scheduler, study.memory_needed(), early) as pool:
+            if not run_study(study, path, pool, overwrite, progress):
+                notes.info("Nothing new to play: %s already has these deals.", path)
     if precision:
         _check_precision(path, precision)
     return path
@@ -121,10 +105,11 @@ def _check_precision(path: Path, precision: float) -> None:
     from solistats.engine.results.parquet import ResultsFile
 
     if short := [each for each in ResultsFile(path).counts() if margin(*each) > precision]:
-        is_blurred = any(unknown for _, _, unknown in short)
-        remedy = "--node-limit, as unknown deals widen the interval" if is_blurred else "--deals"
+        has_unknown = any(unknown for _, _, unknown in short)
+        remedy = "--node-limit, as unknown deals widen the interval" if has_unknown else "--deals"
         notes.warning("The precision was not reached; raise %s.", remedy)
 
 
 def _is_chosen(name: str, value: object) -> bool:
+    """Whether an argument of `simulate` is not its default."""
     return value is not (simulate.__kwdefaults__ or {})[name]

@@ -1,76 +1,68 @@
-"""The deals that are still to play, and how they are cut into batches."""
+"""The work that is still to do, and how it is cut into batches. An *item* is a deal, or a row of a file."""
 
 import heapq
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from solistats.engine.results.journal import Segment
-
-CHECKPOINT = 1000  # no stored segment crosses a multiple of this many deals
 _BATCH_SECONDS = 0.2
 _MOST_DEATHS = 3
 
 
 class Span(NamedTuple):
-    start: int
-    combination: int
-    deals: int
-    suspect: bool = False  # a worker died on one of these, so they go one at a time
+    """Consecutive items. In a study, each combination has its own; other work has only combination 0."""
 
-    def without_first(self, deals: int) -> "Span":
-        return self._replace(start=self.start + deals, deals=self.deals - deals)
+    start: int
+    end: int
+    combination: int = 0
+    suspect: bool = False  # a worker died on one of these, so they are handed out one at a time
+
+    @property
+    def size(self) -> int:
+        return self.end - self.start
+
+    def without_first(self, items: int) -> "Span":
+        return self._replace(start=self.start + items)
 
 
 class Backlog:
-    """Hands out the earliest deals first, so that the unbroken prefix of every combination grows."""
+    """Hands out the earliest items first, so that an unfinished run has as long a prefix as it can."""
 
-    def __init__(self, done: Sequence[Sequence[Segment]], deals: int, stride: int = CHECKPOINT) -> None:
-        """No batch crosses a multiple of the stride."""
-        self._stride = stride
+    def __init__(self, stride: int = 1000) -> None:
+        self.waiting = 0  # items
+        self._stride = stride  # no batch crosses a multiple of this
         self._spans: list[Span] = []
-        self._waiting = 0
-        self._batch_size = [1] * len(done)
+        self._batch_size: dict[int, int] = defaultdict(lambda: 1)  # by combination
         self._deaths: Counter[Span] = Counter()
-        for combination, segments in enumerate(done):
-            start = 0
-            for segment in segments:
-                self._put(Span(start, combination, min(segment.start, deals) - start))
-                start = segment.start + segment.deals
-            self._put(Span(start, combination, deals - start))
 
-    def __bool__(self) -> bool:
-        return self._waiting > 0
-
-    def _put(self, span: Span) -> None:
-        if span.deals > 0:
+    def add(self, span: Span) -> None:
+        if span.size > 0:
             heapq.heappush(self._spans, span)
-            self._waiting += span.deals
+            self.waiting += span.size
 
     def take(self, workers: int) -> Span:
-        """A fraction of a second's work; less towards the end, so that the workers finish together."""
+        """The next batch: a fraction of a second's work, and less near the end, so all finish together."""
         span = heapq.heappop(self._spans)
-        deals = min(
-            1 if span.suspect else span.deals,
+        size = min(
+            1 if span.suspect else span.size,
             self._batch_size[span.combination],
             self._stride - span.start % self._stride,
-            max(1, self._waiting // (2 * workers)),
+            max(1, self.waiting // (2 * workers)),
         )
-        self._waiting -= span.deals
-        self._put(span.without_first(deals))
-        return span._replace(deals=deals)
+        self.waiting -= span.size
+        self.add(span.without_first(size))
+        return span._replace(end=span.start + size)
 
-    def played(self, span: Span, deals: int, seconds: float) -> None:
-        """The first `deals` of a span are done; the rest go back."""
-        self._put(span.without_first(deals))
-        fitting = int(_BATCH_SECONDS * deals / max(seconds, 1e-6))
+    def finished(self, span: Span, items: int, seconds: float) -> None:
+        """Take back what a worker left of a batch, and size the next batch by how long this one took."""
+        self.add(span.without_first(items))
+        fitting = int(_BATCH_SECONDS * items / max(seconds, 1e-6))
         self._batch_size[span.combination] = max(
             1, min(fitting, 4 * self._batch_size[span.combination], self._stride)
         )
 
     def retry(self, span: Span) -> bool:
-        """Take back the span of a worker that died. False if it is one deal that keeps killing them."""
+        """Take back the batch of a worker that died. False if it is one item that keeps killing workers."""
         span = span._replace(suspect=True)
         self._deaths[span] += 1
-        self._put(span)
+        self.add(span)
         return self._deaths[span] < _MOST_DEATHS

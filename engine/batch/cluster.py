@@ -1,7 +1,7 @@
-"""Where batches are played: the workers of a Dask scheduler. They share no disk with this machine.
+"""A pool made of the workers of a Dask scheduler. They share no disk with this machine.
 
-Each batch is tied to one worker that has answered a greeting. Left to choose, Dask would give batches to a
-worker that never answers, and would try a batch that kills its worker on three more before telling us.
+Each task is tied to one worker that has answered a greeting. Left to choose, Dask would give tasks to a
+worker that never answers, and would try a task that kills its worker on three more before telling us.
 """
 
 import inspect
@@ -17,7 +17,7 @@ from functools import partial
 from typing import Any
 
 from solistats.engine.batch import remote
-from solistats.engine.batch.worker import Batch, Errand, Played
+from solistats.engine.batch.pool import Task
 from solistats.engine.errors import InputError, RunError, WorkerDied
 
 try:
@@ -35,25 +35,19 @@ _RECOUNT_SECONDS = 1
 
 class ClusterPool:
     def __init__(self, address: str) -> None:
-        for logger in (
-            "distributed",
-            "distributed.client",
-            "tornado.application",
-            "tornado",
-        ):  # what matters is raised too
-            logging.getLogger(logger).setLevel(logging.CRITICAL)
+        for logger in ("distributed", "distributed.client", "tornado.application", "tornado"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)  # what matters is raised as well as logged
         try:
-            with warnings.catch_warnings(
-                action="ignore", category=VersionMismatchWarning
-            ):  # we check our own
+            # The greeting checks the versions that matter to us.
+            with warnings.catch_warnings(action="ignore", category=VersionMismatchWarning):
                 self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         self._address = address
         self._names = {"source": inspect.getsource(remote), "wanted": remote.this_install()}
-        self._threads: dict[str, int] = {}  # of each worker that is running
+        self._threads: dict[str, int] = {}  # how many each running worker has
         self._greetings: dict[str, Future[Any]] = {}
-        self._busy: dict[Future[Played], str] = {}
+        self._busy: dict[Future[Any], str] = {}
         self._recount()
         wait(self._greetings.values(), _GREETING_SECONDS)
         try:
@@ -67,7 +61,7 @@ class ClusterPool:
             print(f"Waiting for workers to join {address}...", file=sys.stderr)
 
     def _recount(self) -> None:
-        """Greet the workers that have joined, and take back the batches of those that are gone or paused."""
+        """Greet the workers that have joined, and take back the tasks of those that are gone or paused."""
         try:
             self._threads = self._client.sync(self._client.scheduler.ncores_running)
         except (OSError, RuntimeError, AttributeError):
@@ -80,7 +74,7 @@ class ClusterPool:
                     future.set_exception(WorkerDied())
 
     def _ready(self) -> Counter[str]:
-        """The threads of each worker that has answered its greeting."""
+        """The workers that have answered their greeting, and how many threads each has."""
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             self._recount()
         ready: Counter[str] = Counter()
@@ -95,15 +89,15 @@ class ClusterPool:
     def size(self) -> int:
         return max(1, self._ready().total())
 
-    def submit(self, batch: Batch | Errand) -> Future[Played]:
+    def submit(self, task: Task) -> Future[Any]:
         while not (ready := self._ready()):
             time.sleep(0.1)
         busy = Counter(self._busy.values())
         worker = max(ready, key=lambda each: ready[each] - busy[each])
-        self._busy[future := self._send(worker, pickle.dumps(batch))] = worker
+        self._busy[future := self._send(worker, pickle.dumps(task))] = worker
         return future
 
-    def collect(self, future: Future[Played]) -> Played:
+    def collect(self, future: Future[Any]) -> Any:
         return self._answer(future, self._busy.pop(future))
 
     def _answer(self, future: Future[Any], worker: str) -> Any:
@@ -117,9 +111,9 @@ class ClusterPool:
             raise RunError(f"worker {worker} {answer}")
         return answer
 
-    def _send(self, worker: str, batch: bytes) -> Future[Any]:
-        """A call of `remote.play`, made of built-in functions and text so that any Python can unpickle it."""
-        call = partial(eval, "exec(source) or play(wanted, batch)", self._names | {"batch": batch})
+    def _send(self, worker: str, task: bytes) -> Future[Any]:
+        """Call `remote.run` on a worker. It is sent as text for `eval`, so any Python can unpickle it."""
+        call = partial(eval, "exec(source) or run(wanted, task)", self._names | {"task": task})
         return self._client.get_executor(pure=False, workers=[worker]).submit(call)
 
     def _lost(self) -> RunError:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -20,22 +20,8 @@ from solistats.engine.rules.rules import Rules
 _OPEN_ENDED = 10**12
 
 
-class Deals(Protocol):
-    @property
-    def source(self) -> str: ...
-    @property
-    def first(self) -> int: ...
-    @property
-    def count(self) -> int: ...
-
-    def part(self, start: int, count: int) -> "Deals":
-        """Some of these deals, small enough to send to a worker."""
-
-    def __iter__(self) -> Iterator[Deal]: ...
-
-
-def columns_of(deals: Deals, rules: Rules) -> tuple[np.ndarray, dict[str, Any]]:
-    """The decks, one to a row; and the columns that tell where they came from."""
+def columns_of(deals: "Deals", rules: Rules) -> tuple[np.ndarray, dict[str, Any]]:
+    """The decks, one to a row of an array; and the columns `seed` and `source` for their results."""
     if isinstance(deals, Seeds):
         return seeded_decks(deals.first, deals.count, rules), {"seed": deals.first + np.arange(deals.count)}
     each = list(deals)
@@ -62,6 +48,8 @@ class Seeds:
 
 @dataclass(frozen=True)
 class Numbered:
+    """Consecutive deals in another program's numbering."""
+
     source: str  # the numbering's name
     first: int
     count: int
@@ -102,6 +90,10 @@ class Listed:
         return iter(self.deals[: self.count])
 
 
+# Each kind has a `source`, a `first` and a `count`, and can give a `part` small enough to send to a worker.
+Deals: TypeAlias = Seeds | Numbered | Listed
+
+
 def choose_deals(
     first: Any,
     deals: Any,
@@ -111,7 +103,10 @@ def choose_deals(
     progress: bool = False,
     choice: RuleChoice | None = None,
 ) -> Deals:
-    """`deals` is a count or the deals themselves. None is all of a file, or as many as could be played."""
+    """The deals that the options of `simulate` ask for.
+
+    `deals` is a count, or the deals themselves. None means all that a file lists, or else no end at all.
+    """
     numbers = find_numbering(numbering) if numbering else None
     numbering, choice = numbers.name if numbers else None, choice or RuleChoice()
     is_list = isinstance(deals, Iterable) and not isinstance(deals, str)

@@ -1,32 +1,29 @@
 """A plug-in's fingerprint, which tells a retrained player from the one before it, whose code is the same.
 
-It is a hash of the files that the plug-in reads, which shows the slightest retraining, and of its first moves
-on a few fixed deals, which show weights that come from anywhere else. It is taken in a new process, because
-one that has loaded the plug-in before would not see it read its files.
+The fingerprint is a hash of the files that the plug-in reads, which shows the slightest retraining, and of
+its first moves on a few fixed deals, which show weights that come from anywhere else. It is taken in a new
+process, because one that has loaded the plug-in before would not see it read its files.
 """
 
 from __future__ import annotations
 
-import copy
 import faulthandler
 import os
 import random
 import sys
 from collections.abc import Sequence
 from contextlib import closing, redirect_stderr, suppress
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from solistats.engine.batch.pool import LocalPool
-from solistats.engine.batch.worker import Errand
 from solistats.engine.errors import InputError, RunError, WorkerDied
 from solistats.engine.notation.move_text import line_text
 from solistats.engine.players.player import Player
-from solistats.engine.players.plugins.from_source import digest_of, file_digest, is_own_file, own_modules
+from solistats.engine.players.plugins.own_files import Fingerprint, current_hash, is_own_file, own_modules
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
@@ -36,76 +33,61 @@ from solistats.engine.rules.variants import VARIANTS, find_variant
 if TYPE_CHECKING:
     from solistats.engine.players.plugins.plugin import PlugIn
 
-# A change to these two changes every fingerprint.
-_DEALS, _MOVES = 3, 20
-_LONGEST_GAME = 120  # seconds, under rules that the user did not ask for
-
-
-class _Found(NamedTuple):
-    files: dict[str, str]  # the hash of each
-    read_again: set[str]
-    lines: list[str]  # none if they are not the same twice running
-    uses_chance: bool
+_DEALS, _MOVES = 3, 20  # a change to these changes every fingerprint
+_LONGEST_GAME = 120  # seconds, under rules that the user did not ask for, where the plug-in may never answer
 
 
 def fingerprinted(player: Player, rule_sets: Sequence[Rules]) -> dict[Rules, Player]:
     """For each rule set, a built-in player as it is, or a plug-in with its fingerprint in its version."""
     if not player.is_plug_in:
         return dict.fromkeys(rule_sets, player)
-    players: dict[Rules, Player] = {}
-    for rules, found in zip(rule_sets, _examine_apart(cast("PlugIn", player), rule_sets), strict=True):
-        players[rules] = known = cast("PlugIn", copy.copy(player))
-        fingerprint = digest_of(repr((sorted(set(found.files.values())), found.lines)))
-        known.record = replace(player.record, version=f"{player.record.version}@{fingerprint}")
-        known.files, known.files_read_again, _, known.uses_chance = found
-    return players
-
-
-def _examine_apart(player: PlugIn, rule_sets: Sequence[Rules]) -> list[_Found]:
+    plug_in = cast("PlugIn", player)
+    found = [Fingerprint()] * len(rule_sets)  # if it kills both processes, the run will name such a deal
     for tries_other_rules in (True, False):
-        with closing(LocalPool(1)) as pool, suppress(WorkerDied):
-            future = pool.submit(Errand(partial(_examine, player, tries_other_rules), [rule_sets]))
-            return pool.collect(future).columns["answer"][0]
-    return [_Found({}, set(), [], False)] * len(rule_sets)  # the run will name the deal that kills it
+        with closing(LocalPool()) as pool, suppress(WorkerDied):
+            found = pool.collect(pool.submit(partial(_fingerprints, plug_in, rule_sets, tries_other_rules)))
+            break
+    return {rules: plug_in.with_fingerprint(each) for rules, each in zip(rule_sets, found, strict=True)}
 
 
-def _examine(player: PlugIn, tries_other_rules: bool, rule_sets: Sequence[Rules]) -> list[_Found]:
-    """Its moves are taken at Klondike if it can play that, so that it has one version under all rules."""
-    watched = _Watched(player)
-    found = []
+def _fingerprints(player: PlugIn, rule_sets: Sequence[Rules], tries_other_rules: bool) -> list[Fingerprint]:
+    """The moves are taken at Klondike if the plug-in can play it, so one version serves all rules."""
+    watched, found = _Watched(player, rule_sets), []
     for rules in rule_sets:
         usual = [name for name in ("klondike", parts_of_name(rules.variant)[0]) if name in VARIANTS]
-        for trial in [*map(find_variant, usual * tries_other_rules), rules]:
-            if (opening := watched.opening(trial, trial in rule_sets)) is not None:
-                break
-        lines, read, uses_chance = opening or ([], set(), False)
-        read = read | watched.play(rules, 1, 1, True)[1]  # it may have weights for these rules alone
-        again = watched.play(rules, 1, 1, True)[1]
-        paths = (watched.read_on_loading | read | again) - watched.written
-        files = {path: digest for path in paths if (digest := file_digest(path))}
-        found.append(_Found(files, again & files.keys(), lines, uses_chance or watched.seeds_on_loading))
+        trials = [*map(find_variant, usual if tries_other_rules else []), rules]
+        lines, read, uses_chance = next(filter(None, map(watched.opening, trials)), ([], set(), False))
+        read = read | watched.play(rules, 1, 1)[1]  # it may have weights for these rules alone
+        read_again = watched.play(rules, 1, 1)[1]
+        paths = (watched.read_on_loading | read | read_again) - watched.written
+        files = {path: digest for path in paths if (digest := current_hash(path))}
+        found.append(
+            Fingerprint(
+                files, read_again & files.keys(), lines, uses_chance or watched.uses_chance_on_loading
+            )
+        )
     return found
 
 
 class _Watched:
-    """A plug-in in a process that is spent on it: the files that it opens are noted, and chance is seeded."""
+    """A plug-in whose files are noted and whose random numbers are seeded. It needs its own process."""
 
-    def __init__(self, player: PlugIn) -> None:
+    def __init__(self, player: PlugIn, asked_for: Sequence[Rules]) -> None:
         from solistats.engine.compiled import disk
 
-        self._player, self._origin, self._cache = player, getattr(player.source, "origin", ""), disk.folder()
+        self._player, self._asked_for, self._numba_cache = player, asked_for, str(disk.folder())
         self._silence = Path(os.devnull).open("w", encoding="utf-8")  # noqa: SIM115 (until the process ends)
         self._opened: set[str] = set()
         self.written: set[str] = set()  # such as its own log
         self.opening = cache(self._opening)
-        sys.addaudithook(self._hear)
+        sys.addaudithook(self._note_file)
         _seed_new_generators_from_random()
         self._modules, state = set(sys.modules), _seed()
-        with suppress(InputError), redirect_stderr(self._silence):  # the run will tell of it
+        with suppress(InputError), redirect_stderr(self._silence):  # the run itself will report any error
             player.source.load()
-        self.read_on_loading, self.seeds_on_loading = self._files_read(), state != _chance_state()
+        self.read_on_loading, self.uses_chance_on_loading = self._files_read(), state != _random_state()
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _note_file(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and not isinstance(arguments[0], int):
             is_written = arguments[2] & (os.O_WRONLY | os.O_CREAT)
             (self.written if is_written else self._opened).add(os.fsdecode(arguments[0]))
@@ -113,52 +95,52 @@ class _Watched:
             self.written.add(os.fsdecode(arguments[1]))
 
     def _files_read(self) -> set[str]:
-        """Since this was last asked. A module's source is not opened if its bytecode is cached."""
-        opened, self._opened = self._opened, set()
-        sources = own_modules(self._origin, self._modules).values()
-        self._modules = set(sys.modules)
-        return {*sources} | {
+        """The plug-in's own files that were read since the last call.
+
+        Modules are found in `sys.modules`, since their source is not opened if their bytecode is cached.
+        """
+        origin, opened, self._opened = self._player.source.origin, self._opened, set()
+        sources, self._modules = own_modules(origin, self._modules).values(), set(sys.modules)
+        data = (
             path
             for path in opened
-            if not (path.endswith((".py", ".pyc")) or path.startswith(str(self._cache)))
-            and is_own_file(path, self._origin)
-        }
+            if not (path.endswith((".py", ".pyc")) or path.startswith(self._numba_cache))
+        )
+        return {*sources, *(path for path in data if is_own_file(path, origin))}
 
-    def _opening(self, rules: Rules, is_asked_for: bool) -> tuple[list[str], set[str], bool] | None:
-        """Its first moves, the files that it read, and whether it uses chance. None if it cannot play so."""
-        lines, read, used_chance = self.play(rules, _DEALS, _MOVES, is_asked_for)
+    def _opening(self, rules: Rules) -> tuple[list[str], set[str], bool] | None:
+        """As `play`, on the fixed deals, without lines that do not repeat. None if it fails here."""
+        lines, read, uses_chance = self.play(rules, _DEALS, _MOVES)
         if not any(lines):
             self.read_on_loading |= read
             return None
-        is_repeated = lines == self.play(rules, _DEALS, _MOVES, is_asked_for)[0]
-        return lines if is_repeated else [], read, used_chance or not is_repeated
+        is_repeated = lines == self.play(rules, _DEALS, _MOVES)[0]
+        return lines if is_repeated else [], read, uses_chance or not is_repeated
 
-    def play(
-        self, rules: Rules, deals: int, moves: int, is_asked_for: bool
-    ) -> tuple[list[str], set[str], bool]:
-        """Its lines, or none if it fails; the files that it read; and whether it drew a random number."""
+    def play(self, rules: Rules, deals: int, moves: int) -> tuple[list[str], set[str], bool]:
+        """The lines played (none if the plug-in fails), the files read, and whether chance was used."""
         games = [Moment.dealt(rules, seeded_deck(seed, rules)) for seed in range(deals)]
-        games[0].after([]).as_seen().legal_moves()  # any compiling is done while it can still give notice
+        games[0].after([]).as_seen().legal_moves()  # compile now, while the notice of it can still be seen
         lines, state = [], _seed()
         try:
             for game in games:
-                if not is_asked_for:  # it may never answer
+                if rules not in self._asked_for:
                     faulthandler.dump_traceback_later(_LONGEST_GAME, exit=True, file=self._silence)
                 with redirect_stderr(self._silence):
                     lines.append(line_text(self._player.play_up_to(moves, game).line.tolist()))
         except (InputError, RunError):
             lines = []
         faulthandler.cancel_dump_traceback_later()
-        return lines, self._files_read(), state != _chance_state()
+        return lines, self._files_read(), state != _random_state()
 
 
 def _seed() -> object:
     random.seed(0)
     np.random.seed(0)
-    return _chance_state()
+    return _random_state()
 
 
-def _chance_state() -> object:
+def _random_state() -> object:
     _, key, *rest = np.random.get_state()
     return random.getstate(), np.asarray(key).tobytes(), rest
 

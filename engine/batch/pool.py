@@ -1,51 +1,44 @@
-"""Where batches are played: worker processes on this machine."""
-
-from __future__ import annotations
+"""A pool of worker processes on this machine, and the choice between that and a cluster."""
 
 import math
 import os
 import signal
 import sys
-from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
-from dataclasses import replace
-from itertools import islice
+from contextlib import AbstractContextManager, closing, contextmanager
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeAlias
 
-from solistats.engine.batch.worker_start import get_ready, play, watch_parent
-from solistats.engine.errors import InputError, RunError, WorkerDied
-from solistats.engine.options import whole
+from solistats.engine.batch.worker_start import import_ahead, watch_parent
+from solistats.engine.errors import InputError, WorkerDied
+from solistats.engine.options import as_text, whole
 
-if TYPE_CHECKING:
-    from solistats.engine.batch.worker import Batch, Errand, Played
-
-_USUAL_SEARCH_BYTES = 3 * 2**29
+_USUAL_SEARCH_BYTES = 3 * 2**29  # what the solver may take at the default node limit
 _PROCESS_BYTES = 300 * 2**20  # Python, Numba and the compiled code
 
-Tag = TypeVar("Tag")
+Task: TypeAlias = Callable[[], Any]  # it is pickled, and called in a worker
 
 
 class Pool(Protocol):
     @property
     def size(self) -> int:
-        """How many batches to keep in play."""
+        """How many tasks can run at once."""
 
-    def submit(self, batch: Batch | Errand) -> Future[Played]: ...
+    def submit(self, task: Task) -> Future[Any]: ...
 
-    def collect(self, future: Future[Played]) -> Played:
-        """A finished batch's rows, or WorkerDied."""
+    def collect(self, future: Future[Any]) -> Any:
+        """What a finished task returned. Raises WorkerDied if its worker died."""
 
     def close(self) -> None:
         """Stop at once, even in the middle of a deal."""
 
 
-def early_pool(*limits: object) -> LocalPool:
-    """Workers that start at once, before their work is known: no more than any limit that is a number."""
-    pool, numbers = LocalPool(0), [each for each in limits if isinstance(each, int)]
+def early_pool(*limits: object) -> "LocalPool":
+    """Start workers before their work is known. Any of the limits that is a number caps how many."""
+    pool, numbers = LocalPool(), [each for each in limits if isinstance(each, int)]
     if min(numbers, default=1) > 0:
         pool.start(1)
         pool.start(min([default_workers(_USUAL_SEARCH_BYTES), *numbers]) - 1)
@@ -53,43 +46,20 @@ def early_pool(*limits: object) -> LocalPool:
 
 
 def open_pool(
-    workers: int | None, scheduler: str | None, bytes_a_search: int, early: LocalPool | None = None
-) -> Pool:
+    workers: int | None, scheduler: str | None, bytes_a_search: int, early: "LocalPool | None" = None
+) -> AbstractContextManager[Pool]:
+    """The pool that `--workers` or `--scheduler` asks for, to use in a `with` statement."""
     if scheduler is None:
-        pool = early or LocalPool(0)
+        pool = early or LocalPool()
         pool.size = (
             default_workers(bytes_a_search) if workers is None else whole("--workers", workers, 1, 4096)
         )
-        return pool
+        return closing(pool)
     if workers is not None:
         raise InputError("a scheduler has its own workers; give --scheduler or --workers, not both")
     from solistats.engine.batch.cluster import ClusterPool  # Dask is slow to import, and optional
 
-    return ClusterPool(scheduler)
-
-
-def play_each(pool: Pool, batches: Iterator[tuple[Batch, list[Tag]]]) -> Iterator[tuple[Tag, dict[str, Any]]]:
-    """Play batches that have a tag for each deal, and give each tag with its row as they finish."""
-    in_play: dict[Future[Played], tuple[Batch, list[Tag]]] = {}
-    while True:
-        for batch, tags in islice(batches, max(0, pool.size - len(in_play))):
-            in_play[pool.submit(batch)] = batch, tags
-        if not in_play:
-            return
-        for future in wait(in_play, timeout=0.5, return_when=FIRST_COMPLETED).done:
-            batch, tags = in_play.pop(future)
-            try:
-                played = pool.collect(future)
-            except WorkerDied:
-                raise RunError(
-                    f"a worker died while {batch.player.record.name} played {batch.rules}"
-                ) from None
-            if played.failure:
-                raise RunError(played.failure)
-            if rest := tags[played.deals :]:
-                batch = replace(batch, deals=batch.deals.part(played.deals, len(rest)))
-                in_play[pool.submit(batch)] = batch, rest
-            yield from zip(tags, played.rows(), strict=False)
+    return closing(ClusterPool(as_text("scheduler", scheduler)))
 
 
 def default_workers(bytes_a_search: int) -> int:
@@ -107,33 +77,36 @@ def default_workers(bytes_a_search: int) -> int:
 
 
 class LocalPool:
-    """Each worker has an executor to itself, so a death is traced to one batch and spoils no other."""
+    """Each worker has an executor to itself, so a death is traced to one task and spoils no other.
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    A pool whose workers share one pipe, as Pebble's do, hangs if one is killed in the middle of an answer.
+    """
+
+    def __init__(self) -> None:
+        self.size = 1
         self._context = _Context()
         self._idle: list[ProcessPoolExecutor] = []
-        self._busy: dict[Future[Played], ProcessPoolExecutor] = {}
+        self._busy: dict[Future[Any], ProcessPoolExecutor] = {}
 
     def start(self, workers: int) -> None:
         for _ in range(workers):
             self._idle.append(executor := ProcessPoolExecutor(1, self._context, watch_parent))
-            executor.submit(get_ready)
-            # While this end is open here too, half a result from a killed worker is waited on for ever.
+            executor.submit(import_ahead)
+            # Close our copy of the worker's end, or half an answer from a killed worker would hang us.
             executor._result_queue._writer.close()  # type: ignore[attr-defined]
 
-    def submit(self, batch: Batch | Errand) -> Future[Played]:
+    def submit(self, task: Task) -> Future[Any]:
         if not self._idle:
             self.start(1)
         executor = self._idle.pop()
         try:
-            future = executor.submit(play, batch)
+            future = executor.submit(task)
         except BrokenProcessPool:  # it died while idle
-            return self.submit(batch)
+            return self.submit(task)
         self._busy[future] = executor
         return future
 
-    def collect(self, future: Future[Played]) -> Played:
+    def collect(self, future: Future[Any]) -> Any:
         executor = self._busy.pop(future)
         if isinstance(future.exception(), BrokenProcessPool):
             executor.shutdown()
@@ -156,7 +129,7 @@ class _Process(SpawnProcess):
 
 
 class _Context(SpawnContext):
-    """Remembers its processes, since an executor has no way to kill them before Python 3.14."""
+    """A context that remembers its processes, since an executor cannot kill them before Python 3.14."""
 
     def __init__(self) -> None:
         self.processes: list[_Process] = []

@@ -1,54 +1,60 @@
-"""Keeping count of a run: the progress bar, and the checkpoints at which it may stop early."""
+"""Keeping count of a run: the progress bar, and the checkpoint at which `--precision` lets it stop."""
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from tqdm import tqdm
 
-from solistats.engine.batch.backlog import CHECKPOINT
-from solistats.engine.results.journal import Segment
-
-IsEnough: TypeAlias = Callable[[int, int, int], bool]  # given the deals, wins and unknowns of a combination
+from solistats.engine.results.journal import CHECKPOINT, Journal, Segment
 
 
-class Checkpoints:
-    """Finds the first checkpoint that is enough for every combination, whatever order the rows come in."""
+def progress_bar(total: int | None, done: int, unit: str, is_shown: bool, leave: bool = True) -> tqdm:
+    """A bar that stays silent unless it has a terminal or a notebook to draw on."""
+    is_hidden = not is_shown or (False if "ipykernel" in sys.modules else None)
+    return tqdm(total=total, initial=done, unit=f" {unit}", smoothing=0.05, leave=leave, disable=is_hidden)
 
-    def __init__(self, combinations: int, is_enough: IsEnough | None, at_least: int) -> None:
+
+class Progress:
+    """`stop_at` becomes the first checkpoint that is enough for every combination.
+
+    It depends only on the rows up to that checkpoint, and not on the order in which they came.
+    """
+
+    def __init__(
+        self, journal: Journal, is_enough: Callable[[int, int, int], bool] | None, is_shown: bool
+    ) -> None:
+        run, stored = journal.run, journal.segments()
+        combinations = len(run.provenance.combinations)
+        self.may_stop_early = is_enough is not None
         self.stop_at: int | None = None
-        self._is_enough, self._at_least = is_enough, at_least
-        self._passed = 0
-        self._totals = np.zeros((combinations, 3), int)
-        self._ahead: defaultdict[int, np.ndarray] = defaultdict(lambda: np.zeros((combinations, 3), int))
+        self._is_enough, self._fewest_deals = is_enough, run.published
+        self._rows = self._wins = self._checkpoints = 0
+        # Each combination's deals, wins and unknowns: up to the last checkpoint passed, and in each beyond.
+        self._passed = np.zeros((combinations, 3), int)
+        self._beyond: dict[int, np.ndarray] = defaultdict(lambda: np.zeros((combinations, 3), int))
+        total = None if self.may_stop_early else run.provenance.deals * combinations
+        self._bar = progress_bar(total, sum(each.deals for each in stored), "deals", is_shown)
+        self.count(stored)
 
-    def count(self, segment: Segment) -> None:
-        if self._is_enough is None:
-            return
-        self._ahead[segment.start // CHECKPOINT][segment.combination] += segment[2:]
-        while self.stop_at is None and (self._ahead[self._passed][:, 0] == CHECKPOINT).all():
-            self._totals += self._ahead.pop(self._passed)
-            self._passed += 1
-            deals = self._passed * CHECKPOINT
-            if deals >= self._at_least and all(self._is_enough(*each) for each in self._totals.tolist()):
+    def count(self, segments: Iterable[Segment]) -> None:
+        for segment in segments:
+            self._rows += segment.deals
+            self._wins += segment.wins
+            self._bar.set_postfix_str(f"won {self._wins / self._rows:.2%}", refresh=False)
+            self._beyond[segment.start // CHECKPOINT][segment.combination] += segment[2:]
+        self._bar.update(self._rows - self._bar.n)
+        while self.stop_at is None and (self._beyond[self._checkpoints][:, 0] == CHECKPOINT).all():
+            self._passed += self._beyond.pop(self._checkpoints)
+            self._checkpoints += 1
+            deals = self._checkpoints * CHECKPOINT
+            if (
+                self._is_enough
+                and deals >= self._fewest_deals
+                and all(self._is_enough(*each) for each in self._passed.tolist())
+            ):
                 self.stop_at = deals
-
-
-class ProgressBar:
-    """Shows the running win rate. It is silent unless it has a terminal or a notebook to draw on."""
-
-    def __init__(self, rows: int | None, done: list[Segment], shown: bool) -> None:
-        self._rows, self._wins = sum(each.deals for each in done), sum(each.wins for each in done)
-        hidden = not shown or (False if "ipykernel" in sys.modules else None)
-        self._bar = tqdm(total=rows, initial=self._rows, unit=" deals", smoothing=0.05, disable=hidden)
-
-    def count(self, segment: Segment) -> None:
-        self._rows += segment.deals
-        self._wins += segment.wins
-        self._bar.set_postfix_str(f"won {self._wins / self._rows:.2%}", refresh=False)
-        self._bar.update(segment.deals)
 
     def close(self) -> None:
         self._bar.close()

@@ -1,66 +1,80 @@
-"""Whether a plug-in still plays as its stored rows say. Older rows have no fingerprint to tell by."""
+"""Playing stored rows again in the workers, to find out whether a player still plays as they say."""
 
-from collections.abc import Iterator
-from itertools import islice
-from typing import Any, TypeVar
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from solistats.engine.batch.deals import Deal, Listed
-from solistats.engine.batch.pool import Pool, play_each
-from solistats.engine.batch.study import Study
-from solistats.engine.batch.worker import Batch
-from solistats.engine.results.journal import Journal
-from solistats.engine.results.parquet import ResultsFile
+from solistats.engine.batch.dispatch import map_in_order
+from solistats.engine.batch.pool import Pool
+from solistats.engine.batch.worker import ready
+from solistats.engine.notation.move_text import line_text
+from solistats.engine.players.player import Player
+from solistats.engine.players.result import Result, referee
+from solistats.engine.referee.moment import Moment
+from solistats.engine.results.reviews import PEOPLE
 from solistats.engine.rules.decks import parse_deck
+from solistats.engine.rules.rules import Rules
 
-_FEWEST, _MOST = 3, 20  # rows of each combination
-_SECONDS = 2  # of stored play, after which the fewest will do
+if TYPE_CHECKING:  # workers import this module, and do without pyarrow
+    import pyarrow as pa
 
 Item = TypeVar("Item")
 
+_REPEATABLE = ("outcome", "score", "moves", "foundation_cards", "recycles", "line", "proved_best")
+_FEWEST, _MOST = 3, 20  # rows to play again, of each combination
+_SECONDS = 2  # once the rows chosen took this long to play, the fewest will do
 
-def changed_play(study: Study, pool: Pool, results: Journal | ResultsFile) -> str | None:
-    """How the first row that differs does so, among a few of each plug-in's."""
-    provenance = results.run.provenance if isinstance(results, Journal) else results.provenance
-    for number, combination in enumerate(provenance.combinations):
-        player = study.player_of(combination)
-        # Rows that were played by chance never repeat, so there the fingerprint alone decides.
-        if not player.is_plug_in or (
-            getattr(player, "uses_chance", False) and player.record == combination.player
-        ):
-            continue
-        if rows := list(_some_rows(results, number)):
-            deals = [
-                Deal(parse_deck(row["deck"], combination.rules), row["seed"], row["source"]) for row in rows
-            ]
-            batch = Batch(combination.rules, player, Listed.of(deals), provenance.lines)
-            again = list(play_each(pool, iter([(batch, list(zip(deals, rows, strict=True)))])))
-            for (deal, stored), played in again:
-                for name in ("outcome", "score", "moves", "foundation_cards", "recycles", "line"):
-                    if played.get(name) != stored.get(name):
-                        how = (
-                            "another line" if name == "line" else f"{name} {played[name]}, not {stored[name]}"
-                        )
-                        return f"{combination.player.name} plays {deal} differently ({how})"
+
+def differences(row: dict[str, Any], result: Result) -> list[str]:
+    """How a game differs from the stored row of the same deal. An empty cell matches anything."""
+    played = result._asdict() | {"line": row.get("line") is not None and line_text(result.line.tolist())}
+    if row.get("player") == PEOPLE:  # a log counts the moves as they were typed, without automatic ones
+        played["moves"] = row.get("moves")
+    return [
+        "another line" if name == "line" else f"{name} {played[name]} (stored: {row[name]})"
+        for name in _REPEATABLE
+        if row.get(name) not in (None, played[name])
+    ]
+
+
+def start_of(row: dict[str, Any], rules: Rules) -> Moment:
+    return Moment.dealt(rules, parse_deck(row["deck"] or "", rules))
+
+
+def deal_name(row: dict[str, Any]) -> str:
+    return row.get("source") or (
+        f"deck {row.get('deck')}" if row.get("seed") is None else f"seed {row['seed']}"
+    )
+
+
+def differences_now(player: Player, rules: Rules, row: dict[str, Any]) -> list[str]:
+    """Have the player play a row's deck, and say how that differs from the row."""
+    return differences(row, referee(ready(player, rules), start_of(row, rules)))
+
+
+def changed_play(pool: Pool, player: Player, rules: Rules, pieces: Iterable[pa.Table]) -> str | None:
+    """Play a sample of a player's stored rows again, and describe the first that differs, if any does."""
+    for row, found in map_in_order(pool, partial(differences_now, player, rules), _sample(pieces), deal_name):
+        if found:
+            return f"{player.record.name} plays {deal_name(row)} differently: {found[0]}"
     return None
 
 
-def _some_rows(results: Journal | ResultsFile, combination: int) -> Iterator[dict[str, Any]]:
-    """Rows spread over a journal's segments, or over the first piece of a finished file."""
-    if isinstance(results, Journal):
-        pieces = [results.rows(each) for each in _spread(results.segments(combination))]
-    else:
-        pieces = list(islice(results.read(combination), 1))
+def _sample(pieces: Iterable[pa.Table]) -> Iterator[dict[str, Any]]:
+    ends = [row for piece in pieces for row in piece.take(_spread(range(len(piece)))).to_pylist()]
     seconds = 0.0
-    for count, row in enumerate(_spread([row for each in pieces for row in each.to_pylist()])):
+    for count, row in enumerate(_spread(ends)):
         if count >= _FEWEST and seconds > _SECONDS:
             return
         seconds += row["seconds"]
         yield row
 
 
-def _spread(items: list[Item]) -> list[Item]:
-    """The last, the first, the middle one, and others from all over."""
+def _spread(items: Sequence[Item]) -> list[Item]:
+    """Up to `_MOST` evenly spaced items, beginning with the last, the first and the middle one."""
     places = np.unique(np.linspace(0, len(items) - 1, _MOST, dtype=int)).tolist() if items else []
     return [items[each] for each in dict.fromkeys([*places[-1:], *places[:: _MOST // 2], *places])]

@@ -1,4 +1,4 @@
-"""What a Dask worker runs: a check that it has the same Python and solistats, and then any batch.
+"""What a Dask worker runs: a check that it has the same Python and solistats, and then any task.
 
 This file travels as text, and imports only the standard library until that is known. Bytecode would crash
 another version of Python, and a name would mean whatever the worker has installed.
@@ -7,7 +7,6 @@ another version of Python, and a name would mean whatever the worker has install
 import hashlib
 import pickle
 import sys
-from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,8 +27,8 @@ def this_install() -> "tuple[str, str]":
     return python, f"{release} ({digest.hexdigest()[:8]})"
 
 
-def play(wanted: "tuple[str, str]", batch: bytes) -> object:
-    """What is wrong with this worker, as text; or else the batch's rows, if there is a batch."""
+def run(wanted: "tuple[str, str]", task: bytes) -> object:
+    """Run a pickled task; an empty one is only a greeting. A text answer says why this worker cannot."""
     python, release = vars(sys).get("_solistats_install") or this_install()
     if python != wanted[0]:
         return f"runs Python {python}, not {wanted[0]}; use the same version everywhere"
@@ -37,5 +36,5 @@ def play(wanted: "tuple[str, str]", batch: bytes) -> object:
         return "does not have solistats installed"
     if release != wanted[1]:
         return f"has solistats version {release}, not {wanted[1]}; install the same version everywhere"
-    vars(sys)["_solistats_install"] = python, release  # this text is run afresh for each batch
-    return import_module("solistats.engine.batch.worker").play_batch(pickle.loads(batch)) if batch else None
+    vars(sys)["_solistats_install"] = python, release  # this text is run afresh for each task
+    return pickle.loads(task)() if task else None

@@ -1,34 +1,35 @@
-"""Squaring a study with what its results file already holds: begin, resume, extend, or refuse."""
+"""Comparing a study with what is already on disk, in order to begin, resume, extend or refuse it.
+
+There may be a finished file, the journal of an unfinished run, or both. Every row of theirs that can be kept
+ends up in the journal, which the runner then fills.
+"""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import asdict, replace
-from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
+import numpy as np
 import pyarrow as pa
-from filelock import FileLock, Timeout
 
-from solistats.engine.batch.backlog import CHECKPOINT
-from solistats.engine.batch.deals import Deals, Listed, Numbered
-from solistats.engine.batch.progress import IsEnough
+from solistats.engine.batch.deals import Deals, Numbered, columns_of
+from solistats.engine.batch.pool import Pool
+from solistats.engine.batch.recheck import changed_play
+from solistats.engine.batch.study import Study
 from solistats.engine.errors import InputError, RunError, notes
-from solistats.engine.results.disk import fingerprint, journal_path, lock_path
-from solistats.engine.results.foreign.row_keys import are_in_order
+from solistats.engine.results.disk import file_hash, journal_path
 from solistats.engine.results.journal import Journal, Run, mend, reading_journal
-from solistats.engine.results.parquet import ResultsFile, in_groups
+from solistats.engine.results.parquet import ResultsFile
 from solistats.engine.results.provenance import Provenance
-from solistats.engine.results.store import has_journal, is_stale
 from solistats.engine.rules.decks import deck_text
+from solistats.engine.rules.rules import Rules
+
+if TYPE_CHECKING:
+    from solistats.engine.players.plugins.plugin import PlugIn
 
 _WAY_OUT = "choose another --out, or replace it with --overwrite"
-
-ChangedPlay = Callable[[Journal | ResultsFile], str | None]
-
-
-class Unwritable(InputError):
-    pass
 
 
 class _PlaysDifferently(InputError):
@@ -36,32 +37,8 @@ class _PlaysDifferently(InputError):
 
 
 @contextmanager
-def sole_writer(out: Path) -> Iterator[None]:
-    """Claim a results file. This is also the test that its folder can be written to."""
-    lock = FileLock(lock_path(out), blocking=False)
-    try:
-        if out.exists() and not out.is_file():
-            raise InputError(
-                f"cannot write {out}: it is {'a folder' if out.is_dir() else 'not a plain file'}"
-            )
-        out.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another run is writing {out}") from None
-    except OSError as error:
-        cause = "a file is in the way of its folder" if isinstance(error, FileExistsError) else error.strerror
-        raise Unwritable(f"cannot write {out}: {cause}; choose another --out") from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            lock_path(out).unlink()
-        lock.release()
-
-
-@contextmanager
 def keeping_work(path: Path, out: Path) -> Iterator[None]:
-    """If the run whose journal is at `path` stops, this says how to go on, and leaves no empty journal."""
+    """If the run whose journal is at `path` stops, say how to go on, and leave no empty journal behind."""
     try:
         try:
             yield
@@ -76,166 +53,145 @@ def keeping_work(path: Path, out: Path) -> Iterator[None]:
         raise
 
 
-def take_up_log(path: Path, out: Path, wanted: Provenance, overwrite: bool) -> None:
-    """Begin or resume the journal of a log, which unlike a study extends no finished file."""
-    _clear_the_way(path, wanted, overwrite)
+def unfinished_run(path: Path, wanted: Provenance, overwrite: bool) -> Run | None:
+    """The run in the journal at `path`, mended if need be. None if there is none, or `overwrite` drops it."""
+    _check_journal_is_ours(path)
     _discard_if_empty(path)
-    if path.exists():
-        mend(path)
-        with reading_journal(path) as journal:
-            _check_same_study(f"the unfinished run for {out}", journal.run.provenance, wanted)
-    else:
-        with closing(Journal(path, create=True)) as journal, journal.transaction():
-            journal.begin(Run(wanted, 0, overwrite, ""))
+    if overwrite and not _is_same_overwrite(path, wanted):
+        path.unlink(missing_ok=True)
+    return mend(path) if path.exists() else None
 
 
-def take_up(
-    out: Path,
-    wanted: Provenance,
-    deals: Deals,
-    overwrite: bool,
-    is_enough: IsEnough | None,
-    changed_play: ChangedPlay,
-) -> bool:
+def take_up(out: Path, study: Study, pool: Pool, overwrite: bool) -> bool:
     """Make the journal to play into, with every row that can be kept. False if there is nothing to play."""
-    _clear_the_way(journal_path(out), wanted, overwrite)
-    try:
-        if has_journal(out) and _resume(out, wanted, deals, overwrite, changed_play):
-            return True
-    except _PlaysDifferently:
-        if not overwrite:
-            raise
-        notes.warning("Note: a player does not repeat the unfinished run's rows, so the run starts afresh.")
-        journal_path(out).unlink()
-
-    base = fingerprint(out)
-    finished = _open_finished(out) if out.exists() and not overwrite else None
-    if finished and _was_dealt_otherwise(finished, deals):
-        raise InputError(f"{out} has other cards than these {deals.source} numbers give; {_WAY_OUT}")
-    if finished and _has_all(finished, wanted, is_enough, changed_play):
+    path, wanted, finished = journal_path(out), study.provenance, None
+    run = unfinished_run(path, wanted, overwrite)
+    # A journal already holds the rows of the file that it extends, unless another file has come since.
+    if out.exists() and not overwrite and (run is None or run.is_stale(out)):
+        finished = _open_finished(out, run)
+    if run and not _resumes(path, out, finished, study, pool, overwrite):
+        path.unlink()
+        run = None
+    if finished and _check_finished(finished, study, pool, must_grow=run is not None):
         return False
-    with closing(Journal(journal_path(out), create=True)) as journal, journal.transaction():
-        journal.begin(Run(wanted, 0, overwrite, base))
+
+    earlier = [each.provenance for each in (run, finished) if each] or [wanted]
+    published = finished.deals if finished else run.published if run else 0
+    with closing(Journal(path, create=True)) as journal, journal.transaction():
+        deals = max(wanted.deals, published, _reached(journal) if run else 0)
+        provenance = replace(
+            wanted, deals=deals, combinations=earlier[0].combinations, lines=earlier[0].lines
+        )
+        overwrites = run.overwrites if run and not finished else overwrite
+        journal.set_run(Run(provenance, published, overwrites, file_hash(out)))
         if finished:
-            stored = finished.provenance
-            _copy_in(journal, finished, deals)
-            journal.run = Run(stored, stored.deals, overwrite, base)
-            _extend(journal, replace(wanted, deals=max(wanted.deals, stored.deals)))
+            _copy_in(journal, finished, study.deals)
+        journal.forget(unknown=any(wanted.node_limit > each.node_limit for each in earlier))
     return True
 
 
-def is_finished(out: Path, wanted: Provenance, is_enough: IsEnough | None, changed_play: ChangedPlay) -> bool:
-    """Whether there is nothing to play. It writes nothing."""
+def has_everything(out: Path, study: Study, pool: Pool) -> bool:
+    """Whether `out` leaves nothing to play. Unlike `take_up`, this works in a read-only folder."""
     with suppress(OSError):
-        return out.is_file() and _has_all(_open_finished(out), wanted, is_enough, changed_play)
+        return out.is_file() and _check_finished(_open_finished(out, None), study, pool, must_grow=False)
     return False
 
 
-def _has_all(
-    finished: ResultsFile, wanted: Provenance, is_enough: IsEnough | None, changed_play: ChangedPlay
-) -> bool:
-    """Another study's file is refused."""
-    stored = finished.provenance
-    has_enough = wanted.deals <= stored.deals or (
-        is_enough is not None and all(is_enough(*each) for each in finished.counts())
-    )
-    has_all = has_enough and not _has_retries(finished, wanted)
-    if has_all:  # with no row to add, it does not matter that the node limit is now another
-        wanted = replace(wanted, node_limit=stored.node_limit)
-    _check_same_study(str(finished.path), stored, wanted)
-    _check_play(str(finished.path), changed_play(finished))
-    return has_all
-
-
-def _check_play(name: str, change: str | None) -> None:
-    if change:
-        raise _PlaysDifferently(
-            f"{name} has another player's rows: {change}, so its weights have changed, "
-            f"or it uses chance other than view.rng; {_WAY_OUT}"
-        )
-
-
-def _resume(out: Path, wanted: Provenance, deals: Deals, overwrite: bool, changed_play: ChangedPlay) -> bool:
-    """False if the journal is gone, because the finished file holds all that it did."""
-    path = journal_path(out)
-    mend(path)
-    with reading_journal(path) as journal:
-        run = journal.run
-        combinations = range(len(run.provenance.combinations))
-        ends = [segment.start + segment.deals for each in combinations for segment in journal.segments(each)]
-    stored, base, reached = run.provenance, fingerprint(out), max([run.published, *ends])
-    newcomer = _open_newcomer(out, stored) if not overwrite and is_stale(run, out) else None
-    if newcomer and newcomer.deals >= reached and newcomer.provenance.node_limit >= stored.node_limit:
-        _read_through(newcomer)
-        path.unlink()
-        return False
-    _check_same_study(f"the unfinished run for {out}", stored, wanted)
-    with closing(Journal(path)) as journal, journal.transaction():
-        if newcomer:
-            _check_same_study(str(out), newcomer.provenance, wanted)
-            _copy_in(journal, newcomer, deals)
-            least = min(stored.node_limit, newcomer.provenance.node_limit)
-            run = Run(replace(stored, node_limit=least), newcomer.deals, False, base)
-        journal.run = run._replace(base=base)
-        _check_play(f"the unfinished run for {out}", changed_play(journal))
-        _extend(journal, replace(wanted, deals=max(wanted.deals, reached, run.published)))
-    return True
-
-
-def _open_newcomer(out: Path, unfinished: Provenance) -> ResultsFile:
-    """A file that has come to `out` since the unfinished run began."""
-    way_out = f"move it or {journal_path(out)} away"
+def _open_finished(out: Path, run: Run | None) -> ResultsFile:
+    way_out = f"move it or {journal_path(out)} away" if run else _WAY_OUT
     try:
         finished = ResultsFile(out)
     except InputError as error:
-        raise InputError(f"{error}; {way_out}") from None
-    if not finished.provenance.has_deals_of(unfinished):
+        raise InputError(f"{out} exists and cannot be extended ({error}); {way_out}") from None
+    if run and not finished.provenance.is_same_study(run.provenance):
         raise InputError(f"{out} is not the file that the unfinished run beside it extends; {way_out}")
     return finished
 
 
-def _read_through(finished: ResultsFile) -> None:
-    """A file without a seal shows its damage only when it is read."""
-    for combination in () if finished.is_sealed else range(len(finished.provenance.combinations)):
-        for _ in finished.read(combination):
-            pass
+def _reached(journal: Journal) -> int:
+    return max([journal.run.published, *(segment.end for segment in journal.segments())])
+
+
+def _resumes(
+    path: Path, out: Path, finished: ResultsFile | None, study: Study, pool: Pool, overwrite: bool
+) -> bool:
+    """Whether to go on with the journal at `path`, rather than drop it. Another study's is refused."""
+    with reading_journal(path) as journal:
+        stored, reached = journal.run.provenance, _reached(journal)
+    if finished and finished.deals >= reached and finished.provenance.node_limit >= stored.node_limit:
+        # It has all that the journal has. But a file without our checksum shows damage only when it is read.
+        for combination in () if finished.is_untouched else range(len(finished.combinations)):
+            sum(map(len, finished.read(combination)))
+        return False
+    check_same_study(f"the unfinished run for {out}", stored, study.provenance)
+    try:
+        with closing(Journal(path)) as journal:
+            _check_plug_ins(f"the unfinished run for {out}", stored, journal, study, pool)
+    except _PlaysDifferently:
+        if not overwrite:
+            raise
+        notes.warning("Note: a player does not repeat the unfinished run's rows, so the run starts afresh.")
+        return False
+    return True
+
+
+def _check_finished(finished: ResultsFile, study: Study, pool: Pool, must_grow: bool) -> bool:
+    """Refuse a file of another study, and else say whether it already has all that this study asks for."""
+    stored, wanted, is_enough = finished.provenance, study.provenance, study.is_enough
+    has_enough = wanted.deals <= stored.deals or (
+        is_enough is not None and all(is_enough(*each) for each in finished.counts())
+    )
+    has_retries = wanted.node_limit > stored.node_limit and any(unknown for *_, unknown in finished.counts())
+    has_all = has_enough and not has_retries and not must_grow
+    # With no row to add, it does not matter that the node limit is now another.
+    check_same_study(
+        finished.path, stored, replace(wanted, node_limit=stored.node_limit) if has_all else wanted
+    )
+    # A release may correct how a numbering deals, as happened to KPat's Eight Off and Seahaven.
+    if (
+        finished.is_untouched
+        and isinstance(study.deals, Numbered)
+        and not _are_the_deals(next(finished.read(0))[:1], stored.combinations[0].rules, study.deals, 0)
+    ):
+        raise InputError(
+            f"{finished.path} has other cards than these {stored.source} numbers give; {_WAY_OUT}"
+        )
+    _check_plug_ins(finished.path, stored, finished, study, pool)
+    return has_all
+
+
+def _check_plug_ins(
+    name: object, stored: Provenance, rows: Journal | ResultsFile, study: Study, pool: Pool
+) -> None:
+    for number, combination in enumerate(stored.combinations):
+        player = study.player_of(combination)
+        if not player.is_plug_in:
+            continue
+        if cast("PlugIn", player).fingerprint.uses_chance and player.record == combination.player:
+            continue  # it draws its own random numbers and repeats no row, so its fingerprint alone decides
+        if change := changed_play(pool, player, combination.rules, rows.read(number)):
+            raise _PlaysDifferently(
+                f"{name} has another player's rows: {change}, so its weights have changed, "
+                f"or it uses chance other than view.rng; {_WAY_OUT}"
+            )
 
 
 def _copy_in(journal: Journal, finished: ResultsFile, deals: Deals) -> None:
-    for combination in range(len(finished.provenance.combinations)):
-        journal.forget_before(combination, finished.deals)
-        for index, rows in enumerate(in_groups(finished.read(combination), CHECKPOINT)):
-            start = index * CHECKPOINT
-            if not (
-                finished.is_sealed or _are_the_deals(rows, finished.provenance, combination, deals, start)
-            ):
+    journal.forget(before=finished.deals)
+    for number, combination in enumerate(finished.combinations):
+        start = 0
+        for rows in finished.read(number):
+            if not (finished.is_untouched or _are_the_deals(rows, combination.rules, deals, start)):
                 raise InputError(
                     f"{finished.path} has been sorted or edited, and cannot be extended; {_WAY_OUT}"
                 )
-            journal.add(combination, start, rows)
+            journal.add(number, start + np.arange(len(rows)), rows)
+            start += len(rows)
 
 
-def _was_dealt_otherwise(finished: ResultsFile, deals: Deals) -> bool:
-    """Version 1.1 dealt KPat's Eight Off and Seahaven in our order, not KPat's."""
-    stored = finished.provenance
-    if not isinstance(deals, Numbered) or deals.rules not in [each.rules for each in stored.combinations]:
-        return False
-    first = next(iter(deals))
-    rows = (row for table in islice(finished.read(0), 1) for row in table.slice(0, 1).to_pylist())
-    return any(row["source"] == first.source and row["deck"] != deck_text(first.deck) for row in rows)
-
-
-def _are_the_deals(rows: pa.Table, stored: Provenance, combination: int, deals: Deals, start: int) -> bool:
-    if isinstance(deals, Listed):
-        rules, part = stored.combinations[combination].rules, deals.part(start, len(rows))
-        return rows["deck"].to_pylist() == [deck_text(deal.deck_for(rules)) for deal in part]
-    return are_in_order(rows, stored, start)
-
-
-def _clear_the_way(path: Path, wanted: Provenance, overwrite: bool) -> None:
-    _check_journal_is_ours(path)
-    if overwrite and not _is_same_overwrite(path, wanted):
-        path.unlink(missing_ok=True)
+def _are_the_deals(rows: pa.Table, rules: Rules, deals: Deals, start: int) -> bool:
+    decks, _ = columns_of(deals.part(start, len(rows)), rules)
+    return rows["deck"].to_pylist() == list(map(deck_text, decks))
 
 
 def _check_journal_is_ours(path: Path) -> None:
@@ -260,44 +216,19 @@ def _discard_if_empty(path: Path) -> None:
             path.unlink()
 
 
-def _open_finished(out: Path) -> ResultsFile:
-    try:
-        return ResultsFile(out)
-    except InputError as error:
-        raise InputError(f"{out} exists and cannot be extended ({error}); {_WAY_OUT}") from None
-
-
 def _is_same_overwrite(path: Path, wanted: Provenance) -> bool:
-    """A command with --overwrite resumes its own unfinished run, like any other."""
-    try:
-        with reading_journal(path) as journal:
-            run = journal.run
-            return run.overwrites and replace(run.provenance, command=wanted.command) == wanted.as_in(
-                run.provenance
-            )
-    except InputError:
-        return False
+    """Whether this very command began the journal. With --overwrite it resumes its own run, and no other."""
+    with suppress(InputError), reading_journal(path) as journal:
+        stored = journal.run.provenance
+        return journal.run.overwrites and replace(stored, command=wanted.command) == wanted.as_stored_in(
+            stored
+        )
+    return False
 
 
-def _has_retries(finished: ResultsFile, wanted: Provenance) -> bool:
-    return wanted.node_limit > finished.provenance.node_limit and any(
-        unknown for *_, unknown in finished.counts()
-    )
-
-
-def _extend(journal: Journal, wanted: Provenance) -> None:
-    run = journal.run
-    stored = run.provenance
-    if wanted.node_limit > stored.node_limit:
-        for combination in range(len(stored.combinations)):
-            journal.forget_unknown(combination)
-    journal.run = run._replace(
-        provenance=replace(wanted, combinations=stored.combinations, lines=stored.lines)
-    )
-
-
-def _check_same_study(name: str, stored: Provenance, wanted: Provenance) -> None:
-    if difference := _difference(stored, wanted.as_in(stored)):
+def check_same_study(name: object, stored: Provenance, wanted: Provenance) -> None:
+    """Refuse to add to stored rows that were made in another way, and name the first difference."""
+    if difference := _difference(stored, wanted.as_stored_in(stored)):
         raise InputError(f"{name} has {difference}; {_WAY_OUT}")
 
 

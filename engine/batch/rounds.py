@@ -72,7 +72,7 @@ def _name_late_helpers(memory: Memory, games: np.ndarray, attempts: np.ndarray) 
 
 
 def compile_ahead(rules: Rules) -> None:
-    """What a player's kernel comes to last, for a worker that finds another compiling it."""
+    """Compile the code that is needed last, while another worker is compiling the player's own kernel."""
     games, attempts = np.empty(0, position_type(rules)), np.empty(0, ATTEMPT)
     _referee(games, attempts, np.empty(0, _ROW))
     if rules.is_small:
@@ -81,7 +81,7 @@ def compile_ahead(rules: Rules) -> None:
 
 
 class Rounds:
-    """If `play` raises an error, the rows before the deal that caused it are still here."""
+    """The games of one batch. If `play` raises an error, the rows before the failed deal are kept."""
 
     def __init__(self, rules: Rules, decks: np.ndarray, keeps_lines: bool) -> None:
         self.played = 0
@@ -89,7 +89,7 @@ class Rounds:
         self._lines: list[str] | None = [] if keeps_lines else None
 
     def play(self, player: Player, seconds: float) -> None:
-        """Until the time is up, but at least one deal."""
+        """Play until the decks or the seconds run out, but always at least one deal."""
         size = min(_ROUND, len(self._decks))
         games, attempts = np.zeros(size, position_type(self._rules)), np.empty(size, ATTEMPT)
         deadline = time.perf_counter() + seconds

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,6 +30,8 @@ class Study:
     deals: Deals
     command: str
     lines: bool = False
+    # With --precision: whether a combination may stop, given its deals, wins and unknown verdicts so far.
+    is_enough: Callable[[int, int, int], bool] | None = None
 
     def __post_init__(self) -> None:
         named: dict[str, str] = {}
@@ -49,10 +51,12 @@ class Study:
         }
 
     def player_of(self, stored: Combination) -> Player:
+        """The player for a stored combination, which may be from before plug-ins had fingerprints."""
         return self._grid.get(stored) or next(
             player for each, player in self._grid.items() if each.without_fingerprint() == stored
         )
 
+    @cached_property
     def provenance(self) -> Provenance:
         return Provenance(
             combinations=tuple(self._grid),
@@ -68,7 +72,7 @@ class Study:
         return max(player.memory_needed(rules) for player in self.players for rules in self.rule_sets)
 
     def default_path(self, overwrite: bool = False) -> Path:
-        """If the usual file holds another version of a player, this version gets a file of its own."""
+        """The file to use without --out. If the usual one has another version of a player, a new one."""
         usual = Path("results", f"{self._name()}.parquet")
         versions = " ".join(sorted({each.player.version for each in self._grid}))
         own = usual.with_stem(f"{usual.stem}-{hashlib.sha256(versions.encode()).hexdigest()[:8]}")
@@ -85,25 +89,25 @@ class Study:
                 stored = ResultsFile(path).provenance
             then, now = (
                 {(each.player.name, each.player.version) for each in provenance.combinations}
-                for provenance in (stored, self.provenance().as_in(stored))
+                for provenance in (stored, self.provenance.as_stored_in(stored))
             )
             return then != now and dict(then).keys() == dict(now).keys()
         return False
 
     def _name(self) -> str:
-        """Named after all that a later run must repeat to extend it, so not after its size."""
+        """A name made of all that a later run must repeat to extend the file, so not of its size."""
         rules = self.rule_sets
         drawn = [each for each in rules if each.has_waste]
-        draws = _each(each.draw for each in drawn if not each.clears)
+        draws = _joined(each.draw for each in drawn if not each.clears)
         parts = [
-            _each(parts_of_name(each.variant)[0] for each in rules),
-            *(key + _each(map(as_typed, values)) for key, values in _swept(rules).items()),
+            _joined(parts_of_name(each.variant)[0] for each in rules),
+            *(key + _joined(map(as_typed, values)) for key, values in _swept(rules).items()),
             "draw" + draws if draws else "",
-            "passes" + _each(each.passes or "any" for each in drawn)
+            "passes" + _joined(each.passes or "any" for each in drawn)
             if any(each.passes for each in drawn)
             else "",
             "" if all(each.worry_back for each in rules if each.goal == "foundations") else "no-worry-back",
-            _each(player.record.name for player in self.players),
+            _joined(player.record.name for player in self.players),
             "" if self.deals.source == "seeds" else self.deals.source,
             f"from{self.deals.first}" if self.deals.first else "",
             "lines" if self.lines else "",
@@ -113,6 +117,7 @@ class Study:
 
 
 def _swept(rule_sets: Sequence[Rules]) -> dict[str, list[object]]:
+    """Each key that `--set` changed, with its value in each rule set."""
     keys = dict.fromkeys(
         each.partition("=")[0] for rules in rule_sets for each in parts_of_name(rules.variant)[1]
     )
@@ -120,5 +125,5 @@ def _swept(rule_sets: Sequence[Rules]) -> dict[str, list[object]]:
     return {key: [each.get(key, "") for each in settings] for key in keys}
 
 
-def _each(values: Iterable[object]) -> str:
+def _joined(values: Iterable[object]) -> str:
     return "+".join(dict.fromkeys(map(str, values)))

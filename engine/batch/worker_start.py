@@ -1,32 +1,24 @@
-"""What a local worker is told to run. It is quick to import, so a pool can start before the slow imports."""
+"""What a local worker does first. This is quick to import, so a pool can start before the slow imports."""
 
 import gc
 import multiprocessing
 import os
 import signal
 import threading
-from typing import Any
 
 
 def watch_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it, however it ends."""
-    gc.set_threshold(
-        200_000
-    )  # imports make many objects and no garbage, and collecting slows them by a third
+    gc.set_threshold(200_000)  # imports make no garbage, and collecting slows them by a third
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def get_ready() -> None:
+def import_ahead() -> None:
+    """Do the slow imports while the parent is still working out what to play."""
     import solistats.engine.batch.worker
     import solistats.engine.compiled.kernels
     import solistats.engine.players.heuristic  # noqa: F401 (the usual player)
-
-
-def play(batch: Any) -> Any:
-    from solistats.engine.batch.worker import play_batch
-
-    return play_batch(batch)
 
 
 def _exit_with_parent() -> None:

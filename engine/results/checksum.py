@@ -1,7 +1,7 @@
 """A checksum of a whole Parquet file, since Parquet's own leave out the footer and the page headers.
 
 It lies just before the footer, where other readers do not look. A program that saves the table anew
-drops it, so a sealed file is known to be as we wrote it.
+drops it, so a file that has one is known to be exactly as we wrote it.
 """
 
 import os
@@ -13,11 +13,7 @@ _SIZE = len(_MARK) + 4
 _CHUNK = 1 << 20
 
 
-class BrokenSeal(ValueError):
-    pass
-
-
-def seal(stream: BinaryIO) -> None:
+def add_checksum(stream: BinaryIO) -> None:
     start = _footer_start(stream)
     checksum = _checksum(stream, start, start)
     stream.seek(start)
@@ -26,8 +22,8 @@ def seal(stream: BinaryIO) -> None:
     stream.write(_MARK + checksum + footer)
 
 
-def check_seal(stream: BinaryIO) -> bool:
-    """Whether the file has a seal. One that does not match raises BrokenSeal."""
+def has_checksum(stream: BinaryIO) -> bool:
+    """Whether the file has our checksum. If it has one that does not match, this raises ValueError."""
     end = _footer_start(stream)
     if end < _SIZE:
         return False
@@ -35,7 +31,7 @@ def check_seal(stream: BinaryIO) -> bool:
     if stream.read(len(_MARK)) != _MARK:
         return False
     if stream.read(4) != _checksum(stream, end - _SIZE, end):
-        raise BrokenSeal
+        raise ValueError("the checksum does not match")
     return True
 
 
@@ -45,7 +41,7 @@ def _footer_start(stream: BinaryIO) -> int:
 
 
 def _checksum(stream: BinaryIO, start: int, end: int) -> bytes:
-    """Of all but the bytes from `start` to `end`."""
+    """The CRC-32 of the file, leaving out the bytes from `start` to `end`."""
     checksum = 0
     stream.seek(0)
     for place in range(0, start, _CHUNK):

@@ -36,7 +36,7 @@ SCHEMA = pa.schema(
     ]
 )
 ALL_COLUMNS = SCHEMA.append(pa.field("line", pa.string())).append(pa.field("proved_best", pa.bool_()))
-PACK_LETTERS = 2 * PACK  # in `deck`
+PACK_LETTERS = 2 * PACK  # the length of the column `deck`, for one pack
 OUTCOMES = ("won", "lost", "unwinnable", "unknown")
 
 
@@ -46,7 +46,7 @@ def schema_of(provenance: Provenance) -> pa.Schema:
 
 
 def table_of(combination: Combination, played: Mapping[str, Any], schema: pa.Schema = SCHEMA) -> pa.Table:
-    """Rows, from the columns that differ by deal. One that is not given is null."""
+    """Build a table from the columns that were played and the combination's constants. Others are null."""
     count, constants, columns = len(played["outcome"]), combination.columns, {}
     for name, kind in zip(schema.names, schema.types, strict=True):
         if name in played:
@@ -60,7 +60,7 @@ def table_of(combination: Combination, played: Mapping[str, Any], schema: pa.Sch
 
 
 def _array(values: Any, kind: pa.DataType) -> pa.Array:
-    """`pa.array` imports pandas, which takes as long as 10,000 deals."""
+    """Do what `pa.array` does, without its import of pandas, which takes as long as 10,000 deals."""
     if not isinstance(values, np.ndarray):
         return pa.array(values, kind)
     if kind == pa.string():

@@ -1,49 +1,40 @@
-"""An unfinished run: a SQLite file beside the results file, holding every row played so far.
+"""The journal of an unfinished run: a SQLite file beside the results file, holding every row played so far.
 
-Rows are stored in *segments*: consecutive deals of one combination, as an Arrow stream. SQLite's
-transactions keep the file whole through a kill or a full disk, and let others read while a run writes.
-SQLite does not notice changed bytes, so each record ends in a checksum of its other fields.
+Rows are stored in *segments*: consecutive deals of one combination, as an Arrow stream. A deal's *place* is
+its number in the run, from 0. SQLite's transactions keep the file whole through a kill or a full disk, and
+let others read while a run writes.
 """
 
-import atexit
-import os
-import shutil
 import sqlite3
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import cache
-from pathlib import Path, PurePath
-from tempfile import mkdtemp
-from typing import Any, NamedTuple
-from urllib.parse import quote
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from solistats.engine.errors import InputError, notes
+from solistats.engine.results import records
 from solistats.engine.results.columns import count_outcome, has_outcome, schema_of
-from solistats.engine.results.disk import drafting
-from solistats.engine.results.foreign.row_keys import are_in_order
+from solistats.engine.results.disk import drafting, file_hash
+from solistats.engine.results.migration import OLD_RUN_TABLE, migrated
 from solistats.engine.results.provenance import Provenance
+from solistats.engine.results.records import DAMAGE, TABLES, is_intact, tables_in
 
-_TABLES = (
-    "CREATE TABLE run (provenance TEXT, published INTEGER, overwrites INTEGER, base TEXT, checksum INTEGER)",
-    """CREATE TABLE segments (combination INTEGER, start INTEGER, deals INTEGER, wins INTEGER,
-       unknown INTEGER, rows BLOB, checksum INTEGER, PRIMARY KEY (combination, start))""",
-)
-_OLD_RUN_TABLE = "CREATE TABLE run (provenance TEXT, published INTEGER, overwrites INTEGER)"
-# Damage shows as any of these: SQLite's messages may quote bad bytes, and a bad length is allocated.
-_DAMAGE = (sqlite3.Error, pa.ArrowException, OSError, UnicodeDecodeError, MemoryError)
-_LOCK_SECONDS = 60
-_PAGE_COUNT_AT = 28  # in SQLite's header; if its four bytes are zero, SQLite goes by the file's length
+CHECKPOINT = 1000  # a run may stop at any multiple of this many deals, so no segment crosses one
 
 
 class Run(NamedTuple):
     provenance: Provenance
     published: int  # how many deals the finished file that it extends has
-    overwrites: bool  # whether it was begun with leave to replace what was there
-    base: str | None  # the fingerprint of the file that it may replace; None in an old journal
+    overwrites: bool  # whether it was begun with --overwrite
+    base: str  # the hash of the finished file that it may replace, or "" if there was none
+
+    def is_stale(self, out: Path) -> bool:
+        """Whether the file at `out` is not the one that this run set out to extend or replace."""
+        return out.exists() and self.base != file_hash(out)
 
 
 class Segment(NamedTuple):
@@ -53,83 +44,31 @@ class Segment(NamedTuple):
     wins: int
     unknown: int
 
-
-def sqlite_uri(path: PurePath, mode: str) -> str:
-    """Unlike `as_uri`, this keeps a UNC server in the path, as SQLite refuses a URI that names a host."""
-    name = quote(os.fsencode(path.as_posix()), safe="/:")
-    return f"file://{'' if name.startswith('/') else '/'}{name}?mode={mode}"
-
-
-def _checksum(fields: Sequence[Any]) -> int:
-    checksum = 0
-    for field in fields:
-        checksum = zlib.crc32(field if isinstance(field, bytes) else f"{field!a},".encode(), checksum)
-    return checksum
-
-
-def _is_checked(record: Sequence[Any] | None, fields: int) -> bool:
-    return record is not None and len(record) == fields + 1 and record[-1] == _checksum(record[:-1])
-
-
-def _table(stored: bytes) -> pa.Table:
-    return pa.ipc.open_stream(stored, options=pa.ipc.IpcReadOptions(use_threads=False)).read_all()
-
-
-def _segment(combination: int, start: int, rows: pa.Table) -> Segment:
-    return Segment(combination, start, len(rows), count_outcome(rows, "won"), count_outcome(rows, "unknown"))
-
-
-def _is_plausible(record: Sequence[Any], provenance: Provenance) -> bool:
-    """An old journal has no checksums, so its segments can only be held against their own rows."""
-    combination, start, *_, stored = record
-    if (
-        combination not in range(len(provenance.combinations))
-        or not isinstance(start, int)
-        or not isinstance(stored, bytes)
-    ):
-        return False
-    rows = _table(stored)
-    rows.validate(full=True)
-    return (
-        rows.schema == schema_of(provenance)
-        and _segment(combination, start, rows) == record[:5]
-        and are_in_order(rows, provenance, start)
-    )
-
-
-@cache
-def _readable_copy(path: Path, size: int, modified: int) -> Path:
-    """A copy of a file that is shorter than its header says, which SQLite refuses to read.
-
-    The size and time tell the cache when the file has changed.
-    """
-    folder = mkdtemp(prefix="solistats-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    copy = shutil.copyfile(path, Path(folder, path.name))
-    with copy.open("r+b") as stream:
-        stream.seek(_PAGE_COUNT_AT)
-        stream.write(bytes(4))
-    return copy
+    @property
+    def end(self) -> int:
+        return self.start + self.deals
 
 
 class Journal:
+    """A file that is cut off or in the older format is read through a copy. Call `mend` before writing."""
+
     def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.path = path
-        uri = sqlite_uri(path.absolute(), "rwc" if create else "rw")
-        self._database = sqlite3.connect(uri, uri=True, timeout=_LOCK_SECONDS, isolation_level=None)
-        self._is_cut_off = False
+        self.path, self._is_cut_off = path, False
+        self._database = records.connect(path, "rwc" if create else "rw")
         try:
-            self._tables()
-        except _DAMAGE as error:
-            code = getattr(error, "sqlite_errorcode", None)
-            if code == sqlite3.SQLITE_BUSY:
-                self.close()
+            tables = tables_in(self._database)
+        except DAMAGE as error:
+            self.close()
+            if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_CORRUPT:
                 raise
-            if code == sqlite3.SQLITE_CORRUPT:
-                self.close()
-                status, self._is_cut_off = path.stat(), True
-                copy = _readable_copy(path.absolute(), status.st_size, status.st_mtime_ns)
-                self._database = sqlite3.connect(sqlite_uri(copy, "ro"), uri=True, isolation_level=None)
+            status, self._is_cut_off = path.stat(), True
+            copy = records.readable_copy(path.absolute(), status.st_size, status.st_mtime_ns)
+            self._database = records.connect(copy, "ro")
+            tables = tables_in(self._database)
+        self._is_migrated = OLD_RUN_TABLE in tables
+        if self._is_migrated:
+            with closing(self._database) as old:
+                self._database = migrated(old, path)
 
     def close(self) -> None:
         self._database.close()
@@ -140,106 +79,48 @@ class Journal:
             self._database.execute("BEGIN")
             yield
 
-    def _tables(self) -> dict[str, str]:
-        return dict(self._database.execute("SELECT name, sql FROM sqlite_master WHERE type = 'table'"))
-
     def is_blank(self) -> bool:
-        """Whether the run died before its first transaction."""
-        return not self._tables() and not self.path.stat().st_size  # the query rolls a broken one back
+        """Whether the run died before its first transaction. Opening it has rolled a broken one back."""
+        return not self.path.stat().st_size
 
     def is_ours(self) -> bool:
-        tables = self._tables()
+        tables = tables_in(self._database)
         if self._is_cut_off and not tables:
             raise sqlite3.DatabaseError("its settings are lost")
-        return self.is_blank() or (
-            set(tables) == {"run", "segments"} and tables["run"] in (_TABLES[0], _OLD_RUN_TABLE)
-        )
-
-    def _is_old(self) -> bool:
-        return self._tables().get("run") == _OLD_RUN_TABLE
+        return self.is_blank() or TABLES[0] in tables
 
     def has_rows(self) -> bool:
         return self._database.execute("SELECT 1 FROM segments NOT INDEXED LIMIT 1").fetchone() is not None
 
-    def begin(self, run: Run) -> None:
-        for table in _TABLES:
-            self._database.execute(table)
-        self.run = run
-
     @property
     def run(self) -> Run:
-        record = self._database.execute("SELECT * FROM run").fetchone()
-        if record and self._is_old() and isinstance(record[1], int):
-            record = (*record, None)
-        elif not _is_checked(record, 4):
+        if not is_intact(record := self._database.execute("SELECT * FROM run").fetchone()):
             raise sqlite3.DatabaseError("its settings are damaged")
         return Run(Provenance.from_json(record[0], self.path), record[1], bool(record[2]), record[3])
 
-    @run.setter
-    def run(self, run: Run) -> None:
-        fields = (run.provenance.to_json(), run.published, int(run.overwrites), run.base)
+    def set_run(self, run: Run) -> None:
+        """Record what the run is to play. In a new journal, this also makes the tables."""
+        for table in () if tables_in(self._database) else TABLES:
+            self._database.execute(table)
         self._database.execute("DELETE FROM run")
-        self._database.execute("INSERT INTO run VALUES (?, ?, ?, ?, ?)", (*fields, _checksum(fields)))
+        fields = (run.provenance.to_json(), run.published, int(run.overwrites), run.base)
+        records.insert(self._database, "run", *fields)
 
-    def add(self, combination: int, start: int, rows: pa.Table) -> Segment:
-        segment = _segment(combination, start, rows)
-        sink = pa.BufferOutputStream()
-        options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
-        with pa.ipc.new_stream(sink, rows.schema, options=options) as writer:
-            writer.write_table(rows)
-        self.put(segment, sink.getvalue().to_pybytes())
-        return segment
+    def add(self, combination: int, places: np.ndarray, rows: pa.Table) -> list[Segment]:
+        """Store rows, given the place of each in rising order. Gives the segments that they were cut into."""
+        breaks = np.flatnonzero((np.diff(places) != 1) | (places[1:] % CHECKPOINT == 0)) + 1
+        added = []
+        for begin, end in pairwise([0, *breaks.tolist(), len(rows)] if len(rows) else []):
+            some = rows[begin:end]
+            counts = len(some), count_outcome(some, "won"), count_outcome(some, "unknown")
+            added.append(Segment(combination, int(places[begin]), *counts))
+            records.insert(self._database, "segments", *added[-1], records.rows_to_bytes(some))
+        return added
 
-    def put(self, segment: Segment, stored: bytes) -> None:
-        fields = (*segment, stored)
-        self._database.execute(
-            "INSERT OR REPLACE INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)", (*fields, _checksum(fields))
-        )
-
-    def _drop(self, segment: Segment) -> None:
-        self._database.execute("DELETE FROM segments WHERE combination = ? AND start = ?", segment[:2])
-
-    def intact(self) -> Iterator[tuple[Segment, bytes]]:
-        """Every segment that passes its check. Each is fetched alone, so that damage costs no other."""
-        is_old, provenance = self._is_old(), self.run.provenance
-        numbers: set[int] = set()
-        for way in ("NOT INDEXED", "ORDER BY combination, start"):  # the table and its index both list them
-            with suppress(*_DAMAGE):
-                numbers.update(
-                    each for (each,) in self._database.execute(f"SELECT rowid FROM segments {way}")
-                )
-        # A listing that breaks off loses the last number that it had read.
-        for number in numbers | {1, min(max(numbers, default=0) + 1, 2**62)}:
-            try:
-                record = self._database.execute(
-                    "SELECT * FROM segments WHERE rowid = ?", (number,)
-                ).fetchone()
-                is_intact = record and (
-                    _is_plausible(record, provenance) if is_old else _is_checked(record, 6)
-                )
-            except _DAMAGE:
-                continue
-            if is_intact:
-                yield Segment(*record[:5]), record[5]
-
-    def is_sound(self) -> bool:
-        """Whether a run can go on in this very file."""
-        with suppress(*_DAMAGE):
-            return (
-                not self._is_cut_off
-                and tuple(self._tables().values()) == _TABLES
-                and self._database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-                and self._database.execute("SELECT count(*) FROM segments").fetchone()[0]
-                == sum(1 for _ in self.intact())
-            )
-        return False
-
-    def segments(self, combination: int) -> list[Segment]:
-        found = self._database.execute(
-            "SELECT start, deals, wins, unknown FROM segments WHERE combination = ? ORDER BY start",
-            (combination,),
-        )
-        return [Segment(combination, *fields) for fields in found]
+    def segments(self, combination: int | None = None) -> list[Segment]:
+        """The segments of one combination, or of all, in order."""
+        query = f"SELECT {', '.join(Segment._fields)} FROM segments ORDER BY combination, start"
+        return [Segment(*each) for each in self._database.execute(query) if combination in (None, each[0])]
 
     def segment_at(self, combination: int, start: int) -> Segment | None:
         query = "SELECT deals, wins, unknown FROM segments WHERE combination = ? AND start = ?"
@@ -247,45 +128,49 @@ class Journal:
         return found and Segment(combination, start, *found)
 
     def rows(self, segment: Segment) -> pa.Table:
-        record = self._database.execute(
-            "SELECT * FROM segments WHERE combination = ? AND start = ?", segment[:2]
-        ).fetchone()
-        if not record or record[:5] != segment or not (_is_checked(record, 6) or self._is_old()):
+        query = "SELECT * FROM segments WHERE combination = ? AND start = ?"
+        record = self._database.execute(query, segment[:2]).fetchone()
+        if not is_intact(record) or record[:5] != segment:
             raise sqlite3.DatabaseError("some of its stored rows are damaged")
-        return _table(record[5])
+        return records.rows_from_bytes(record[5])
 
-    def read(self, segments: Sequence[Segment], stop: int) -> Iterator[pa.Table]:
-        for segment in segments:
-            if segment.start < stop:
-                yield self.rows(segment).slice(0, stop - segment.start)
+    def read(self, combination: int) -> Iterator[pa.Table]:
+        return map(self.rows, self.segments(combination))
 
-    def forget_before(self, combination: int, start: int) -> None:
-        for segment in self.segments(combination):
-            if segment.start < start:
-                rest = self.rows(segment).slice(min(segment.deals, start - segment.start))
-                self._drop(segment)
-                if len(rest):
-                    self.add(combination, start, rest)
+    def forget(self, before: int = 0, unknown: bool = False) -> None:
+        """Drop the rows `before` a place; and with `unknown`, those without a verdict, to play them again."""
+        for segment in self.segments():
+            if segment.start < before or (unknown and segment.unknown):
+                rows, places = self.rows(segment), np.arange(segment.start, segment.end)
+                is_kept = (places >= before) & ~(unknown & np.asarray(has_outcome(rows, "unknown")))
+                self._database.execute(
+                    "DELETE FROM segments WHERE combination = ? AND start = ?", segment[:2]
+                )
+                self.add(segment.combination, places[is_kept], rows.filter(is_kept))
 
-    def forget_unknown(self, combination: int) -> None:
-        """Drop the rows without a verdict, so that their deals are played again."""
-        for segment in self.segments(combination):
-            if segment.unknown:
-                rows = self.rows(segment)
-                self._drop(segment)
-                begin = 0
-                for end in [*np.flatnonzero(has_outcome(rows, "unknown")).tolist(), len(rows)]:
-                    if begin < end:
-                        self.add(combination, segment.start + begin, rows.slice(begin, end - begin))
-                    begin = end + 1
+    def intact_segments(self) -> Iterator[Segment]:
+        """As `segments`, but it passes over any that are damaged."""
+        return (Segment(*each[:5]) for each in records.readable_segments(self._database) if is_intact(each))
+
+    def is_sound(self) -> bool:
+        """Whether a run can go on writing to this very file."""
+        with suppress(*DAMAGE):
+            return (
+                not (self._is_cut_off or self._is_migrated)
+                and tables_in(self._database) == TABLES
+                and self._database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+                and len(self.segments()) == sum(1 for _ in self.intact_segments())
+            )
+        return False
 
 
 @contextmanager
 def reading_journal(path: Path) -> Iterator[Journal]:
+    """Open a journal. Damage or a lock, met now or inside the block, becomes a message for the user."""
     try:
         with closing(Journal(path)) as journal:
             yield journal
-    except _DAMAGE as error:
+    except DAMAGE as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise InputError(f"another process has locked {path}; close it, and try again") from None
         cause = ascii(str(error))[1:-1][:80]
@@ -295,40 +180,31 @@ def reading_journal(path: Path) -> Iterator[Journal]:
         ) from None
 
 
-def mend(path: Path) -> None:
-    """Rebuild a damaged or old journal from its intact segments, so that the others are played again."""
+def mend(path: Path) -> Run:
+    """Make a journal fit to write to, and give its run. One that is not is rebuilt from its intact rows."""
     with reading_journal(path) as journal:
         run = journal.run
         if journal.is_sound():
-            return
+            return run
     with (
         drafting(path) as draft,
         closing(Journal(path)) as journal,
         closing(Journal(draft, create=True)) as mended,
         mended.transaction(),
     ):
-        mended.begin(run)
-        kept = 0
-        for segment, stored in journal.intact():
-            mended.put(segment, stored)
-            kept += segment.deals
-        if run.base is not None:
+        mended.set_run(run)
+        for record in filter(is_intact, records.readable_segments(journal._database)):
+            records.insert(mended._database, "segments", *record[:-1])
+        if not journal._is_migrated:
             notes.warning(
                 "Note: %s was cut off or damaged; %s whole rows are kept, and the rest are played again.",
-                *(path, f"{kept:,}"),
+                *(path, f"{sum(each.deals for each in mended.segments()):,}"),
             )
-
-
-def _unbroken_deals(segments: Sequence[Segment]) -> int:
-    end = 0
-    for segment in segments:
-        if segment.start == end:
-            end += segment.deals
-    return end
+    return run
 
 
 class PartialResults:
-    """An unfinished run, read as far as every combination has played every deal.
+    """An unfinished run, read only up to the first deal that some combination has not played.
 
     Easy deals finish first, so the rows beyond that point are not a fair sample.
     """
@@ -336,17 +212,18 @@ class PartialResults:
     partial = True
 
     def __init__(self, path: Path) -> None:
-        self.path = path
         with reading_journal(path) as journal:
-            self.run = journal.run
-            self.provenance = self.run.provenance
-            self.columns, self.combinations = schema_of(self.provenance).names, self.provenance.combinations
-            self._segments: list[list[Segment]] = [[] for _ in self.provenance.combinations]
-            for segment in sorted({segment for segment, _ in journal.intact()}):
-                self._segments[segment.combination].append(segment)
-        self.deals = min(map(_unbroken_deals, self._segments))
+            self.run, self._segments = journal.run, sorted(set(journal.intact_segments()))
+        self.path, self.provenance = path, self.run.provenance
+        self.columns, self.combinations = schema_of(self.provenance).names, self.provenance.combinations
+        ends = [0] * len(self.combinations)
+        for segment in self._segments:
+            if segment.start == ends[segment.combination]:
+                ends[segment.combination] = segment.end
+        self.deals = min(ends)
 
     def read(self, combination: int, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         with reading_journal(self.path) as journal:
-            for rows in journal.read(self._segments[combination], self.deals):
-                yield rows.select(columns or rows.column_names)
+            for segment in self._segments:
+                if segment.combination == combination and segment.start < self.deals:
+                    yield journal.rows(segment)[: self.deals - segment.start].select(columns or self.columns)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from solistats.engine.errors import InputError, RunError
-from solistats.engine.results.checksum import check_seal, seal
+from solistats.engine.results.checksum import add_checksum, has_checksum
 from solistats.engine.results.columns import SCHEMA, count_outcome, schema_of
 from solistats.engine.results.disk import drafting
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS, owners
@@ -20,7 +20,7 @@ from solistats.engine.results.provenance import Provenance
 
 METADATA_KEY = b"solistats"
 ROW_GROUP = 50_000
-_WRITTEN_GROUP = 25_000  # the last is written when the workers are done, while all wait
+_WRITTEN_GROUP = 25_000  # rows; small, since the user waits while the last group is written
 
 
 class NotAsWritten(InputError):
@@ -28,41 +28,33 @@ class NotAsWritten(InputError):
 
 
 class ResultsFile:
+    """A file that `simulate` wrote. Another program may have sorted it, but not added or dropped rows."""
+
     partial = False
 
     def __init__(self, path: Path) -> None:
         self.path = path
         with reading(path) as stream:
-            self._stamp = _stamp(stream)
-            self.is_sealed = check_seal(stream)
+            self._stamp, self.is_untouched = _stamp(stream), has_checksum(stream)
             file = checked_parquet(stream)
-            metadata = file.schema_arrow.metadata or {}
+            self._footer, metadata = file.metadata, file.schema_arrow.metadata or {}
             if METADATA_KEY not in metadata:
                 raise NotAsWritten(f"{path} is a Parquet file, but not one of solistats results")
             self.provenance = Provenance.from_json(metadata[METADATA_KEY], path)
             self.deals, self._schema = self.provenance.deals, schema_of(self.provenance)
             self.columns, self.combinations = self._schema.names, self.provenance.combinations
-            self._footer = file.metadata
-            sizes = [file.metadata.row_group(group).num_rows for group in range(file.num_row_groups)]
-            self._starts = [0, *accumulate(sizes)]
-            combinations = len(self.provenance.combinations)
-            is_whole = self._starts[-1] == self.deals * combinations and set(self.columns) <= set(
-                file.schema_arrow.names
-            )
-            if is_whole:
-                groups = range(len(sizes))
+            groups, count = range(file.num_row_groups), len(self.combinations)
+            self._starts = [0, *accumulate(self._footer.row_group(each).num_rows for each in groups)]
+            if self._starts[-1] == self.deals * count and set(self.columns) <= set(file.schema_arrow.names):
                 # How many rows of each combination each row group holds.
-                self._held = [
-                    np.bincount(self._owners(file, each), minlength=combinations) for each in groups
-                ]
-            if not is_whole or np.any(np.sum(self._held, axis=0) != self.deals):
-                raise NotAsWritten(
-                    f"{path} has been edited: its rows or columns are not those it was written with"
-                )
+                self._held = [np.bincount(self._owners(file, each), minlength=count) for each in groups]
+                if np.all(np.sum(self._held, axis=0) == self.deals):
+                    return
+        raise NotAsWritten(f"{path} has been edited: its rows or columns are not those it was written with")
 
     def _group(self, file: pq.ParquetFile, group: int, columns: Sequence[str]) -> pa.Table:
         rows = file.read_row_group(group, columns, use_threads=False).replace_schema_metadata()
-        if self.is_sealed:
+        if self.is_untouched:
             return rows
         rows.validate(full=True)
         if len(rows) != self._starts[group + 1] - self._starts[group]:
@@ -70,8 +62,9 @@ class ResultsFile:
         return rows.cast(pa.schema(self._schema.field(name) for name in rows.column_names))
 
     def _owners(self, file: pq.ParquetFile, group: int) -> np.ndarray:
+        """The number of the combination that each row of a row group belongs to."""
         start, end = self._starts[group : group + 2]
-        if self.is_sealed or len(self.provenance.combinations) == 1:
+        if self.is_untouched or len(self.provenance.combinations) == 1:
             return np.arange(start, end) // self.deals
         return owners(self._group(file, group, COMBINATION_KEYS), self.provenance, start)
 
@@ -89,16 +82,11 @@ class ResultsFile:
 
     def counts(self) -> list[tuple[int, int, int]]:
         """Each combination's deals, wins and unknowns."""
-        counts = []
-        for combination in range(len(self.provenance.combinations)):
-            pieces = [
-                [count_outcome(rows, each) for each in ("won", "unknown")]
-                for rows in self.read(combination, ["outcome"])
-            ]
-            counts.append(
-                (self.deals, sum(wins for wins, _ in pieces), sum(unknown for _, unknown in pieces))
-            )
-        return counts
+        counts = np.zeros((len(self.combinations), 2), int)
+        for combination, count in enumerate(counts):
+            for rows in self.read(combination, ["outcome"]):
+                count += count_outcome(rows, "won"), count_outcome(rows, "unknown")
+        return [(self.deals, wins, unknown) for wins, unknown in counts.tolist()]
 
 
 @contextmanager
@@ -114,7 +102,7 @@ def reading(path: Path) -> Iterator[BinaryIO]:
 
 
 def checked_parquet(stream: BinaryIO, footer: pq.FileMetaData | None = None) -> pq.ParquetFile:
-    """Reading ahead takes a thread, which aborts Python if it still holds the stream as that ends."""
+    """A reader that checks each page. It does not read ahead, as that thread can abort Python at exit."""
     return pq.ParquetFile(stream, metadata=footer, pre_buffer=False, page_checksum_verification=True)
 
 
@@ -138,7 +126,7 @@ def write_results(path: Path, provenance: Provenance, combinations: Iterable[Ite
                     written += len(rows)
         if written != provenance.deals * len(provenance.combinations):
             raise RunError(f"rows are missing from {path}")
-        seal(stream)
+        add_checksum(stream)
 
 
 def in_groups(pieces: Iterable[pa.Table], size: int) -> Iterator[pa.Table]:

@@ -50,10 +50,10 @@ def _is_plain(value: object) -> bool:
 
 
 def is_solver(name: str) -> bool:
-    """With or without settings: its verdicts are the same."""
+    """Whether a player is the exact solver. Its settings do not matter, as they change no verdict."""
     return name.partition("(")[0] == "exhaustive"
 
 
 def is_program(name: str, version: str) -> bool:
-    """A program plays a deal the same way each time, where people do not."""
+    """Whether a player is a program, which unlike a person plays a deal the same way each time."""
     return bool(version) or ":" in name or name.partition("(")[0] in BUILT_IN_NAMES

@@ -33,6 +33,8 @@ class PlayerRecord:
 
 @dataclass(frozen=True)
 class Combination:
+    """One rule set with one player."""
+
     rules: Rules
     player: PlayerRecord
 
@@ -71,20 +73,21 @@ class Provenance:
         """Whether any player optimises, so that the rows have `proved_best`."""
         return any(is_solver(each.player.name) and each.player.settings for each in self.combinations)
 
-    def as_in(self, stored: Self) -> Self:
-        """This, with no fingerprint for each plug-in that is stored without one."""
+    def as_stored_in(self, stored: Self) -> Self:
+        """This provenance, fit to compare with a file from before plug-ins had fingerprints.
+
+        A plug-in loses its fingerprint if the file has that plug-in without one.
+        """
         combinations = (
             bare if (bare := each.without_fingerprint()) in stored.combinations else each
             for each in self.combinations
         )
         return replace(self, combinations=tuple(combinations))
 
-    def has_deals_of(self, other: Self) -> bool:
-        """Whether the two differ at most in how far they go: in deals and in node limit."""
-        return all(
-            getattr(self, name) == getattr(other, name)
-            for name in ("combinations", "source", "first", "lines")
-        )
+    def is_same_study(self, other: Self) -> bool:
+        """Whether the two differ at most in how many deals they play, and in the node limit."""
+        names = ("combinations", "source", "first", "lines")
+        return all(getattr(self, name) == getattr(other, name) for name in names)
 
     def to_json(self) -> str:
         combinations = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, Self
 
 import pyarrow as pa
@@ -12,7 +13,6 @@ from solistats.engine.options import from_pandas, listed
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination
 from solistats.engine.results.store import AnyRows
-from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import parts_of_name, plain_settings, with_settings
 from solistats.engine.rules.sweeps import values_of
 from solistats.engine.rules.variants import VARIANTS, chosen_draw, chosen_passes, find_variant, is_rule_file
@@ -22,7 +22,7 @@ _Test = Callable[[Combination], bool]
 
 @dataclass(frozen=True)
 class Selection:
-    """Each option is None for any, or one value, or several."""
+    """Which rows to take. Each option is one value, several, or None for no restriction."""
 
     variant: Any = None
     draw: Any = None
@@ -39,23 +39,18 @@ class Selection:
         return cls(**choices)
 
     def among(self, combinations: Sequence[Combination]) -> list[Combination]:
-        """Those that match, in the order that the options name them, and else as they come."""
-        tests = {
-            "variant": _variant,
-            "draw": _draw,
-            "passes": _passes,
-            "worry_back": _worry_back,
-            "player": _player,
-        }
+        """The combinations that match, in the order in which the options name them."""
+        options = [
+            [test_for(each) for each in listed(option, setting)]
+            for option, test_for in _TESTS.items()
+            if (setting := getattr(self, option)) is not None
+        ]
+        options += [
+            [partial(_has, key, each) for each in values] for key, values in values_of(self.set).items()
+        ]
         chosen = list(combinations)
-        for option, test_for in tests.items():
-            if (setting := getattr(self, option)) is not None:
-                wanted = map(test_for, listed(option, setting))
-                chosen = list(dict.fromkeys(each for test in wanted for each in chosen if test(each)))
-        for key, values in values_of(self.set).items():
-            chosen = list(
-                dict.fromkeys(each for value in values for each in chosen if _has(each.rules, key, value))
-            )
+        for tests in options:
+            chosen = list(dict.fromkeys(each for test in tests for each in chosen if test(each)))
         return chosen
 
     def one_in(self, results: AnyRows) -> int:
@@ -82,7 +77,7 @@ def first_row(results: AnyRows, combination: int, column: str, value: object) ->
 
 
 def _variant(variant: Any) -> _Test:
-    """A rule file or a mapping means its rules, not only its name. Any takes in the sweeps made from it."""
+    """Match a variant, and those that `--set` made from it. A rule file must match in its rules too."""
     if isinstance(variant, str) and not is_rule_file(variant):
         name = variant.lower() if variant.lower() in VARIANTS else variant
         return lambda each: name in (each.rules.variant, parts_of_name(each.rules.variant)[0])
@@ -93,13 +88,12 @@ def _variant(variant: Any) -> _Test:
     )
 
 
-def _has(rules: Rules, key: str, value: object) -> bool:
-    """Whether to set it would change nothing."""
+def _has(key: str, value: object, combination: Combination) -> bool:
+    """Whether the rules already have this value, so that setting it would change nothing."""
     try:
-        changed = with_settings(rules, plain_settings({key: value}))
+        return with_settings(combination.rules, plain_settings({key: value})) == combination.rules
     except InputError:
         return False
-    return changed == rules
 
 
 def _draw(draw: object) -> _Test:
@@ -119,7 +113,7 @@ def _worry_back(allowed: object) -> _Test:
 
 
 def _player(player: Any) -> _Test:
-    """A name need not leave out the settings that are defaults. No plug-in is loaded."""
+    """Match a player, whether or not its default settings are spelled out. No plug-in is loaded."""
     if hasattr(getattr(player, "func", player), "__name__") and callable(player):
         strategy, settings = getattr(player, "func", player), getattr(player, "keywords", {})
         names = {strategy.__name__, f"{strategy.__module__}:{strategy.__name__}"}
@@ -135,10 +129,13 @@ def _player(player: Any) -> _Test:
 
 
 def _name_and_settings(player: Any) -> tuple[str, dict[str, Any]]:
-    """Rows that another program saved may call a player anything."""
+    """Parse a player's name if possible: rows that another program saved may call a player anything."""
     try:
         return parse_spec(player)
     except InputError:
         if isinstance(player, str):
             return player, {}
         raise
+
+
+_TESTS = {"variant": _variant, "draw": _draw, "passes": _passes, "worry_back": _worry_back, "player": _player}

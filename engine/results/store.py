@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, notes
-from solistats.engine.results.disk import SUFFIX, fingerprint, journal_path
+from solistats.engine.results.disk import JOURNAL_SUFFIX, journal_path
 from solistats.engine.results.foreign.csv_rows import is_csv
 from solistats.engine.results.foreign.foreign_file import ForeignFile, MissingColumn, check_held, is_export
-from solistats.engine.results.journal import PartialResults, Run, reading_journal
+from solistats.engine.results.journal import PartialResults, reading_journal
 from solistats.engine.results.parquet import NotAsWritten, ResultsFile
 
 Results: TypeAlias = ResultsFile | PartialResults
@@ -24,31 +24,14 @@ def has_journal(path: Path) -> bool:
         return not journal.is_blank()
 
 
-def is_stale(run: Run, path: Path) -> bool:
-    """Whether the file at `path` is not the one that an unfinished run set out to extend or replace."""
-    if not path.exists():
-        return False
-    if run.base is not None:
-        return run.base != fingerprint(path)
-    try:
-        stored = ResultsFile(path).provenance
-    except InputError:
-        return True
-    return not (
-        stored.has_deals_of(run.provenance)
-        and stored.deals == run.published
-        and stored.node_limit <= run.provenance.node_limit
-    )
-
-
 def open_results(path: Path) -> Results:
-    """An unfinished run is read in place of its file, unless it is stale or has not got as far."""
-    if path.suffix == SUFFIX:
+    """Open a results file, or the unfinished run that extends it if that has got at least as far."""
+    if path.suffix == JOURNAL_SUFFIX:
         path = path.with_suffix("")
     if not has_journal(path):
         return ResultsFile(path)
     unfinished = PartialResults(journal_path(path))
-    if is_stale(unfinished.run, path):
+    if unfinished.run.is_stale(path):
         notes.warning("Note: %s was not begun from %s, so it is passed over.", unfinished.path, path)
         return ResultsFile(path)
     is_behind = unfinished.deals < unfinished.run.published
@@ -56,7 +39,7 @@ def open_results(path: Path) -> Results:
 
 
 def open_rows(path: Path) -> AnyRows:
-    """Results, or rows that another program has saved."""
+    """Open our own results, or else rows that another program has saved."""
     if is_csv(path) and not has_journal(path):
         return ForeignFile(path)
     try:
@@ -66,9 +49,10 @@ def open_rows(path: Path) -> AnyRows:
 
 
 def find_results(paths: Sequence[Path], needed: Sequence[str] = ()) -> list[AnyRows]:
-    """Each file named, and every file of rows in or below each folder named but our exports, once.
+    """Open each file that is named, and each file of rows under a folder that is named, apart from exports.
 
-    In a folder, another program's file must say which deal each row is of, since it may repeat a neighbour.
+    Every file must have the `needed` columns. One that is found in a folder must also say which deal each row
+    is of, since it may be a copy of another file there; if it does not, it is passed over with a warning.
     """
     found: list[AnyRows] = []
     lacking: list[MissingColumn] = []
@@ -96,7 +80,7 @@ def find_results(paths: Sequence[Path], needed: Sequence[str] = ()) -> list[AnyR
 
 
 def _files_in(folder: Path) -> list[Path]:
-    files = sorted([*folder.rglob("*.parquet"), *folder.rglob(f"*{SUFFIX}")])
+    files = sorted([*folder.rglob("*.parquet"), *folder.rglob(f"*{JOURNAL_SUFFIX}")])
     return [
         file for file in files if file.is_file() and not file.name.startswith(".") and not is_export(file)
     ]

@@ -1,4 +1,4 @@
-"""The best line through the front: in rows, for a person, for an app, and by a table of one's own."""
+"""The best line, through the public functions: in rows, for a person, for an app, and by a table of one's own."""
 
 import json
 import re

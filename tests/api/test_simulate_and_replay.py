@@ -1,6 +1,7 @@
 """`simulate` and `replay`, as scripts and notebooks call them."""
 
 import json
+import sys
 from functools import partial
 
 import pandas as pd
@@ -10,6 +11,7 @@ import pytest
 
 from solistats import analysis
 from solistats.engine import Game, InputError, deal, replay, simulate, solve, verify
+from solistats.engine.players.registry import find_player
 
 
 @pytest.mark.parametrize("read", [analysis.load, pd.read_parquet])
@@ -74,6 +76,7 @@ def grid(tmp_path_factory):
         player=["heuristic", "exhaustive"],
         node_limit=300,
         lines=True,
+        workers=1,
         out=tmp_path_factory.mktemp("grid") / "grid.parquet",
     )
 
@@ -143,6 +146,18 @@ def test_a_class_from_a_cell_is_known_by_its_code(tmp_path):
     assert replay(rows.iloc[0], player=from_a_cell(5)).matches_stored
     with pytest.raises(InputError, match=r"Mine version .* never mixed; choose another --out"):
         run(3, from_a_cell(6))
+
+
+def test_a_class_keeps_its_version_when_one_of_our_modules_moves(monkeypatch):
+    def version():
+        cell = {"__name__": "__main__", "quick": partial(solve, node_limit=5), "solve": solve}
+        exec("class Mine:\n def choose(self, view): return quick, solve", cell)
+        return find_player(cell["Mine"]).record.version
+
+    before = version()
+    monkeypatch.setitem(sys.modules, "solistats.moved", sys.modules[solve.__module__])
+    monkeypatch.setattr(solve, "__module__", "solistats.moved")
+    assert version() == before
 
 
 def test_verify_finds_an_edited_row(cli, grid):

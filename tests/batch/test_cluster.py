@@ -1,59 +1,85 @@
 """A real Dask scheduler and workers, on loopback."""
 
+import asyncio
 import json
+import logging
 import os
 import signal
 import socket
-import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import closing
 
+import forking
 import pandas as pd
 import pytest
 from test_long_runs import kept_rows, rows, wait_until
 
-from solistats.engine import RunError, simulate
+from solistats.engine import InputError, RunError, simulate
 
 distributed = pytest.importorskip("distributed")
 
 
-class Cluster:
-    def __init__(self, folder, stack):
-        self.folder, self.stack, self.workers = folder, stack, []
-        found = folder / "scheduler.json"
-        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", found)
-        wait_until(lambda: found.exists() and found.read_text().endswith("}"))
-        self.address = json.loads(found.read_text())["address"]
+def serve(kind, folder, library=None, **options):
+    """Be a scheduler or a worker. They find each other by a file."""
 
-    def _start(self, *words, **environment):
-        loopback = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "dask", *words, *loopback]
-        process = subprocess.Popen(
-            command, cwd=self.folder, env=os.environ | environment, stderr=subprocess.DEVNULL
-        )
-        self.stack.enter_context(process)
-        self.stack.callback(process.kill)
+    async def until_killed():
+        loopback = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
+        async with kind(scheduler_file="scheduler.json", **loopback, **options) as server:
+            await server.finished()
+
+    os.chdir(folder)
+    os.environ["IS_DASK"] = "1"
+    sys.path[:0] = [str(library)] if library else []
+    logging.disable()
+    asyncio.run(until_killed())
+
+
+class Cluster:
+    def __init__(self, folder, workers, **options):
+        self.folder = folder
+        self.scheduler = self._start(distributed.Scheduler, port=0)
+        self.workers = [self._start(distributed.Worker, nthreads=1, **options) for _ in range(workers)]
+
+    def _start(self, kind, **options):
+        process = forking.Process(target=serve, args=(kind, self.folder), kwargs=options)
+        process.start()
         return process
 
-    def add_workers(self, count, **environment):
-        for _ in range(count):
-            self.workers.append(
-                self._start("worker", self.address, "--nthreads", "1", "--no-nanny", **environment)
-            )
+    def ready(self):
+        found = self.folder / "scheduler.json"
+        wait_until(lambda: found.exists() and found.read_text().endswith("}"))
+        self.address = json.loads(found.read_text())["address"]
         with distributed.Client(self.address) as client:
             client.wait_for_workers(len(self.workers), timeout=60)
+        return self
+
+    def close(self):
+        for process in (self.scheduler, *self.workers):
+            process.kill()
+            process.join()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """For the tests that leave it as they found it."""
+    with closing(Cluster(tmp_path_factory.mktemp("cluster"), 1)) as cluster:
+        yield cluster.ready()
 
 
 @pytest.fixture
-def cluster(tmp_path_factory):
-    with ExitStack() as stack:
-        yield Cluster(tmp_path_factory.mktemp("cluster"), stack)
+def own_cluster(tmp_path_factory, request):
+    def start(workers, **options):
+        cluster = Cluster(tmp_path_factory.mktemp("cluster"), workers, **options)
+        request.addfinalizer(cluster.close)
+        return cluster.ready()
+
+    return start
 
 
-def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(cli, cluster):
+def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(cli, own_cluster):
     job = "simulate --variant whitehead --deals 12000"
     cli(f"{job} --out local.parquet")
-    cluster.add_workers(2)
+    cluster = own_cluster(2)
     process = cli.start(f"{job} --out run.parquet --scheduler {cluster.address}")
     wait_until(lambda: kept_rows(cli) >= 3000)
     cluster.workers[0].kill()
@@ -63,20 +89,22 @@ def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(cli, cluster):
     pd.testing.assert_frame_equal(rows(cli), rows(cli, "local.parquet"))
 
 
-def test_a_silent_worker_is_passed_over_and_a_deal_kills_only_three(cluster, tmp_path, monkeypatch, capsys):
+def test_a_silent_worker_is_passed_over_and_a_deal_kills_only_three(
+    own_cluster, tmp_path, monkeypatch, capsys
+):
     class Killer:
         def choose(self, view):
             if os.environ.get("IS_DASK"):
                 os._exit(9)
 
-    cluster.add_workers(5, IS_DASK="1")
-    cluster.workers[0].send_signal(signal.SIGSTOP)
+    cluster = own_cluster(5)
+    os.kill(cluster.workers[0].pid, signal.SIGSTOP)
     monkeypatch.setattr("solistats.engine.batch.cluster._GREETING_SECONDS", 1)
-    with pytest.raises(RunError, match="seed 0 keeps killing workers"):
+    with pytest.raises(RunError, match=r"seed 0 \(Killer at .* keeps killing workers"):
         simulate(deals=1, player=Killer, scheduler=cluster.address, out=tmp_path / "a.parquet")
     assert "has not answered" in capsys.readouterr().err
-    wait_until(lambda: sum(each.poll() == 9 for each in cluster.workers) >= 3)
-    assert sum(each.poll() is None for each in cluster.workers) == 2
+    wait_until(lambda: sum(each.exitcode == 9 for each in cluster.workers) >= 3)
+    assert sum(each.exitcode is None for each in cluster.workers) == 2
 
 
 def test_a_worker_that_outlives_a_run_plays_the_new_weights(cluster, tmp_path):
@@ -85,7 +113,6 @@ def test_a_worker_that_outlives_a_run_plays_the_new_weights(cluster, tmp_path):
         "from net_weights import LEFT\nclass Net:\n"
         "    def choose(self, view): return 'draw' if len(view.stock) > LEFT else None\n"
     )
-    cluster.add_workers(1)
     for left, moves in ((0, 8), (12, 4)):
         (tmp_path / "net_weights.py").write_text(f"LEFT = {left}")
         job = {"player": f"{tmp_path / 'net.py'}:Net", "out": tmp_path / f"{left}.parquet"}
@@ -97,13 +124,11 @@ def test_a_class_from_a_cell_reaches_the_workers(cluster, tmp_path):
         def choose(self, view):
             return "draw" if view.stock else None
 
-    cluster.add_workers(1)
     out = simulate(deals=3, player=Drawer, scheduler=cluster.address, lines=True, out=tmp_path / "a.parquet")
     assert list(pd.read_parquet(out).line) == [" ".join(["draw"] * 8)] * 3
 
 
 def test_other_families_play_on_a_cluster_as_they_do_here(cluster, tmp_path):
-    cluster.add_workers(1)
     job = {"deals": 3, "variant": ["spider", "pyramid"], "player": "greedy", "lines": True}
     there = simulate(**job, scheduler=cluster.address, out=tmp_path / "there.parquet")
     here = simulate(**job, workers=1, out=tmp_path / "here.parquet")
@@ -111,14 +136,13 @@ def test_other_families_play_on_a_cluster_as_they_do_here(cluster, tmp_path):
 
 
 def test_a_log_is_judged_on_a_cluster(cli, cluster):
-    cluster.add_workers(1)
     (cli.folder / "log.csv").write_text("deal,moves\n2,\n3,AD-F\n")
     cli(f"check --from log.csv --out run.parquet --scheduler {cluster.address}")
     assert list(pd.read_parquet(cli.folder / "run.parquet")["winnable"]) == [False, True]
 
 
-def test_losing_the_scheduler_keeps_finished_work(cli, cluster):
-    cluster.add_workers(1)
+def test_losing_the_scheduler_keeps_finished_work(cli, own_cluster):
+    cluster = own_cluster(1)
     process = cli.start(f"simulate --deals 10000000 --out run.parquet --scheduler {cluster.address}")
     wait_until(lambda: kept_rows(cli) > 0)
     cluster.scheduler.kill()
@@ -127,20 +151,20 @@ def test_losing_the_scheduler_keeps_finished_work(cli, cluster):
     assert kept_rows(cli) > 0
 
 
-def test_a_worker_with_another_version_is_refused(cli, cluster):
-    other = cluster.folder / "other" / "solistats-0.0.1.dist-info"
+def test_a_worker_with_another_version_is_refused(cli, own_cluster, tmp_path_factory):
+    other = tmp_path_factory.mktemp("other") / "solistats-0.0.1.dist-info"
     other.mkdir(parents=True)
     (other / "METADATA").write_text("Metadata-Version: 2.1\nName: solistats\nVersion: 0.0.1\n")
-    cluster.add_workers(1, PYTHONPATH=str(other.parent))
+    cluster = own_cluster(1, library=other.parent)
     assert "version 0.0.1" in cli.refusal(
         f"simulate --deals 5 --out run.parquet --scheduler {cluster.address}"
     )
     assert not list(cli.folder.iterdir())
 
 
-def test_a_scheduler_that_is_not_there(cli):
-    with socket.socket() as silent:
+def test_a_scheduler_that_is_not_there(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("solistats.engine.batch.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as silent, pytest.raises(InputError, match="cannot reach"):
         silent.bind(("127.0.0.1", 0))
-        assert "cannot reach" in cli.refusal(
-            f"simulate --deals 5 --scheduler tcp://127.0.0.1:{silent.getsockname()[1]}"
-        )
+        simulate(deals=5, scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}", out=tmp_path / "a.parquet")
+    assert capfd.readouterr() == ("", "")

@@ -4,6 +4,7 @@ import errno
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 from filelock import FileLock
 
@@ -50,9 +51,10 @@ def unfinished(path):
         closing(Journal(path.with_name(path.name + ".partial"), create=True)) as journal,
         journal.transaction(),
     ):
-        journal.begin(Run(finished.provenance, 0, False, ""))
+        journal.set_run(Run(finished.provenance, 0, False, ""))
         for start in range(0, len(rows), 50):
-            journal.add(0, start, rows.slice(start, 50))
+            some = rows.slice(start, 50)
+            journal.add(0, start + np.arange(len(some)), some)
     path.unlink()
     return journal.path
 
@@ -73,7 +75,7 @@ def test_rows_without_a_fingerprint_go_on_if_they_are_still_played_so(play, monk
     with monkeypatch.context() as earlier_release:
         earlier_release.setattr(study, "fingerprinted", lambda player, rules: dict.fromkeys(rules, player))
         unfinished(play("Silent", "0", 3))
-    with pytest.raises(InputError, match=r"unfinished run .* differently \(moves 4, not 8\)"):
+    with pytest.raises(InputError, match=r"unfinished run .* differently: moves 4 \(stored: 8\)"):
         play("Silent", "12", 5)
     rows = analysis.load(path := play("Silent", "0", 5))
     assert list(rows.player_version.str.len()) == [12] * 5
@@ -115,7 +117,7 @@ def test_a_cut_off_run_keeps_its_whole_records(tmp_path, caplog, monkeypatch):
     assert again.drop(columns="seconds").equals(rows.drop(columns="seconds"))
 
 
-def test_a_finished_run_needs_no_leave_to_write(tmp_path, monkeypatch):
+def test_a_finished_run_can_be_repeated_in_a_read_only_folder(tmp_path, monkeypatch):
     def refuse(*_, **__):
         raise OSError(errno.EROFS, "Read-only file system")
 

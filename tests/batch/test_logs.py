@@ -3,19 +3,19 @@
 import csv
 import json
 import sqlite3
-import time
 from contextlib import closing, suppress
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from test_long_runs import forked, wait_until
 
 from solistats import analysis
 from solistats.analysis import plots
 from solistats.engine import Game, InputError, check, check_log, deal, replay, simulate, solve
-from solistats.engine.judging.stored.logged_games import Examiner
+from solistats.engine.judging.stored.logged_games import Examiner, LoggedGame
 from solistats.engine.players.registry import BUILT_IN
-from solistats.engine.results import journal
+from solistats.engine.results import journal, records
 from solistats.engine.results.player_names import BUILT_IN_NAMES
 from solistats.engine.results.reviews import GRADES
 
@@ -139,7 +139,7 @@ def test_each_form_of_a_log_gives_the_same_rows(logged, checked, tmp_path):
     ],
 )
 def test_a_row_brings_its_own_rules_and_names_no_file(entry, expected):
-    row = Examiner(None, None, None, None, {}, 10_000, None, False, None)((entry, False))
+    row = Examiner(None, None, None, None, {}, 10_000, None, False, None)(LoggedGame(entry))
     assert {key: row[key] for key in expected} == expected and bool(row["reason"]) != row["legal"]
 
 
@@ -211,16 +211,16 @@ def test_a_killed_run_is_kept_from_other_commands_and_goes_on(cli, logged, monke
                 for place, seconds in enumerate(file.rows(each)["seconds"].to_pylist(), each.start)
             }
 
-    with cli.start(words) as process:
-        while not kept() and process.poll() is None:
-            time.sleep(0.02)
-        process.kill()
+    process = forked(cli, words)
+    wait_until(lambda: kept() or not process.is_alive())
+    process.kill()
+    process.join()
     first = kept()
     assert "has draw 3, not 1" in cli.refusal(f"{words} --draw 1")
     assert "has grades False, not True" in cli.refusal(f"{words} --grade")
     write_csv(cli.folder / "other.csv", logged[:3])
     assert "has deals from log" in cli.refusal(words.replace("log.csv", "other.csv"))
-    monkeypatch.setattr(journal, "_LOCK_SECONDS", 0)
+    monkeypatch.setattr(records, "_LOCK_SECONDS", 0)
     with closing(sqlite3.connect(unfinished)) as other, pytest.raises(InputError, match="has locked"):
         other.execute("BEGIN EXCLUSIVE")
         check_log(cli.folder / "log.csv", out=cli.folder / "out.parquet")

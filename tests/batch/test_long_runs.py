@@ -5,21 +5,23 @@ import os
 import resource
 import signal
 import sqlite3
+import tempfile
 import time
 from contextlib import closing, suppress
 
+import forking
 import pandas as pd
 import psutil
 import pytest
-from conftest import CommandLine
+from conftest import CommandLine, _be_the_command
 
-from solistats.engine.batch.backlog import Backlog
+from solistats.engine.batch.backlog import Backlog, Span
 from solistats.engine.batch.pool import LocalPool
 from solistats.engine.errors import WorkerDied
 from solistats.engine.results.figures.intervals import win_rate_interval
-from solistats.engine.results.journal import Segment
 
-JOB = "simulate --variant whitehead --workers 2 --out run.parquet"
+ONE_WORKER = "simulate --variant whitehead --out run.parquet --workers 1"  # a new process is slow to start
+JOB = ONE_WORKER.replace("--workers 1", "--workers 2")
 DEALS = 14_000
 
 
@@ -56,6 +58,15 @@ def under_way(cli, words, kept=2000):
     return process, psutil.Process(process.pid).children(recursive=True)
 
 
+def forked(cli, words):
+    """Start a command from the warm process, which is quick. Its workers are not its children."""
+    arguments = ["solistats", *words.split()]
+    streams = tempfile.mkdtemp(dir=cli.folder.parent)
+    process = forking.Process(target=_be_the_command, args=(arguments, cli.folder, streams))
+    process.start()
+    return process
+
+
 def are_gone(processes):
     def is_gone(process):
         with suppress(psutil.NoSuchProcess):
@@ -76,7 +87,7 @@ def are_gone(processes):
     ids=["Ctrl-C", "SIGTERM", "kill everything", "kill the parent"],
 )
 def test_the_same_command_resumes(cli, unbroken, send, number, status):
-    process, children = under_way(cli, f"{JOB} --deals {DEALS} --overwrite")
+    process, children = under_way(cli, f"{ONE_WORKER} --deals {DEALS} --overwrite")
     send(process.pid, number)
     _, stderr = process.communicate(timeout=60)
     assert process.returncode == status and "Traceback" not in stderr
@@ -99,7 +110,7 @@ def test_a_worker_that_dies_as_it_answers_is_not_waited_for():
             half = "lambda end, message: (os.write(end.fileno(), message[:9]), os._exit(1))"
             return exec, (f"import os, multiprocessing.connection as c; c.Connection._send = {half}", {})
 
-    with closing(LocalPool(1)) as pool, pytest.raises(WorkerDied):
+    with closing(LocalPool()) as pool, pytest.raises(WorkerDied):
         future = pool.submit(CutShort())
         assert future.exception(timeout=60)
         pool.collect(future)
@@ -126,7 +137,7 @@ def test_a_full_disk_keeps_finished_work(cli, unbroken):
     def shrink_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (600_000, 600_000))
 
-    stderr = cli(f"{JOB} --deals {DEALS}", status=1, preexec_fn=shrink_disk).stderr
+    stderr = cli(f"{ONE_WORKER} --deals {DEALS}", status=1, preexec_fn=shrink_disk).stderr
     assert "cannot write" in stderr and "same command" in stderr and "Traceback" not in stderr
     assert kept_rows(cli) > 0
     cli(f"{JOB} --deals {DEALS}")
@@ -134,11 +145,14 @@ def test_a_full_disk_keeps_finished_work(cli, unbroken):
 
 
 def test_a_second_run_is_turned_away_and_an_early_look_is_a_prefix(cli, unbroken):
-    process, _ = under_way(cli, f"{JOB} --deals {DEALS}")
-    os.killpg(process.pid, signal.SIGSTOP)
-    assert "another run" in cli.refusal(f"{JOB} --deals 5 --overwrite")
-    os.killpg(process.pid, signal.SIGKILL)
-    process.communicate()
+    process = forked(cli, f"{JOB} --deals 10000000")
+    try:
+        wait_until(lambda: kept_rows(cli) >= 2000)
+        os.kill(process.pid, signal.SIGSTOP)
+        assert "another run" in cli.refusal(f"{JOB} --deals 5 --overwrite")
+    finally:
+        process.kill()
+        process.join()
     with closing(sqlite3.connect(cli.folder / "run.parquet.partial")) as journal, journal:
         (hole,) = journal.execute("SELECT min(start) FROM segments WHERE start >= 500").fetchone()
         journal.execute("DELETE FROM segments WHERE start = ?", (hole,))
@@ -166,7 +180,7 @@ def test_more_deals_extend_the_file(cli, unbroken):
 
 
 def test_a_larger_node_limit_retries_only_the_unknown(cli):
-    job = "simulate --player exhaustive --deals 150"
+    job = "simulate --player exhaustive --deals 40 --workers 1"
     cli(f"{job} --node-limit 1000 --out run.parquet")
     first = pd.read_parquet(cli.folder / "run.parquet")
     cli(f"{job} --node-limit 30000 --out run.parquet")
@@ -194,13 +208,14 @@ def test_precision_gives_up_when_unknown_deals_keep_the_interval_wide(cli):
 
 
 def test_a_slow_batch_hands_back_its_deals_and_batches_shrink_towards_the_end():
-    backlog = Backlog([[Segment(0, 0, 10, 0, 0)]], deals=5000)
+    backlog = Backlog()
+    backlog.add(Span(10, 5000))
     played, sizes = list(range(10)), []
-    while backlog:
+    while backlog.waiting:
         span = backlog.take(workers=4)
-        finished = 1 if len(sizes) == 8 else span.deals
-        backlog.played(span, finished, seconds=1e-5 * finished)
+        finished = 1 if len(sizes) == 8 else span.size
+        backlog.finished(span, finished, seconds=1e-5 * finished)
         played += range(span.start, span.start + finished)
-        sizes.append(span.deals)
+        sizes.append(span.size)
     assert played == list(range(5000))
     assert max(sizes) > 100 and sizes[-8:] == [1] * 8

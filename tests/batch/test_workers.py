@@ -19,7 +19,5 @@ def test_another_python_is_refused_by_a_check_that_travels_as_text():
     names = {}
     exec(inspect.getsource(remote), names)
     python, release = remote.this_install()
-    assert names["play"]((python, release), b"") is None
-    assert names["play"](("3.99", release), b"not even a pickle").startswith(
-        f"runs Python {python}, not 3.99"
-    )
+    assert names["run"]((python, release), b"") is None
+    assert names["run"](("3.99", release), b"not even a pickle").startswith(f"runs Python {python}, not 3.99")

@@ -2,10 +2,10 @@
 
 import os
 import pty
-import subprocess
 
+import forking
 import pytest
-from conftest import COMMAND
+from conftest import _be_the_command
 
 PLAYER = """
 open("ran", "w").close()
@@ -48,16 +48,22 @@ def test_a_stored_line_runs_nothing(cli):
     assert "2 of 2 rows: all match" in cli("verify run.parquet").stdout and not has_run(cli)
 
 
-def test_a_person_is_asked_unless_they_named_the_player(cli):
+def test_a_person_is_asked_unless_they_named_the_player(cli, tmp_path_factory):
     def on_a_terminal(words, answer):
         ours, theirs = pty.openpty()
         os.write(ours, answer)
-        done = subprocess.run(
-            [COMMAND, *words.split()], stdin=theirs, stderr=theirs, cwd=cli.folder, timeout=60
+        streams = tmp_path_factory.mktemp("streams")
+        for name in ("stdin", "stderr"):
+            (streams / name).symlink_to(os.ttyname(theirs))
+        process = forking.Process(
+            target=_be_the_command, args=(["solistats", *words.split()], cli.folder, streams)
         )
+        process.start()
+        process.join(60)
+        process.kill()
         asked = b"Run that code?" in os.read(ours, 65536)
         os.close(ours), os.close(theirs)
-        return done.returncode, asked, has_run(cli)
+        return process.exitcode, asked, has_run(cli)
 
     (cli.folder / "mine.py").write_text(PLAYER)
     cli("simulate --deals 2 --workers 1 --player mine.py:Mine --out run.parquet")

@@ -11,21 +11,21 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from solistats.engine.api import simulating
 from solistats.engine.api.simulating import simulate
-from solistats.engine.batch import runner
-from solistats.engine.batch.worker import play_batch
+from solistats.engine.batch.deals import Numbered
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.results.disk import journal_path
-from solistats.engine.results.journal import sqlite_uri
+from solistats.engine.results.records import sqlite_uri
 from solistats.engine.results.store import open_results
 
 
 class InProcess:
     size = 1
 
-    def submit(self, batch):
+    def submit(self, task):
         future = Future()
-        future.set_result(play_batch(batch))
+        future.set_result(task())
         return future
 
     def collect(self, future):
@@ -37,7 +37,7 @@ class InProcess:
 
 @pytest.fixture
 def out(tmp_path, monkeypatch):
-    monkeypatch.setattr(runner, "open_pool", lambda *_: InProcess())
+    monkeypatch.setattr(simulating, "open_pool", lambda *_: closing(InProcess()))
     monkeypatch.setattr("os.fsync", lambda _: None)
     return tmp_path / "a ?#%41.parquet"
 
@@ -48,7 +48,7 @@ def run(out, deals, **options):
 
 def stop(out, deals, **options):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr("solistats.engine.results.parquet.seal", lambda *_: 1 / 0)
+        patch.setattr("solistats.engine.results.parquet.add_checksum", lambda *_: 1 / 0)
         run(out, deals, **options)
 
 
@@ -73,14 +73,30 @@ def change(out, *statements):
             journal.execute(statement)
 
 
+def make_old(out):
+    """Turn a journal into one of version 1.0."""
+    columns = ("run DROP checksum", "run DROP base", "segments DROP checksum")
+    change(out, *(f"ALTER TABLE {each}" for each in columns))
+
+
+def test_an_old_journal_extends_its_file_and_drops_a_segment_that_is_wrong(out, caplog):
+    right = rows(run(out.with_name("other.parquet"), 9))
+    run(out, 3)
+    stop(out, 9)
+    make_old(out)
+    assert open_results(out).partial and rows(out) == right
+    change(out, "UPDATE segments SET wins = 99 WHERE start = 3")
+    assert rows(out) == right[:3]
+    assert rows(run(out, 9)) == right and not caplog.text
+
+
 @pytest.mark.parametrize("is_old", [False, True])
 @pytest.mark.parametrize("deals", [4, 12])
 def test_a_stale_journal_loses_no_row(out, deals, is_old):
     other = run(out.with_name("other.parquet"), deals)
     stop(out, 8)
     if is_old:
-        columns = ("run DROP checksum", "run DROP base", "segments DROP checksum")
-        change(out, *(f"ALTER TABLE {each}" for each in columns))
+        make_old(out)
     shutil.copy(other, out)
     assert not open_results(out).partial
     run(out, 8)
@@ -145,6 +161,20 @@ def test_a_sorted_file_is_read_by_its_keys_and_not_extended(out, options):
     with pytest.raises(InputError, match="sorted"):
         run(out, **options | {"node_limit": 40})
     assert list(out.parent.iterdir()) == [out]
+
+
+@pytest.mark.parametrize("deals", [2, 3])
+def test_a_numbering_that_now_gives_other_cards_is_refused(out, deals, monkeypatch):
+    with monkeypatch.context() as earlier_release:
+        deals_of = Numbered.__iter__
+        earlier_release.setattr(
+            Numbered,
+            "__iter__",
+            lambda self: (each._replace(deck=each.deck[::-1]) for each in deals_of(self)),
+        )
+        run(out, 2, numbering="pysolfc")
+    with pytest.raises(InputError, match="has other cards than these pysolfc numbers give"):
+        run(out, deals, numbering="pysolfc")
 
 
 @pytest.mark.parametrize(

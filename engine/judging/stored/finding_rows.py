@@ -12,7 +12,7 @@ from solistats.engine.rules.decks import deck_text
 
 
 def find_row(file: FilePath, deal: AnyDeal, selection: Selection) -> tuple[Row, int | None]:
-    """The row for a deal, or for a row's `source`, and the node limit that it was played with, if known."""
+    """The row for a deal, which may be given as a `source`; and the file's node limit, if that is known."""
     rows = open_rows(file_path("the results file", file))
     combination = selection.one_in(rows)
     if isinstance(rows, ForeignFile):

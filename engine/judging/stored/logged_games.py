@@ -1,10 +1,10 @@
-"""What a worker makes of one row of a log. It imports neither pandas nor pyarrow."""
+"""Judging one game of a log. Workers run this, so it imports neither pandas nor pyarrow."""
 
 import time
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from solistats.engine.errors import InputError, located, unknown_name
 from solistats.engine.formats.moves.typed_lines import Notation, typed_lines
@@ -32,9 +32,15 @@ from solistats.engine.rules.variants import VARIANTS, Passes, find_variant
 _LONGEST_MOVES = 1_000_000  # characters
 
 
+class LoggedGame(NamedTuple):
+    entry: dict[str, Any]  # the row's cells, by our names for the columns
+    place: int = 0
+    amateur_plays: bool = False  # whether `amateur` is to play the same deal, to compare its skill
+
+
 @dataclass(frozen=True)
 class Examiner:
-    """Its rules are for the rows that do not give their own."""
+    """The options of `check --from`, as a function of a game. A row's own rules win over those given here."""
 
     variant: Rules | str | None  # a built-in one by its name
     draw: int | None
@@ -46,9 +52,9 @@ class Examiner:
     grades: bool
     graded_by: str | None
 
-    def __call__(self, item: tuple[dict[str, Any], bool]) -> dict[str, Any]:
-        """Given a row, and whether `amateur` is to play it. A bad row gets a `reason`, and no `outcome`."""
-        (entry, is_rivalled), started = item, time.perf_counter()
+    def __call__(self, game: LoggedGame) -> dict[str, Any]:
+        """The game's row of results. An unreadable or illegal game gets a `reason`, and no `outcome`."""
+        entry, started = game.entry, time.perf_counter()
         row: dict[str, Any] = {"player": PEOPLE, "sees_hidden": False, "legal": False}
         try:
             if fault := entry.get(FAULT):
@@ -63,7 +69,7 @@ class Examiner:
         row |= _columns_of(judged)
         if self.grades and (judged.won or judged._proved[0] >= 0):
             row |= _grade_of(start, self.graded_by)
-        if is_rivalled:
+        if game.amateur_plays:
             row["amateur_wins"] = [] if judged.lost_at == 0 else _amateur_wins(start)
         return row | {"seconds": time.perf_counter() - started}
 
@@ -98,7 +104,7 @@ class Examiner:
         return rules_for(parsed.program, variant, **options, settings=settings)
 
     def _variant(self, name: str | None) -> Rules | str | None:
-        """A log names no file."""
+        """The variant that a row names: a built-in one, or that of --variant. Never a rule file."""
         if name is None or (self.variant and name.lower() == find_variant(self.variant).variant.lower()):
             return self.variant
         game, changes = parts_of_name(name)

@@ -1,31 +1,67 @@
 """Playing a stored row again, and saying how the two differ."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from solistats.engine.batch.fingerprints import fingerprinted
+from solistats.engine.batch.recheck import differences, differences_now, start_of
 from solistats.engine.errors import InputError
 from solistats.engine.formats.row_deals import Row
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
-from solistats.engine.notation.move_text import line_text
+from solistats.engine.notation.move_text import move_named
 from solistats.engine.players.player import Player
 from solistats.engine.players.plugins.from_source import forget_files
-from solistats.engine.players.plugins.stored_player import Confirm, StoredLine, is_built_in, stored_player
-from solistats.engine.players.registry import AnyPlayer, find_player
+from solistats.engine.players.plugins.stored_player import Confirm, stored_plug_in
+from solistats.engine.players.registry import BUILT_IN, AnyPlayer, chosen_node_limit, find_player
 from solistats.engine.players.result import Result, referee
 from solistats.engine.players.watching import play_watched
+from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import MOVE
 from solistats.engine.results.foreign.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec, spec_text
-from solistats.engine.results.provenance import PlayerRecord, without_fingerprint
-from solistats.engine.results.reviews import PEOPLE
+from solistats.engine.results.provenance import Combination, PlayerRecord, without_fingerprint
+from solistats.engine.rules.decks import deck_text, seeded_deck
 from solistats.engine.rules.rules import Rules
 
-REPEATABLE = ("outcome", "score", "moves", "foundation_cards", "recycles", "line", "proved_best")
+
+@dataclass
+class _StoredLine(Player):
+    """Plays a row's moves, as far as they are legal."""
+
+    name = "the stored line"
+
+    line: str
+    outcome: str
+
+    def play(self, game: Moment) -> Attempt:
+        played = []
+        for text in self.line.split():
+            if (move := move_named(text)) is None or not (after := game.then(move)):
+                break
+            game = after
+            played.append(move)
+        return Attempt(
+            np.array(played, MOVE), self.outcome if self.outcome in ("unwinnable", "unknown") else "lost"
+        )
+
+
+def _along_its_line(row: Row, start: Moment) -> Result:
+    """Replay a row's line. What the moves cannot show, such as the states searched, is taken from the row."""
+    result = referee(_StoredLine(row["line"] or "", row.get("outcome", "")), start)
+    return result._replace(
+        **{name: row[name] for name in ("nodes", "looped", "proved_best") if row.get(name) is not None}
+    )
+
+
+def is_built_in(name: str) -> bool:
+    return parse_spec(name)[0] in BUILT_IN
 
 
 def is_played_by(row: Row, player: AnyPlayer | None) -> bool:
-    """No plug-in that is named by text is loaded."""
+    """Whether `player` is the one that played a row; None stands for whoever did. No plug-in is loaded."""
     if row["player"] is None:
         return False
     if isinstance(player, str) and not is_built_in(player):
@@ -34,17 +70,18 @@ def is_played_by(row: Row, player: AnyPlayer | None) -> bool:
 
 
 def player_of(row: Row, player: AnyPlayer | None, node_limit: int | None, confirm: Confirm | None) -> Player:
-    """The row's player. Whoever has named it too is not asked."""
+    """The player that a row names. `confirm` is asked about a plug-in, unless the user has named it too."""
     if not (confirm is None or callable(confirm)):
         raise InputError(f"confirm must be a function, not {confirm!r:.80}")
     forget_files()
-    if callable(player):
-        return find_player(player, node_limit)
-    return stored_player(row["player"], row.get("player_version"), node_limit, None if player else confirm)
+    if callable(player) or is_built_in(row["player"]):
+        return find_player(player if callable(player) else row["player"], node_limit)
+    limit = chosen_node_limit(node_limit)
+    return stored_plug_in(row["player"], row.get("player_version"), limit, None if player else confirm)
 
 
 def new_version(stored: str | None, player: Player, rule_sets: Sequence[Rules]) -> str | None:
-    """The player's version today, if it is not the one that played these rules."""
+    """The player's version today if that is not the stored one, or else None."""
     players = [player]
     if stored and stored != without_fingerprint(stored):
         players = list(fingerprinted(player, rule_sets).values())
@@ -55,23 +92,19 @@ def new_version(stored: str | None, player: Player, rule_sets: Sequence[Rules]) 
 def play_again(
     row: Row, start: Moment, player: AnyPlayer | None, node_limit: int | None, confirm: Confirm | None
 ) -> tuple[PlayerRecord, Result, list[str]]:
-    """Who played it, how it went this time, and the differences from the row."""
+    """Play a row again, by its line if it has one. Gives the player, the result, and how it differs."""
     if row.get("line") is not None:
         record = PlayerRecord(
             row["player"], row.get("player_version") or "", {}, bool(row.get("sees_hidden"))
         )
-        result = referee(StoredLine(row["line"], row.get("outcome", "")), start)
-        as_stored = {
-            name: row[name] for name in ("nodes", "looped", "proved_best") if row.get(name) is not None
-        }
-        result = result._replace(**as_stored)
-        return record, result, differences(row, as_played(result))
-    if node_limit is None:  # a row alone does not hold its limit, but the states that it took tell enough
+        result = _along_its_line(row, start)
+        return record, result, differences(row, result)
+    if node_limit is None:  # a row does not hold its node limit, but its count of states tells enough
         nodes = row.get("nodes") or 0
         node_limit = nodes if nodes and row.get("outcome") == "unknown" else max(nodes, DEFAULT_NODE_LIMIT)
     chosen = player_of(row, player, node_limit, confirm)
     result = play_watched(chosen, start)
-    found = differences(row, as_played(result))
+    found = differences(row, result)
     if version := new_version(row.get("player_version"), chosen, [start.rules]):
         found.append(f"player version {version} (stored: {row['player_version']})")
     if chosen.is_plug_in and (version := version or row.get("player_version")):
@@ -79,14 +112,19 @@ def play_again(
     return chosen.record, result, found
 
 
-def as_played(result: Result) -> Row:
-    return result._asdict() | {"line": line_text(result.line.tolist())}
+def faults_of(stored: tuple[Combination, Player | None, Row]) -> list[str]:
+    """A worker's part in `verify`: check that a row agrees with itself, its file, and a new game.
 
-
-def differences(stored: Row, played: Row) -> list[str]:
-    differing = [name for name in REPEATABLE if stored.get(name) not in (None, played.get(name))]
-    differing = [name for name in differing if (name, stored.get("player")) != ("moves", PEOPLE)]  # as typed
-    return [
-        "another line" if name == "line" else f"{name} {played[name]} (stored: {stored[name]})"
-        for name in differing
+    The game is the player's, or without a player the row's own line.
+    """
+    combination, player, row = stored
+    rules, seed = combination.rules, row["seed"]
+    expected = combination.columns | {"won": row["outcome"] == "won"}
+    faults = [
+        f"{name} {value} (stored: {row[name]})" for name, value in expected.items() if row[name] != value
     ]
+    if seed is not None and (seed < 0 or deck_text(seeded_deck(seed, rules)) != row["deck"]):
+        faults.append("its deck is not its seed's")
+    if player:
+        return faults + differences_now(player, rules, row)
+    return faults + differences(row, _along_its_line(row, start_of(row, rules)))

@@ -1,49 +1,33 @@
-"""`positions_along`: the positions of stored games, each with its choices."""
+"""The positions along stored games, each with the verdict after every choice: data to train a player on."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from functools import partial
-from itertools import islice
 from typing import Any
 
-from solistats.engine.api.one_deal import replay
-from solistats.engine.batch.errands import run_errands
+from solistats.engine.batch.dispatch import map_in_order
 from solistats.engine.batch.pool import open_pool
+from solistats.engine.batch.recheck import deal_name
 from solistats.engine.errors import InputError
 from solistats.engine.judging.choices import solved_choices
-from solistats.engine.notation.move_text import move_text, parse_move
-from solistats.engine.options import flag
+from solistats.engine.judging.stored.rows_again import is_built_in, play_again
+from solistats.engine.notation.move_text import move_text
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.players.registry import chosen_node_limit, solver
+from solistats.engine.players.registry import solver
 from solistats.engine.players.result import Result, referee
 from solistats.engine.positions.game import Game, game_at
 from solistats.engine.referee.moves import DRAW, Move
+from solistats.engine.results.foreign.cells import plain_row
 from solistats.engine.rules.variants import find_variant
 
-_GAMES_A_WORKER = 100  # held at once
 
-
-def positions_along(
-    games: Iterable[Mapping[str, Any]],
-    *,
-    critical: bool = False,
-    node_limit: int | None = None,
-    workers: int | None = None,
+def positions_of_games(
+    games: Iterable[Mapping[str, Any]], critical: bool, node_limit: int, workers: int | None
 ) -> Iterator[list[dict[str, Any]]]:
-    """Each results row's positions, in order. In a `critical` one, a choice wins and another loses."""
-    limit, rows = chosen_node_limit(node_limit), iter(games)
-    work = partial(_positions, flag("critical", critical), limit)
-    size = 1
-    with closing(
-        open_pool(workers, None, Exhaustive(node_limit=limit).memory_needed(find_variant("klondike")))
-    ) as pool:
-        while piece := list(map(dict, islice(rows, size * pool.size))):
-            names = [
-                f"the game of {row.get('source') or row.get('seed') or row.get('deck')}" for row in piece
-            ]
-            found = dict(each for some in run_errands(pool, work, piece, names) for each in some)
-            yield from (found[place] for place in range(len(piece)))
-            size = min(4 * size, _GAMES_A_WORKER)  # so that few are studied if few are wanted
+    memory = Exhaustive(node_limit=node_limit).memory_needed(find_variant("klondike"))
+    work = partial(_positions, critical, node_limit)
+    with open_pool(workers, None, memory) as pool:
+        for _, positions in map_in_order(pool, work, map(plain_row, games), deal_name):
+            yield positions
 
 
 def _positions(critical: bool, node_limit: int, row: dict[str, Any]) -> list[dict[str, Any]]:
@@ -74,21 +58,23 @@ def _positions(critical: bool, node_limit: int, row: dict[str, Any]) -> list[dic
 
 
 def _next_choice(line: list[Move], deals_columns: bool) -> list[Move]:
+    """The moves that count as one choice: any draws and recycles, and then the move of a card."""
     ends = (place for place, move in enumerate(line, 1) if move < DRAW or deals_columns)
     return line[: next(ends, len(line))]
 
 
 def _stored_game(row: dict[str, Any]) -> tuple[Game, list[Move]]:
-    """Without its line, it is played again, by a built-in player."""
+    """A row's start and line. If the row has no line, its player plays again, but only a built-in one."""
+    start = Game(row)
     if row.get("line") is not None:
-        start = Game(row)
         return start, list(start.after(*row["line"].split())._line)
-    way_out = "store the games with `simulate --lines`"
-
-    def refuse(_: str) -> bool:
-        raise InputError(f"the rows of {row['player']} have no lines; {way_out}")
-
-    again = replay(row, confirm=refuse)
-    if not again.matches_stored:
-        raise InputError(f"the rows of {row['player']} have no lines, and it now plays otherwise; {way_out}")
-    return again.start, list(map(parse_move, again.line))
+    no_lines, way_out = (
+        f"the rows of {row.get('player')} have no lines",
+        "store the games with `simulate --lines`",
+    )
+    if not (row.get("player") and is_built_in(row["player"])):
+        raise InputError(f"{no_lines}; {way_out}")
+    _, result, differences = play_again(row, start._moment, None, None, None)
+    if differences:
+        raise InputError(f"{no_lines}, and it now plays otherwise; {way_out}")
+    return start, result.line.tolist()

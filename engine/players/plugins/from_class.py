@@ -3,6 +3,8 @@
 import dis
 import hashlib
 import inspect
+import io
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -14,18 +16,13 @@ import cloudpickle
 
 from solistats.engine.errors import InputError
 from solistats.engine.players.plugins.from_source import Source
+from solistats.engine.players.plugins.own_files import short_hash
 from solistats.engine.results.player_names import parse_spec, spec_text
 
-_PYTHONS_OWN = {
-    "__dict__",
-    "__weakref__",
-    "__doc__",
-    "__module__",
-    "__firstlineno__",
-    "__slotnames__",
-    "_abc_impl",
-}
-_DATACLASSES_OWN = {"__dataclass_fields__", "__dataclass_params__"}
+# The attributes that Python gives a class, which say nothing of how it plays.
+_AUTOMATIC = re.compile(
+    r"__(dict|weakref|doc|module|firstlineno|slotnames|dataclass_fields|dataclass_params)__|_abc_impl"
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +31,10 @@ class Pickled:
 
     pickle: bytes
     version: str
-    original: type | None = None  # unpickling beside it would tie its methods to copies of the globals
+    original: type | None = (
+        None  # only in the user's process, where unpickling would cut it off from its globals
+    )
+    origin = ""  # it has no file or module
 
     def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
         return Pickled, (self.pickle, self.version)
@@ -42,16 +42,16 @@ class Pickled:
     def load(self) -> type:
         return self.original or _unpickled(self.pickle)
 
-    def digest(self) -> str:
+    def code_hash(self) -> str:
         return self.version
 
 
-# Two pickles of one class unpickle to the same object, which is as the later one left it.
+# Two pickles of one class unpickle into the same class object, so only the latest may be cached.
 _unpickled = lru_cache(maxsize=1)(cloudpickle.loads)
 
 
 def source_of_class(player: Callable[..., Any]) -> tuple[str, Source | Pickled, dict[str, Any]]:
-    """Its name, its code and its settings. One that can be imported is named `module:Class`."""
+    """A class's name, code and settings. A class that can be imported is named `module:Class`."""
     strategy, settings = (player.func, player.keywords) if isinstance(player, partial) else (player, {})
     if not inspect.isclass(strategy) or not callable(getattr(strategy, "choose", None)):
         raise InputError(
@@ -67,7 +67,7 @@ def source_of_class(player: Callable[..., Any]) -> tuple[str, Source | Pickled, 
             settings,
         )
     try:
-        version = hashlib.sha256(repr(list(_essence(strategy, set()))).encode()).hexdigest()[:12]
+        version = short_hash(repr(list(_contents(strategy, set()))))
         return strategy.__name__, Pickled(cloudpickle.dumps(strategy), version, strategy), settings
     except Exception as error:
         raise InputError(f"cannot send the player {strategy.__name__} to workers: {error}") from None
@@ -78,8 +78,12 @@ def _can_be_imported(thing: type | FunctionType) -> bool:
     return thing.__module__ != "__main__" and getattr(module, thing.__qualname__, None) is thing
 
 
-def _essence(thing: Any, met: set[int]) -> Iterator[object]:
-    """All that decides how it plays. A pickle would also hold the cell and the line that it was typed in."""
+def _contents(thing: Any, met: set[int]) -> Iterator[object]:
+    """Everything that decides how a class plays: its bytecode, and the functions and values that it uses.
+
+    The pickle itself will not do for a version, as it also holds the cell and line where it was typed.
+    A function or class that can be imported counts by its name alone.
+    """
     parts: list[Any] = []
     if isinstance(thing, type | FunctionType):
         yield thing.__name__
@@ -100,20 +104,27 @@ def _essence(thing: Any, met: set[int]) -> Iterator[object]:
         yield thing
     elif id(thing) not in met:
         met.add(id(thing))
-        is_ours = not _can_be_imported(type(thing)) and type(thing).__module__ != "builtins"
-        if is_ours or isinstance(thing, cached_property):
+        is_users = not _can_be_imported(type(thing)) and type(thing).__module__ != "builtins"
+        if is_users or isinstance(thing, cached_property):
             parts = [type(thing), getattr(thing, "func", None) or getattr(thing, "__dict__", None)]
         else:
-            yield hashlib.sha256(cloudpickle.dumps(thing)).digest()
+            _HashingPickler(pickle := io.BytesIO()).dump(thing)
+            yield hashlib.sha256(pickle.getvalue()).digest()
     for part in parts:
-        yield from _essence(part, met)
+        yield from _contents(part, met)
+
+
+class _HashingPickler(cloudpickle.Pickler):
+    def persistent_id(self, thing: object) -> str | None:
+        """Name our own classes and functions without their modules, so that moving one changes no version."""
+        if isinstance(thing, type | FunctionType) and str(thing.__module__).startswith("solistats."):
+            return thing.__qualname__
+        return None
 
 
 def _parts_of(thing: type | FunctionType) -> list[Any]:
     if isinstance(thing, type):
-        own = {
-            name: value for name, value in vars(thing).items() if name not in _PYTHONS_OWN | _DATACLASSES_OWN
-        }
+        own = {name: value for name, value in vars(thing).items() if not _AUTOMATIC.fullmatch(name)}
         return [thing.__bases__, dict(sorted(own.items()))]
     used = {name: thing.__globals__[name] for name in _names_in(thing.__code__) if name in thing.__globals__}
     enclosed = [cell.cell_contents for cell in thing.__closure__ or ()]
@@ -121,6 +132,7 @@ def _parts_of(thing: type | FunctionType) -> list[Any]:
 
 
 def _names_in(code: CodeType) -> Iterator[str]:
+    """The global names that some code reads."""
     yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):

@@ -1,13 +1,10 @@
 """Finding a plug-in's class: in a file, in a module, or through an entry point."""
 
-import hashlib
 import importlib
 import inspect
 import linecache
-import os
 import sys
-import sysconfig
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -16,17 +13,21 @@ from types import ModuleType
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, read_file
+from solistats.engine.players.plugins.own_files import own_modules, short_hash
 
 ENTRY_POINT_GROUP = "solistats.players"
 _LARGEST_FILE_MB = 10
-_LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pycache__", ".dist-info", ".egg-info")
+
 
 _loaded: dict["Source", list[str]] = {}  # the modules of its own that each plug-in imported
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file's text travels with this, so workers need not share a disk, and edits cannot reach a run."""
+    """Where a plug-in's class is defined.
+
+    A file's text is sent to the workers with this, so they need no shared disk, and edits reach no run.
+    """
 
     origin: str  # a file's absolute path, or a module's name
     class_name: str
@@ -48,7 +49,8 @@ class Source:
             raise InputError(f"{self.class_name} in {self.origin} has no choose(self, view) method")
         return found
 
-    def digest(self) -> str:
+    def code_hash(self) -> str:
+        """The hash of the file that defines the class, which is the first part of its version."""
         text = self.text
         if text is None:
             try:
@@ -57,11 +59,7 @@ class Source:
                 raise InputError(
                     f"cannot read the source of {self.origin}, whose hash is its version"
                 ) from None
-        return digest_of(text)
-
-
-def digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
+        return short_hash(text)
 
 
 def installed_players() -> dict[str, Source]:
@@ -69,7 +67,7 @@ def installed_players() -> dict[str, Source]:
 
 
 def find_source(name: str) -> Source:
-    """`file.py:Class` or `package.module:Class`."""
+    """The source that `file.py:Class` or `package.module:Class` names. No code is run."""
     origin, class_name = name.rsplit(":", 1)
     if not origin.endswith(".py"):
         return Source(origin, class_name)
@@ -99,58 +97,14 @@ def _run_file(path: str, text: str) -> ModuleType:
 
 
 def forget_files() -> None:
-    """The next load runs a plug-in's files again, so that it reads its weights again."""
+    """Forget the plug-ins that were loaded, so that the next load runs their code and reads their weights."""
     _run_file.cache_clear()
     while _loaded:
         for name in _loaded.popitem()[1]:
             sys.modules.pop(name, None)
 
 
-def is_own_file(path: str, origin: str) -> bool:
-    """Whether a file is in the package of the plug-in at `origin`, or belongs to no library or system."""
-    file = Path(os.path.realpath(path))
-    folders = [part for part in file.parent.parts if part.endswith(_LIBRARY_FOLDERS)]
-    if folders:
-        return folders[-1].endswith("-packages") and origin.partition(".")[0] in (*file.parts, file.stem)
-    return not any(map(file.is_relative_to, _others_folders()))
-
-
-@cache
-def _others_folders() -> list[Path]:
-    folders = [sysconfig.get_path("stdlib"), str(Path(__file__).parents[2]), "/dev", "/etc", "/proc", "/sys"]
-    return [Path(os.path.realpath(each)) for each in folders]
-
-
-def own_modules(origin: str, before: set[str]) -> dict[str, str]:
-    """The source file of each module that was not imported `before`, and is no library's."""
-    files = {
-        name: str(getattr(each, "__dict__", {}).get("__file__")) for name, each in sys.modules.copy().items()
-    }
-    return {
-        name: file
-        for name, file in files.items()
-        if name not in before
-        and file.endswith(".py")
-        and not name.startswith("solistats")
-        and is_own_file(file, origin)
-    }
-
-
-def file_digest(path: str) -> str | None:
-    """None if it is not a plain file that can be read."""
-    with suppress(OSError):
-        if Path(path).is_file():
-            status = Path(path).stat()
-            return _file_digest(path, status.st_ino, status.st_size, status.st_mtime_ns)
-    return None
-
-
-@cache
-def _file_digest(path: str, *stamp: int) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def search_too(folder: Path) -> None:
+    """Let plug-ins import modules from this folder."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))

@@ -1,14 +1,14 @@
 """Someone else's player: a class whose `choose(view)` gives one move at a time."""
 
+import copy
 import inspect
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from contextlib import redirect_stdout
 from dataclasses import replace
 from numbers import Real
-from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,8 @@ import numpy as np
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.players.player import Player
 from solistats.engine.players.plugins.from_class import Pickled
-from solistats.engine.players.plugins.from_source import Source, file_digest, forget_files
+from solistats.engine.players.plugins.from_source import Source, forget_files
+from solistats.engine.players.plugins.own_files import Fingerprint, current_hash
 from solistats.engine.positions.base import play_one
 from solistats.engine.positions.game import View
 from solistats.engine.referee.attempts import Attempt
@@ -28,16 +29,13 @@ from solistats.engine.results.provenance import PlayerRecord, without_fingerprin
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 
-MOST_VISITS = 10  # to one position
+MOST_VISITS = 10  # to one position; beyond this, or the next, a game is stopped as a loop
 MOST_MOVES = 5000
 
 
 class PlugIn(Player):
     is_plug_in = True
-    # These are found when its fingerprint is taken.
-    uses_chance = False  # other than `view.rng`
-    files: Mapping[str, str] = MappingProxyType({})  # the hash of each file that it reads
-    files_read_again: Collection[str] = ()  # for each game
+    fingerprint = Fingerprint()
 
     def __init__(
         self, name: str, source: Source | Pickled, settings: dict[str, Any], node_limit: int
@@ -54,14 +52,20 @@ class PlugIn(Player):
         self.record = PlayerRecord(spec_text(name, settings), "", settings, sees_hidden)
         self.record = replace(self.record, version=self._version())
 
+    def with_fingerprint(self, fingerprint: Fingerprint) -> "PlugIn":
+        player = copy.copy(self)
+        player.fingerprint = fingerprint
+        player.record = replace(self.record, version=f"{self.record.version}@{fingerprint}")
+        return player
+
     def _loaded(self) -> type:
-        """A class from a file is kept, since a later load may be of other weights."""
+        """The user's class. One from a file is loaded only once, as a later load may find other weights."""
         if self._class is None or isinstance(self.source, Pickled):
             self._class = self.source.load()
         return self._class
 
     def _version(self) -> str:
-        """Its code's hash, and after a `+` any `version` that the class declares."""
+        """The code's hash, and after a `+` any `version` that the class declares."""
         strategy = self._loaded()
         declared = getattr(strategy, "version", None)
         if hasattr(declared, "__get__") or inspect.ismethod(declared):  # it may depend on the settings
@@ -72,13 +76,13 @@ class PlugIn(Player):
             except (Exception, SystemExit) as error:
                 raise InputError(f"cannot get the version of {self.record.name}: {error!r}") from None
         if declared is None:
-            return self.source.digest()
+            return self.source.code_hash()
         text = declared.hex() if isinstance(declared, bytes) else str(declared).strip()
         if not (isinstance(declared, str | bytes | Real | tuple) and text.isprintable() and len(text) <= 200):
             raise InputError(
                 f"the version of {self.record.name} must be a number or a short text, not {text!r:.80}"
             )
-        return f"{self.source.digest()}+{text}"
+        return f"{self.source.code_hash()}+{text}"
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"ready": set(), "_class": None}
@@ -92,18 +96,18 @@ class PlugIn(Player):
             raise RunError(f"in a worker: {error}") from None
         if version != without_fingerprint(self.record.version):
             raise RunError(f"a worker has version {version} of {self.record.name}, not {self.record.version}")
-        self._check_files(self.files)
+        self._check_files(self.fingerprint.files)
         Moment.dealt(rules, seeded_deck(0, rules)).after([]).as_seen().legal_moves()
 
     def _check_files(self, paths: Collection[str]) -> None:
-        """A worker on another machine may keep them under other paths, so a missing one is no fault."""
+        """Stop if a file has changed. A missing one is no fault: another machine may keep it elsewhere."""
         for path in paths:
-            if file_digest(path) not in (None, self.files[path]):
+            if current_hash(path) not in (None, self.fingerprint.files[path]):
                 raise RunError(f"{self.record.name} reads {path}, which differs from when the run began")
 
     def play(self, game: Moment) -> Attempt:
         attempt = self.play_up_to(MOST_MOVES, game)
-        self._check_files(self.files_read_again)
+        self._check_files(self.fingerprint.read_each_game)
         return attempt
 
     def play_up_to(self, most_moves: int, game: Moment) -> Attempt:
@@ -132,11 +136,12 @@ class PlugIn(Player):
         return Attempt(np.array(line, MOVE))
 
     def _call(self, function: Any, number: int, /, *args: object, **kwargs: object) -> Any:
+        """Call the user's code for move `number`. An error is reported with their frames only."""
         try:
             with redirect_stdout(sys.stderr):  # standard output is for data
                 return function(*args, **kwargs)
         except MemoryError:
-            raise  # the referee tells of it, as for any player
+            raise  # reported as for any other player
         except (Exception, SystemExit) as error:
             frames = error.__traceback__.tb_next if error.__traceback__ else None
             own = "".join(traceback.format_exception(type(error), error, frames)).rstrip()

@@ -1,33 +1,24 @@
-"""The player that a stored row names. Results are data, so a plug-in is compared before it is loaded."""
+"""The plug-in that a stored row names. Results are only data, so its hash is checked before it is run."""
 
 import ast
 import linecache
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import resolve_name
 from pathlib import Path
 from typing import TypeAlias
 
-import numpy as np
-
 from solistats.engine.errors import InputError, notes
-from solistats.engine.notation.move_text import move_named
-from solistats.engine.players.player import Player
 from solistats.engine.players.plugins.from_source import (
     Source,
-    digest_of,
     find_source,
     installed_players,
     search_too,
 )
+from solistats.engine.players.plugins.own_files import short_hash
 from solistats.engine.players.plugins.plugin import PlugIn
-from solistats.engine.players.registry import BUILT_IN, chosen_node_limit, find_player
-from solistats.engine.referee.attempts import Attempt
-from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import MOVE
 from solistats.engine.results.foreign.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import without_fingerprint
@@ -37,42 +28,15 @@ Confirm: TypeAlias = Callable[[str], bool]
 _DEEPEST_REEXPORT = 4
 
 
-@dataclass
-class StoredLine(Player):
-    """Plays a row's moves, as far as they are legal."""
-
-    name = "the stored line"
-
-    line: str
-    outcome: str
-
-    def play(self, game: Moment) -> Attempt:
-        played = []
-        for text in self.line.split():
-            if (move := move_named(text)) is None or not (after := game.then(move)):
-                break
-            game = after
-            played.append(move)
-        return Attempt(
-            np.array(played, MOVE), self.outcome if self.outcome in ("unwinnable", "unknown") else "lost"
-        )
-
-
-def is_built_in(name: str) -> bool:
-    return parse_spec(name)[0] in BUILT_IN
-
-
-def stored_player(spec: str, version: str | None, node_limit: int | None, confirm: Confirm | None) -> Player:
-    """A built-in player as it is today, or a plug-in if it is as it was."""
+def stored_plug_in(spec: str, version: str | None, node_limit: int, confirm: Confirm | None) -> PlugIn:
+    """Load a plug-in, but only if its code still has the hash in `version`, and `confirm` agrees."""
     name, settings = parse_spec(spec)
-    if name in BUILT_IN:
-        return find_player(spec, node_limit)
     source = find_source(name) if ":" in name else installed_players().get(name)
     if source is None:
         raise InputError(
             f"the player {name} is not installed; if it is a class, give it as `player` from Python"
         )
-    files = {digest_of(text): path for path, text in _sources(source)}
+    files = {short_hash(text): path for path, text in _sources(source)}
     # What the class declares, and its fingerprint, are known only once it is loaded.
     code = without_fingerprint(version or "").partition("+")[0]
     file = next((path for digest, path in files.items() if code and is_same_version(code, digest)), None)
@@ -85,7 +49,7 @@ def stored_player(spec: str, version: str | None, node_limit: int | None, confir
     notes.warning("The rows were played by %s, whose code is %s.", name, file)
     if confirm and not confirm("Run that code?"):
         raise InputError(f"{name} was not run")
-    return PlugIn(name, source, settings, chosen_node_limit(node_limit))
+    return PlugIn(name, source, settings, node_limit)
 
 
 def _sources(source: Source) -> Iterator[tuple[str, str]]:
@@ -98,6 +62,7 @@ def _sources(source: Source) -> Iterator[tuple[str, str]]:
 
 
 def _module_sources(module: str, class_name: str, depth: int) -> Iterator[tuple[str, str]]:
+    """A module's source, and that of each module from which it imports the class."""
     spec = _spec_of(module)
     if not (depth and spec and spec.origin and spec.origin.endswith(".py")):
         return
@@ -112,11 +77,11 @@ def _module_sources(module: str, class_name: str, depth: int) -> Iterator[tuple[
 
 
 def _spec_of(module: str) -> ModuleSpec | None:
-    """As `importlib.util.find_spec`, which would import the packages on the way."""
+    """Find a module as `importlib.util.find_spec` does, but without importing the packages above it."""
     spec, parts = None, module.split(".")
     for length in range(1, len(parts) + 1):
         folders = spec and list(spec.submodule_search_locations or ())
-        # A finder of folders needs only the last part, and with more it looks for a parent that is imported.
+        # Give only the last part: with a dotted name, the finder expects the parent to be imported.
         specs = (
             finder.find_spec(parts[length - 1], folders)
             for finder in ([PathFinder] if spec else sys.meta_path)

@@ -14,11 +14,12 @@ class Columns(Protocol):
 
 
 def aligned(table: Columns) -> str:
-    """With numbers to the right."""
+    """The table as text, with numbers aligned to the right."""
     return "\n".join("  ".join(row).rstrip() for row in padded(table))
 
 
 def fitted(table: Columns, width: int) -> str:
+    """The table as text, without its least useful columns if it would be wider than `width`."""
     kept = dict(table.items())
     for heading in _SPARE:
         if width_of(aligned(kept)) > width:
@@ -35,7 +36,7 @@ def are_numbers(table: Columns) -> list[bool]:
 
 
 def padded(table: Columns, escape: Callable[[str], str] = str) -> list[tuple[str, ...]]:
-    """The heading and the rows. A cell stays on one line."""
+    """The heading and the rows, with each cell on one line and padded to its column's width."""
     columns = []
     for (heading, values), is_right in zip(table.items(), are_numbers(table), strict=True):
         cells = [escape(re.sub(r"[\x00-\x1f\x7f]", " ", cell)) for cell in (str(heading), *values)]

@@ -9,7 +9,7 @@ Z = NormalDist().inv_cdf(0.975)
 
 
 def effective_deals(games: np.ndarray) -> float:
-    """Kish's effective sample size for so many games on each deal, if a deal's games all end alike."""
+    """Kish's effective sample size, given the games on each deal. A deal's games are taken to end alike."""
     return float(games.sum()) ** 2 / (float(np.square(games, dtype=float).sum()) or 1)
 
 
@@ -22,7 +22,7 @@ def wilson(wins: float, deals: float, z: float = Z) -> tuple[float, float]:
 def win_rate_interval(
     deals: int, wins: int, unknown: int = 0, size: float | None = None
 ) -> tuple[float, float]:
-    """An unknown verdict counts as a loss for the lower end, and as a win for the upper.
+    """The 95% interval. An unknown verdict counts as a loss for the lower end, and as a win for the upper.
 
     `size` is the effective sample size, if some of the deals are the same.
     """
@@ -31,12 +31,12 @@ def win_rate_interval(
 
 
 def percent(share: float | None) -> str:
-    """With more places where it would round up to 100%."""
+    """A share to two decimal places, or to four where two would round it up to 100%."""
     return "" if share is None or math.isnan(share) else f"{share:.{4 if 0.99995 <= share < 1 else 2}%}"
 
 
 def unknown_share_text(share: float) -> str:
-    """It never rounds to nothing."""
+    """The share of unknown deals as text, which never rounds down to 0%."""
     return "<0.01%" if share < 0.0001 else percent(share)
 
 
@@ -45,7 +45,7 @@ def unknown_text(unknown: int, deals: int) -> str:
 
 
 def interval_text(low: float, high: float, places: int = 2) -> str:
-    """In percent, rounded outward."""
+    """An interval in percent, rounded so that it gets no narrower."""
     scale = 10**places
     low, high = math.floor(round(low * 100 * scale, 6)), math.ceil(round(high * 100 * scale, 6))
     return f"{low / scale:.{places}f}% to {high / scale:.{places}f}%"

@@ -1,4 +1,4 @@
-"""What a finished run comes to, for its closing words. Unlike the analysis, this does without pandas."""
+"""The summary that `simulate` prints when it ends. Unlike the analysis, it does not wait to import pandas."""
 
 import math
 from collections import Counter
@@ -27,7 +27,7 @@ from solistats.engine.results.provenance import Combination
 class Totals(NamedTuple):
     combination: Combination
     sums: Counter[str]
-    first_loss: dict[str, Any] | None  # its seed and source
+    first_loss: dict[str, Any] | None  # the row of the first deal that was lost, with its seed and source
     size: float  # the effective sample size, which is less than the deals if a list repeats some
 
     def in_words(self, is_marked: bool) -> dict[str, str]:
@@ -75,7 +75,7 @@ def totals_of(path: Path) -> list[Totals]:
 
 
 def totals_text(totals: list[Totals], width: int) -> str:
-    """One table if it fits, and else one for each rule set."""
+    """The totals as one table if that fits the width, or else as a table for each rule set."""
     marks = [scores_first_line(each.combination.player.name) for each in totals]
     is_mixed = any(marks) and not all(marks)
     lines = [each.in_words(is_mixed and mark) for each, mark in zip(totals, marks, strict=True)]
@@ -93,5 +93,5 @@ def _tables(lines: list[dict[str, str]], width: int) -> str:
 
 def _columns(lines: list[dict[str, str]]) -> dict[str, list[str]]:
     columns = {heading: [each.get(heading, "") for each in lines] for line in lines for heading in line}
-    idle = [heading for heading in ("unknown", "looped") if set(columns[heading]) == {"0"}]
-    return {heading: cells for heading, cells in columns.items() if heading not in idle}
+    all_zero = [heading for heading in ("unknown", "looped") if set(columns[heading]) == {"0"}]
+    return {heading: cells for heading, cells in columns.items() if heading not in all_zero}

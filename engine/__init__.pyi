@@ -1,0 +1,29 @@
+# The public names. Type checkers read this file, and so does lazy_loader, which needs relative imports.
+
+from .api.answers import Advice as Advice
+from .api.answers import Replay as Replay
+from .api.listings import list_players as list_players
+from .api.one_deal import deal as deal
+from .api.one_deal import hint as hint
+from .api.one_deal import replay as replay
+from .api.one_deal import solve as solve
+from .api.simulating import simulate as simulate
+from .api.stored_games import check_log as check_log
+from .api.stored_games import positions_along as positions_along
+from .api.stored_games import verify as verify
+from .errors import InputError as InputError
+from .errors import RunError as RunError
+from .judging.checking import Judgement as Judgement
+from .judging.checking import check as check
+from .judging.choices import Choice as Choice
+from .judging.stored.verifying import Verification as Verification
+from .limits import DEFAULT_NODE_LIMIT as DEFAULT_NODE_LIMIT
+from .positions.game import Game as Game
+from .positions.game import View as View
+from .positions.pieces import Card as Card
+from .positions.pieces import Move as Move
+from .rules.rules import Rules as Rules
+from .rules.variants import list_variants as list_variants
+from .rules.variants import rule_file as rule_file
+from .table.play_along import PlayAlong as PlayAlong
+from .table.table import Table as Table

@@ -1,0 +1,99 @@
+"""`verify`, `check_log` and `positions_along`: work on the games that a file holds."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from solistats.engine.errors import InputError
+from solistats.engine.formats.moves.typed_lines import Notation, check_notation
+from solistats.engine.judging.grading import check_grader
+from solistats.engine.judging.stored.log_checking import judge_log
+from solistats.engine.judging.stored.logged_games import Examiner
+from solistats.engine.judging.stored.training_positions import positions_of_games
+from solistats.engine.judging.stored.verifying import Verification, verify_results
+from solistats.engine.limits import MAX_SEED
+from solistats.engine.options import FilePath, Several, file_path, flag, whole
+from solistats.engine.players.plugins.stored_player import Confirm
+from solistats.engine.players.registry import AnyPlayer, chosen_node_limit
+from solistats.engine.results.foreign.csv_rows import is_csv
+from solistats.engine.results.store import open_results
+from solistats.engine.rules.settings import AnySettings
+from solistats.engine.rules.sweeps import one_combination
+from solistats.engine.rules.variants import Passes, Variant, choose_rules, name_or_rules
+
+
+def verify(
+    path: FilePath,
+    *,
+    sample: int | None = None,
+    player: Several[AnyPlayer] | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+    confirm: Confirm | None = None,
+) -> Verification:
+    """Play all of a file's rows again, or a `sample` of them that is the same each time.
+
+    `player` chooses rows. `confirm` is asked before a plug-in is run that only the file names.
+    """
+    if is_csv(file := file_path("the results file", path)):
+        raise InputError(
+            f"{file} is not a Parquet file that `simulate` wrote; verify that, or check one row with `replay`"
+        )
+    most = MAX_SEED if sample is None else whole("--sample", sample, 1, MAX_SEED)
+    return verify_results(open_results(file), most, player, workers, progress, confirm)
+
+
+def check_log(
+    log: FilePath,
+    *,
+    out: FilePath | None = None,
+    variant: Variant | None = None,
+    draw: int | None = None,
+    passes: Passes | None = None,
+    worry_back: bool | None = None,
+    set: AnySettings | None = None,
+    node_limit: int | None = None,
+    notation: Notation | None = None,
+    grade: bool = False,
+    graded_by: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    overwrite: bool = False,
+    progress: bool = True,
+) -> Path:
+    """Judge each game as `check` does, and return the path of a file with a row for each."""
+    check_notation(notation)
+    check_grader(graded_by)
+    rules, limit = choose_rules(variant, draw, passes, worry_back, set), chosen_node_limit(node_limit)
+    named = None if variant is None else name_or_rules(variant)
+    grades = flag("grade", grade) or graded_by is not None
+    examiner = Examiner(
+        named, draw, passes, worry_back, one_combination(set), limit, notation, grades, graded_by
+    )
+    source = file_path("--from", log)
+    path = Path("results", f"{source.stem}-checked.parquet") if out is None else file_path("--out", out)
+    judge_log(
+        source,
+        path,
+        examiner,
+        rules,
+        workers,
+        scheduler,
+        flag("overwrite", overwrite),
+        flag("progress", progress),
+    )
+    return path
+
+
+def positions_along(
+    games: Iterable[Mapping[str, Any]],
+    *,
+    critical: bool = False,
+    node_limit: int | None = None,
+    workers: int | None = None,
+) -> Iterator[list[dict[str, Any]]]:
+    """For each results row in turn, the positions of its game, each with the verdict after every choice.
+
+    `critical` keeps only the positions in which one choice wins and another loses.
+    """
+    return positions_of_games(games, flag("critical", critical), chosen_node_limit(node_limit), workers)
