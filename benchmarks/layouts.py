@@ -15,7 +15,7 @@ import click
 import pandas as pd
 
 from solistats.engine.batch.deals import Deals, Numbered, Seeds
-from solistats.engine.batch.worker import Batch, play_batch
+from solistats.engine.batch.worker import play_deals
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.rules.decks import deck_text, seeded_deck
@@ -29,9 +29,9 @@ def solve_all(variant: str, deals: Deals, node_limit: int = DEFAULT_NODE_LIMIT) 
     """Each deal's outcome, moves and seconds, as a worker of `simulate` plays it and replays its line."""
     solver, rules, batches, done = Exhaustive(node_limit=node_limit), find_variant(variant), [], 0
     while done < deals.count:
-        played = play_batch(Batch(rules, solver, deals.part(done, min(1000, deals.count - done))))
-        batches.append(pd.DataFrame({name: played.columns[name] for name in ("outcome", "moves", "seconds")}))
-        done += played.deals
+        played = play_deals(rules, solver, deals.part(done, min(1000, deals.count - done)))
+        batches.append(pd.DataFrame({name: played.answers[name] for name in ("outcome", "moves", "seconds")}))
+        done += played.count
     rows = pd.concat(batches, ignore_index=True)
     return rows.assign(outcome=rows["outcome"].map(bytes.decode))
 

@@ -77,7 +77,7 @@ def test_other_games_on_the_same_deals_are_no_copy(originals, tmp_path):
 
 
 def test_a_killed_command_leaves_no_file(tmp_path):
-    (tmp_path / ".out.csv.123.writing").touch()  # of a command that was killed earlier
+    (tmp_path / ".out.csv.writing").touch()  # of a command that was killed earlier
     program = (
         "import os, pathlib; from solistats.cli.output import writing\n"
         "with writing(pathlib.Path('out.csv'), False) as file: file.write(b'half'); file.flush(); os._exit(9)"
