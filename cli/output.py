@@ -11,12 +11,13 @@ from typing import BinaryIO
 import click
 
 from solistats.engine import InputError, RunError
-from solistats.engine.results.disk import drafting, sole_writer
 
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 
 
 def check_writable(out: Path, overwrite: bool) -> None:
+    from solistats.engine.results.disk import sole_writer  # `--help` does without it
+
     with sole_writer(out):
         if out.exists() and not overwrite:
             raise InputError(f"{out} exists; choose another name, or replace it with --overwrite")
@@ -28,6 +29,8 @@ def writing(out: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
 
     The output goes first into a file with no name, so a command that is killed leaves nothing behind.
     """
+    from solistats.engine.results.disk import drafting, sole_writer
+
     if out is None:
         yield sys.stdout.buffer
         return

@@ -1,9 +1,15 @@
-"""A pool of worker processes on this machine, and the choice between that and a cluster."""
+"""A pool of worker processes on this machine, and the choice between that and a cluster.
 
+This module is quick to import, so that workers can start before the slow imports.
+"""
+
+import gc
 import math
+import multiprocessing
 import os
 import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -12,7 +18,6 @@ from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any, Protocol, TypeAlias
 
-from solistats.engine.batch.worker_start import import_ahead, watch_parent
 from solistats.engine.errors import InputError, WorkerDied
 from solistats.engine.options import as_text, whole
 
@@ -90,8 +95,8 @@ class LocalPool:
 
     def start(self, workers: int) -> None:
         for _ in range(workers):
-            self._idle.append(executor := ProcessPoolExecutor(1, self._context, watch_parent))
-            executor.submit(import_ahead)
+            self._idle.append(executor := ProcessPoolExecutor(1, self._context, _watch_parent))
+            executor.submit(_import_ahead)
             # Close our copy of the worker's end, or half an answer from a killed worker would hang us.
             executor._result_queue._writer.close()  # type: ignore[attr-defined]
 
@@ -120,6 +125,27 @@ class LocalPool:
                 process.kill()
         for executor in [*self._idle, *self._busy.values()]:
             executor.shutdown()
+
+
+def _watch_parent() -> None:
+    """A worker's first act: leave Ctrl-C to the parent, and do not outlive it, however it ends."""
+
+    def exit_with_parent() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    gc.set_threshold(200_000)  # imports make no garbage, and collecting slows them by a third
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+def _import_ahead() -> None:
+    """Have a worker do the slow imports while the parent is still working out what to play."""
+    import solistats.engine.batch.worker
+    import solistats.engine.compiled.kernels
+    import solistats.engine.players.heuristic  # noqa: F401 (the usual player)
 
 
 class _Process(SpawnProcess):

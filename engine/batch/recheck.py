@@ -41,24 +41,23 @@ def differences(row: dict[str, Any], result: Result) -> list[str]:
     ]
 
 
-def start_of(row: dict[str, Any], rules: Rules) -> Moment:
-    return Moment.dealt(rules, parse_deck(row["deck"] or "", rules))
-
-
 def deal_name(row: dict[str, Any]) -> str:
     return row.get("source") or (
         f"deck {row.get('deck')}" if row.get("seed") is None else f"seed {row['seed']}"
     )
 
 
-def differences_now(player: Player, rules: Rules, row: dict[str, Any]) -> list[str]:
-    """Have the player play a row's deck, and say how that differs from the row."""
-    return differences(row, referee(ready(player, rules), start_of(row, rules)))
+def _differences_now(player: Player, rules: Rules, row: dict[str, Any]) -> list[str]:
+    return differences(
+        row, referee(ready(player, rules), Moment.dealt(rules, parse_deck(row["deck"], rules)))
+    )
 
 
 def changed_play(pool: Pool, player: Player, rules: Rules, pieces: Iterable[pa.Table]) -> str | None:
     """Play a sample of a player's stored rows again, and describe the first that differs, if any does."""
-    for row, found in map_in_order(pool, partial(differences_now, player, rules), _sample(pieces), deal_name):
+    for row, found in map_in_order(
+        pool, partial(_differences_now, player, rules), _sample(pieces), deal_name
+    ):
         if found:
             return f"{player.record.name} plays {deal_name(row)} differently: {found[0]}"
     return None

@@ -49,7 +49,7 @@ def file_hash(path: Path) -> str:
 @contextmanager
 def sole_writer(path: Path) -> Iterator[None]:
     """Keep other commands from writing this file. Taking the lock also proves that its folder is writable."""
-    from filelock import FileLock, Timeout  # slow to import, and `--help` imports this module
+    from filelock import FileLock, Timeout  # slow to import, and most commands write no file
 
     lock = FileLock(path.parent / f".{path.name}.lock", blocking=False)
     try:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from importlib.metadata import version
 from typing import Any, Self
 
@@ -38,7 +39,7 @@ class Combination:
     rules: Rules
     player: PlayerRecord
 
-    @property
+    @cached_property
     def columns(self) -> dict[str, Any]:
         """The columns that are the same in all its rows."""
         return {

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from solistats.engine.batch.fingerprints import fingerprinted
-from solistats.engine.batch.recheck import differences, differences_now, start_of
+from solistats.engine.batch.recheck import differences
+from solistats.engine.batch.worker import ready
 from solistats.engine.errors import InputError
 from solistats.engine.formats.row_deals import Row
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
@@ -23,7 +24,7 @@ from solistats.engine.referee.moves import MOVE
 from solistats.engine.results.foreign.cells import is_same_version
 from solistats.engine.results.player_names import parse_spec, spec_text
 from solistats.engine.results.provenance import Combination, PlayerRecord, without_fingerprint
-from solistats.engine.rules.decks import deck_text, seeded_deck
+from solistats.engine.rules.decks import deck_text, parse_deck, seeded_deck
 from solistats.engine.rules.rules import Rules
 
 
@@ -123,8 +124,11 @@ def faults_of(stored: tuple[Combination, Player | None, Row]) -> list[str]:
     faults = [
         f"{name} {value} (stored: {row[name]})" for name, value in expected.items() if row[name] != value
     ]
-    if seed is not None and (seed < 0 or deck_text(seeded_deck(seed, rules)) != row["deck"]):
-        faults.append("its deck is not its seed's")
-    if player:
-        return faults + differences_now(player, rules, row)
-    return faults + differences(row, _along_its_line(row, start_of(row, rules)))
+    deck = None if seed is None or seed < 0 else seeded_deck(seed, rules)
+    if deck is None or deck_text(deck) != row["deck"]:
+        deck = parse_deck(row["deck"] or "", rules)
+        if seed is not None:
+            faults.append("its deck is not its seed's")
+    start = Moment.dealt(rules, deck)
+    result = referee(ready(player, rules), start) if player else _along_its_line(row, start)
+    return faults + differences(row, result)
