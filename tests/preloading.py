@@ -2,7 +2,9 @@
 
 import gc
 
+import hypothesis  # noqa: F401 (a forked command imports conftest.py, which needs this and pytest)
 import matplotlib.backends.backend_agg  # noqa: F401
+import pytest  # noqa: F401
 
 import solistats.analysis.plots
 import solistats.cli.main
