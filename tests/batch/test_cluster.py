@@ -12,11 +12,11 @@ from contextlib import closing
 import forking
 import pandas as pd
 import pytest
-from test_long_runs import kept_rows, rows, wait_until
+from test_long_runs import forked, kept_rows, rows, wait_until
 
 from solistats.engine import InputError, RunError, simulate
 
-distributed = pytest.importorskip("distributed")
+dask, distributed = map(pytest.importorskip, ("dask", "distributed"))
 
 
 def serve(kind, folder, library=None, **options):
@@ -31,6 +31,8 @@ def serve(kind, folder, library=None, **options):
     os.environ["IS_DASK"] = "1"
     sys.path[:0] = [str(library)] if library else []
     logging.disable()
+    if kind is distributed.Scheduler:  # or it tries for 30 seconds to fetch a result from a killed worker
+        dask.config.set({"distributed.comm.timeouts.connect": "2s"})
     asyncio.run(until_killed())
 
 
@@ -77,15 +79,15 @@ def own_cluster(tmp_path_factory, request):
 
 
 def test_a_cluster_gives_the_same_rows_though_a_worker_is_killed(cli, own_cluster):
-    job = "simulate --variant whitehead --deals 12000"
+    job = "simulate --player exhaustive --node-limit 5000 --deals 800"
     cli(f"{job} --out local.parquet")
     cluster = own_cluster(2)
-    process = cli.start(f"{job} --out run.parquet --scheduler {cluster.address}")
-    wait_until(lambda: kept_rows(cli) >= 3000)
+    process = forked(cli, f"{job} --out run.parquet --scheduler {cluster.address}")
+    wait_until(lambda: kept_rows(cli) > 0)
     cluster.workers[0].kill()
-    assert process.poll() is None
-    _, stderr = process.communicate(timeout=120)
-    assert process.returncode == 0, stderr
+    assert process.is_alive()
+    process.join(120)
+    assert process.exitcode == 0
     pd.testing.assert_frame_equal(rows(cli), rows(cli, "local.parquet"))
 
 

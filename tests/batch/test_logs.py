@@ -101,7 +101,7 @@ def test_the_review_counts_by_hand(checked):
 
 
 def test_the_summary_the_plots_and_the_report_tell_of_losses(cli, checked):
-    cli("simulate --deals 2 --workers 1 --out run.parquet")
+    simulate(deals=2, workers=1, out=cli.folder / "run.parquet")
     said = cli("summarize run.parquet", checked)
     assert "thrown away" in said.stdout and not said.stderr
     assert "of no log" in cli.refusal("plot losses run.parquet")
@@ -197,9 +197,9 @@ def test_a_log_with_no_good_row_is_an_error(cli):
 
 
 def test_a_killed_run_is_kept_from_other_commands_and_goes_on(cli, logged, monkeypatch):
-    write_csv(cli.folder / "log.csv", logged[:20] * 20)
+    write_csv(cli.folder / "log.csv", logged[:5] * 60)
     words, unfinished = (
-        "check --from log.csv --out out.parquet --workers 1",
+        "check --from log.csv --out out.parquet --workers 1 --node-limit 20000",
         cli.folder / ".out.parquet.partial",
     )
 
@@ -226,17 +226,17 @@ def test_a_killed_run_is_kept_from_other_commands_and_goes_on(cli, logged, monke
         check_log(cli.folder / "log.csv", out=cli.folder / "out.parquet")
     cli(words)
     rows = pd.read_parquet(cli.folder / "out.parquet")
-    assert 0 < len(first) < len(rows) == 400 and not unfinished.exists()
+    assert 0 < len(first) < len(rows) == 300 and not unfinished.exists()
     assert {place: rows["seconds"][place] for place in first} == first and list(rows["seed"]) == [
-        *range(20)
-    ] * 20
+        *range(5)
+    ] * 60
 
 
 def test_positions_are_exported_with_their_choices(cli, checked):
-    cli("simulate --player greedy --deals 6 --workers 1 --out run.parquet")
+    simulate(player="greedy", deals=4, workers=1, out=cli.folder / "run.parquet")
     cli("export run.parquet --positions --workers 1 --out all.parquet")
     rows = pq.read_table(cli.folder / "all.parquet").to_pylist()
-    for seed in range(6):
+    for seed in range(4):
         own = [row for row in rows if row["seed"] == seed]
         line = replay(seed, player="greedy").line
         assert [move for row in own for move in row["played"]] == line

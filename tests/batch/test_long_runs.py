@@ -14,7 +14,10 @@ import pandas as pd
 import psutil
 import pytest
 from conftest import CommandLine, _be_the_command
+from plugins import SEED_30
 
+from solistats import analysis
+from solistats.engine import simulate
 from solistats.engine.batch.backlog import Backlog, Span
 from solistats.engine.batch.pool import LocalPool
 from solistats.engine.errors import WorkerDied
@@ -95,9 +98,9 @@ def test_the_same_command_resumes(cli, unbroken, send, number, status):
     wait_until(lambda: are_gone(children))
     assert not (cli.folder / "run.parquet").exists()
 
-    early = cli("summarize run.parquet --format json --by seconds")
-    timings = {group["seconds"] for group in json.loads(early.stdout)}
-    assert "partial" in early.stderr and timings
+    with pytest.warns(analysis.PartialRunWarning, match="partial"):
+        timings = set(analysis.load(cli.folder / "run.parquet").seconds)
+    assert timings
     cli(f"{JOB} --deals {DEALS} --overwrite")
     pd.testing.assert_frame_equal(rows(cli), unbroken)
     assert timings <= set(pd.read_parquet(cli.folder / "run.parquet").seconds)  # kept, not played again
@@ -125,12 +128,22 @@ def test_ctrl_c_does_not_wait_for_a_hard_deal(cli):
     wait_until(lambda: are_gone(children))
 
 
-def test_a_killed_workers_deals_are_played_again(cli, unbroken):
-    process, children = under_way(cli, f"{JOB} --deals {DEALS}")
-    next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
-    process.communicate(timeout=120)
-    assert process.returncode == 0
-    pd.testing.assert_frame_equal(rows(cli), unbroken)
+def test_a_killed_workers_deals_are_played_again(tmp_path):
+    killed = tmp_path / "killed"
+
+    class KilledOnce:
+        def choose(self, view):
+            if [str(column[-1]) for column in view.columns if column] == SEED_30 and not killed.exists():
+                killed.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+            return view.legal_moves[0] if len(view.stock) > 20 and view.score < 20 else None
+
+    broken, unbroken = (
+        pd.read_parquet(simulate(deals=60, player=KilledOnce, workers=2, out=tmp_path / name))
+        for name in ("broken.parquet", "unbroken.parquet")
+    )
+    assert killed.exists()
+    pd.testing.assert_frame_equal(broken.drop(columns="seconds"), unbroken.drop(columns="seconds"))
 
 
 def test_a_full_disk_keeps_finished_work(cli, unbroken):
@@ -156,7 +169,9 @@ def test_a_second_run_is_turned_away_and_an_early_look_is_a_prefix(cli, unbroken
     with closing(sqlite3.connect(cli.folder / "run.parquet.partial")) as journal, journal:
         (hole,) = journal.execute("SELECT min(start) FROM segments WHERE start >= 500").fetchone()
         journal.execute("DELETE FROM segments WHERE start = ?", (hole,))
-    (summary,) = json.loads(cli("summarize . --format json").stdout)
+    early = cli("summarize . --format json")
+    (summary,) = json.loads(early.stdout)
+    assert "partial" in early.stderr
     assert 0 < summary["deals"] <= hole and summary["wins"] == unbroken.won[: summary["deals"]].sum()
 
 

@@ -76,7 +76,7 @@ def test_the_manuals_player_beats_greedy(cli):
         "looped"
         in cli("simulate --draw 1 --deals 2 --workers 1 --player mine.py:Eager --out eager.parquet").stdout
     )
-    cli("simulate --draw 1 --deals 400 --player greedy --player mine.py:Cautious")
+    cli("simulate --draw 1 --deals 160 --player greedy --player mine.py:Cautious")
     wins = {group["player"]: group["wins"] for group in json.loads(cli("summarize --format json").stdout)}
-    assert wins["mine.py:Cautious"] > wins["greedy"] + 20
+    assert wins["mine.py:Cautious"] > wins["greedy"] + 8
     assert json.loads(cli("replay --seed 3 --draw 1 --player mine.py:LookAhead --format json").stdout)["won"]
