@@ -1,11 +1,11 @@
 """Times first use from an empty cache: the main job's first rows, and three players one after another."""
 
-import argparse
 import os
 import subprocess
 import tempfile
 import time
 
+import click
 from timing import COMMAND
 
 JOBS = {
@@ -38,14 +38,12 @@ def described(seconds: list[float]) -> str:
     return f"{sum(seconds):.1f} s" + (f" ({parts})" if len(seconds) > 1 else "")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--beside", metavar="COMMAND", help="the full path of another install's solistats")
-    parser.add_argument("--keep-cache", action="store_true", help="time our first use with the usual cache")
-    options = parser.parse_args()
-    beside = options.beside
+@click.command(help=__doc__)
+@click.option("--beside", metavar="COMMAND", help="The full path of another install's solistats.")
+@click.option("--keep-cache", is_flag=True, help="Time our first use with the usual cache.")
+def main(beside: str | None, keep_cache: bool) -> None:
     for name, steps in JOBS.items():
-        ours = cold_seconds(COMMAND, steps, options.keep_cache)
+        ours = cold_seconds(COMMAND, steps, keep_cache)
         print(f"{name:22} {described(ours)}", flush=True)
         if beside:
             theirs = cold_seconds(beside, steps)

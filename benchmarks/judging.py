@@ -28,7 +28,7 @@ def each_move(deals: int) -> None:
 
 
 def write_log(path: Path, games: int) -> None:
-    """By `casual` and `greedy`, and cut short now and then, so that about one in five is won."""
+    """Write games by `casual` and `greedy`, some cut short, so that about one in five is won."""
     rng = random.Random(0)
     with path.open("w", newline="") as file:
         rows = csv.writer(file)
@@ -39,8 +39,8 @@ def write_log(path: Path, games: int) -> None:
 
 
 @click.command(help=__doc__)
-@click.option("--deals", default=30, help="For --each-move.")
-@click.option("--games", default=[5000], multiple=True, help="In a log.")
+@click.option("--deals", default=30, help="How many deals to time --each-move on.")
+@click.option("--games", default=[5000], multiple=True, help="How many games a log has.")
 def main(deals: int, games: tuple[int, ...]) -> None:
     if deals:
         each_move(deals)

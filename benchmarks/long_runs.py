@@ -27,7 +27,7 @@ def seconds_to_stop(folder: str) -> float:
 
 
 @click.command(help=__doc__)
-@click.option("--deals", default=200_000, help="Of the shortest run.")
+@click.option("--deals", default=200_000, help="How many deals the shortest run plays.")
 def main(deals: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         run(f"{JOB} --deals 1", folder)
@@ -38,7 +38,7 @@ def main(deals: int) -> None:
         for count, cost in ((deals, small), (10 * deals, large)):
             print(f"{count:,} deals: {cost.seconds:.1f} s, {cost.peak_bytes / 2**20:.0f} MiB")
         print(f"  {Path(folder, 'long.parquet').stat().st_size / (10 * deals):.0f} bytes a row")
-        for _ in range(2):  # one pair is at the mercy of a machine's drift
+        for _ in range(2):  # twice, since a machine's speed drifts
             one, two = (
                 run(f"{JOB} --deals {3 * deals} --workers {count}", folder).seconds for count in (1, 2)
             )
