@@ -1,0 +1,137 @@
+"""Verifying a results file: playing its rows again, and listing those that come out differently."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from solistats.engine.batch.dispatch import map_unordered
+from solistats.engine.batch.pool import open_pool
+from solistats.engine.batch.progress import progress_bar
+from solistats.engine.batch.recheck import deal_name
+from solistats.engine.errors import InputError, notes
+from solistats.engine.formats.row_deals import Row
+from solistats.engine.judging.stored.rows_again import (
+    faults_of,
+    is_built_in,
+    is_played_by,
+    new_version,
+    player_of,
+)
+from solistats.engine.options import Several, listed
+from solistats.engine.players.player import Player
+from solistats.engine.players.plugins.stored_player import Confirm
+from solistats.engine.players.registry import AnyPlayer
+from solistats.engine.results.provenance import Combination, PlayerRecord
+from solistats.engine.results.selection import Selection
+from solistats.engine.results.store import Results
+
+_MOST_LISTED = 100
+_NAMING = ("variant", "draw", "passes", "worry_back", "player", "seed", "source")
+
+
+@dataclass(frozen=True)
+class Verification:
+    ok: bool  # no row that was checked differs
+    rows: int  # in the file, of the players chosen
+    checked: int
+    differing: int
+    skipped: int  # chosen, but their player has changed since
+    differences: list[dict[str, Any]]  # the first of the rows that differ, and how
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        return asdict(self)
+
+    def __str__(self) -> str:
+        lines = [
+            f"{each['source'] or 'seed ' + str(each['seed'])}, {each['player']} at {each['variant']}"
+            + (f", draw {each['draw']}" if each["draw"] else "")
+            + f": {', '.join(each['differences'])}"
+            for each in self.differences
+        ]
+        verdict = "all match" if self.ok else f"{self.differing:,} differ{'s' * (self.differing == 1)}"
+        skipped = f" {self.skipped:,} could not be played again." if self.skipped else ""
+        return "\n".join([*lines, f"Checked {self.checked:,} of {self.rows:,} rows: {verdict}.{skipped}"])
+
+
+def verify_results(
+    results: Results,
+    most: int,
+    player: Several[AnyPlayer] | None,
+    workers: int | None,
+    progress: bool,
+    confirm: Confirm | None,
+) -> Verification:
+    combinations = Selection(player=player).among(results.combinations)
+    if not combinations:
+        raise InputError(f"{results.path} has no rows of that player")
+    rows = results.deals * len(combinations)
+    count = min(rows, most)
+    sample = None if count == rows else np.sort(random.Random(0).sample(range(rows), count))
+    players = _players(results, combinations, listed("player", player), confirm)
+    items = (
+        (combination, players.get(combination.player), row)
+        for number, combination in enumerate(combinations)
+        if combination.player in players or results.provenance.lines
+        for row in _rows(results, combination, None if sample is None else sample - number * results.deals)
+    )
+    memory = max(
+        (each.memory_needed(of.rules) for each in players.values() for of in combinations), default=0
+    )
+    checked = differing = 0
+    first: list[tuple[int, dict[str, Any]]] = []
+    with (
+        open_pool(workers, None, memory) as pool,
+        progress_bar(count, 0, "rows", progress, leave=False) as bar,
+    ):
+        for batch in map_unordered(pool, faults_of, items, lambda item: f"{deal_name(item[2])} ({item[0]})"):
+            checked += len(batch)
+            bar.update(len(batch))
+            for index, (combination, _, row), faults in batch:
+                if faults:
+                    differing += 1
+                    named = {name: row[name] for name in _NAMING} | {"differences": faults}
+                    if combination.rules.clears or not combination.rules.has_waste:
+                        named["draw"] = None
+                    first = sorted([*first, (index, named)])[:_MOST_LISTED]
+    return Verification(not differing, rows, checked, differing, count - checked, [each for _, each in first])
+
+
+def _rows(results: Results, combination: Combination, places: np.ndarray | None) -> Iterator[Row]:
+    """A combination's rows: all of them, or those at some places."""
+    end = 0
+    for table in results.read(results.combinations.index(combination)):
+        start, end = end, end + len(table)
+        chosen = table if places is None else table.take(places[(start <= places) & (places < end)] - start)
+        for some in chosen.to_batches(1000):
+            yield from some.to_pylist()
+
+
+def _players(
+    results: Results, combinations: list[Combination], named: list[Any], confirm: Confirm | None
+) -> dict[PlayerRecord, Player]:
+    """The players to run: those that have not changed. A plug-in is not run if its lines are stored."""
+    provenance, players, faults = results.provenance, {}, []
+    for record in dict.fromkeys(each.player for each in combinations):
+        if provenance.lines and not is_built_in(record.name):
+            continue
+        row = {"player": record.name, "player_version": record.version}
+        try:
+            given = next((each for each in named if is_played_by(row, each)), None)
+            player = player_of(row, given, provenance.node_limit, confirm)
+            rule_sets = [each.rules for each in combinations if each.player == record]
+            if version := new_version(record.version, player, rule_sets):
+                raise InputError(f"{record.name} has changed, from version {record.version} to {version}")
+            players[record] = player
+        except InputError as fault:
+            faults.append(fault)
+    if not players and not provenance.lines:
+        raise InputError(f"no row of {results.path} can be played again: {faults[0]}")
+    for each in faults:
+        notes.warning(
+            "Note: %s. Its %s.", each, "lines alone are checked" if provenance.lines else "rows are skipped"
+        )
+    return players
