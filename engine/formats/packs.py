@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.boards.klondike_layout import KLONDIKE
+from solistats.engine.formats.layouts import KLONDIKE
 from solistats.engine.rules.cards import PACK, Card
 from solistats.engine.rules.decks import Deck, as_deck, in_suits_of, pack_of
 from solistats.engine.rules.rules import Rules

@@ -11,7 +11,6 @@ from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
 from solistats.engine.formats.boards.board_checks import board_of, fits
 from solistats.engine.formats.boards.completing import by_elimination, completed, with_aces_home
-from solistats.engine.formats.boards.klondike_layout import KLONDIKE, need_klondikes_layout, need_small_game
 from solistats.engine.formats.boards.open_board import OpenBoard, find_open_board
 from solistats.engine.formats.boards.own_game import (
     games_dealt,
@@ -26,6 +25,7 @@ from solistats.engine.formats.boards.piles import Piles
 from solistats.engine.formats.boards.titles import named_in
 from solistats.engine.formats.boards.typed_board import is_typed, read_typed, split_title
 from solistats.engine.formats.deck_strings import read_digits, read_minimal_klondike, read_names
+from solistats.engine.formats.layouts import KLONDIKE, need_klondikes_layout, need_small_game
 from solistats.engine.formats.packs import deck_under, is_deck_of
 from solistats.engine.formats.programs.black_hole_solver import (
     game_of,

@@ -1,9 +1,9 @@
 """A game in any of the text formats. `reading.py` reads each of them back."""
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats.boards.klondike_layout import need_klondikes_layout, need_small_game
 from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.deck_strings import write_digits
+from solistats.engine.formats.layouts import need_klondikes_layout, need_small_game
 from solistats.engine.formats.programs.fc_solve import write_fc_solve
 from solistats.engine.formats.programs.pysol import write_pysol
 from solistats.engine.formats.programs.solvitaire import write_solvitaire

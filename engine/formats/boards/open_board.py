@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.boards.board_checks import fits
-from solistats.engine.formats.boards.klondike_layout import KLONDIKE
 from solistats.engine.formats.boards.own_game import has_room
 from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.boards.screen_rows import columns_of_rows
+from solistats.engine.formats.layouts import KLONDIKE
 from solistats.engine.formats.programs.pysol import read_foundations
 from solistats.engine.formats.text import NO_CARD_HERE, content_lines, scan_cards, without_comment
 from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS

@@ -5,8 +5,8 @@ from itertools import islice, takewhile
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.boards.completing import rows_of, with_cards_beneath
-from solistats.engine.formats.boards.klondike_layout import KLONDIKE
 from solistats.engine.formats.boards.piles import Pile, Piles
+from solistats.engine.formats.layouts import KLONDIKE
 from solistats.engine.formats.text import NO_CARD_HERE, scan_cards
 from solistats.engine.limits import MOST_CELLS, MOST_COLUMNS, MOST_PILES
 from solistats.engine.referee.board import Board

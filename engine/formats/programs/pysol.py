@@ -4,8 +4,8 @@ import re
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.boards.completing import with_cards_beneath
-from solistats.engine.formats.boards.klondike_layout import KLONDIKE
 from solistats.engine.formats.boards.piles import Pile, Piles
+from solistats.engine.formats.layouts import KLONDIKE
 from solistats.engine.formats.text import scan_cards
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import Card, card_names
