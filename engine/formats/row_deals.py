@@ -1,14 +1,12 @@
-"""A results row as a deal, in any of the shapes that pandas gives it."""
+"""A row of results as a deal."""
 
-from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.packs import any_deck
-from solistats.engine.formats.reading import ParsedDeal
-from solistats.engine.options import from_pandas
-from solistats.engine.rules.cards import CARD_NAMED
-from solistats.engine.rules.decks import Deck, parse_deck
+from solistats.engine.formats.deals import NumberedDeal, ParsedDeal, SeededDeal
+from solistats.engine.formats.deck_strings import read_names
+from solistats.engine.formats.programs.numberings import NUMBERINGS
+from solistats.engine.results.foreign.cells import plain_row
 from solistats.engine.rules.rules import Rules
 
 Row: TypeAlias = dict[str, Any]
@@ -17,31 +15,18 @@ _NEEDED = ("deck", "variant", "draw", "passes", "worry_back", "rules")
 
 
 def as_row(deal: Any) -> Row | None:
-    """Plain values from a Series, a one-row DataFrame, a named tuple or a mapping. None for anything else."""
-    if hasattr(deal, "iterrows"):
-        if len(deal) != 1:
-            raise InputError(f"a deal is one row of results, not {len(deal):,}")
-        (deal,) = deal.to_dict("records")
-    elif hasattr(deal, "_asdict"):
-        deal = deal._asdict()
-    elif not isinstance(deal, Mapping) and not hasattr(deal, "iloc"):
+    """The deal's cells if it is a row of results, in any shape that `plain_row` takes; or else None."""
+    if not isinstance(row := plain_row(deal), dict):
         return None
-    row = {name: from_pandas(value) for name, value in deal.items()}
     if missing := [name for name in _NEEDED if name not in row]:
         raise InputError(f"the row has no column {missing[0]!r}")
     return row
 
 
 def deal_of_row(row: Row) -> ParsedDeal:
-    seed, source = row.get("seed"), row.get("source")
-    seed = seed if isinstance(seed, int) else None  # a float has lost digits
-    title = source or ("Deck" if seed is None else f"Seed {seed}")
-    dealt_for = Rules.from_columns(row) if source else None
-    return ParsedDeal(title, _deck_of(str(row["deck"])), seed=seed, number=source, dealt_for=dealt_for)
-
-
-def _deck_of(text: str) -> Deck:
-    names = [text[start : start + 2] for start in range(0, len(text), 2)]
-    return (
-        any_deck([CARD_NAMED[name] for name in names]) if {*names} <= CARD_NAMED.keys() else parse_deck(text)
-    )
+    seed, source, deck = row.get("seed"), row.get("source"), read_names(str(row["deck"]))
+    if seed is not None:
+        return SeededDeal(source or f"Seed {seed}", deck, seed=seed, number=source)
+    if source and source.partition(":")[0] in NUMBERINGS:
+        return NumberedDeal(source, deck, number=source, dealt_for=Rules.from_columns(row))
+    return ParsedDeal(source or "Deck", deck, number=source)

@@ -1,8 +1,10 @@
-"""Cards and lines as people really type them."""
+"""Cleaning up text as people type and paste it, and finding the cards in it."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
 
 from solistats.engine.errors import InputError
 from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, PACK, Card
@@ -19,10 +21,45 @@ _TOKEN = re.compile(
 )
 CARD_NAME = re.compile(r"(?:10|[2-9ATJQK])[CDHS]", re.IGNORECASE)
 NO_CARD_HERE = re.compile(r"(?<![^\s,;|])(?:[-_.*]++|\[\s*+\]|\(?empty\)?|none)(?![^\s,;|])", re.IGNORECASE)
+_LABEL = re.compile(r"([a-z][a-z-]++)\s*+:", re.IGNORECASE)
+_MOST_LINES = 1000
+
+
+class DealText:
+    """The text of one deal, in the forms that the formats' tests and readers want."""
+
+    def __init__(self, typed: str) -> None:
+        self.whole = plain(typed)
+
+    @cached_property
+    def lines(self) -> list[tuple[int, str]]:
+        """The numbered lines that have content, up to one more than a deal may have."""
+        lines = list(islice(content_lines(self.whole), _MOST_LINES + 1))
+        if not lines:
+            raise InputError("there is no deal: the text is empty")
+        return lines
+
+    @cached_property
+    def joined(self) -> str:
+        """The same lines as one string, without any quotation marks round it."""
+        if len(self.lines) > _MOST_LINES:
+            raise InputError(
+                f"one deal cannot have over {_MOST_LINES:,} lines; a list of deals is for --from"
+            )
+        return "\n".join(line for _, line in self.lines).strip("\"'")
+
+    @cached_property
+    def label(self) -> str:
+        """The word before a colon at the start, in lower case, as in `pysolfc:24`; or else ''."""
+        return found[1].lower() if (found := _LABEL.match(self.joined)) else ""
+
+    @property
+    def after_label(self) -> str:
+        return self.joined.partition(":")[2]
 
 
 def plain(text: str) -> str:
-    """With suit symbols as letters, one kind of line ending, and nothing invisible."""
+    """The text with suit symbols as letters, one kind of line ending, and nothing invisible."""
     if not text.isascii():  # letter by letter, as normalizing a run of accents takes quadratic time
         simpler = {ord(each): unicodedata.normalize("NFKC", each).translate(_PLAINER) for each in set(text)}
         text = text.translate({code: each for code, each in simpler.items() if each.isascii()})
@@ -37,12 +74,24 @@ def content_lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
+def lines_with_blanks(text: str, most: int) -> list[tuple[int, str]]:
+    """Numbered lines without comments, for boards where a blank line is an empty column.
+
+    The list is empty if the text has content after its first `most` lines.
+    """
+    lines = text.removesuffix("\n").split("\n", most)
+    if any(content_lines("".join(lines[most:]))):
+        return []
+    kept = ((number, line, without_comment(line)) for number, line in enumerate(lines[:most], 1))
+    return [(number, content) for number, line, content in kept if content.strip() or not line.strip()]
+
+
 def without_comment(line: str) -> str:
     return _COMMENT.split(line, maxsplit=1)[0] if "#" in line else line
 
 
 def scan_cards(text: str) -> list[tuple[Card, bool]]:
-    """Each card, and whether it is in brackets. `??` or `?` is a card not yet seen, and `??*5` is five."""
+    """Each card, and whether it is face down (in brackets). `??` or `?` is unknown, and `??*5` is five."""
     found, bracketed = [], False
     for count, token in enumerate(_TOKEN.finditer(text)):
         if token["open"] or token["close"]:

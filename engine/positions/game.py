@@ -15,7 +15,6 @@ from solistats.engine.options import FilePath, as_text, from_pandas
 from solistats.engine.positions.base import BasePosition, play_one
 from solistats.engine.positions.pieces import Move
 from solistats.engine.referee.moment import Moment
-from solistats.engine.results.foreign.cells import plain_row
 from solistats.engine.rules.programs import rules_for
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import AnySettings
@@ -161,7 +160,7 @@ def take_deal(
     row = None
     if isinstance(deal, ParsedDeal):
         parsed = deal
-    elif (row := as_row(plain_row(deal))) is not None:
+    elif (row := as_row(deal)) is not None:
         parsed = deal_of_row(row)
         variant = Rules.from_columns(row) if variant is None else variant
     else:

@@ -3,7 +3,7 @@
 import json
 from itertools import zip_longest
 
-from solistats.engine.formats.programs.solvitaire import write_solvitaire
+from solistats.engine.formats.programs.solvitaire import solvitaire_json
 from solistats.engine.rules.cards import CARD_NAMES, RANKS, card_names, suit_of
 
 RANK_WORDS = [
@@ -79,7 +79,7 @@ def solvitaire(board):
 
 def nested_json(board):
     return json.dumps(
-        json.loads(write_solvitaire(board)) | {"foundations": list(map(card_names, homes(board)))}
+        json.loads(solvitaire_json(board)) | {"foundations": list(map(card_names, homes(board)))}
     )
 
 

@@ -11,7 +11,7 @@ from solistats.engine import deal
 from solistats.engine.errors import InputError
 from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.deck_strings import write_digits
-from solistats.engine.formats.programs.solvitaire import write_solvitaire
+from solistats.engine.formats.programs.solvitaire import solvitaire_json
 from solistats.engine.formats.reading import parse_deal, read_deal
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.rules.cards import card_names
@@ -63,7 +63,7 @@ def test_every_position_that_play_reaches_reads_back(seed):
         game = game.after(rng.sample(game.legal_moves(), 1) if game.legal_moves() else [])
     for board in (game.board, game.as_seen().board):
         assert board_of(write_typed(board), game.rules) == board
-        assert board.recycles or board_of(write_solvitaire(board), game.rules) == board
+        assert board.recycles or board_of(solvitaire_json(board), game.rules) == board
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])

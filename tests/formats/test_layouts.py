@@ -116,5 +116,5 @@ def test_what_cannot_hold_a_layout_says_so(tmp_path):
         with pytest.raises(InputError, match=name):
             deal(0, variant="king-albert", format=name)
     for deals in ({"deals": 1, "numbering": "solvitaire"}, {"deals": ["greenfelt:1"]}, {"deals": [deal(0)]}):
-        with pytest.raises(InputError, match="deal of yukon"):
+        with pytest.raises(InputError, match=r"deal of yukon|yukon has no stock"):
             simulate(**deals, variant="yukon", out=tmp_path / "none.parquet")

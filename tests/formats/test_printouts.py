@@ -9,7 +9,7 @@ from examples import BOARD, KLONDIKE, WHITEHEAD, dealt
 
 from solistats.engine import deal
 from solistats.engine.errors import InputError
-from solistats.engine.formats.programs.solvitaire import write_solvitaire
+from solistats.engine.formats.programs.solvitaire import solvitaire_json
 from solistats.engine.formats.reading import parse_deal
 from solistats.engine.judging.advice import recommended_moves
 from solistats.engine.referee.moment import Moment
@@ -56,9 +56,9 @@ def test_a_kpat_save_stands_at_its_current_state():
 def test_solvitaires_piles_longest_first():
     for board in (dealt(KLONDIKE, 0).board, board_of(BOARD)):
         mirrored = replace(board, columns=board.columns[::-1], face_down=board.face_down[::-1])
-        assert board_of(write_solvitaire(mirrored)) == board
+        assert board_of(solvitaire_json(mirrored)) == board
         assert board_of(printouts.solvitaire(mirrored)) == face_down_unknown(board)
-        hidden = re.sub(r'"\w\w?[cdhs]"', '"##"', write_solvitaire(mirrored))
+        hidden = re.sub(r'"\w\w?[cdhs]"', '"##"', solvitaire_json(mirrored))
         assert board_of(json.dumps({"waste": ""} | json.loads(hidden))) == face_down_unknown(board)
 
 

@@ -1,10 +1,10 @@
-"""From piles to a board, with the checks that play could have reached it, as far as that is certain."""
+"""Turning piles into a board, and refusing one that play could certainly not have reached."""
 
 from collections import Counter
 from itertools import pairwise
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.boards.completing import by_elimination, completed
+from solistats.engine.formats.boards.completing import capacities, completed
 from solistats.engine.formats.boards.piles import Piles
 from solistats.engine.referee.board import Board
 from solistats.engine.referee.rulebook import follows, rulebook
@@ -14,29 +14,31 @@ from solistats.engine.rules.shapes import first_covers
 
 
 def fits(piles: Piles, rules: Rules) -> bool:
+    """Whether the piles could be a position of this game."""
     try:
-        board_of(by_elimination(completed(piles, rules), rules)[0], rules)
+        board_of(piles, rules)
     except InputError:
         return False
     return True
 
 
 def board_of(piles: Piles, rules: Rules) -> Board:
-    """The piles must have been `completed`."""
-    _check_stock(piles, rules)
-    _check_open_cards(piles, rules)
-    foundations = _foundations(piles, rules)
-    if rules.aces_home and not rules.worry_back and 0 in foundations:
-        piles.home.refuse(f"in {rules.variant} the aces start on the foundations, and stay there")
+    piles = completed(piles, rules)
+    _check_sizes(piles, rules)
+    _check_face_up(piles, rules)
+    foundations = _foundation_heights(piles, rules)
     if rules.places:
         face_down = _places_face_down(piles, rules)
     else:
         face_down = tuple(_face_down(piles, index, rules) for index in range(len(piles.columns)))
-    _check_settled(piles, face_down, rules)
+    _check_automatic_moves(piles, face_down, rules)
     if rules.clears:
         _check_cleared(piles, rules)
     else:
         _check_building(piles, face_down, rules)
+    cells: list[Card | None] = list(piles.cells.cards)
+    for place in piles.free_cells[: rules.cells - len(cells)]:
+        cells.insert(place, None)
     return Board(
         columns=tuple(column.cards for column in piles.columns),
         face_down=face_down,
@@ -44,7 +46,7 @@ def board_of(piles: Piles, rules: Rules) -> Board:
         waste=piles.waste.cards,
         foundations=foundations,
         recycles=piles.recycles,
-        cells=_cells(piles, rules),
+        cells=(*cells, *[None] * (rules.cells - len(cells))),
         reserve=piles.reserve.cards,
         heel=piles.heel.cards,
         cleared=piles.chain.cards + piles.removed.cards,
@@ -53,54 +55,43 @@ def board_of(piles: Piles, rules: Rules) -> Board:
     )
 
 
-def _check_stock(piles: Piles, rules: Rules) -> None:
-    talon = piles.stock.cards + piles.waste.cards
-    if not rules.has_stock and (talon or piles.recycles):
-        hint = "; list those cards after reserve:" if talon and rules.rest == "reserve" else ""
-        raise InputError(f"{rules.variant} has no stock, waste or passes{hint}")
-    if len(talon) > rules.cards_left_over:
+def _check_sizes(piles: Piles, rules: Rules) -> None:
+    dealt, talon = rules.cards_left_over, len(piles.stock.cards + piles.waste.cards)
+    if talon > dealt:
+        piles.stock.refuse(f"the stock and the waste cannot hold more than {dealt} cards between them")
+    for name, most in capacities(rules).items():
+        if len((pile := getattr(piles, name)).cards) > most:
+            pile.refuse(f"the {name} of {rules.variant} can hold {most}, not {len(pile.cards)} cards")
+    if rules.rest == "columns" and talon and (dealt - talon) % len(rules.columns):
         piles.stock.refuse(
-            f"the stock and the waste cannot hold more than {rules.cards_left_over} cards between them"
+            f"the stock starts with {dealt} cards and deals {len(rules.columns)} at a time, "
+            f"so it cannot hold {talon}"
         )
-    if piles.waste.cards and not rules.has_waste:
-        piles.waste.refuse(f"{rules.variant} has no waste")
-    if rules.rest == "columns" and talon and (rules.cards_left_over - len(talon)) % len(rules.columns):
-        piles.stock.refuse(
-            f"the stock starts with {rules.cards_left_over} cards and deals {len(rules.columns)} at a time, "
-            f"so it cannot hold {len(talon)}"
-        )
-    if rules.goal == "pairs" and NO_CARD in piles.stock.cards[:1]:
-        piles.stock.refuse("the top card of the stock, which is listed first, is face up and cannot be ??")
-    if NO_CARD in piles.waste.cards[-1:]:
-        piles.waste.refuse("the top card of the waste, which is listed last, is face up and cannot be ??")
+    if piles.recycles and not rules.has_stock:
+        raise InputError(f"{rules.variant} has no stock, waste or passes")
     if rules.passes is not None and piles.recycles >= rules.passes:
         raise InputError(f"{piles.recycles} passes are used up, but the rules allow {rules.passes} in all")
 
 
-def _check_open_cards(piles: Piles, rules: Rules) -> None:
-    in_reserve = rules.cards_left_over * (rules.rest == "reserve")
-    for name, pile, most in (("cells", piles.cells, rules.cells), ("reserve", piles.reserve, in_reserve)):
-        if pile.cards and not most:
-            pile.refuse(
-                f"{rules.variant} has no {name}; list every column, even an empty one, or give --variant"
+def _check_face_up(piles: Piles, rules: Rules) -> None:
+    """Refuse a ?? where the card is in plain sight. The columns are checked with their face-down cards."""
+    for name, pile in piles.side_piles.items():
+        if name == "stock":
+            which, seen = (
+                "the top card of the stock, which is listed first,",
+                pile.cards[: rules.goal == "pairs"],
             )
-        if len(pile.cards) > most:
-            pile.refuse(f"the {name} of {rules.variant} can hold {most}, not {len(pile.cards)} cards")
-        if NO_CARD in pile.cards:
-            pile.refuse(f"a card in the {name} is face up, and cannot be ??")
+        elif name in ("waste", "heel", "chain"):
+            which, seen = f"the top card of the {name}, which is listed last,", pile.cards[-1:]
+        else:
+            which, seen = "a removed card" if name == "removed" else f"a card in the {name}", pile.cards
+        if NO_CARD in seen:
+            pile.refuse(f"{which} is face up and cannot be ??")
 
 
-def _cells(piles: Piles, rules: Rules) -> tuple[Card | None, ...]:
-    cells: list[Card | None] = list(piles.cells.cards)
-    for place in piles.free_cells[: rules.cells - len(cells)]:
-        cells.insert(place, None)
-    return (*cells, *[None] * (rules.cells - len(cells)))
-
-
-def _foundations(piles: Piles, rules: Rules) -> tuple[int, ...]:
-    if NO_CARD in piles.home.cards:
-        piles.home.refuse("a foundation card cannot be ??")
-    left, heights, wanted = Counter(piles.home.cards), [], {}
+def _foundation_heights(piles: Piles, rules: Rules) -> tuple[int, ...]:
+    home, game = piles.foundations, rules.variant
+    left, heights, wanted = Counter(home.cards), [], {}
     for suit in rules.foundation_suits:
         height = 0
         while height <= KING and left[card := 4 * (((piles.base or 0) + height) % len(RANKS)) + suit]:
@@ -109,16 +100,18 @@ def _foundations(piles: Piles, rules: Rules) -> tuple[int, ...]:
         heights.append(height)
         wanted[suit] = card
     for card in sorted(+left):
-        piles.home.refuse(f"{CARD_NAMES[card]} cannot be home before {CARD_NAMES[wanted[suit_of(card)]]}")
+        home.refuse(f"{CARD_NAMES[card]} cannot be home before {CARD_NAMES[wanted[suit_of(card)]]}")
     if rules.goal == "whole-suits" and not set(heights) <= {0, len(RANKS)}:
-        piles.home.refuse(f"in {rules.variant} only whole suits leave; list the king of each")
+        home.refuse(f"in {game} only whole suits leave; list the king of each")
     if rules.base == "dealt" and not rules.worry_back and not any(heights):
-        piles.home.refuse(f"in {rules.variant} one card starts on the foundations, and stays there")
+        home.refuse(f"in {game} one card starts on the foundations, and stays there")
+    if rules.aces_home and not rules.worry_back and not all(heights):
+        home.refuse(f"in {game} the aces start on the foundations, and stay there")
     return tuple(heights)
 
 
 def _places_face_down(piles: Piles, rules: Rules) -> tuple[int, ...]:
-    """A card lies as it was dealt until it comes free."""
+    """In a pyramid or peaks, a card that was dealt face down stays so while another overlaps it."""
     face_down = []
     for place, cover, dealt in zip(
         piles.columns, first_covers(rules.shape), rules.dealt_face_down, strict=True
@@ -132,42 +125,8 @@ def _places_face_down(piles: Piles, rules: Rules) -> tuple[int, ...]:
     return tuple(face_down)
 
 
-def _check_settled(piles: Piles, face_down: tuple[int, ...], rules: Rules) -> None:
-    """Nothing may be left undone that follows by itself."""
-    if len(piles.heel.cards) > rules.heel:
-        piles.heel.refuse(
-            f"the heel of {rules.variant} can hold {rules.heel}, not {len(piles.heel.cards)} cards"
-        )
-    if NO_CARD in piles.heel.cards[-1:]:
-        piles.heel.refuse("the top card of the heel, which is listed last, is face up and cannot be ??")
-    for column, down in zip(piles.columns, face_down, strict=True):
-        if piles.heel.cards and not column.cards:
-            column.refuse("the heel fills a gap at once; move its top card here")
-        run = column.cards[down:][: -len(RANKS) - 1 : -1]
-        if rules.goal == "whole-suits" and run and run == tuple(range(suit_of(run[0]), PACK, 4)):
-            column.refuse("a whole suit leaves at once; list its king after foundations: instead")
-
-
-def _check_cleared(piles: Piles, rules: Rules) -> None:
-    for column, dealt in zip(piles.columns, rules.columns, strict=True):
-        if len(column.cards) > dealt:
-            column.refuse(
-                f"this column is dealt {dealt} cards and takes no more, so it cannot have {len(column.cards)}"
-            )
-    if NO_CARD in piles.chain.cards[-1:]:
-        piles.chain.refuse("the top card of the chain, which is listed last, is face up and cannot be ??")
-    if NO_CARD in piles.removed.cards:
-        piles.removed.refuse("a removed card cannot be ??")
-    gone = Counter(map(rank_of, piles.removed.cards))
-    for rank in range(KING):
-        if gone[rank] != gone[partner := KING - 1 - rank]:
-            raise InputError(
-                f"cards leave in pairs, but {gone[rank]} of rank {RANKS[rank]} have gone "
-                f"and {gone[partner]} of rank {RANKS[partner]}; check the cards"
-            )
-
-
 def _face_down(piles: Piles, index: int, rules: Rules) -> int:
+    """How many cards of a column are face down. An opening board need not mark them."""
     column, dealt = piles.columns[index], rules.dealt_face_down[index]
     if rules.deal == "open":
         if NO_CARD in column.cards:
@@ -183,30 +142,55 @@ def _face_down(piles: Piles, index: int, rules: Rules) -> int:
     return down
 
 
+def _check_automatic_moves(piles: Piles, face_down: tuple[int, ...], rules: Rules) -> None:
+    """Refuse a board on which a move that the rules make by themselves has not been made."""
+    for column, down in zip(piles.columns, face_down, strict=True):
+        if piles.heel.cards and not column.cards:
+            column.refuse("the heel fills a gap at once; move its top card here")
+        run = column.cards[down:][: -len(RANKS) - 1 : -1]
+        if rules.goal == "whole-suits" and run and run == tuple(range(suit_of(run[0]), PACK, 4)):
+            column.refuse("a whole suit leaves at once; list its king after foundations: instead")
+
+
+def _check_cleared(piles: Piles, rules: Rules) -> None:
+    for column, dealt in zip(piles.columns, rules.columns, strict=True):
+        if len(column.cards) > dealt:
+            column.refuse(
+                f"this column is dealt {dealt} cards and takes no more, so it cannot have {len(column.cards)}"
+            )
+    gone = Counter(map(rank_of, piles.removed.cards))
+    for rank in range(KING):
+        if gone[rank] != gone[partner := KING - 1 - rank]:
+            raise InputError(
+                f"cards leave in pairs, but {gone[rank]} of rank {RANKS[rank]} have gone "
+                f"and {gone[partner]} of rank {RANKS[partner]}; check the cards"
+            )
+
+
 def _check_building(piles: Piles, face_down: tuple[int, ...], rules: Rules) -> None:
-    """Only a deal puts a card on a face-up one that it does not fit. A group may carry both off."""
+    """Refuse a card that lies on a face-up card that it does not fit, unless it may have been dealt there.
+
+    Such a pair stays where it was dealt, unless groups can move or the stock deals onto the columns.
+    In those games, only the number of such pairs can be checked.
+    """
     dealt = list(zip(rules.columns, rules.dealt_face_down, strict=True))
     from_stock = (rules.cards_left_over - len(piles.stock.cards)) * (rules.rest == "columns")
     may_move = rules.unit == "group" or from_stock > 0
-    movable = from_stock + may_move * sum(max(0, cards - down - 1) for cards, down in dealt)
+    allowed = from_stock + may_move * sum(max(0, cards - down - 1) for cards, down in dealt)
     build = int(rulebook(rules)[0].build)
-    hint = (
-        "; check the cards, or give --variant"
-        if rules.deal == "open"
-        else "; are the face-down cards marked?"
-    )
+    hint = "check the cards, or give --variant" if rules.deal == "open" else "are the face-down cards marked?"
     misfits = 0
     for column, down, (cards, dealt_down) in zip(piles.columns, face_down, dealt, strict=True):
-        first = max(0, cards - 1) if down == dealt_down and not movable else down
+        first = max(0, cards - 1) if down == dealt_down and not allowed else down
         for parent, child in pairwise(column.cards[first:]):
             if not follows(child, parent + PACK * (rules.wrap and rank_of(child) == KING), build):
                 misfits += 1
-                if not movable:
+                if not allowed:
                     column.refuse(
-                        f"{CARD_NAMES[child]} cannot lie on {CARD_NAMES[parent]} in {rules.variant}{hint}"
+                        f"{CARD_NAMES[child]} cannot lie on {CARD_NAMES[parent]} in {rules.variant}; {hint}"
                     )
-    if misfits > movable:
+    if misfits > allowed:
         raise InputError(
             f"{misfits} cards lie on face-up cards that they do not fit, "
-            f"and {rules.variant} deals at most {movable} so{hint}"
+            f"and {rules.variant} deals at most {allowed} like that; {hint}"
         )

@@ -1,120 +1,138 @@
-"""Boards that follow from what was given."""
+"""Adding the cards that a board need not list, and checking that it then has just the game's cards."""
 
 from collections import Counter
 from dataclasses import replace
+from typing import Any
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.referee.moment import Moment
-from solistats.engine.rules.cards import CARD_NAMES, NO_CARD, PACK, RANKS, rank_of, suit_of
-from solistats.engine.rules.decks import Deck
+from solistats.engine.formats.layouts import KLONDIKE, rows_of
+from solistats.engine.rules.cards import CARD_NAMES, NO_CARD, PACK, RANKS, card_names, rank_of, suit_of
+from solistats.engine.rules.decks import pack_of
 from solistats.engine.rules.rules import Rules
 
 
 def completed(piles: Piles, rules: Rules) -> Piles:
-    """With the cards that have left play and need not be listed. It has just the game's piles and cards."""
-    _check_layout(piles, rules)
+    """The board with every card that can be worked out. It is refused if it has other piles or cards."""
+    if fault := _layout_fault(piles, rules):
+        raise InputError(fault)
     piles = with_cards_gone(piles, rules)
     if rules.base == "dealt" and piles.base is None:
         raise InputError(
             "the cards do not tell which rank starts the foundations; add a line such as base: 7"
         )
-    piles.check_pack(rules)
-    return piles
+    _check_pack(piles, rules)
+    return _by_elimination(piles, rules)
 
 
-def _check_layout(piles: Piles, rules: Rules) -> None:
-    if piles.rows != rows_of(rules):
-        lengths = ", ".join(map(str, rows_of(rules)))
-        raise InputError(
-            f"{rules.variant} has rows of {lengths} cards; give each a line such as 'row 2: 7H --', "
+def check_one_pack(piles: Piles) -> None:
+    """For formats that hold one ordinary pack whatever the game, so that a slip is named at once."""
+    _check_pack(with_cards_gone(piles, KLONDIKE), KLONDIKE)
+
+
+def has_room(rules: Rules, piles: Piles) -> bool:
+    """Whether the game has every pile that the board shows, counting any free cells that it lists."""
+    return not _layout_fault(piles, rules) and len(piles.cells.cards) + len(piles.free_cells) <= rules.cells
+
+
+def capacities(rules: Rules) -> dict[str, int]:
+    """The most cards that each of `Piles.side_piles` can hold; 0 if the game has no such pile."""
+    return {
+        "stock": rules.cards_left_over * rules.has_stock,
+        "waste": rules.cards_left_over * rules.has_waste,
+        "foundations": rules.deck_size * (not rules.clears),
+        "cells": rules.cells,
+        "reserve": rules.cards_left_over * (rules.rest == "reserve"),
+        "heel": rules.heel,
+        "chain": rules.deck_size * (rules.goal == "chain"),
+        "removed": rules.deck_size * (rules.goal == "pairs"),
+    }
+
+
+def _layout_fault(piles: Piles, rules: Rules) -> str | None:
+    game, rows = rules.variant, rows_of(rules)
+    if piles.rows != rows and not rows:
+        return f"{game} has columns, not rows; give --variant"
+    if piles.rows != rows:
+        return (
+            f"{game} has rows of {', '.join(map(str, rows))} cards; give each a line such as 'row 2: 7H --', "
             "with -- for a card that is gone"
-            if lengths
-            else f"{rules.variant} has columns, not rows; give --variant"
         )
     if len(piles.columns) != len(rules.columns):
-        raise InputError(
-            f"{rules.variant} has {len(rules.columns)} columns, not {len(piles.columns)}; "
-            "list the empty ones too, or give --variant"
-        )
-    for name in piles_lacking(rules, piles):
-        raise InputError(f"{rules.variant} has no {name}; leave that line out, or give --variant")
+        counts = f"{len(rules.columns)} columns, not {len(piles.columns)}"
+        return f"{game} has {counts}; list the empty ones too, or give --variant"
+    for name, most in capacities(rules).items():
+        if (pile := getattr(piles, name)).cards and not most:
+            is_misnamed = name in ("stock", "waste") and rules.rest == "reserve"
+            remedy = (
+                "list those cards after reserve:" if is_misnamed else "check the piles, or give --variant"
+            )
+            return f"{pile.where}: {game} has no {name}{' cards' * (name == 'removed')}; {remedy}"
+    if piles.base and rules.base != "dealt":
+        return f"{game} has no dealt base; leave that line out, or give --variant"
     if rules.goal == "chain" and not piles.chain.cards:
-        raise InputError(f"{rules.variant} needs a line for the chain's top card, such as chain: 7H")
-
-
-def rows_of(rules: Rules) -> tuple[int, ...]:
-    return tuple(Counter(place.row for place in rules.places).values())
-
-
-def piles_lacking(rules: Rules, piles: Piles) -> list[str]:
-    """What the board shows and the game does not have, of those that depend on its family."""
-    lacking = {
-        "heel": piles.heel.cards and not rules.heel,
-        "chain": piles.chain.cards and rules.goal != "chain",
-        "removed cards": piles.removed.cards and rules.goal != "pairs",
-        "foundations": piles.home.cards and rules.clears,
-        "dealt base": piles.base and rules.base != "dealt",
-    }
-    return [name for name, is_lacking in lacking.items() if is_lacking]
+        return f"{game} needs a line for the chain's top card, such as chain: 7H"
+    return None
 
 
 def with_cards_gone(piles: Piles, rules: Rules) -> Piles:
-    if piles.tops is None:
-        return piles
-    if not rules.clears:
-        bases = range(len(RANKS)) if rules.base == "dealt" and piles.base is None else [piles.base]
-        ways = [
-            replace(piles, base=base, home=with_cards_beneath(piles.tops, base or 0, rules.has_copies))
-            for base in bases
-        ]
-        amiss = [way.cards_amiss(rules) for way in ways]
-        best = ways[amiss.index(min(amiss))]
-        return best if amiss.count(min(amiss)) == 1 else replace(best, base=None)
-    if NO_CARD in piles.cards:
-        return piles
-    pile = piles.chain if rules.goal == "chain" else piles.removed
-    pile = Pile(pile.where, (*piles.missing(rules), *pile.cards))
-    return replace(piles, chain=pile) if rules.goal == "chain" else replace(piles, removed=pile)
+    """Add the cards that have left play: those under the foundations' tops, or any that were cleared."""
+    if rules.clears:
+        name = _cleared_pile(rules)
+        where, cards, _ = getattr(piles, name)
+        gone: dict[str, Any] = {name: Pile(where, (*piles.missing(rules), *cards))}
+        return piles if NO_CARD in piles.cards else replace(piles, **gone)
+    if rules.base != "dealt" or piles.base is not None:
+        return _with_cards_beneath(piles, rules)
+    ways = [_with_cards_beneath(replace(piles, base=base), rules) for base in range(len(RANKS))]
+    best, second, *_ = sorted(ways, key=lambda way: way.cards_amiss(rules))
+    return best if best.cards_amiss(rules) < second.cards_amiss(rules) else replace(best, base=None)
 
 
-def with_cards_beneath(tops: Pile, base: int = 0, has_copies: bool = False) -> Pile:
-    """Every card on the foundations, from the top card of each. A lone suit that is listed whole stays so."""
-    suits = [suit_of(card) for card in tops.cards]
-    alone = [
-        card for card in tops.cards if card != NO_CARD and (has_copies or suits.count(suit_of(card)) == 1)
-    ]
+def _cleared_pile(rules: Rules) -> str:
+    return "chain" if rules.goal == "chain" else "removed"
+
+
+def _with_cards_beneath(piles: Piles, rules: Rules) -> Piles:
+    """Where cards have no copies, several cards of one suit are its whole foundation, and not its top."""
+    (where, listed, _), base = piles.foundations, piles.base or 0
+    in_suit = Counter(map(suit_of, listed))
+    tops = [card for card in listed if card != NO_CARD and (rules.has_copies or in_suit[suit_of(card)] == 1)]
     beneath = [
         (4 * (base + step) + suit_of(card)) % PACK
-        for card in alone
+        for card in tops
         for step in range((rank_of(card) - base) % len(RANKS))
     ]
-    return Pile(tops.where, (*tops.cards, *beneath))
+    return replace(piles, foundations=Pile(where, (*listed, *beneath)))
 
 
-def by_elimination(piles: Piles, rules: Rules) -> tuple[Piles, str | None]:
-    """A lone ?? is the one card that is not named. With the board comes a note that says so."""
+def _check_pack(piles: Piles, rules: Rules) -> None:
+    if not piles.cards_amiss(rules):
+        return
+    cards, pack, missing = Counter(piles.cards), Counter(pack_of(rules)), piles.missing(rules)
+    unknown, faults = cards.pop(NO_CARD, 0), []
+    for card in list(cards - pack)[:8]:
+        where = [pile.where for pile in piles.every_pile for each in pile.cards if each == card]
+        fault = {0: "is not in this game", 1: "is repeated"}.get(pack[card], "has too many copies")
+        faults.append(f"{CARD_NAMES[card]} {fault} ({' and '.join(where[:4])})")
+    if unknown and unknown != len(missing):
+        faults.append(f"{unknown} cards are ??, but {len(missing)} are not named")
+    if missing and unknown != len(missing):
+        faults.append(f"missing: {' '.join(card_names(missing))}")
+    if rules.clears and 0 < unknown < len(missing):
+        faults.append(f"with ??, list every card that has gone after {_cleared_pile(rules)}:")
+    raise InputError("; ".join(faults))
+
+
+def _by_elimination(piles: Piles, rules: Rules) -> Piles:
+    """A lone ??, in a pile that can hide a card, is the one card that the board does not name."""
     hiding = [*piles.columns, piles.stock, piles.waste, piles.heel, piles.chain]
-    if sum(pile.cards.count(NO_CARD) for pile in hiding) != 1:
-        return piles, None
-    card, *others = piles.missing(rules)
-    if others:
-        return piles, None
-
-    def filled(pile: Pile) -> Pile:
-        return pile._replace(cards=tuple(card if each == NO_CARD else each for each in pile.cards))
-
-    *columns, stock, waste, heel, chain = map(filled, hiding)
-    known = replace(piles, columns=columns, stock=stock, waste=waste, heel=heel, chain=chain)
-    return known, f"the one unknown card can only be {CARD_NAMES[card]}"
-
-
-def with_aces_home(deck: Deck, rules: Rules) -> Piles:
-    """The deal, if each ace goes home as it is dealt to a column."""
-    board = Moment.dealt(rules, deck).board
-    aces = tuple(card for column in board.columns for card in column if not rank_of(card))
-    columns = [
-        Pile.of(f"column {number}", [(card, False) for card in column if rank_of(card)])
-        for number, column in enumerate(board.columns, 1)
-    ]
-    return Piles(columns, Pile("the stock", board.stock), home=Pile("the foundations", aces))
+    if piles.cards.count(NO_CARD) != 1 or not any(NO_CARD in pile.cards for pile in hiding):
+        return piles
+    (card,) = piles.missing(rules)
+    *columns, stock, waste, heel, chain = (
+        pile._replace(cards=tuple(card if each == NO_CARD else each for each in pile.cards))
+        for pile in hiding
+    )
+    notes = (*piles.notes, f"the one unknown card can only be {CARD_NAMES[card]}")
+    return replace(piles, columns=columns, stock=stock, waste=waste, heel=heel, chain=chain, notes=notes)

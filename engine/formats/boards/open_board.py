@@ -1,17 +1,27 @@
-"""A board of FreeCell or its kin, as programs print it and players post it: by columns, or in rows."""
+"""A board of FreeCell or its kin, with every card face up, as programs print it and players post it.
+
+Each line may be a column, or a row as on a screen. The text seldom says which, so both readings are tried
+against the rules.
+"""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from solistats.engine.errors import InputError, located
+from solistats.engine.errors import InputError
+from solistats.engine.formats.boards import typed_board
 from solistats.engine.formats.boards.board_checks import fits
-from solistats.engine.formats.boards.own_game import has_room
+from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.boards.completing import check_one_pack, has_room
+from solistats.engine.formats.boards.grids import columns_of_rows
+from solistats.engine.formats.boards.own_game import named_in
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.boards.screen_rows import columns_of_rows
+from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.deck_strings import SeparateNames, read_pack
 from solistats.engine.formats.layouts import KLONDIKE
 from solistats.engine.formats.programs.pysol import read_foundations
-from solistats.engine.formats.text import NO_CARD_HERE, content_lines, scan_cards, without_comment
+from solistats.engine.formats.text import NO_CARD_HERE, DealText, lines_with_blanks
 from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.rules import Rules
@@ -28,16 +38,48 @@ _NEXT_BOARD = re.compile(r"^={20}$", re.MULTILINE)  # in fc-solve's solution, wh
 _BY_COLUMNS = "give each column a line that starts with a colon, even an empty one"
 
 
+def matches(text: DealText) -> bool:
+    """Lines of one length may be a deck that was wrapped, unless they are FreeCell's rows."""
+    if not (board := _find_board(text)):
+        return False
+    if not _are_of_one_length(text):
+        return True
+    rules = find_variant("freecell")
+    return len(board.filled[0][1].split()) == 8 or any(fits(each, rules) for each in board.readings(rules))
+
+
+def read(text: DealText) -> ParsedDeal:
+    deal = read_board(text)
+    if _are_of_one_length(text):  # so in a pyramid or peaks, they are still a deck
+        with suppress(InputError):
+            return SeparateNames(deal.title, names=read_pack(text.joined), as_board=deal)
+    return deal
+
+
+def read_board(text: DealText) -> BoardDeal:
+    if not (board := _find_board(text)):
+        raise InputError("this is no board of FreeCell or its kin")
+    check_one_pack(piles := board.likeliest())
+    title = "fc-solve's board" if board.has_colons or len(board.filled) == len(piles.columns) else "Board"
+    return BoardDeal(title, piles=piles, piles_for=board.piles, named=named_in(board.title))
+
+
+def _are_of_one_length(text: DealText) -> bool:
+    """Whether every line but the last has as many cards, and nothing marks the lines as columns."""
+    *full, last = (len(line.split()) for _, line in text.lines)
+    return len(set(full)) == 1 and last <= full[0] and not re.search("[:<]", text.joined)
+
+
 @dataclass
 class OpenBoard:
-    """What the text holds. How its lines make columns may depend on how many the game has."""
+    """A board's numbered lines, sorted by what they hold."""
 
     title: str = ""
     lines: list[tuple[int, str]] = field(default_factory=list)  # of the columns or rows, blank ones too
     home: list[tuple[int, str]] = field(default_factory=list)
     cells: list[tuple[int, str]] = field(default_factory=list)
-    cell_marks: int = 0
-    is_pysols: bool = False
+    cell_marks: int = 0  # how many cells fc-solve has underlined
+    is_pysols: bool = False  # it has PySolFC's label `FC:`, so its lines are columns
 
     @property
     def filled(self) -> list[tuple[int, str]]:
@@ -48,34 +90,21 @@ class OpenBoard:
         return any(line.lstrip().startswith(":") for _, line in self.lines)
 
     def likeliest(self) -> Piles:
-        """The piles where no game is named: a whole deal, or else a position that some game allows."""
-        ranked = [
-            (
-                (
-                    not fits(piles, rules),
-                    not rules.is_small,
-                    not piles.is_opening(rules),
-                    count != len(self.lines),
-                    count != 8,
-                ),
-                piles,
-            )
-            for rules in list_variants()
-            if _is_open(rules) and (count := len(rules.columns))
+        """The reading to take while no game is chosen: a whole deal, or else a position of some game."""
+        ways = [
+            (piles, rules)
+            for rules in filter(_is_open, list_variants())
             for piles in self.readings(rules)
-            if has_room(rules, piles) and self._suggests(count, piles)
+            if has_room(rules, piles) and self._suggests(len(rules.columns), piles)
         ]
-        return min(ranked, key=lambda each: each[0])[1] if ranked else self.readings(KLONDIKE)[0]
+        return max(ways, key=lambda way: self._likelihood(*way))[0] if ways else self.readings(KLONDIKE)[0]
 
-    def is_dealt_in_rows(self) -> bool:
-        """Whether it is a deal in rows of eight, or a board in play, and not a deck wrapped at some width."""
-        rules = find_variant("freecell")
-        return (
-            any(fits(piles, rules) for piles in self.readings(rules)) or len(self.filled[0][1].split()) == 8
-        )
+    def _likelihood(self, piles: Piles, rules: Rules) -> tuple[bool, ...]:
+        count, is_usual = len(rules.columns), rules.goal == "foundations"
+        return fits(piles, rules), is_usual, piles.is_opening(rules), count == len(self.lines), count == 8
 
     def piles(self, rules: Rules) -> Piles:
-        """The one reading that fits the rules, or else the likeliest, whose fault is then to be named."""
+        """The one reading that fits the rules. If none does, the likeliest, so that its fault is named."""
         readings = self.readings(rules)
         fitting = [piles for piles in readings if fits(piles, rules)]
         fitting = [piles for piles in fitting if piles.is_opening(rules)] or fitting
@@ -91,7 +120,7 @@ class OpenBoard:
         return (fitting or readings)[0]
 
     def readings(self, rules: Rules) -> list[Piles]:
-        """By columns, in rows, or both, the likelier first."""
+        """The ways to read the lines for this game: as columns, as rows, or both, the likelier first."""
         count, filled = len(rules.columns), self.filled
         columns = [_pile(number, line.strip().removeprefix(":")) for number, line in self._spread(rules)]
         is_marked = self.has_colons or any("<" in line for _, line in filled)
@@ -107,7 +136,7 @@ class OpenBoard:
         return [self._with(way) for way in ways]
 
     def _spread(self, rules: Rules) -> list[tuple[int, str]]:
-        """Blank lines are empty columns where some are wanted. Those at the end are easily lost."""
+        """A line for each column. Blank lines make up the number, with more added if they were cut off."""
         count, filled = len(rules.columns), self.filled
         if len(filled) >= count or not _is_open(rules):
             return filled
@@ -118,12 +147,12 @@ class OpenBoard:
         return [*self.lines[start:], *[(0, "")] * count][:count]
 
     def _suggests(self, count: int, piles: Piles) -> bool:
-        """Whether the text gives cause to think of so many columns, and not just room for them."""
+        """Whether the text points to this many columns. Empty ones could be added to any board."""
         shown = any(column.cards for column in piles.columns[min(count, 9) - 1 :]) or len(self.lines) == count
         return shown or (count == 8 and (bool(self.cells) or len(self.filled) != 7))
 
     def _is_spaced_out(self) -> bool:
-        """Whether a line skips a place, as only a row does."""
+        """Whether some line leaves a place blank between or before its cards, as only a row does."""
         if self.has_colons:
             return False
         if any(NO_CARD_HERE.search(line) and line.split()[1:] for _, line in self.filled):
@@ -131,37 +160,28 @@ class OpenBoard:
         starts = [[card.start() for card in _CARD.finditer(line.expandtabs())] for _, line in self.filled]
         steps = [right - left for row in starts for left, right in pairwise(row)]
         skips = [*steps, *(row[0] + min(steps, default=3) for row in starts if row)]
-        return max(skips, default=0) >= 2 * min(steps, default=3) and self._is_one_height()
-
-    def _is_one_height(self) -> bool:
-        """Whether no line has more cards than the one above it."""
-        return all(a >= b for a, b in pairwise(len(_CARD.findall(line)) for _, line in self.filled))
+        never_grow = all(len(upper) >= len(lower) for upper, lower in pairwise(starts))
+        return max(skips, default=0) >= 2 * min(steps, default=3) and never_grow
 
     def _with(self, columns: list[Pile]) -> Piles:
-        """As in fc-solve, a later line for the cells or the foundations stands for an earlier one."""
+        """The whole board. As in fc-solve, only the last line for the cells or the foundations counts."""
         home, cells, free = Pile("the foundations"), Pile("the cells"), []
         for number, line in self.home[-1:]:
-            with located(f"line {number}"):
-                home = read_foundations(f"line {number}", NO_CARD_HERE.sub("", line))
+            home = read_foundations(number, NO_CARD_HERE.sub("", line))
         for number, line in self.cells[-1:]:
             cells = _pile(number, line)
             places = NO_CARD_HERE.sub("-", line).replace(",", " ").split()
             free = [place for place, word in enumerate(places) if word == "-"]
-        return Piles(columns, Pile("the stock"), home=home, cells=cells, free_cells=tuple(free))
+        return Piles(columns, foundations=home, cells=cells, free_cells=tuple(free))
 
 
-def find_open_board(text: str) -> OpenBoard | None:
-    """None if the text is of another kind. Of fc-solve's printed solution, the first board is taken."""
-    if text.lstrip().startswith("-=-="):
-        text = _NEXT_BOARD.split(text, maxsplit=1)[0]
-    lines = text.removesuffix("\n").split("\n", _MOST_LINES)
-    if len(lines) < 2 or any(content_lines(lines[-1]) if len(lines) > _MOST_LINES else ()):
+def _find_board(text: DealText) -> OpenBoard | None:
+    """None if the text is of another kind. From fc-solve's printed solution, the first board is taken."""
+    if "\n" not in text.whole.removesuffix("\n") or typed_board.matches(text):
         return None
-    kept = [
-        (number, _ONE_FOR_ACE.sub("A", content))
-        for number, line in enumerate(lines, 1)
-        if (content := without_comment(line)).strip() or not line.strip()
-    ]
+    is_solution = text.whole.lstrip().startswith("-=-=")
+    first = _NEXT_BOARD.split(text.whole, maxsplit=1)[0] if is_solution else text.whole
+    kept = [(number, _ONE_FOR_ACE.sub("A", line)) for number, line in lines_with_blanks(first, _MOST_LINES)]
     if any(len(line) > _LONGEST_LINE for _, line in kept):
         return None
     margin = min((len(line) - len(line.lstrip()) for _, line in kept if line.strip()), default=0)
@@ -172,15 +192,16 @@ def find_open_board(text: str) -> OpenBoard | None:
     words = [re.findall(r"[^\s,;|]+", NO_CARD_HERE.sub("", line)) for _, line in board.filled]
     if any(word.endswith(":") and word != ":" for line in words for word in line[:2]):
         return None
-    plain = sum(
+    of_cards = sum(
         line[:1] == [":"] or all(_CARD.fullmatch(word.lstrip(":")) for word in line) for line in words
     )
     if board.home or board.cells:
-        return board if plain or (board.home and board.cells and not words) else None
-    return board if plain >= max(FEWEST_COLUMNS, len(words) - 1) else None
+        return board if of_cards or (board.home and board.cells and not words) else None
+    return board if of_cards >= max(FEWEST_COLUMNS, len(words) - 1) else None
 
 
 def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
+    """Sort a line into the cells, foundations, title or columns. Blank lines above a label are dropped."""
     whole, line = line, line.rstrip()
     has_cards = any(_CARD.search(line) for _, line in board.lines)
     words = re.findall(r"\w+", NO_CARD_HERE.sub("", line))
@@ -214,7 +235,7 @@ def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
 
 
 def _take_top_row(board: OpenBoard) -> None:
-    """Without labels, a first row that is set apart has the cells, and then the foundations."""
+    """On a board without labels, a first row above a blank line holds the cells and then the foundations."""
     lines = [line for _, line in board.lines]
     while lines and not lines[-1]:
         lines.pop()
@@ -234,7 +255,7 @@ def _take_top_row(board: OpenBoard) -> None:
 
 
 def _with_free_cells(listed: str) -> str:
-    """fc-solve gives each cell four characters, and leaves a free one blank."""
+    """Write `-` for each free cell that fc-solve left blank. It gives each cell four characters."""
     listed = listed if len(listed) == 4 * MOST_CELLS else listed.rstrip()
     cells = [listed[start : start + 4] for start in range(0, len(listed), 4)]
     is_printed = all(len(cell) == 4 and (cell.isspace() or _CARD.fullmatch(cell.lstrip())) for cell in cells)
@@ -244,8 +265,7 @@ def _with_free_cells(listed: str) -> str:
 
 
 def _pile(number: int, line: str) -> Pile:
-    with located(f"line {number}"):
-        return Pile.of(f"line {number}", scan_cards(NO_CARD_HERE.sub("", line).replace("|", " ")))
+    return Pile.read(number, NO_CARD_HERE.sub("", line).replace("|", " "))
 
 
 def _is_open(rules: Rules) -> bool:

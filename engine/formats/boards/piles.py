@@ -1,11 +1,12 @@
 """A board as it was read, pile by pile, before its rules are known."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, NoReturn
 
-from solistats.engine.errors import InputError
-from solistats.engine.rules.cards import CARD_NAMED, CARD_NAMES, NO_CARD, Card, card_names
+from solistats.engine.errors import InputError, located
+from solistats.engine.formats.text import scan_cards
+from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, Card
 from solistats.engine.rules.decks import Deck, as_deck, pack_of
 from solistats.engine.rules.rules import Rules
 
@@ -19,102 +20,82 @@ class Pile(NamedTuple):
     def of(cls, where: str, scanned: list[tuple[Card, bool]]) -> "Pile":
         return cls(where, tuple(card for card, _ in scanned), tuple(down for _, down in scanned))
 
+    @classmethod
+    def read(cls, line_number: int, names: str) -> "Pile":
+        with located(f"line {line_number}"):
+            return cls.of(f"line {line_number}", scan_cards(names))
+
+    def backwards(self) -> "Pile":
+        return Pile(self.where, self.cards[::-1], self.face_down[::-1])
+
     def refuse(self, fault: str) -> NoReturn:
         raise InputError(f"{self.where}: {fault}")
 
 
-@dataclass
+@dataclass(frozen=True)
 class Piles:
-    columns: list[Pile]
-    stock: Pile  # next card first
-    waste: Pile = field(default=Pile("the waste"))  # top card last
-    home: Pile = field(default=Pile("the foundations"))  # every card that is there
-    recycles: int = 0
+    """The stock is listed from its next card, and every other pile from its most buried card."""
+
+    columns: list[Pile]  # in a pyramid or peaks, one for each place
+    stock: Pile = field(default=Pile("the stock"))
+    waste: Pile = field(default=Pile("the waste"))
+    foundations: Pile = field(default=Pile("the foundations"))  # the top card of each, or all of its cards
+    _: KW_ONLY
     cells: Pile = field(default=Pile("the cells"))
     reserve: Pile = field(default=Pile("the reserve"))
-    free_cells: tuple[int, ...] = ()  # the places of those that were listed
-    all_turned: bool = False  # the text says that no card is face down
-    heel: Pile = field(default=Pile("the heel"))  # top card last
-    chain: Pile = field(default=Pile("the chain"))  # top card last
+    heel: Pile = field(default=Pile("the heel"))
+    chain: Pile = field(default=Pile("the chain"))
     removed: Pile = field(default=Pile("the removed cards"))
-    rows: tuple[int, ...] = ()  # the length of each, if the columns are the places of a shape
+    free_cells: tuple[int, ...] = ()  # the places, among the cells, of those that were listed as free
+    rows: tuple[int, ...] = ()  # the length of each row of a pyramid or peaks
+    all_turned: bool = False  # the text says outright that no card is face down
+    recycles: int = 0
     base: int | None = None  # the rank that starts the foundations, if it was given
-    score: int | None = None  # if it was given
-    tops: Pile | None = None  # of a typed board's foundations. Its other cards home depend on the rules.
+    score: int | None = None
+    notes: tuple[str, ...] = ()  # what to tell the user about how the board was read
 
-    def __post_init__(self) -> None:
-        if self.tops is None:
-            self.check_pack(None)
+    @property
+    def side_piles(self) -> dict[str, Pile]:
+        """Every pile but the columns, by its name."""
+        return {name: pile for name, pile in vars(self).items() if isinstance(pile, Pile)}
 
     @property
     def every_pile(self) -> list[Pile]:
-        talon, gone = (self.stock, self.waste), (self.home, self.chain, self.removed)
-        return [*self.columns, *talon, *gone, self.cells, self.reserve, self.heel]
+        return [*self.columns, *self.side_piles.values()]
 
     @property
     def cards(self) -> list[Card]:
         return [card for pile in self.every_pile for card in pile.cards]
 
-    def missing(self, rules: Rules | None) -> list[Card]:
-        """The game's cards that are not named. Without rules, it has one pack."""
+    @property
+    def is_unmarked(self) -> bool:
+        """Whether the text says nothing about which cards are face down."""
+        return not (self.all_turned or any(any(column.face_down) for column in self.columns))
+
+    def missing(self, rules: Rules) -> list[Card]:
+        """The game's cards that the board does not name."""
         return sorted((Counter(pack_of(rules)) - Counter(self.cards)).elements())
 
-    def cards_amiss(self, rules: Rules | None) -> int:
-        """How far it is from holding just the game's cards."""
+    def cards_amiss(self, rules: Rules) -> int:
+        """How many cards are missing or too many. Each ?? stands in for one that is missing."""
         cards, pack = Counter(self.cards), Counter(pack_of(rules))
         unknown = cards.pop(NO_CARD, 0)
         return (cards - pack).total() + abs((pack - cards).total() - unknown)
 
-    def check_pack(self, rules: Rules | None) -> None:
-        if not self.cards_amiss(rules):
-            return
-        cards, pack, missing = Counter(self.cards), Counter(pack_of(rules)), self.missing(rules)
-        unknown, faults = cards.pop(NO_CARD, 0), []
-        for card in list(cards - pack)[:8]:
-            where = [pile.where for pile in self.every_pile for each in pile.cards if each == card]
-            fault = {0: "is not in this game", 1: "is repeated"}.get(pack[card], "has too many copies")
-            faults.append(f"{CARD_NAMES[card]} {fault} ({' and '.join(where[:4])})")
-        if unknown and unknown != len(missing):
-            faults.append(f"{unknown} cards are ??, but {len(missing)} are not named")
-        if missing and unknown != len(missing):
-            faults.append(f"missing: {' '.join(card_names(missing))}")
-        if rules and rules.clears and 0 < unknown < len(missing):
-            label = "chain" if rules.goal == "chain" else "removed"
-            faults.append(f"with ??, list every card that has gone after {label}:")
-        raise InputError("; ".join(faults))
-
     def is_opening(self, rules: Rules) -> bool:
-        """Whether each pile is as large as it is dealt."""
+        """Whether each pile is the size that it is dealt."""
+        home = self.foundations.cards + self.chain.cards
         return (
             tuple(len(column.cards) for column in self.columns) == rules.columns
             and len((self.stock if rules.has_stock else self.reserve).cards) == rules.cards_left_over
-            and len(self.cells.cards) == rules.cells_dealt
-            and len(self.heel.cards) == rules.heel
-            and len(self.home.cards + self.chain.cards) == rules.cards_starting_home
-            and set(_taken_out_first(rules)) <= {*self.home.cards, *self.chain.cards}
+            and (len(self.cells.cards), len(self.heel.cards)) == (rules.cells_dealt, rules.heel)
+            and len(home) == rules.cards_starting_home
+            and set(_taken_out_first(rules)) <= set(home)
             and not self.recycles
         )
 
-    @property
-    def is_unmarked(self) -> bool:
-        return not self.all_turned and not any(any(column.face_down) for column in self.columns)
-
-    def is_mirrored(self, rules: Rules) -> bool:
-        """Whether the columns only make sense from right to left."""
-        mirrored = self.mirrored()
-        if self.is_unmarked:
-            return mirrored.is_opening(rules) and not self.is_opening(rules)
-        return mirrored._buries_as_dealt(rules) and not self._buries_as_dealt(rules)
-
-    def _buries_as_dealt(self, rules: Rules) -> bool:
-        most = rules.face_down or [max(0, cards - 1) for cards in rules.columns]
-        return all(sum(column.face_down) <= down for column, down in zip(self.columns, most, strict=False))
-
-    def mirrored(self) -> "Piles":
-        return replace(self, columns=self.columns[::-1])
-
     def deck(self, rules: Rules) -> Deck | None:
-        """The deck, if this is a whole deal before its first move. Cards taken out of it come first."""
+        """The deck that deals this board, if it is a whole deal before its first move."""
         if not self.is_opening(rules) or not (self.is_unmarked or self._is_marked_as_dealt(rules)):
             return None
         if self.score not in (None, rules.points_table.start):
@@ -122,23 +103,19 @@ class Piles:
         rows = range(max(rules.columns))
         dealt = [card for row in rows for column in self.columns for card in column.cards[row : row + 1]]
         first = _taken_out_first(rules)
-        dealt_home = () if first else self.home.cards + self.chain.cards
+        dealt_home = () if first else self.foundations.cards + self.chain.cards
         aside, rest = self.cells.cards + self.heel.cards, self.stock.cards + self.reserve.cards
         cards = [*first, *dealt, *aside, *dealt_home, *rest]
         return as_deck(cards, rules) if sorted(cards) == pack_of(rules) else None
 
     def _is_marked_as_dealt(self, rules: Rules) -> bool:
-        """Other programs mark all but the top cards, whatever the variant."""
-        marks = [column.face_down for column in self.columns]
-        return any(
-            marks
-            == [
-                tuple(row < down for row in range(cards))
-                for cards, down in zip(rules.columns, downs, strict=True)
-            ]
-            for downs in (rules.dealt_face_down, [cards - 1 for cards in rules.columns])
-        )
+        """Other programs mark all but the top cards as face down whatever the variant, so that counts too."""
+        if any(each.face_down != tuple(sorted(each.face_down, reverse=True)) for each in self.columns):
+            return False
+        face_down = tuple(sum(column.face_down) for column in self.columns)
+        return face_down in (rules.dealt_face_down, tuple(max(0, cards - 1) for cards in rules.columns))
 
 
 def _taken_out_first(rules: Rules) -> list[Card]:
+    """The cards that go home before the deal. We put them at the start of the deck."""
     return [CARD_NAMED["AS"]] if rules.chain_start == "AS" else [*range(4 * rules.aces_home)]

@@ -1,13 +1,15 @@
-"""The layout for a board typed by hand. docs/deals.md describes it."""
+"""Our own layout for a board, with a labelled line for each pile. docs/deals.md describes it."""
 
 import re
-from itertools import islice, takewhile
+from itertools import dropwhile, islice
+from typing import Any
 
 from solistats.engine.errors import InputError, located
-from solistats.engine.formats.boards.completing import rows_of, with_cards_beneath
+from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.boards.own_game import named_in
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.layouts import KLONDIKE
-from solistats.engine.formats.text import NO_CARD_HERE, scan_cards
+from solistats.engine.formats.layouts import KLONDIKE, rows_of
+from solistats.engine.formats.text import NO_CARD_HERE, DealText, scan_cards
 from solistats.engine.limits import MOST_CELLS, MOST_COLUMNS, MOST_PILES
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import CARD_NAMES, RANKS, SUITS, Card, card_names
@@ -17,7 +19,8 @@ _COLUMN_WORD = re.compile(r"^(?:column|col|pile) ?")
 _COLUMNS = [str(number) for number in range(1, MOST_COLUMNS + 1)]
 _ROWS = [f"row {number}" for number in _COLUMNS]
 _PILES = ["stock", "waste", "foundations", "cells", "reserve", "heel", "chain", "removed"]
-_LABELS = [*_COLUMNS, *_ROWS, *_PILES, "base", "passes used", "score"]
+_TABLEAU = {*_COLUMNS, *_ROWS}
+_LABELS = [*_TABLEAU, *_PILES, "base", "passes used", "score"]
 _OTHER_SPELLINGS = {"foundation": "foundations", "recycles": "passes used"} | dict.fromkeys(
     ("cell", "free cells", "freecells"), "cells"
 )
@@ -35,103 +38,82 @@ def _label(line: str) -> str | None:
     return label if colon and label in _LABELS else None
 
 
-def is_typed(lines: list[tuple[int, str]]) -> bool:
-    return any(_label(line) in (*_COLUMNS, *_ROWS) for _, line in lines)
+def matches(text: DealText) -> bool:
+    return len(text.lines) > 1 and any(_label(line) in _TABLEAU for _, line in text.lines)
 
 
-def split_title(lines: list[tuple[int, str]]) -> tuple[str, list[tuple[int, str]]]:
-    """The lines above the first pile that have no label and no card, and the rest."""
-    title = [line for _, line in takewhile(lambda each: not _PILE_LIKE.search(each[1]), lines)]
-    return " ".join(title), lines[len(title) :]
+def read(text: DealText) -> BoardDeal:
+    """Any lines above the first that has a label or a card are the board's title."""
+    lines = list(dropwhile(lambda each: not _PILE_LIKE.search(each[1]), text.lines))
+    title = " ".join(line for _, line in text.lines[: len(text.lines) - len(lines)])
+    return BoardDeal.of(_read_piles(lines), named=named_in(title))
 
 
-def read_typed(lines: list[tuple[int, str]]) -> Piles:
-    piles: dict[str, Pile] = {}
-    places: dict[str, list[Pile]] = {}
-    recycles, all_turned, base, score = 0, False, None, None
-    free_cells: tuple[int, ...] = ()
+def _read_piles(lines: list[tuple[int, str]]) -> Piles:
+    seen: dict[str, int] = {}  # the line that each label is on
+    tableau: dict[str, list[Pile]] = {}  # a column's one pile, or a row's pile for each place
+    fields: dict[str, Any] = {}
     for number, line in lines:
         with located(f"line {number}"):
-            label = _label(line)
+            label, listed = _label(line), line.partition(":")[2]
             if label is None:
                 raise InputError(
                     f"{line[:30]!r} should start with a column's number, such as 1:, or with "
                     f"row 1:, {':, '.join(_PILES)}:, base:, score: or passes used:"
                 )
-            if label in piles:
-                raise InputError(f"{label}: is already on {piles[label].where}")
-            listed = line.partition(":")[2]
+            if seen.setdefault(label, number) != number:
+                raise InputError(f"{label}: is already on line {seen[label]}")
             rest = _NOTHING.sub("", listed).strip(" \t,;")
-            if label == "passes used":
-                if not re.fullmatch(r"[0-9]{0,6}", rest):
-                    raise InputError(f"passes used must be a whole number, not {rest[:20]!r}")
-                recycles, rest = int(rest or 0), ""
-            elif label == "score":
-                score, rest = _read_score(rest), ""
-            elif label == "base":
-                base, rest = _read_base(rest), ""
-            elif label in _ROWS:
-                places[label], rest = _read_places(f"line {number}", listed), ""
-            piles[label] = Pile.of(f"line {number}", scan_cards(rest))
+            if label in _ROWS:
+                tableau[label] = _read_places(f"line {number}", listed)
+            elif label in _COLUMNS:
+                tableau[label] = [Pile.of(f"line {number}", scan_cards(rest))]
+                fields |= {"all_turned": True} if _ALL_TURNED.match(rest) else {}
+            elif label in _PILES:
+                fields[label] = Pile.of(f"line {number}", scan_cards(rest))
+            else:
+                fields |= _read_number(label, rest)
             if label == "cells":
                 words = listed.replace(",", " ").split()[: 2 * MOST_CELLS]
-                free_cells = tuple(place for place, word in enumerate(words) if _NOTHING.fullmatch(word))
-            all_turned |= label in _COLUMNS and bool(_ALL_TURNED.match(rest))
-    numbers, rows = _numbered(piles, _COLUMNS), _numbered(piles, _ROWS)
-    if numbers and rows:
+                fields["free_cells"] = tuple(at for at, word in enumerate(words) if _NOTHING.fullmatch(word))
+    columns, rows = _numbered(tableau, _COLUMNS), _numbered(tableau, _ROWS)
+    if columns and rows:
         raise InputError("a board has columns or rows, not both")
-    stock, waste, tops, cells, reserve, heel, chain, removed = (
-        piles.get(label, Pile(f"the {label}")) for label in _PILES
-    )
-    return Piles(
-        [piles[label] for label in numbers] or [place for row in rows for place in places[row]],
-        stock,
-        waste,
-        with_cards_beneath(tops),
-        recycles,
-        cells,
-        reserve,
-        free_cells,
-        all_turned,
-        heel,
-        chain,
-        removed,
-        rows=tuple(len(places[row]) for row in rows),
-        base=base,
-        score=score,
-        tops=tops,
-    )
+    return Piles([pile for each in columns or rows for pile in each], rows=tuple(map(len, rows)), **fields)
 
 
-def _numbered(piles: dict[str, Pile], labels: list[str]) -> list[str]:
-    """The labels of the columns or the rows, up to the last that has a line."""
-    used = labels[: max((place for place, label in enumerate(labels, 1) if label in piles), default=0)]
+def _numbered(tableau: dict[str, list[Pile]], labels: list[str]) -> list[list[Pile]]:
+    """The columns, or the rows, in order. Each one up to the last must have a line."""
+    used = labels[: max((place for place, label in enumerate(labels, 1) if label in tableau), default=0)]
     for label in used:
-        if label in _COLUMNS and label not in piles:
+        if label in _COLUMNS and label not in tableau:
             raise InputError(f"there is no line for column {label}; write an empty one as '{label}:'")
-        if label not in piles:
+        if label not in tableau:
             raise InputError(f"there is no line for {label}; write -- for each card that is gone")
-    return used
+    return [tableau[label] for label in used]
 
 
 def _read_places(where: str, listed: str) -> list[Pile]:
-    """Brackets are not needed, as the rules say which cards of a shape are face down."""
+    """Read a row of a pyramid or peaks. Brackets are ignored, as the rules say which cards are face down."""
     places: list[Pile] = []
     for part in NO_CARD_HERE.split(re.sub(r"[][<>()]", " ", listed), maxsplit=MOST_PILES):
         places += [*(Pile(where, (card,), (False,)) for card, _ in scan_cards(part)), Pile(where)]
     return places[:-1]
 
 
-def _read_base(text: str) -> int:
-    if not (found := re.fullmatch(rf"([{RANKS}])[{SUITS}]?", text.upper().replace("10", "T"))):
+def _read_number(label: str, text: str) -> dict[str, int]:
+    """Read a line that holds a number or a rank, as a field of `Piles`."""
+    if label == "base":
+        if found := re.fullmatch(rf"([{RANKS}])[{SUITS}]?", text.upper().replace("10", "T")):
+            return {"base": RANKS.index(found[1])}
         raise InputError(f"the base is a rank, such as 7 or Q, not {text[:20]!r}")
-    return RANKS.index(found[1])
-
-
-def _read_score(text: str) -> int:
-    if not re.fullmatch(r"[-+]?(?:[0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2})", text):
+    if label == "score":
+        if re.fullmatch(r"[-+]?(?:[0-9]{1,9}|[0-9]{1,3}(?:,[0-9]{3}){1,2})", text):
+            return {"score": int(text.replace(",", ""))}
         raise InputError(f"the score is a whole number, such as 125 or -37, not {text[:20]!r}")
-    return int(text.replace(",", ""))
+    if re.fullmatch(r"[0-9]{0,6}", text):
+        return {"recycles": int(text or 0)}
+    raise InputError(f"passes used must be a whole number, not {text[:20]!r}")
 
 
 def cells_text(board: Board) -> str:
@@ -139,7 +121,7 @@ def cells_text(board: Board) -> str:
 
 
 def write_typed(board: Board, rules: Rules = KLONDIKE, score: int | None = None) -> str:
-    """Where the board could pass for an opening one without its brackets, `[]` shows the turned columns."""
+    """Write a board. If it could pass for an opening one, `[]` marks columns whose cards have all turned."""
     lines = _row_lines(board, rules) if rules.places else _column_lines(board, rules)
     if board.heel:
         lines.append(_pile_line("heel:", board.heel, len(board.heel) - 1))

@@ -1,1 +1,5 @@
-"""Other programs' deal numbers, rules and files, with a module for each program's format."""
+"""Other programs' files, deal numbers and rules.
+
+Each module that is named after a program has a test (`matches`) and a reader (`read`) for the list in
+`formats/reading.py`. `numberings.py`, `dealings.py` and `their_rules.py` serve the deal numbers of all.
+"""

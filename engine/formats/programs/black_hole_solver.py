@@ -1,103 +1,127 @@
-"""black-hole-solver's boards: the chain's top card as `Foundations:`, any `Talon:`, and the columns."""
+"""black-hole-solver's boards: the chain's top card as `Foundations:`, any `Talon:`, and the columns.
+
+PySol's text and fc-solve's boards look just the same while only one foundation has been started.
+"""
 
 import re
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 
-from solistats.engine.errors import InputError, located
+from solistats.engine.errors import InputError
+from solistats.engine.formats.boards import open_board
+from solistats.engine.formats.boards.board_checks import fits
+from solistats.engine.formats.boards.board_deal import BoardDeal
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.programs.pysol import FOUNDATIONS, TALON
-from solistats.engine.formats.text import CARD_NAME, scan_cards, without_comment
-from solistats.engine.limits import SMALL_COLUMNS
+from solistats.engine.formats.deals import OwnGame, ParsedDeal
+from solistats.engine.formats.programs import pysol
+from solistats.engine.formats.text import CARD_NAME, DealText, lines_with_blanks
+from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import list_variants
+from solistats.engine.rules.variants import find_variant
 
-_CHAIN = re.compile(rf"{FOUNDATIONS.pattern}[\s,;]*+(?:-|({CARD_NAME.pattern}))[\s,;]*+", re.IGNORECASE)
-_BARE = re.compile(rf":?[\s,;]*+(?:{CARD_NAME.pattern}[\s,;]*+)*+", re.IGNORECASE)
+_CHAIN = re.compile(rf"{pysol.FOUNDATIONS.pattern}[\s,;]*+(?:-|({CARD_NAME.pattern}))[\s,;]*+", re.IGNORECASE)
+_ONLY_CARDS = re.compile(rf":?[\s,;]*+(?:{CARD_NAME.pattern}[\s,;]*+)*+", re.IGNORECASE)
 _MOST_LINES = 200
 
 
-def read_chain_board(text: str) -> Piles | None:
-    """None if the text is of another kind. Of a printed solution, the first board is taken."""
-    typed = text.partition("[END BOARD]")[0].removesuffix("\n").split("\n", _MOST_LINES)
-    if any(line.strip() for line in typed[_MOST_LINES:]):
-        return None
-    kept = [
-        (f"line {number}", content)
-        for number, line in enumerate(typed, 1)
-        if (content := without_comment(line).strip()) or not line.strip()
-    ]
-    lines = list(dropwhile(lambda each: not (CARD_NAME.search(each[1]) or _is_label(each[1])), kept))
-    chains = [(where, top[1] or "") for where, line in lines if (top := _CHAIN.fullmatch(line))]
-    talons = [(where, line[label.end() :]) for where, line in lines if (label := TALON.match(line))]
-    columns = [(where, line) for where, line in lines if not (_CHAIN.fullmatch(line) or TALON.match(line))]
-    if len(chains) != 1 or talons[1:] or not all(_BARE.fullmatch(line) for _, line in columns + talons):
-        return None
-    columns = _without_spare_blanks(columns, _game_with(bool(talons)))
-    return Piles(
-        [_pile(where, line.removeprefix(":")) for where, line in columns],
-        _pile(*talons[0]) if talons else Pile("the stock"),
-        chain=_pile(*chains[0]),
-        tops=Pile("the foundations"),
-    )
+def matches(text: DealText) -> bool:
+    return any(_CHAIN.fullmatch(line) for _, line in text.lines) and _read_piles(text) is not None
 
 
-def game_of(piles: Piles) -> Rules | None:
-    """The built-in game whose columns could have come to these. Of very many, some may have been lost."""
-    for rules in _games():
-        counts = len(rules.columns), len(piles.columns)
-        if (counts[0] == counts[1] or min(counts) > SMALL_COLUMNS) and _tallest(piles) <= max(rules.columns):
-            return rules
-    return None
+def read(text: DealText) -> ParsedDeal:
+    piles, other = _read_piles(text), None
+    assert piles
+    try:
+        other = pysol.read(text) if pysol.matches(text) else open_board.read_board(text)
+    except InputError:
+        if not (_could_be_built_in(piles) or _is_all_in_a_row(piles) or len({*piles.cards}) == PACK):
+            raise
+    return other if other and other.fits_a_built_in_game else _ChainBoard("", piles=piles, other=other)
 
 
-def refuse_lost_columns(piles: Piles) -> None:
-    """Blank lines stand for empty columns, and are easily dropped or doubled."""
-    rules = _game_with(bool(piles.stock.cards))
-    if 0 < len(piles.columns) < len(rules.columns) and _tallest(piles) <= max(rules.columns):
-        raise InputError(
-            f"{rules.variant} has {len(rules.columns)} columns, not {len(piles.columns)}; "
-            "write each empty one as a colon on a line of its own"
-        )
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _ChainBoard(BoardDeal):
+    other: BoardDeal | None  # the same text with foundations, which may suit a game from a rule file
 
+    def own_game(self, usual: Rules | None = None) -> OwnGame:
+        is_ours = _could_be_built_in(self.piles) or _is_all_in_a_row(self.piles)
+        if self.other and (not is_ours or (usual and fits(self.other.piles, usual))):
+            return self.other.own_game(usual)
+        return usual if usual and fits(self.piles, usual) else _game_of(self.piles).variant, None
 
-def is_all_in_a_row(piles: Piles) -> bool:
-    """Thirteen columns of four, with nothing on the chain at first."""
-    return len(piles.columns) == 13 and _tallest(piles) <= 4 and not piles.stock.cards
+    def under(self, rules: Rules) -> ParsedDeal:
+        count, wanted = len(self.piles.columns), len(rules.columns)
+        if _is_all_in_a_row(self.piles) and (rules.clears or count != wanted or not self.other):
+            raise InputError(
+                "this is laid out as All in a Row, which solistats does not play; "
+                "black-hole-solver's boards are read for golf and black-hole"
+            )
+        if rules.goal != "chain" and self.other:
+            return replace(self.other.under(rules), title=self.other.title or "PySol text")
+        if count < wanted:  # blank lines stand for empty columns, and are easily lost
+            raise InputError(
+                f"{rules.variant} has {wanted} columns, not {count}; "
+                "write each empty one as a colon on a line of its own"
+            )
+        return super().under(rules)
 
 
 def lines_of_deal(first: list[str]) -> int | None:
     """How many lines an opening board has, from its first two. None if they start no such board."""
     if not any((top := _CHAIN.fullmatch(line)) and top[1] for line in first):
         return None
-    has_talon = any(TALON.match(line) for line in first)
+    has_talon = any(map(pysol.TALON.match, first))
     return 1 + has_talon + len(_game_with(has_talon).columns)
 
 
-def _games() -> list[Rules]:
-    return [rules for rules in list_variants() if rules.goal == "chain" and not rules.places]
+def _read_piles(text: DealText) -> Piles | None:
+    """None if the text is of another kind. From a printed solution, the first board is taken."""
+    typed = lines_with_blanks(text.whole.partition("[END BOARD]")[0], _MOST_LINES)
+    lines = list(dropwhile(lambda each: _is_title(each[1]), ((at, line.strip()) for at, line in typed)))
+    chains = [(at, top[1] or "") for at, line in lines if (top := _CHAIN.fullmatch(line))]
+    talons = [(at, line[label.end() :]) for at, line in lines if (label := pysol.TALON.match(line))]
+    columns = [(at, line) for at, line in lines if not (_CHAIN.fullmatch(line) or pysol.TALON.match(line))]
+    if len(chains) != 1 or talons[1:] or not all(_ONLY_CARDS.fullmatch(line) for _, line in columns + talons):
+        return None
+    columns = _without_spare_blanks(columns, _game_with(talons))
+    return Piles(
+        [Pile.read(at, line.removeprefix(":")) for at, line in columns],
+        *(Pile.read(*talon) for talon in talons),
+        chain=Pile.read(*chains[0]),
+    )
 
 
-def _game_with(stock: bool) -> Rules:
-    return next(rules for rules in _games() if rules.has_stock == stock)
+def _is_title(line: str) -> bool:
+    return not (CARD_NAME.search(line) or pysol.TALON.match(line) or pysol.FOUNDATIONS.match(line))
 
 
-def _tallest(piles: Piles) -> int:
-    return max((len(column.cards) for column in piles.columns), default=0)
-
-
-def _is_label(line: str) -> bool:
-    return bool(TALON.match(line) or FOUNDATIONS.match(line))
-
-
-def _without_spare_blanks(lines: list[tuple[str, str]], rules: Rules) -> list[tuple[str, str]]:
-    """A blank line is an empty column only where that makes up a board of the game."""
+def _without_spare_blanks(lines: list[tuple[int, str]], rules: Rules) -> list[tuple[int, str]]:
+    """Blank lines count as empty columns only if that gives the game's number of columns."""
     count = len(rules.columns)
     could_be = all(len(CARD_NAME.findall(line)) <= max(rules.columns) for _, line in lines)
     if could_be and len(lines) >= count and not any(line for _, line in lines[count:]):
         return lines[:count]
-    return [(where, line) for where, line in lines if line]
+    return [(at, line) for at, line in lines if line]
 
 
-def _pile(where: str, listed: str) -> Pile:
-    with located(where):
-        return Pile.of(where, scan_cards(listed))
+def _game_with(stock: object) -> Rules:
+    return find_variant("golf" if stock else "black-hole")
+
+
+def _game_of(piles: Piles) -> Rules:
+    """Golf is told by its stock, or by its seven columns once that has run out."""
+    return _game_with(piles.stock.cards or len(piles.columns) == 7)
+
+
+def _could_be_built_in(piles: Piles) -> bool:
+    """Whether no column is longer than the game deals them."""
+    return bool(piles.columns) and _tallest(piles) <= max(_game_of(piles).columns)
+
+
+def _is_all_in_a_row(piles: Piles) -> bool:
+    """That game, which the solver plays and we do not, has thirteen columns of four and no stock."""
+    return len(piles.columns) == 13 and _tallest(piles) <= 4 and not piles.stock.cards
+
+
+def _tallest(piles: Piles) -> int:
+    return max((len(column.cards) for column in piles.columns), default=0)

@@ -1,10 +1,15 @@
 """A pack as bare card names, on one line or in the rows of a pyramid or peaks, as Mitchell Chung lists it."""
 
 import re
+from contextlib import suppress
 from itertools import dropwhile
 
-from solistats.engine.formats.boards.completing import rows_of
-from solistats.engine.formats.text import CARD_NAME
+from solistats.engine.errors import InputError
+from solistats.engine.formats.boards import open_board
+from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.deck_strings import SeparateNames, read_pack
+from solistats.engine.formats.layouts import rows_of
+from solistats.engine.formats.text import CARD_NAME, DealText
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import list_variants
@@ -13,17 +18,31 @@ _ONLY_NAMES = re.compile(rf"(?:{CARD_NAME.pattern}[\s,;]*+)++", re.IGNORECASE)
 _NOT_IN_A_TITLE = re.compile(rf":|\b(?:{CARD_NAME.pattern})++\b", re.IGNORECASE)
 
 
-def without_title(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    return list(dropwhile(lambda each: not _NOT_IN_A_TITLE.search(each[1]), lines))
-
-
-def is_one_line_pack(lines: list[tuple[int, str]]) -> bool:
+def matches(text: DealText) -> bool:
+    """One line of names with no title is left to the format for any deck."""
+    lines = _without_title(text) if text.lines[1:] else []
     names = re.findall(r"[^\s,;]+", lines[0][1]) if len(lines) == 1 else []
-    return len(names) == PACK and all(map(CARD_NAME.fullmatch, names))
+    return (len(names) == PACK and all(map(CARD_NAME.fullmatch, names))) or bool(_game_in_rows(lines))
 
 
-def game_in_rows(lines: list[tuple[int, str]]) -> Rules | None:
-    """The game whose rows are the first lines, if nothing but cards follows them."""
+def read(text: DealText) -> ParsedDeal:
+    lines = _without_title(text)
+    names = " ".join(line for _, line in lines)
+    if not (rules := _game_in_rows(lines)):
+        return SeparateNames("", names=read_pack(names))
+    with suppress(InputError):  # some of FreeCell's kin have columns as long as these rows
+        if (board := open_board.read_board(text)).fits_a_built_in_game:
+            return board
+    games = None if _could_be_columns(text.whole, lines, rules) else (rules.variant,)
+    return SeparateNames("", names=read_pack(names), games=games, shape=rules.shape)
+
+
+def _without_title(text: DealText) -> list[tuple[int, str]]:
+    return list(dropwhile(lambda each: not _NOT_IN_A_TITLE.search(each[1]), text.lines))
+
+
+def _game_in_rows(lines: list[tuple[int, str]]) -> Rules | None:
+    """The game whose rows are as long as the first lines, if the text holds nothing but cards."""
     if len(lines) < 2 or not all(_ONLY_NAMES.fullmatch(line) for _, line in lines):
         return None
     lengths = tuple(len(CARD_NAME.findall(line)) for _, line in lines)
@@ -31,7 +50,7 @@ def game_in_rows(lines: list[tuple[int, str]]) -> Rules | None:
     return next((rules for rules in shaped if lengths[: len(rows_of(rules))] == rows_of(rules)), None)
 
 
-def could_be_columns(text: str, lines: list[tuple[int, str]], rules: Rules) -> bool:
+def _could_be_columns(text: str, lines: list[tuple[int, str]], rules: Rules) -> bool:
     """A pyramid's rows are as long as Klondike's columns, so only their indents tell them apart."""
     rows, typed = rows_of(rules), text.split("\n")
     upper, lowest = (typed[lines[row][0] - 1].expandtabs() for row in (1, len(rows) - 1))

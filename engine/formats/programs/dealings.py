@@ -1,6 +1,7 @@
 """How other programs deal each game: which pile takes each card of their shuffled pack.
 
-A game joins a program's table with one line. Its rounds are needed only if they are not our own.
+To add a game to a program, give it a line in that program's table. Give its rounds only if the program
+deals it in another order than ours, which is row by row from the left.
 """
 
 from collections import defaultdict
@@ -20,9 +21,9 @@ class Dealing(NamedTuple):
     note: str | None = None  # how our board looks unlike theirs
 
     def order(self, rules: Rules) -> tuple[int, ...]:
-        """For each card that we deal, its place in their pack without any aces that start at home.
+        """For each card in our dealing order, its place in their pack. Empty if the orders are the same.
 
-        Empty if the two orders are the same. What no round takes is the stock or the reserve.
+        Aces that start at home are not counted. The cards that no round takes are the stock or the reserve.
         """
         places = defaultdict(list)
         for place, pile in enumerate(pile for each in self.rounds for pile in each):
@@ -47,7 +48,7 @@ def _leftwards(columns: int, leftmost: Iterable[int]) -> list[range]:
 
 _KLONDIKES = ("klondike", "whitehead", "vegas", "saratoga", "trigon", "thumb-and-pouch", "smokey")
 _SIMPLE_SIMON = Dealing(("simple-simon",), [range(columns) for columns in (9, 8, 7, 6, 5, 4, 3, 10)])
-_PYSOLFC_SPIDER_ROW = (0, 4, 5, 1, 6, 7, 2, 8, 9, 3)  # its long columns lie apart, and ours come first
+_PYSOLFC_SPIDER_ROW = (0, 4, 5, 1, 6, 7, 2, 8, 9, 3)  # it spreads the long columns out; we put them first
 _PYSOLFC_SPIDER = [*[_PYSOLFC_SPIDER_ROW] * 4, range(4), *[_PYSOLFC_SPIDER_ROW] * 6]
 _KPAT_SPIDER = [*_rightwards(10, [0] * 5), range(4), *_leftwards(10, [0] * 5)]
 

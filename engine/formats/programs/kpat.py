@@ -3,9 +3,12 @@
 from xml.etree.ElementTree import Element
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.boards.own_game import has_room
+from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.boards.completing import has_room
 from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.programs.kpat_xml import Places, move_cards, parse_xml, pile_named
+from solistats.engine.formats.programs.their_rules import KPAT
+from solistats.engine.formats.text import DealText
 from solistats.engine.rules.cards import KING, PACK, RANKS, rank_of, suit_of
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
@@ -22,17 +25,17 @@ _FAMILIES = {
     "spider": ("spider", "spider-2-suits", "spider-1-suit"),
     "simplesimon": ("simple-simon",),
 }
-_COLUMNS_CALLED = {
-    "klondike": "play",
-    "golf": "stack",
-    "spider": "stack",
-}  # in any other family, they are stores
+_COLUMNS_CALLED = {"klondike": "play", "golf": "stack", "spider": "stack"}  # in the other families, "store"
 _WITH_OPTIONS = ("freecell", "castle")  # KPat has more games in these than we do
 
 
-def read_kpat(text: str) -> tuple[Piles, tuple[str, ...], int | None]:
-    """Where play stands, the built-in games that it may be, and Klondike's draw count."""
-    save = parse_xml(text)
+def matches(text: DealText) -> bool:
+    return text.whole.lstrip().startswith(("<?xml", "<kpat", "<!"))
+
+
+def read(text: DealText) -> BoardDeal:
+    """Play through the save's states up to the current one, ruling out games that forbid what happened."""
+    save = parse_xml(text.whole.lstrip())
     if (family := save.get("game-type", "")) not in _FAMILIES:
         known = ", ".join(game for games in _FAMILIES.values() for game in games)
         raise InputError(f"KPat's {family[:30]!r} is no game of ours; its saves are read for {known}")
@@ -62,11 +65,8 @@ def read_kpat(text: str) -> tuple[Piles, tuple[str, ...], int | None]:
         if state.get("current") == "true":  # later states were undone
             break
     piles = _piles(places, usual, columns, _used("freecell", save, 0), recycles)
-    return (
-        piles,
-        tuple(rules.variant for rules in games if has_room(rules, piles)),
-        int(draw) if draw else None,
-    )
+    names = tuple(rules.variant for rules in games if has_room(rules, piles))
+    return BoardDeal.of(piles, games=names, draw=int(draw) if draw else None, program=KPAT)
 
 
 def _names(kind: str, count: int) -> list[str]:
@@ -74,7 +74,7 @@ def _names(kind: str, count: int) -> list[str]:
 
 
 def _used(kind: str, part: Element, least: int) -> list[str]:
-    """The piles of a kind, up to the last that any move names."""
+    """The names of the piles of one kind, up to the last that any move uses, and at least `least` of them."""
     named = {move.get("pile") for move in part.iter("move")}
     return _names(kind, max([least, *(at for at, name in enumerate(_names(kind, 20), 1) if name in named)]))
 
@@ -100,29 +100,28 @@ def _piles(places: Places, rules: Rules, columns: list[str], cells: list[str], r
     def together(where: str, names: list[str], step: int = 1) -> Pile:
         return Pile(where, tuple(card for name in names for card in pile_named(name, places).cards[::step]))
 
-    tableau, tops = [pile_named(name, places) for name in columns], None
+    tableau = [pile_named(name, places) for name in columns]
     stock, home = together(f"pile {_STOCK}", [_STOCK], -1), together("the foundations", _names("target", 4))
     if rules.has_copies:
         stock, home = together("the stock", _names("redeals", 5), -1), together(home.where, _names("legs", 8))
     if rules.goal == "whole-suits":
         tableau, home = _with_whole_suits_home(tableau, home)
-        tops = Pile(home.where, tuple(card for card in home.cards if rank_of(card) == KING))
+        home = Pile(home.where, tuple(card for card in home.cards if rank_of(card) == KING))
     return Piles(
         tableau,
         stock,
         pile_named(_WASTE, places),
         home,
-        recycles,
-        together("the cells", cells),
+        recycles=recycles,
+        cells=together("the cells", cells),
         free_cells=tuple(at for at, name in enumerate(cells) if not pile_named(name, places).cards),
         all_turned=not any(any(column.face_down) for column in tableau),
         chain=pile_named(_CHAIN, places),
-        tops=tops,
     )
 
 
 def _with_whole_suits_home(columns: list[Pile], home: Pile) -> tuple[list[Pile], Pile]:
-    """KPat may leave a whole suit on its column, where ours leaves at once."""
+    """Send home any whole suit that KPat has left on a column, since our rules remove it at once."""
     left, gone, size = [], home.cards, len(RANKS)
     for where, cards, down in columns:
         while cards and cards[-size:] == tuple(range(suit_of(cards[-1]), PACK, 4))[::-1] and not down[-size]:

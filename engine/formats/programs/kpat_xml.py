@@ -1,33 +1,19 @@
 """The XML of a KPat save, in which each state puts some cards in new places."""
 
 import re
-from typing import NamedTuple, NoReturn, TypeAlias
-from xml.etree.ElementTree import Element, TreeBuilder
-from xml.parsers import expat
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias, cast
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.boards.piles import Pile
 from solistats.engine.rules.cards import CARD_NAMED, RANKS, Card
 
 _NESTING = ["kpat-game", "state", "move", "card"]
-_RANK_WORDS = (
-    "ace",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-)
+_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _CARD_CALLED = {
     (word, suit): CARD_NAMED[rank + suit[0].upper()]
-    for word, rank in zip(_RANK_WORDS, RANKS, strict=True)
+    for word, rank in zip(_RANK_WORDS.split(), RANKS, strict=True)
     for suit in ("clubs", "diamonds", "hearts", "spades")
 }
 _PILE = re.compile(
@@ -37,7 +23,7 @@ _PILE = re.compile(
 
 class _Copy(NamedTuple):
     card: Card
-    id: str  # empty in a game without copies
+    id: str  # KPat's own, which tells copies apart; empty in a game without copies
 
 
 class _Place(NamedTuple):
@@ -50,6 +36,7 @@ Places: TypeAlias = dict[_Copy, _Place]
 
 
 def move_cards(move: Element, places: Places, has_copies: bool) -> None:
+    """Record in `places` where a <move> element puts each of its cards."""
     pile, first = move.get("pile", ""), move.get("position", "")
     if not _PILE.fullmatch(pile) or not first.isdecimal() or len(first) > 2:
         raise InputError(f"a KPat game has no position {first[:20]!r} in a pile {pile[:20]!r}")
@@ -72,30 +59,20 @@ def pile_named(name: str, places: Places) -> Pile:
 
 
 def parse_xml(text: str) -> Element:
-    """Only KPat's own nesting gets through. Without a DOCTYPE, there are no entities to expand."""
-    tree, parser, depth = TreeBuilder(), expat.ParserCreate("utf-8"), 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal depth
-        if [tag] != _NESTING[depth : depth + 1]:
-            raise InputError(f"line {parser.CurrentLineNumber}: a KPat save has no <{tag[:30]}> here")
-        depth += 1
-        tree.start(tag, attributes)
-
-    def end(tag: str) -> None:
-        nonlocal depth
-        depth -= 1
-        tree.end(tag)
-
-    def doctype(*_: object) -> NoReturn:
+    """Parse a save, and refuse any other nesting than KPat's. A DOCTYPE could define entities to expand."""
+    if "<!DOCTYPE" in text:
         raise InputError(
             "XML with a DOCTYPE is not read; if KPat saved it, save it again in KPat's current format"
         )
-
-    parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.StartDoctypeDeclHandler = doctype
+    parser: XMLPullParser[Element] = XMLPullParser(["start", "end"])
+    depth = 0
     try:
-        parser.Parse(text.encode(errors="replace"), True)
-    except expat.ExpatError as error:
-        raise InputError(f"line {error.lineno}: not valid XML ({expat.ErrorString(error.code)})") from None
-    return tree.close()
+        parser.feed(text.encode(errors="replace").decode())
+        for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
+            if event == "start" and [element.tag] != _NESTING[depth : depth + 1]:
+                raise InputError(f"a KPat save has no <{element.tag[:30]}> here, {depth} levels deep")
+            depth += 1 if event == "start" else -1
+        parser.close()
+    except ParseError as error:
+        raise InputError(f"not valid XML ({error})") from None
+    return element

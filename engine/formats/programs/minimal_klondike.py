@@ -1,63 +1,68 @@
-"""The board that MinimalKlondike prints: a grid under the letters A to L, with + before a face-up card."""
+"""MinimalKlondike's deck, and its printed board: a grid under the letters A to L, with + for face up."""
 
 import re
 from itertools import takewhile
 
-from solistats.engine.errors import InputError, located
-from solistats.engine.formats.boards.completing import with_cards_beneath
+from solistats.engine.errors import InputError
+from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.boards.grids import read_grid
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.text import scan_cards
-from solistats.engine.rules.cards import Card
+from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.deck_strings import read_pack
+from solistats.engine.formats.layouts import KLONDIKE, need_klondikes_layout
+from solistats.engine.formats.programs.their_rules import UNTOLD
+from solistats.engine.formats.text import DealText
+from solistats.engine.rules.rules import Rules
 
-COLUMN_LETTERS = re.compile(r"(?m)^( *+)F  G  H  I  J  K  L[ \t]*+$")
-_CELL = re.compile(r"(\+?)([^\s+]++)")
-_CELL_WIDTH = 3
+_COLUMN_LETTERS = re.compile(r"(?m)^ *+F  G  H  I  J  K  L[ \t]*+$")
 _MOST_ROWS = 19  # a blank line ends the columns, unless they are this long
 _TALON_ROW = re.compile(r"[ +]*+\w[CDHS]\b", re.IGNORECASE)
+_REMEDY = "keep MinimalKlondike's spacing"
 
 
-def read_minimal_klondike_board(text: str) -> Piles:
-    headings = COLUMN_LETTERS.search(text)
-    assert headings
-    if COLUMN_LETTERS.search(text, headings.end()):
+def matches(text: DealText) -> bool:
+    return bool(_COLUMN_LETTERS.search(text.whole))
+
+
+def read(text: DealText) -> BoardDeal:
+    letters, *others = _COLUMN_LETTERS.finditer(text.whole)
+    if others:
         raise InputError("there are several of MinimalKlondike's boards; give one")
-    margin, above = len(headings[1]), text.count("\n", 0, headings.start())
-    lines = list(enumerate(text.split("\n", above + 4 * _MOST_ROWS), 1))
+    above = text.whole.count("\n", 0, letters.start())
+    lines = list(enumerate(text.whole.split("\n", above + 4 * _MOST_ROWS), 1))
+    starts = [letters[0].index(letter) - 1 for letter in "FGHIJKL"]  # a card's suit is under the letter
 
-    has_tops = above and lines[above - 1][1].split() != [*"ABCDE"]
-    tops = _cells(*lines[above - 1], margin) if has_tops else []
-    waste = [card for place, card, _ in tops if place == 0]
-    home = Pile(f"line {above}", tuple(card for place, card, _ in tops if place > 0))
-
+    tops = [line for line in lines[:above][-1:] if line[1].split() != [*"ABCDE"]]
+    waste, *homes = (pile.cards for pile in read_grid(tops, starts, _REMEDY))
     rows = list(takewhile(lambda line: line[1].strip(), lines[above + 1 :][:_MOST_ROWS]))
-    cells = [cell for row in rows for cell in _cells(*row, margin)]
-    columns = [
-        Pile.of(f"column {letter}", [(card, not up) for place, card, up in cells if place == index])
-        for index, letter in enumerate("FGHIJKL")
-    ]
+    grid = read_grid(rows, starts, _REMEDY, marks_face_up=True)
+    columns = [pile._replace(where=f"column {name}") for pile, name in zip(grid, "FGHIJKL", strict=True)]
 
-    stock: list[Card] = []
-    rest = (line for line in lines[above + 1 + len(rows) :] if line[1].strip())
-    for number, line in takewhile(lambda line: _TALON_ROW.match(line[1]), rest):
-        with located(f"line {number}"):
-            cards = [card for card, _ in scan_cards(line.replace("+", " "))]
-        (waste if "+" in line else stock).extend(cards)
-    return Piles(
-        columns,
-        Pile("the stock", tuple(stock)),
-        Pile("the waste", tuple(waste[::-1])),
-        with_cards_beneath(home),
+    stock: tuple[int, ...] = ()
+    below = (line for line in lines[above + 1 + len(rows) :] if line[1].strip())
+    for number, line in takewhile(lambda line: _TALON_ROW.match(line[1]), below):
+        cards = Pile.read(number, line.replace("+", " ")).cards
+        stock, waste = (stock, waste + cards) if "+" in line else (stock + cards, waste)
+    home = Pile(f"line {above}", sum(homes, ()))
+    return BoardDeal.of_usual_piles(
+        Piles(columns, Pile("the stock", stock), Pile("the waste", waste[::-1]), home)
     )
 
 
-def _cells(number: int, line: str, margin: int) -> list[tuple[int, Card, bool]]:
-    """Each card of a row: the letter that it is under, counted from 0, and whether it has a +."""
-    cells = []
-    with located(f"line {number}"):
-        for cell in _CELL.finditer(line):
-            place, astray = divmod(cell.end() - 1 - margin, _CELL_WIDTH)
-            cards = scan_cards(cell[2])
-            if astray or not 0 <= place < 7 or len(cards) != 1:
-                raise InputError(f"{cell[0][:20]!r} is not under a letter; keep MinimalKlondike's spacing")
-            cells.append((place, cards[0][0], bool(cell[1])))
-    return cells
+class _KlondikeDeck(ParsedDeal):
+    """A deck that was worked out from Klondike's columns, and so means nothing in another layout."""
+
+    def under(self, rules: Rules) -> ParsedDeal:
+        need_klondikes_layout(self.title, rules)
+        return self
+
+
+def is_deck(text: DealText) -> bool:
+    return text.label == "minimal-klondike"
+
+
+def read_deck(text: DealText) -> ParsedDeal:
+    """The names run column after column, and then the stock's follow, with the last of them drawn first."""
+    cards = tuple(read_pack(text.after_label).tolist())
+    columns = [Pile("", cards[size * (size - 1) // 2 :][:size]) for size in KLONDIKE.columns]
+    return _KlondikeDeck("", Piles(columns, Pile("", cards[:27:-1])).deck(KLONDIKE), program=UNTOLD)

@@ -1,4 +1,4 @@
-"""Other programs' deal numbers. Each gives that program's order of cards. docs/formats.md credits them."""
+"""Other programs' deal numbers, each with that program's shuffle. docs/formats.md lists them."""
 
 import math
 import random
@@ -11,7 +11,7 @@ import numpy as np
 
 from solistats.engine.compiled import kernel
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats.boards.own_game import is_dealt_like
+from solistats.engine.formats.layouts import is_dealt_like
 from solistats.engine.formats.programs import dealings, their_rules
 from solistats.engine.formats.programs.dealings import Dealing
 from solistats.engine.rules.cards import CARD_NAMED, PACK, RANKS, Card
@@ -34,7 +34,7 @@ def _by_rank(suits: str) -> list[Card]:
     return [CARD_NAMED[rank + suit] for rank in RANKS for suit in suits]
 
 
-# By the number of packs. PySolFC sorts a pack as Microsoft does only if it is alone.
+# The unshuffled cards, by the number of packs. PySolFC sorts one pack as Microsoft does, but two by suit.
 _FREECELL_PACKS = {decks: np.array(_by_rank("CDHS")[::-1] * decks, np.int8) for decks in (1, 2)}
 _PYSOL_MS_PACKS = _FREECELL_PACKS | {2: np.array(_by_suit("CSHD")[::-1] * 2, np.int8)}
 
@@ -149,6 +149,8 @@ def _microsoft(number: int) -> list[Card]:
 
 
 class Numbering(NamedTuple):
+    """One program's way of turning a number into a deal."""
+
     name: str
     least: int
     most: int
@@ -158,11 +160,11 @@ class Numbering(NamedTuple):
 
     @property
     def variant(self) -> str:
-        """Where none is asked for."""
+        """The game to play if none is asked for."""
         return self.dealings[0].games[0]
 
     def dealing(self, rules: Rules) -> Dealing:
-        """Other rules may be played on a layout that the program deals."""
+        """How the program deals this game, or another game with the same layout."""
         for dealing in self.dealings:
             if is_dealt_like(rules, dealing.games):
                 return dealing
@@ -173,7 +175,7 @@ class Numbering(NamedTuple):
         )
 
     def note(self, rules: Rules) -> str | None:
-        """For a game that only borrows a layout, or that the program shows another way."""
+        """A note for the user if the game borrows another's deal, or if the program shows it differently."""
         dealing = self.dealing(rules)
         if parts_of_name(rules.variant)[0] in dealing.games:
             return dealing.note
@@ -200,7 +202,7 @@ class Numbering(NamedTuple):
         return np.concatenate([cards[is_home], cards[~is_home][order]])
 
     def check_one_deck(self, rule_sets: Sequence[Rules]) -> None:
-        """A run plays each deck under all of its rule sets."""
+        """Refuse rule sets that get different decks from one number, since a run shares each deck."""
         first = rule_sets[0]
         for rules in rule_sets:
             if self.dealing(rules).aces_leave:
@@ -236,7 +238,7 @@ NUMBERINGS = {
 
 @lru_cache(256)
 def _conversion(numbering: str, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """The dealing's order, and our card for each of theirs. Either is empty if it changes nothing."""
+    """How to reorder the program's shuffled cards, and how to rename them. Either is empty if not needed."""
     dealing = NUMBERINGS[numbering].dealing(rules)
     pairs = sorted(zip(_by_rank("CDHS"), _by_rank(dealing.suits), strict=True))
     our_cards = [ours for _, ours in pairs] if dealing.suits != "CDHS" else []
@@ -250,7 +252,7 @@ def find_numbering(name: str) -> Numbering:
 
 
 def read_number(name: str, text: str) -> tuple[Numbering, int]:
-    """A number as its program shows it."""
+    """Read a deal number in any form that its program shows, and return it with its numbering."""
     numbering, number = find_numbering(name), text.strip().lower().removeprefix("#").strip()
     if numbering.name.startswith("pysol"):
         number = re.sub(r"[\s#_.,-]|l$", "", number)

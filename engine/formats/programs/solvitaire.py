@@ -2,24 +2,67 @@
 
 import json
 import re
+from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 from typing import Any
 
 from solistats.engine.errors import InputError, unknown_name
+from solistats.engine.formats.boards.board_deal import BoardDeal
 from solistats.engine.formats.boards.piles import Pile, Piles
+from solistats.engine.formats.layouts import KLONDIKE
+from solistats.engine.formats.text import DealText
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, PACK, RANKS, Card, card_names
+from solistats.engine.rules.rules import Rules
 
-DEEPEST = 8
+_DEEPEST = 8
 _LONGEST_LIST = 2 * PACK
 _KEYS = ["tableau piles", "stock", "waste", "foundations", "foundation"]
 _RANK_NAMED = {str(number): rank for number, rank in enumerate(RANKS, 1)}
+_MIRRORED = "the piles come longest first, as Solvitaire prints them, so its last pile is column 1 here"
+_UNMARKED = (
+    "no card is marked face down (a lower-case suit), so Solvitaire would deal them all face up; "
+    "here the variant decides"
+)
 
 
-def read_solvitaire(text: str) -> Piles:
+def matches(text: DealText) -> bool:
+    return text.lines[0][1].startswith(("{", '["', "[[", "[{")) or text.lines[0][1] == "["
+
+
+def read(text: DealText) -> BoardDeal:
+    comments = text.lines[0][0] - 1  # blanked and not dropped, so that a fault's line number is right
+    piles = _read_json("\n" * comments + text.whole.split("\n", comments)[-1])
+    if piles.is_unmarked and _oriented(piles, KLONDIKE).is_opening(KLONDIKE):
+        piles = replace(piles, notes=(_UNMARKED,))
+    return either_way_round(piles)
+
+
+def either_way_round(piles: Piles) -> BoardDeal:
+    """A deal whose columns may be listed from right to left, as Solvitaire prints its longest pile first."""
+    return BoardDeal.of_usual_piles(_oriented(piles, KLONDIKE), piles_for=partial(_oriented, piles))
+
+
+def _oriented(piles: Piles, rules: Rules) -> Piles:
+    """Reverse the columns if they make sense for this game only from right to left."""
+    most_down = rules.face_down or [max(0, cards - 1) for cards in rules.columns]
+
+    def makes_sense(way: Piles) -> bool:
+        if way.is_unmarked:
+            return way.is_opening(rules)
+        return all(
+            sum(column.face_down) <= most for column, most in zip(way.columns, most_down, strict=False)
+        )
+
+    mirrored = replace(piles, columns=piles.columns[::-1], notes=(_MIRRORED, *piles.notes))
+    return mirrored if makes_sense(mirrored) and not makes_sense(piles) else piles
+
+
+def _read_json(text: str) -> Piles:
     brackets = re.findall(r"[][{}]", re.sub(r'(?s)"(?:[^"\\]|\\.)*+"?', "", text))
-    if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > DEEPEST:
-        raise InputError(f"the JSON is nested more than {DEEPEST} deep")
+    if max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0) > _DEEPEST:
+        raise InputError(f"the JSON is nested more than {_DEEPEST} deep")
     try:
         stored = json.loads(text, object_pairs_hook=_without_repeats, parse_int=str)
     except json.JSONDecodeError as error:
@@ -40,7 +83,7 @@ def read_solvitaire(text: str) -> Piles:
         columns=[_pile(f"pile {number}", cards) for number, cards in enumerate(columns, 1)],
         stock=_pile('"stock"', _list(stored.get("stock", []), '"stock"')[::-1]),
         waste=_pile('"waste"', stored.get("waste", [])),
-        home=_pile('"foundations"', home),
+        foundations=_pile('"foundations"', home),
     )
 
 
@@ -75,7 +118,19 @@ def _card(where: str, name: object) -> tuple[Card, bool]:
     return card, suit.islower()
 
 
-def write_solvitaire(board: Board) -> str:
+def write_solvitaire(board: Board, rules: Rules) -> str:
+    if rules.cells or rules.rest == "reserve":
+        raise InputError("--format solvitaire writes no cells or reserve; --format text does")
+    if board.recycles and rules.passes:
+        raise InputError("Solvitaire JSON cannot hold the passes used; only --format text can")
+    if board.has_unknown_cards:
+        raise InputError(
+            "Solvitaire needs every card, and this board has ??; only --format text can hold that"
+        )
+    return solvitaire_json(board)
+
+
+def solvitaire_json(board: Board) -> str:
     def spelled(cards: tuple[Card, ...] | list[Card], down: int = 0) -> str:
         names = [
             name[0] + name[1].lower() if row < down else name for row, name in enumerate(card_names(cards))

@@ -3,13 +3,15 @@
 import re
 from itertools import pairwise
 
-from solistats.engine.errors import InputError, located, unknown_name
-from solistats.engine.formats.boards.completing import with_cards_beneath
+from solistats.engine.errors import InputError, unknown_name
+from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.boards.grids import read_grid
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.text import scan_cards
-from solistats.engine.rules.cards import PACK, Card
+from solistats.engine.formats.programs.solvitaire import either_way_round
+from solistats.engine.formats.text import DealText
+from solistats.engine.rules.cards import PACK
 
-TABLEAU_HEADING = re.compile(r"(?im)^ *+--- Tableau Piles -")
+_TABLEAU_HEADING = re.compile(r"(?im)^ *+--- Tableau Piles -")
 _HEADING = re.compile(r" *+--- ([^-]++)-++\s*+")
 _SECTIONS = ["foundations", "tableau piles", "stock | waste"]
 _MOST_ROWS = PACK
@@ -17,18 +19,18 @@ _WIDEST_ROW = 200
 _NARROWEST_TAB = 4
 
 
-def read_solvitaire_printout(text: str) -> Piles:
-    sections = _sections(text)
-    home, columns, talon = (_table(name, sections.get(name, [])) for name in _SECTIONS)
+def matches(text: DealText) -> bool:
+    return bool(_TABLEAU_HEADING.search(text.whole))
+
+
+def read(text: DealText) -> BoardDeal:
+    sections = _sections(text.whole)
+    homes, columns, talon = (_table(sections.get(name, [])) for name in _SECTIONS)
     if len(talon) not in (0, 2):
         raise InputError("under Stock | Waste there must be two piles, with [] for an empty one")
-    stock, waste = talon or ([], [])
-    return Piles(
-        [Pile.of(f"pile {number}", cards) for number, cards in enumerate(columns, 1)],
-        Pile.of("the stock", stock[::-1]),
-        Pile.of("the waste", waste),
-        with_cards_beneath(Pile.of("the foundations", [card for pile in home for card in pile])),
-    )
+    stock, waste = [pile.cards for pile in talon] or [(), ()]
+    home = Pile("the foundations", tuple(card for pile in homes for card in pile.cards))
+    return either_way_round(Piles(columns, Pile("the stock", stock[::-1]), Pile("the waste", waste), home))
 
 
 def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
@@ -49,19 +51,12 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
         elif rows is not None:
             if len(rows) == _MOST_ROWS or len(line.rstrip()) > _WIDEST_ROW:
                 raise InputError(f"line {number}: the table is too large for one pack")
-            rows.append((number, line.rstrip().expandtabs()))
+            rows.append((number, line.rstrip().expandtabs().replace("##", "??")))
     return sections
 
 
-def _table(name: str, rows: list[tuple[int, str]]) -> list[list[tuple[Card, bool]]]:
-    """The first row has a cell for each pile. Later cells are placed by where they start."""
+def _table(rows: list[tuple[int, str]]) -> list[Pile]:
+    """The first row has a cell for each pile, so it shows where each pile's cards begin in the line."""
     starts = [cell.start() for cell in re.finditer(r"\S+", rows[0][1])] if rows else []
-    piles: dict[int, list[tuple[Card, bool]]] = {start: [] for start in starts}
-    lost_tabs = len(rows) > 1 and any(b - a < _NARROWEST_TAB for a, b in pairwise(starts))
-    for number, row in rows:
-        with located(f"line {number}"):
-            for cell in re.finditer(r"\S+", row):
-                if lost_tabs or cell.start() not in piles:
-                    raise InputError(f"the cards of {name} do not line up; keep Solvitaire's tabs")
-                piles[cell.start()] += scan_cards(cell[0].replace("##", "??"))
-    return list(piles.values())
+    lost_tabs = len(rows) > 1 and any(right - left < _NARROWEST_TAB for left, right in pairwise(starts))
+    return read_grid(rows, [] if lost_tabs else starts, "keep Solvitaire's tabs")

@@ -12,10 +12,12 @@ from tqdm import tqdm
 
 from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import decode, open_file, read_limited
-from solistats.engine.formats.boards.own_game import games_of_deck
+from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.deck_strings import SeparateNames, deal_of_deck
 from solistats.engine.formats.packs import deck_under
 from solistats.engine.formats.programs.numberings import NUMBERINGS
-from solistats.engine.formats.reading import LARGEST_BOARD_MB, ParsedDeal, parse_deal
+from solistats.engine.formats.reading import LARGEST_BOARD_MB, parse_deal
 from solistats.engine.formats.tables.list_entries import (
     LARGEST_LIST_MB,
     MOST_LISTED,
@@ -89,7 +91,8 @@ def _lone_board(file: BinaryIO) -> str | None:
     with suppress(InputError):
         text = decode(read_limited(file, LARGEST_BOARD_MB, "a board"))
         parsed = parse_deal(text)
-        return text if parsed.piles or parsed.shape else None
+        is_in_rows = isinstance(parsed, SeparateNames) and (parsed.shape or parsed.as_board)
+        return text if isinstance(parsed, BoardDeal) or is_in_rows else None
     return None
 
 
@@ -167,9 +170,7 @@ def _read_entry(
     if not numbering and len(entry) < 20 and entry.isascii() and entry.isdigit():
         return _seeded(int(entry), choice.admit()[0]), int(entry), None
     deck = quick_double_deck(entry)
-    parsed = (
-        parse_entry(entry, numbering) if deck is None else ParsedDeal("Deck", deck, games=games_of_deck(deck))
-    )
+    parsed = parse_entry(entry, numbering) if deck is None else deal_of_deck(deck)
     if isinstance(its_rules := getattr(value, "rules", None), Rules):  # a Game
         rule_sets = choice.admit(its_rules)
     else:
@@ -185,13 +186,12 @@ def _read_entry(
         return _seeded(parsed.seed, rule_sets[0]), parsed.seed, None
     for rules in [max(rule_sets, key=lambda rules: rules.suits)] if parsed.numbering else rule_sets:
         dealt = parsed.under(rules)
-        if dealt.piles and dealt.deck is None:
+        if dealt.deck is None:
             raise InputError(
                 f"a whole deal of {rules.variant} before its first move is needed here, "
                 "not another layout, a game in progress or one with ??"
             )
-    is_as_given = parsed.deck is not None and not (parsed.piles or parsed.numbering)
-    # Each rule set merges the suits of a deck for itself.
+    is_as_given = type(parsed) is ParsedDeal  # a plain deck keeps its suits, for each rule set to merge
     return (parsed if is_as_given else dealt).whole_deck().tobytes(), NO_SEED, parsed.number
 
 

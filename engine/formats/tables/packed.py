@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solistats.engine.formats.packs import is_double_deck
+from solistats.engine.formats.packs import DOUBLE_DECKS
 from solistats.engine.rules.cards import PACK, RANKS, SUITS
 from solistats.engine.rules.decks import Deck, in_suits_of, seeded_deck
 from solistats.engine.rules.rules import Rules
@@ -82,7 +82,7 @@ def quick_double_deck(text: str) -> Deck | None:
     if len(text) != 4 * PACK:
         return None
     cards = _added_up(text, _PARTS[2 * PACK])
-    return np.frombuffer(cards, np.int8) if is_double_deck(cards) else None
+    return np.frombuffer(cards, np.int8) if bytes(sorted(cards)) in DOUBLE_DECKS else None
 
 
 def _added_up(text: str, parts: tuple[bytes, ...]) -> bytes:

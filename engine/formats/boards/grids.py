@@ -1,48 +1,59 @@
-"""Columns from the rows that a screen shows, where a card's place in its line gives its column."""
+"""Boards that are printed in rows, so that a card's place in its line tells which column it is in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import gcd
 
-from solistats.engine.errors import located
+from solistats.engine.errors import InputError, located
 from solistats.engine.formats.boards.piles import Pile
 from solistats.engine.formats.text import NO_CARD_HERE, scan_cards
 
 _WORD = re.compile(r"\S+")
 _NARROWEST = 3  # a card and a space
+_CELL = re.compile(r"(\+?)([^\s+]++)")
+
+
+def read_grid(
+    rows: list[tuple[int, str]], starts: Sequence[int], remedy: str, *, marks_face_up: bool = False
+) -> list[Pile]:
+    """The columns of a program's printout, whose cards begin at known places in the line.
+
+    With `marks_face_up`, a card is face down unless it has + before it.
+    """
+    columns: dict[int, list[tuple[int, bool]]] = {start: [] for start in starts}
+    for number, row in rows:
+        with located(f"line {number}"):
+            for cell in _CELL.finditer(row):
+                if cell.start(2) not in columns:
+                    raise InputError(f"{cell[0][:20]!r} does not line up with a pile; {remedy}")
+                is_down = marks_face_up and not cell[1]
+                columns[cell.start(2)] += [(card, down or is_down) for card, down in scan_cards(cell[2])]
+    return [Pile.of(f"column {number}", cards) for number, cards in enumerate(columns.values(), 1)]
 
 
 def columns_of_rows(rows: list[tuple[int, str]], count: int) -> list[Pile] | None:
-    """None if there is no way to line the cards up in that many columns, each from the top row down."""
+    """The columns of rows that a person typed, or None if the cards do not line up in `count` columns."""
     for places in _placings([row for _, row in rows], count):
-        columns: list[list[tuple[int, str]]] = [[] for _ in range(count)]
-        filled = [
-            (number, cards)
-            for (number, _), words in zip(rows, places, strict=True)
-            if (cards := {place: word for place, word in words.items() if not NO_CARD_HERE.fullmatch(word)})
-        ]
+        columns: list[list[tuple[int, bool]]] = [[] for _ in range(count)]
         above = set(range(count))
-        for number, cards in filled:
-            if not cards.keys() <= above:
+        for (number, _), words in zip(rows, places, strict=True):
+            cards = {place: word for place, word in words.items() if not NO_CARD_HERE.fullmatch(word)}
+            if not cards.keys() <= above:  # a card with none above it
                 break
-            above = set(cards)
-            for place, word in cards.items():
-                columns[place].append((number, word))
+            above = set(cards) or above
+            with located(f"line {number}"):
+                for place, word in cards.items():
+                    columns[place] += scan_cards(word)
         else:
-            return [_column(index, words) for index, words in enumerate(columns, 1)]
+            return [Pile.of(f"column {number}", cards) for number, cards in enumerate(columns, 1)]
     return None
 
 
-def _column(index: int, words: list[tuple[int, str]]) -> Pile:
-    cards = []
-    for number, word in words:
-        with located(f"line {number}"):
-            cards += scan_cards(word)
-    return Pile.of(f"column {index}", cards)
-
-
 def _placings(rows: list[str], count: int) -> Iterator[list[dict[int, str]]]:
-    """Each row's words by column. Tens may stick out on either side, or push the rest of their row along."""
+    """Ways to give each row's words their columns: by separators, by spacing, or one after another.
+
+    A ten is wider than other cards, so it may stick out on either side, or push the rest of its row along.
+    """
     for mark in "|,;\t":
         fields = [row.split(mark) for row in rows]
         if mark in rows[0].strip() and all(len(each.split()) < 2 for row in fields for each in row):
