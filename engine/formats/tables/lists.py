@@ -25,8 +25,8 @@ from solistats.engine.formats.tables.list_entries import (
     named_column,
     parse_entry,
 )
+from solistats.engine.formats.tables.list_files import TextList
 from solistats.engine.formats.tables.list_parquet import ParquetList
-from solistats.engine.formats.tables.list_text import TextList
 from solistats.engine.formats.tables.packed import NO_SEED, Packed, quick_deck, quick_double_deck
 from solistats.engine.options import from_pandas
 from solistats.engine.rules.decks import seeded_deck

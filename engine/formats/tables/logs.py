@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import open_file, text_stream
-from solistats.engine.formats.tables.list_text import deal_rows
+from solistats.engine.formats.tables.list_files import deal_rows
 from solistats.engine.results.foreign.column_types import check_distinct
 from solistats.engine.results.foreign.csv_rows import GUESSES, fits, our_name
 from solistats.engine.results.parquet import checked_parquet, reading

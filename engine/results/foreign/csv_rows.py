@@ -15,7 +15,7 @@ from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import text_stream
 from solistats.engine.results.columns import ALL_COLUMNS
 from solistats.engine.results.foreign.column_types import check_distinct
-from solistats.engine.results.foreign.csv_text import is_labelled_total, records
+from solistats.engine.results.foreign.tables import is_labelled_total, records
 
 _BLOCK = 2**23  # characters
 _LONGEST_HEADING = 100_000

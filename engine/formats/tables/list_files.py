@@ -14,7 +14,7 @@ from solistats.engine.formats.programs.black_hole_solver import lines_of_deal
 from solistats.engine.formats.programs.pysol import FOUNDATIONS, TALON
 from solistats.engine.formats.tables.list_entries import SPREADSHEET_ERROR, Entries, find_column, parse_entry
 from solistats.engine.formats.text import content_lines, plain
-from solistats.engine.results.foreign.csv_text import Record, records, without_totals
+from solistats.engine.results.foreign.tables import Record, records, without_totals
 
 _HEADER_WITHIN = 20  # lines
 _MOST_LINES = 12_000_000  # a PySol deal takes up to ten
