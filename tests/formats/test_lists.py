@@ -20,7 +20,7 @@ from solistats.engine.errors import InputError, notes
 from solistats.engine.files import decode
 from solistats.engine.formats.deck_strings import write_digits
 from solistats.engine.formats.reading import parse_deal
-from solistats.engine.formats.tables import list_entries, list_parquet
+from solistats.engine.formats.tables import list_entries, list_files
 from solistats.engine.formats.tables.lists import read_list
 from solistats.engine.formats.tables.packed import quick_deck
 from solistats.engine.rules.decks import deck_text, seeded_deck
@@ -185,7 +185,7 @@ def test_a_flipped_bit_fails_its_pages_checksum(read):
 
 
 def test_parquet_that_expands_is_refused(read, monkeypatch):
-    monkeypatch.setattr(list_parquet, "LARGEST_LIST_MB", 10)
+    monkeypatch.setattr(list_files, "LARGEST_LIST_MB", 10)
     packed = parquet(["1" * 17_000_000], compression="zstd", use_dictionary=False, write_statistics=False)
     repeated = pa.DictionaryArray.from_arrays(pa.repeat(0, 100_000), ["1" * 500_000])
     for content, cause in [

@@ -1,1 +1,4 @@
-"""Files of many deals or games: lists (`lists.py`) and logs (`logs.py`)."""
+"""Files that hold many deals or games: lists of deals (`lists.py`) and logs of people's games (`logs.py`).
+
+Both read CSV and Parquet through `results/foreign/tables.py`.
+"""

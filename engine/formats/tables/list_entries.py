@@ -1,17 +1,18 @@
-"""What every kind of list shares: its limits, its choice of column, and what one entry may be."""
+"""What every kind of list of deals shares: its limits, its choice of column, and how an entry is read."""
 
 import re
 from collections.abc import Iterator
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats.reading import ParsedDeal, parse_deal
+from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.reading import parse_deal
 
 LARGEST_LIST_MB = 200
 MOST_LISTED = 1_000_000
 LONGEST_ENTRY = 10_000  # characters
 
-Entries: TypeAlias = Iterator[tuple[int, str]]  # each with its line or row
+Entries: TypeAlias = Iterator[tuple[int, str]]  # each entry, after the number of its line or row
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NV|NA|#{2,}|[^\W\d][\w/]*[!?]|[¡¿][\w/]+[!?])")
 _BARE_NUMBER = re.compile(r"(?:-|ms)?[0-9]{1,100}|[0-9]{1,3}(?:,[0-9]{3}){1,30}", re.IGNORECASE)
@@ -19,6 +20,7 @@ _USUAL_COLUMNS = ["deck", "deal", "seed", "decks", "deals", "seeds"]
 
 
 def parse_entry(entry: str, numbering: str | None) -> ParsedDeal:
+    """Read one listed deal. With a numbering, a bare number is one of that program's deals."""
     if len(entry) > LONGEST_ENTRY:
         raise InputError(f"a listed deal may be at most {LONGEST_ENTRY:,} characters long")
     if SPREADSHEET_ERROR.fullmatch(entry):
@@ -33,12 +35,21 @@ def parse_entry(entry: str, numbering: str | None) -> ParsedDeal:
     return parse_deal(entry)
 
 
+def is_deal(entry: str) -> bool:
+    try:
+        parse_entry(entry, None)
+    except InputError:
+        return False
+    return True
+
+
 def check_length(entries: int) -> None:
     if entries > MOST_LISTED:
         raise InputError(f"a list may hold at most {MOST_LISTED:,} deals")
 
 
 def find_column(headings: list[str], column: str | None) -> int | None:
+    """The place of the column that is asked for, or else of the first with a usual name for deals."""
     names = [heading.strip().lower() for heading in headings]
     for name in [column.strip().lower()] if column else _USUAL_COLUMNS:
         if names.count(name) > 1:

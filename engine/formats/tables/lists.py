@@ -25,15 +25,13 @@ from solistats.engine.formats.tables.list_entries import (
     named_column,
     parse_entry,
 )
-from solistats.engine.formats.tables.list_files import TextList
-from solistats.engine.formats.tables.list_parquet import ParquetList
+from solistats.engine.formats.tables.list_files import ListFile
 from solistats.engine.formats.tables.packed import NO_SEED, Packed, quick_deck, quick_double_deck
 from solistats.engine.options import from_pandas
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rule_sets import RuleChoice
 from solistats.engine.rules.rules import Rules
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_NOTES = 5
 _QUIET_SECONDS = 0.5  # a shorter read shows no progress
 
@@ -45,29 +43,18 @@ def read_list(
     progress: bool = False,
     choice: RuleChoice | None = None,
 ) -> Packed:
-    """Whole deals, named by their place in the file. With a numbering, a bare number is one of its deals."""
+    """Read a file of deals. They settle any rules that `choice` leaves open, and must agree on them."""
     with located(str(path)), open_file(path, LARGEST_LIST_MB, "a list of deals") as file:
-        start = file.read(4)
-        file.seek(0)
-        if start in _WORKBOOKS:
-            raise InputError("it is a workbook or a zip archive; save the list as CSV")
-        listed = ParquetList(file, column) if start == b"PAR1" else TextList(file, column)
-        choice = choice or RuleChoice()
+        listed, choice = ListFile(file), choice or RuleChoice()
         if choice.is_open:
-            games = listed.beside("variant") if isinstance(listed, TextList) else ParquetList(file, "variant")
-            choice.follow(_cells(games))
+            choice.follow(_variants_in(listed))
         try:
-            deals = _pack(listed.entries(), listed.unit, path.name, numbering, progress, choice)
+            deals = _pack(listed.entries(column), listed.unit, path.name, numbering, progress, choice)
         except InputError:
             if not (board := _lone_board(file)):
                 raise
             return _pack([(1, board)], "deal", path.name, None, progress, choice)
-    if isinstance(listed, TextList) and listed.skipped:
-        lines = ", ".join(map(str, listed.first_skipped))
-        if more := listed.skipped - len(listed.first_skipped):
-            lines += f" and {more:,} more"
-        unit = "line" if listed.skipped == 1 else "lines"
-        notes.warning("Note: %s: skipped as a title, comment, total or empty row: %s %s.", path, unit, lines)
+    listed.skipped.report(path, "a title, comment, total or empty row")
     if listed.heading and not numbering and (deals.seeds != NO_SEED).any():
         notes.warning(
             "Note: %s: read the column %r, and took its numbers as solistats' seeds; "
@@ -78,15 +65,15 @@ def read_list(
     return deals
 
 
-def _cells(column: TextList | ParquetList) -> set[str]:
-    """Empty if the list has no such column."""
+def _variants_in(listed: ListFile) -> set[str]:
+    """The cells of the list's `variant` column, if it has one."""
     with suppress(InputError):
-        return {cell for _, cell in column.entries()}
+        return {cell for _, cell in listed.entries("variant")}
     return set()
 
 
 def _lone_board(file: BinaryIO) -> str | None:
-    """The file's text, if it is one board or save."""
+    """The file's text, if it is no list but one board or save."""
     file.seek(0)
     with suppress(InputError):
         text = decode(read_limited(file, LARGEST_BOARD_MB, "a board"))
@@ -103,7 +90,7 @@ def read_values(
     progress: bool = False,
     choice: RuleChoice | None = None,
 ) -> Packed:
-    """The same for deals from Python: a list, a column, or a DataFrame that has one."""
+    """Read deals that are given in Python: a list, a column, or a DataFrame that has such a column."""
     choice = choice or RuleChoice()
     with located("the list of deals"):
         if hasattr(values, "iterrows"):
@@ -157,7 +144,7 @@ def _pack(
 def _read_entry(
     value: Any, numbering: str | None, choice: RuleChoice, remarks: dict[str | None, None]
 ) -> tuple[bytes, int, str | None]:
-    """Its deck, seed and number. Each deal is of the game that `solve` would play."""
+    """An entry's deck, seed and deal number. The game that `solve` would give it must suit `choice`."""
     entry = "" if value is None else str(value)
     usual, program = (
         (NUMBERINGS[numbering].variant, NUMBERINGS[numbering].program) if numbering else (None, None)
@@ -165,7 +152,7 @@ def _read_entry(
     if cards := quick_deck(entry):
         for rules in choice.admit(usual, None, program):
             if rules.decks > 1:
-                deck_under(np.frombuffer(cards, np.int8), rules)
+                deck_under(np.frombuffer(cards, np.int8), rules)  # refuses it
         return cards, NO_SEED, None
     if not numbering and len(entry) < 20 and entry.isascii() and entry.isdigit():
         return _seeded(int(entry), choice.admit()[0]), int(entry), None
@@ -196,5 +183,5 @@ def _read_entry(
 
 
 def _seeded(seed: int, rules: Rules) -> bytes:
-    """As many cards as any deck in the same list has."""
+    """A seed's deck with all four suits, unless the game has two packs. A list's decks are all one length."""
     return seeded_deck(seed, rules if rules.decks > 1 else None).tobytes()

@@ -1,4 +1,4 @@
-"""Many deals in little memory, and a quick way in for the forms that long lists hold."""
+"""A list of deals held in little memory, and fast readers for the kinds of deck that long lists have."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Deal(NamedTuple):
     source: str | None  # where a deal without a seed came from
 
     def deck_for(self, rules: Rules) -> Deck:
-        """A seed is dealt anew for other cards than its `deck` has. Any other deck is known to fit."""
+        """The deck as these rules play it. A seed is shuffled again if the game needs other cards."""
         if self.seed is not None and (rules.has_copies or len(self.deck) != PACK):
             return seeded_deck(self.seed, rules)
         return in_suits_of(rules, self.deck) if rules.suits < len(SUITS) else self.deck
@@ -31,6 +31,8 @@ class Deal(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Packed:
+    """The deals of a list, as arrays."""
+
     name: str  # of the list
     decks: np.ndarray  # one to a row
     seeds: np.ndarray
@@ -49,7 +51,7 @@ class Packed:
 
 
 def _worth(characters: Mapping[str, int]) -> bytes:
-    """Any other character is worth more than a card, and too little to carry into the next byte."""
+    """A table for `bytes.translate`. Other characters give 64, which spoils a card but cannot overflow."""
     return bytes(characters.get(chr(byte).upper() if byte < 128 else "", 64) for byte in range(256))
 
 
@@ -70,7 +72,7 @@ _PACK = bytes(range(PACK))
 
 
 def quick_deck(text: str) -> bytes | None:
-    """The cards of one faultless pack, as names or digits, added up at once as bytes of one integer."""
+    """The cards, if the text is exactly one pack as names or digits. Other text needs the full reader."""
     if not (parts := _PARTS.get(len(text))):
         return None
     cards = _added_up(text, parts)
@@ -78,7 +80,7 @@ def quick_deck(text: str) -> bytes | None:
 
 
 def quick_double_deck(text: str) -> Deck | None:
-    """Likewise for the names of two packs, in any number of suits."""
+    """The deck, if the text is exactly the names of two packs, in any number of suits."""
     if len(text) != 4 * PACK:
         return None
     cards = _added_up(text, _PARTS[2 * PACK])
@@ -86,6 +88,7 @@ def quick_double_deck(text: str) -> Deck | None:
 
 
 def _added_up(text: str, parts: tuple[bytes, ...]) -> bytes:
+    """Work out every card at once, by adding big integers that have a byte for each card."""
     characters, total = text.encode("ascii", "replace"), 0
     for start, worth in enumerate(parts):
         total += int.from_bytes(characters[start :: len(parts)].translate(worth))

@@ -1,1 +1,4 @@
-"""Rows that went through other tools, such as pandas or a spreadsheet. Start with `foreign_file.py`."""
+"""Results that have been through other tools, such as pandas or a spreadsheet. Start with `foreign_file.py`.
+
+`tables.py` reads CSV and Parquet, for lists of deals and logs too.
+"""

@@ -1,4 +1,4 @@
-"""A row's cells as they were stored, whatever other tools have made of them. This needs no pyarrow."""
+"""Restoring the cells of a results row after other tools have changed them. Workers use it: no pyarrow."""
 
 import math
 import re
@@ -40,7 +40,7 @@ ROUNDED = -(2**63)  # stands for a seed that is known to have lost digits
 
 
 def plain_cell(name: str, value: Any) -> Any:
-    """None if it is empty."""
+    """A cell of the named column as a plain Python value of the right type, or None if it is empty."""
     cell, kind = from_pandas(value), _KINDS.get(name)
     if kind is None or cell is None:
         return cell
@@ -77,7 +77,7 @@ def _whole(name: str, text: str) -> int | None:
 
 
 def is_rounded(seed: int, deck: object) -> bool:
-    """A long seed that a float or a spreadsheet could have made is held against its deck, if there is one."""
+    """Whether a seed has lost digits. If it looks as rounding would leave it, the row's deck decides."""
     if seed < LONG_SEED or not isinstance(deck, str):
         return seed == ROUNDED
     if float(seed) != seed and str(seed)[15:].strip("0"):
@@ -94,7 +94,7 @@ def _rules_dealing(cards: int) -> Rules | None:
 
 
 def plain_row(deal: Any) -> Any:
-    """A dict, for a results row in any shape. Anything else comes back as it is."""
+    """A row from pandas or Arrow, a named tuple or a mapping, as a dict. Anything else is left as it is."""
     if hasattr(deal, "iterrows"):
         rows = deal.head(2).to_dict("records")
     elif isinstance(deal, Mapping) or hasattr(deal, "iloc"):
@@ -117,7 +117,10 @@ def plain_row(deal: Any) -> Any:
 
 
 def is_same_version(stored: str | None, version: str) -> bool:
-    """Other tools take a hash such as 012345678901 for a number. One without a `+` is of the code alone."""
+    """Whether a stored `player_version` is this one, even if a tool took a hash of digits for a number.
+
+    A stored version without a `+` is a hash of the code alone, so it is compared with the part before it.
+    """
     if not stored or stored in (version, version.partition("+")[0]):
         return True
     with suppress(ValueError):

@@ -1,4 +1,4 @@
-"""Other tools' columns, in the types that ours have."""
+"""Converting columns that other tools have saved back to the types that our results have."""
 
 import warnings
 from contextlib import suppress
@@ -14,10 +14,11 @@ from solistats.engine.results.columns import ALL_COLUMNS, OUTCOMES
 from solistats.engine.results.foreign.cells import LONG_SEED, NOTHING, ROUNDED, is_rounded, plain_cell
 
 _FEW_VALUES = ("variant", "player", "outcome", "rules", "player_version")
+TEXT_TYPES: tuple[pa.DataType, ...] = (pa.int64(), pa.float64(), pa.bool_())  # that a column of text may be
 
 
 def arrow_table(stream: Any) -> pa.Table:
-    """Anything with Arrow's stream interface, such as a table of polars or DuckDB."""
+    """Read anything that has Arrow's stream interface, such as a table of polars or DuckDB."""
     try:
         table = pa.RecordBatchReader.from_stream(stream).read_all()
     except (pa.ArrowException, OSError, TypeError) as error:
@@ -33,8 +34,21 @@ def check_distinct(names: list[str]) -> None:
         raise InputError(f"two columns are named {twice!r:.40}; rename or remove one")
 
 
+def types_fitting(
+    cells: pa.Array | pa.ChunkedArray, types: tuple[pa.DataType, ...]
+) -> tuple[pa.DataType, ...]:
+    """Those of the types that every cell of text converts to, without losing a digit or a leading zero."""
+    fitting = []
+    for kind in types:
+        lossy = r"^[-+]?0[\dxX]" + r"|^[-+]?\d{16,}$" * (kind == pa.float64())
+        with suppress(pa.ArrowException):
+            cells.cast(kind)
+            fitting += [] if pc.any(pc.match_substring_regex(cells, lossy)).as_py() else [kind]
+    return tuple(fitting)
+
+
 def as_stored(name: str, values: pa.Array) -> pa.Array:
-    """Arrow converts what is plain, and `plain_cell` each distinct value of the rest."""
+    """A column in the type that we store. If Arrow cannot cast it, `plain_cell` reads each distinct value."""
     if name not in ALL_COLUMNS.names:
         return values
     if isinstance(values, pa.ChunkedArray):
@@ -64,12 +78,8 @@ def check_outcomes(outcomes: Any) -> None:
         raise InputError(f"the outcome {strange[0]!r:.80} is not one of {', '.join(OUTCOMES)}")
 
 
-def has_long_seeds(seeds: pa.Array) -> bool:
-    return (pc.max(seeds).as_py() or 0) >= LONG_SEED
-
-
 def exact_seeds(seeds: pa.Array, decks: Any, holder: object) -> pa.Array:
-    """A seed that has lost digits is another deal's, so it is emptied, with a warning."""
+    """Empty each seed that has lost digits, with a warning, since it would now give another deal."""
     numbers = seeds.fill_null(0).to_numpy()
     is_lost = numbers == ROUNDED
     if decks is not None and len(places := np.flatnonzero(numbers >= LONG_SEED)):

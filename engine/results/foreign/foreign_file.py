@@ -1,4 +1,4 @@
-"""Rows that another program saved as Parquet or CSV. Only their own columns say what they are."""
+"""Results that another program saved as Parquet or CSV. With no provenance, their columns must tell all."""
 
 import os
 import tempfile
@@ -11,18 +11,20 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.results.columns import ALL_COLUMNS
+from solistats.engine.results.foreign.cells import LONG_SEED
 from solistats.engine.results.foreign.column_types import (
     as_stored,
     check_outcomes,
     exact_seeds,
-    has_long_seeds,
 )
 from solistats.engine.results.foreign.csv_rows import copy_as_parquet, is_csv
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS
-from solistats.engine.results.parquet import ROW_GROUP, checked_parquet, reading
+from solistats.engine.results.foreign.tables import ParquetTable
+from solistats.engine.results.parquet import ROW_GROUP, reading
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination, PlayerRecord
 from solistats.engine.results.reviews import may_hold_bad_rows
@@ -51,11 +53,13 @@ def empty_cells(name: str) -> InputError:
 def is_export(path: Path) -> bool:
     """Whether it is a Parquet file that `export` marked as its own."""
     with suppress(InputError), reading(path) as stream:
-        return EXPORT_KEY in (checked_parquet(stream).schema_arrow.metadata or {})
+        return EXPORT_KEY in ParquetTable(stream).metadata
     return False
 
 
 class ForeignFile:
+    """A file of rows, which is read once on opening to find its combinations of rules and player."""
+
     partial = False
 
     def __init__(self, path: Path) -> None:
@@ -68,13 +72,13 @@ class ForeignFile:
             weakref.finalize(self, self._parquet.unlink, missing_ok=True)
             self._types = copy_as_parquet(path, self._parquet)
         with reading(self._parquet) as stream:
-            schema = checked_parquet(stream).schema_arrow
-        self.is_original = _LOG_KEY in (schema.metadata or {})  # as `check --from` wrote it
-        self.columns = [name for name in schema.names if not name.startswith("__index_level_")]
-        self.types = dict(zip(schema.names, schema.types, strict=True)) | self._types
+            table = ParquetTable(stream)
+        self.is_original = _LOG_KEY in table.metadata  # as `check --from` wrote it
+        self.columns = table.schema.names
+        self.types = {each.name: each.type for each in table.schema} | self._types
         check_held(_NEEDED, self.columns, path)
         self.is_log = may_hold_bad_rows(self.columns)
-        self.bad_rows = 0  # of a log; they are no games, and are passed over
+        self.bad_rows = 0  # the rows of a checked log that hold no legal game, which are passed over
         numbers: dict[Combination, int] = {}
         combination_of = cache(lambda *key: _combination(dict(zip(keys, key, strict=True))))
         self._owners: list[np.ndarray] = []  # for each piece, each row's combination
@@ -99,7 +103,7 @@ class ForeignFile:
 
     @cached_property
     def has_seeds(self) -> bool:
-        """Whether every row has one."""
+        """Whether every row has a seed."""
         return "seed" in self.columns and not any(rows["seed"].null_count for rows in self._pieces(["seed"]))
 
     def scan(self, columns: Sequence[str]) -> Iterator[tuple[np.ndarray, pa.Table]]:
@@ -116,7 +120,7 @@ class ForeignFile:
 
     @cached_property
     def _has_long_seeds(self) -> bool:
-        return any(has_long_seeds(rows["seed"]) for rows in self._converted(["seed"]))
+        return any((pc.max(rows["seed"]).as_py() or 0) >= LONG_SEED for rows in self._converted(["seed"]))
 
     def _pieces(self, columns: Sequence[str]) -> Iterator[pa.Table]:
         needs_decks = "seed" in columns and "deck" in self.columns and self._has_long_seeds
@@ -129,14 +133,11 @@ class ForeignFile:
         columns = list(dict.fromkeys(columns))
         read, bad_rows = list(dict.fromkeys(columns + ["outcome"] * self.is_log)), 0
         with reading(self._parquet) as stream:
-            for rows in checked_parquet(stream).iter_batches(ROW_GROUP, columns=read, use_threads=False):
-                rows.validate(full=True)
+            for rows in ParquetTable(stream).batches(ROW_GROUP, read):
                 if self.is_log:
                     bad_rows += rows["outcome"].null_count
-                    self.bad_rows, rows = (
-                        max(self.bad_rows, bad_rows),
-                        rows.filter(rows["outcome"].is_valid()),
-                    )
+                    self.bad_rows = max(self.bad_rows, bad_rows)  # every pass over the file counts them again
+                    rows = rows.filter(rows["outcome"].is_valid())
                 with located(str(self.path)):
                     converted = {name: _checked(name, rows[name], self._types.get(name)) for name in columns}
                 yield converted

@@ -1,4 +1,4 @@
-"""Which combination and deal a row is of, by its own columns and not by its place."""
+"""Telling which rules, player and deal a row belongs to from its own columns, not from its place."""
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ COMBINATION_KEYS = ["variant", "draw", "passes", "worry_back", "rules", "player"
 
 
 def owners(rows: pa.Table, provenance: Provenance, place: int) -> np.ndarray:
-    """Each row's combination. A row that names none goes by its place in the file, for `verify` to report."""
+    """Each row's combination, by number. A row that matches none goes by its place; `verify` reports it."""
     found = np.arange(place, place + len(rows)) // provenance.deals
     if len(rows) and found[0] == found[-1] and _are_of(rows, provenance.combinations[found[0]]).all():
         return found
@@ -20,7 +20,7 @@ def owners(rows: pa.Table, provenance: Provenance, place: int) -> np.ndarray:
 
 
 def are_in_order(rows: pa.Table, provenance: Provenance, start: int) -> bool:
-    """Whether these are the deals from `start` on. Only a list itself can tell that of its deals."""
+    """Whether the rows are of the run's deals from `start` on. A list's rows are taken on trust."""
     numbers = range(provenance.first + start, provenance.first + start + len(rows))
     if provenance.source == "seeds":
         return rows["seed"].to_pylist() == list(numbers)
