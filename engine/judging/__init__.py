@@ -1,1 +1,4 @@
-"""Judging a line, a choice of move, a logged game or a deal's grade. Start with `checking.py`."""
+"""Judging a line of moves, the choices in a position, a logged game, or how hard a deal is.
+
+Start with `checking.py`, which is the `check` command.
+"""

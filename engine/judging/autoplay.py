@@ -3,30 +3,37 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from solistats.engine.notation.move_text import parse_move
-from solistats.engine.positions.game import Game
+from solistats.engine.formats.layouts import has_usual_piles
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import Move, move_to
+from solistats.engine.referee.position import HOME
+from solistats.engine.rules.cards import rank_of, suit_of
 
 
 class Autoplay(NamedTuple):
-    """`sends` takes a card's rank, the lower foundation of the other colour, and its own colour's other."""
+    """A rule for sending cards home.
+
+    `sends` is given a card's rank (1 for an ace), the height of the lower foundation of the other colour,
+    and the height of the other foundation of the card's own colour.
+    """
 
     name: str
     sends: Callable[[int, int, int], bool]
 
-    def moves(self, game: Game) -> list[str]:
-        line: list[str] = []
-        while game.rules.is_small and (move := self._next_move(game)):
+    def moves(self, game: Moment) -> list[Move]:
+        line: list[Move] = []
+        while has_usual_piles(game.rules) and (move := self._next_move(game)):
             line.append(move)
-            game = game.after(move)
+            game = game.after([move])
         return line
 
-    def _next_move(self, game: Game) -> str | None:
-        home = game.foundations
-        for card in filter(None, [*game.cells, *(column[-1] for column in game.columns if column)]):
-            own, other = ("DH", "CS") if card.colour == "red" else ("CS", "DH")
-            ranks = card.rank, min(home[suit] for suit in other), home[own.replace(card.suit, "")]
-            if self.sends(*ranks) and game._moment.then(parse_move(f"{card}-F")):
-                return f"{card}-F"
+    def _next_move(self, game: Moment) -> Move | None:
+        board = game.board
+        for card in [*board.in_cells, *(column[-1] for column in board.columns if column)]:
+            own, twin, *others = (board.foundations[suit_of(card) ^ kinship] for kinship in range(4))
+            is_sent = rank_of(card) == own and self.sends(own + 1, min(others), twin)
+            if is_sent and game.then(move_to(card, HOME)):
+                return move_to(card, HOME)
         return None
 
 

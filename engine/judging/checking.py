@@ -1,4 +1,4 @@
-"""`check`: judging someone's own line."""
+"""`check`: whether a person's line is legal, what it scores, and which move lost the game."""
 
 import re
 import sys
@@ -17,12 +17,13 @@ from solistats.engine.judging.advice import turning_point
 from solistats.engine.judging.choices import Choice, solved_choices
 from solistats.engine.judging.line_meanings import Reading, best_reading
 from solistats.engine.judging.mistakes import mistake_of
-from solistats.engine.notation.move_text import move_text
+from solistats.engine.notation.move_text import line_text, move_text
+from solistats.engine.notation.narration import move_in_words
 from solistats.engine.options import FilePath
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import solver
 from solistats.engine.players.watching import play_watched
-from solistats.engine.positions.game import AnyDeal, Game, game_at
+from solistats.engine.positions.game import AnyDeal, Game, game_after, game_at
 from solistats.engine.positions.pieces import Move
 from solistats.engine.referee.moves import LONGEST_LINE
 from solistats.engine.results.reviews import GAVE_UP
@@ -39,7 +40,7 @@ _NOTATIONS = {
 
 @dataclass(frozen=True)
 class Judgement:
-    """Moves are numbered as typed, from 1. After an illegal one, all else is about the moves before it."""
+    """What `check` found. Moves are numbered as typed, from 1. Only those before an illegal one count."""
 
     legal: bool
     illegal_at: int | None
@@ -57,7 +58,7 @@ class Judgement:
     automatic: int  # how many moves home were left out
     start: Game = field(repr=False)
     _end: Game = field(repr=False)
-    _proved: tuple[int, int] = field(repr=False)  # winnable up to the first move, and lost from the second
+    _proved: tuple[int, int] = field(repr=False)  # proved winnable up to one move, and lost from the other
     _reading: Reading = field(repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
@@ -90,9 +91,12 @@ class Judgement:
             return "This could never have been won, so no move was to blame."
         if self.lost_at and self.instead:
             *earlier, turn = self._reading.turns[:lost]
-            before = self.start.after(*(move for each in earlier for move in each.line))
+            before = self.start._moment.after([move for each in earlier for move in each.line])
+            words = (
+                f"played as {line_text(turn.line)}" if turn.line[1:] else move_in_words(before, turn.line[0])
+            )
             kept = (f"{each} would have kept it ({each.words})." for each in self.kept)
-            return "\n".join([f"Move {lost} threw the game away: {turn.name} ({turn.words(before)}).", *kept])
+            return "\n".join([f"Move {lost} threw the game away: {turn.name} ({words}).", *kept])
         known = [f" It could be won after move {winnable}."] * (winnable >= 0)
         known += [f" It was lost after move {lost}."] * (lost <= self.moves)
         return f"The search reached its node limit before it found a losing move.{''.join(known)}"
@@ -122,25 +126,27 @@ def check(
 
 
 def judge(start: Game, lines: list[TypedLine], searcher: Exhaustive) -> Judgement:
-    reading = best_reading(start, lines)
-    end, reason, played = start.after(*reading.line), reading.reason, len(reading.turns)
+    """Judge the likeliest meaning of the lines, which are one text in each notation that it could be in."""
+    reading = best_reading(start._moment, lines)
+    line = [move for turn in reading.turns for move in turn.line]
+    reason, played = reading.reason, len(reading.turns)
+    end = game_after(start._origin, start._moment, tuple(line), start._moment.after(line))
     winnable, lost = played, played + 1
-    ends = [0, *accumulate(len(turn.line) for turn in reading.turns)]
+    ends = [0, *accumulate(len(turn.line) for turn in reading.turns)]  # where in `line` each typed move ends
     if not end.won:
-        last_won, first_lost = turning_point(searcher, start._moment, end._line)
+        last_won, first_lost = turning_point(searcher, start._moment, line)
         winnable, lost = bisect_right(ends, last_won) - 1, bisect_left(ends, first_lost)
     lost_at = lost if lost == winnable + 1 <= played else None
     instead, kept, mistake = None, [], GAVE_UP if winnable == played and not (end.won or reason) else None
     if lost_at:
-        before = start._moment.after(end._line[: ends[winnable]])
+        before = start._moment.after(line[: ends[winnable]])
         solved, turn = play_watched(searcher, before), reading.turns[winnable]
         instead = move_text(int(solved.line[0]))
         kept = [each for each in solved_choices(searcher, before, solved) if each.outcome == "won"]
-        chief = (
-            ends[winnable] + len(turn.before) + len(turn.own) // 2
-        )  # of a shift, the move of the run's head
+        # Where a run was shifted card by card, the middle move is that of the run's first card.
+        chief = ends[winnable] + len(turn.before) + len(turn.own) // 2
         better = [each._moves[-1] for each in kept]
-        mistake = mistake_of(start._moment.after(end._line[:chief]), end._line[chief], better)
+        mistake = mistake_of(start._moment.after(line[:chief]), line[chief], better)
     return Judgement(
         legal=reason is None,
         illegal_at=None if reason is None else played + 1,

@@ -1,4 +1,4 @@
-"""The choices of a position, as people are given them."""
+"""The choices in a position, each with its outcome or its chance of winning, as people are shown them."""
 
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -19,7 +19,7 @@ from solistats.engine.rules.cards import partner_of
 
 @dataclass(frozen=True)
 class Choice:
-    """A move, after any draws that bring it in reach. On a board with unknown cards it has no `outcome`."""
+    """A move, after any draws that bring it in reach. With unknown cards it has a `chance` instead."""
 
     _before: Moment = field(repr=False, compare=False)
     _moves: Moves = field(repr=False)
@@ -45,7 +45,7 @@ class Choice:
         return {key: getattr(self, key) for key in ("line", *keys)}
 
     def __str__(self) -> str:
-        """As `check` reads it."""
+        """The moves in a form that `check` reads, such as `draw x2 7H-7`."""
         runs = [(move, len(list(run))) for move, run in groupby(self.line)]
         return " ".join(move + f" x{times}" * (times > 1) for move, times in runs)
 

@@ -7,7 +7,7 @@ from solistats.engine.referee.position import CELL, HOME
 
 
 def mistake_of(before: Moment, move: Move, kept: list[Move]) -> str:
-    """`kept` has the moves that keep the win instead, some of them after draws."""
+    """Name the mistake, by comparing the move with those that would have `kept` the win."""
     rules, board, card, target = before.rules, before.board, moved_card(move), target_pile(move)
     if move >= DRAW:
         return "dealt too soon" if rules.rest == "columns" else "passed over a card"

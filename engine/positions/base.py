@@ -52,7 +52,7 @@ class BasePosition:
 
     @property
     def cells(self) -> tuple[Card | None, ...]:
-        """None is a free one."""
+        """The card in each cell, or None for a free cell."""
         return cards_of(self._board.cells)
 
     @property
@@ -77,7 +77,7 @@ class BasePosition:
 
     @property
     def foundation_tops(self) -> tuple[Card | None, ...]:
-        """None is an empty one. A clearing game has no foundations."""
+        """The top card of each foundation, or None for an empty one. A clearing game has no foundations."""
         piles = () if self.rules.clears else self._board.foundation_piles
         return cards_of(tuple(pile[-1] if pile else None for pile in piles))
 
@@ -102,7 +102,7 @@ class BasePosition:
         return move_in_words(self._moment, play_one(self._moment, move)[0])
 
     def __str__(self) -> str:
-        """The typed layout, which reads back as a DEAL. It has no score, so equal positions read alike."""
+        """The board as it is typed, which reads back as a DEAL. It leaves out the score."""
         return write_typed(self._board, self.rules)
 
     def __repr__(self) -> str:
@@ -113,7 +113,7 @@ class BasePosition:
 
 
 def play_one(moment: Moment, move: Move | str) -> tuple[int, Moment]:
-    """A move's code, and the moment after it."""
+    """Play a `Move` or a typed move, and return its code and the position after it."""
     if not isinstance(move, Move | str):
         raise InputError(f"a move is a Move or its notation, such as '7H-3', not {move!r:.80}")
     code = move._code if isinstance(move, Move) else move_named(move)

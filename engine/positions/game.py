@@ -8,7 +8,8 @@ from typing import Any, NoReturn, TypeAlias
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.boards.typed_board import write_typed
-from solistats.engine.formats.reading import ParsedDeal, parse_deal, read_deal
+from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.reading import parse_deal, read_deal
 from solistats.engine.formats.row_deals import as_row, deal_of_row
 from solistats.engine.notation.move_text import move_text
 from solistats.engine.options import FilePath, as_text, from_pandas
@@ -25,7 +26,10 @@ _IN_PLAY = ParsedDeal("A game in progress")
 
 
 class Game(BasePosition):
-    """Immutable. Two games are equal when their rules and positions are, however they were reached."""
+    """A position with every card known. It never changes; `after` gives a new one.
+
+    Two games are equal when their rules and positions are, however they were reached.
+    """
 
     _origin: ParsedDeal
     _start: Moment
@@ -66,7 +70,7 @@ class Game(BasePosition):
 
     @property
     def whose_rules(self) -> str | None:
-        """For a deal from another program, such as "PySolFC's rules"."""
+        """Words such as "PySolFC's rules", if the deal came from another program."""
         return self._origin.whose_rules(self.rules)
 
     @property
@@ -113,7 +117,7 @@ class View(BasePosition):
 
     @cached_property
     def rng(self) -> random.Random:
-        """Repeatable, and it tells nothing that is not in view."""
+        """Random numbers for a player. They are seeded by the view, so they repeat and reveal nothing."""
         return random.Random(self._board.as_seed())
 
     def after(self, move: Move | str) -> "View":
@@ -146,13 +150,13 @@ def take_deal(
     worry_back: bool | None,
     set: AnySettings | None = None,
 ) -> tuple[ParsedDeal, Moment]:
-    """A DEAL, a Game, a View or a results row, under its own rules but for any options that are given."""
+    """Turn a DEAL, a Game, a View or a results row into a position. Options override its own rules."""
     if isinstance(deal, BasePosition):
         origin = deal._origin if isinstance(deal, Game) and not deal._line else _IN_PLAY
         variant = deal.rules if variant is None else variant
         rules = rules_for(origin.program, variant, draw, passes, worry_back, set)
         is_one_card_short = deal._moment.board.has_unknown_cards and str(deal).count("??") == 1
-        if rules == deal.rules and not is_one_card_short:
+        if rules == deal.rules and not is_one_card_short:  # reading the board again would name that card
             return origin, deal._moment
         score = deal.score if rules.points_table == deal.rules.points_table else None
         parsed = parse_deal(write_typed(deal._board, deal.rules, score)) if origin is _IN_PLAY else origin

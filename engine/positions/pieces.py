@@ -1,4 +1,4 @@
-"""Cards and moves as objects."""
+"""Cards and moves as the objects that users see. Inside the engine, both are integers."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -22,7 +22,7 @@ class Card:
 
     @property
     def label(self) -> str:
-        """As on the card's corner: 10♥."""
+        """The card as it is printed on its corner: 10♥."""
         return card_label(CARD_NAMED[repr(self)])
 
     def __repr__(self) -> str:
@@ -31,7 +31,7 @@ class Card:
 
 @dataclass(frozen=True, repr=False)
 class Move:
-    """Columns are numbered from 1, as in the notation."""
+    """A legal move, and where it starts and ends. Columns are numbered from 1, as in the notation."""
 
     _code: int
     source: PileKind
@@ -62,7 +62,7 @@ def cards_of(codes: tuple[int | None, ...]) -> tuple[Card | None, ...]:
 
 
 def move_on(moment: Moment, board: Board, code: int) -> Move:
-    """A legal move, with where it starts and ends."""
+    """The `Move` for a legal move's code. `board` is the moment's own, which is slow to build again."""
     rules = moment.rules
     if code == RECYCLE:
         return Move(code, "waste", "stock")
@@ -72,7 +72,8 @@ def move_on(moment: Moment, board: Board, code: int) -> Move:
     source, column, row = board.pile_of(card, named_source(code))
     target: PileKind = "column" if pile < HOME else "cell" if pile == CELL else "foundation"
     turns = source == "column" and 0 < row == board.face_down[column]
-    if not rules.is_small and any(board.face_down):  # a pair, a whole suit or an overlap may turn one too
+    if (rules.goal != "foundations" or rules.has_copies) and any(board.face_down):
+        # A pair, a whole suit that leaves, or a card that overlaps others may turn a card too.
         turns = moment.after([code]).board.face_down != board.face_down
     partner = _CARDS[partner_of(card, pile - PAIR)] if pile >= PAIR else None
     to_column = pile + 1 if target == "column" else None

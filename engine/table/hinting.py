@@ -1,7 +1,7 @@
-"""Hints for a person: one step at a time, a safe move home first, and from nothing but the cards seen."""
+"""Hints for a person. They come one step at a time, safe moves home first, and use only the cards seen."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -17,19 +17,26 @@ from solistats.engine.rules.cards import NO_CARD, Card, partner_of
 
 @dataclass(frozen=True)
 class Hint:
-    moves: list[str]
+    _moves: list[Move]
     words: str
-    _position: Board = field(repr=False)
+    _position: Board  # that it was given for
+
+    @property
+    def moves(self) -> list[str]:
+        return list(map(move_text, self._moves))
+
+    def __repr__(self) -> str:
+        return f"Hint(moves={self.moves}, words={self.words!r})"
 
 
 class _Plan(NamedTuple):
     line: list[Move]
     steps: dict[Board, int]  # how much of the line has been played at each position on the way
-    sent_home: frozenset[Card]  # by the safe moves that have broken in on it, or on the plans before it
+    sent_home: frozenset[Card]  # by safe moves that interrupted this plan or those before it
 
 
 class Hinter:
-    """It keeps to a plan while that is followed, as a new plan at every step could go round in circles."""
+    """Gives hints from one plan for as long as they are followed. New plans could go round in circles."""
 
     def __init__(self) -> None:
         self._plan = _Plan([], {}, frozenset())  # replaced whole, as several threads may ask
@@ -42,7 +49,8 @@ class Hinter:
             (plan.line[plan.steps[here] :], plan.sent_home) if here in plan.steps else ([], frozenset())
         )
         safe = safe_move(view)
-        if safe is not None and not (line and moved_card(safe) in sent_home):  # or the plan needs it back
+        # A safe card that went home once and is out again was taken back because the plan needs it.
+        if safe is not None and not (line and moved_card(safe) in sent_home):
             line, sent_home = _mended(view, [safe, *line]) or [safe], sent_home | {moved_card(safe)}
         elif not (line := line or recommended_moves(view, node_limit)):
             return None
@@ -50,10 +58,11 @@ class Hinter:
         moves = list(takewhile(lambda move: move >= DRAW, line)) or line[:1]
         words = _why_draw(view, moves, line) if moves[0] >= DRAW else move_in_words(view, moves[0])
         why = ": it is safe there" if moves == [safe] else ""
-        return Hint(list(map(move_text, moves)), f"{words}{why}.", here)
+        return Hint(moves, f"{words}{why}.", here)
 
 
 def position_seen(game: Moment) -> Board:
+    """A key for the position that depends only on what the player has seen."""
     return game.as_seen().board.as_key(game.rules)
 
 
@@ -66,7 +75,7 @@ def _steps(view: Moment, line: Sequence[Move]) -> dict[Board, int]:
 
 
 def _mended(view: Moment, line: Sequence[Move]) -> list[Move]:
-    """The line with each safe card sent home and left there, or nothing if it then fails."""
+    """The line changed so that each safe card goes home and stays there. Empty if that makes it illegal."""
     mended = []
     for move in line:
         if move < DRAW and is_safe(view, card := moved_card(move)):
@@ -107,8 +116,8 @@ def _why_draw_to_clear(view: Moment, start: str, end: Board, then: list[Move]) -
         tops = {"waste": end.waste[-1:], "stock": end.stock[:1]}
     for pile, top in tops.items():
         if then and top and NO_CARD not in top and (pile == "chain" or top[0] in _cards_of(then[0])):
-            deed = "play on it" if pile == "chain" else "remove it"
-            return f"{start} until {card_label(top[0])} is on top of the {pile}, so that you can {deed}"
+            action = "play on it" if pile == "chain" else "remove it"
+            return f"{start} until {card_label(top[0])} is on top of the {pile}, so that you can {action}"
     if min(view.legal_moves()) < DRAW:
         return f"{start}: the cards that you could play now are better kept for later"
     return f"{start}: no card can be played"

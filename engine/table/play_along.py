@@ -21,7 +21,10 @@ _Place = tuple[str, int, int]  # a pile of the Board, which column if it is one,
 
 
 class PlayAlong:
-    """`ask(question)` gives a card's name. If it raises, the move is not made."""
+    """A game whose hidden cards are unknown until they turn over.
+
+    `ask(question)` is then called, and returns the card's name. If it raises, the move is not made.
+    """
 
     def __init__(
         self,
@@ -41,7 +44,7 @@ class PlayAlong:
 
     @property
     def position(self) -> Game | View:
-        """A Game, once every card is known."""
+        """The position now: a `View`, or a `Game` once every card is known."""
         now = self._moments[-1]
         if now.board.has_unknown_cards:
             return View(now)

@@ -31,9 +31,11 @@ from solistats.engine.table.hinting import Hint, Hinter, position_seen
 
 
 class Table:
-    """A *turn* is what one undo takes back: a move, a hint, or a run's shift, with any finish after it.
+    """A game that a person plays in turns, with undo and redo.
 
-    `turns` may be those of an earlier table, of which the first so many were `played` and the rest undone.
+    A *turn* is what one undo takes back: a move, a hint, or a run moved card by card, with any automatic
+    finish after it. To restore an earlier table, give its `turns`, and how many of them were `played`
+    and not undone.
     """
 
     def __init__(
@@ -90,7 +92,7 @@ class Table:
         return self._game._moment
 
     def play(self, move: str) -> str:
-        """Make a move as people type it. Like the other changes, it returns what happened in words."""
+        """Make a typed move. Like each method that changes the game, this returns what happened in words."""
         word = as_text("a move", move)
         if word in ("d", "draw", "deal", "recycle"):
             turn = RECYCLE if word == "recycle" or (word == "d" and self._now.then(RECYCLE)) else DRAW
@@ -115,24 +117,24 @@ class Table:
         return self._take(dragged(now, move_meant(now, face, [TARGET_NAMED[str(pile)]], source)))
 
     def hint(self, node_limit: int | None = None) -> Hint | None:
-        """The next step, if one is found. Another thread may ask, while the table changes."""
+        """The next step, if one is found. This may be called from another thread while the table changes."""
         return self._hinter.hint(self._now, chosen_node_limit(node_limit))
 
     def follow(self, hint: Hint) -> str:
         """Play a hint as one turn."""
         if not isinstance(hint, Hint) or hint._position != position_seen(self._now):
             raise InputError("that hint is not for the cards as they lie now")
-        return self._take(_read_turn(hint.moves))
+        return self._take(hint._moves)
 
     def _take(self, turn: list[Move]) -> str:
         if self._finishes:
-            turn += finishing_moves(_after(self._now, turn))
-        if self._turns[self._played : self._played + 1] != [turn]:  # the same again keeps the rest to redo
+            turn = turn + finishing_moves(_after(self._now, turn))
+        if self._turns[self._played : self._played + 1] != [turn]:  # repeating an undone turn is a redo
             self._add(turn, self._played)
         return self.redo()
 
     def _add(self, turn: list[Move], played: int) -> None:
-        """Make it the last turn, after so many others."""
+        """Put a turn after the first `played` turns, in place of any that were undone."""
         if self._moments[played].position["moves"] + len(turn) > LONGEST_LINE:
             raise InputError(f"a game may have at most {LONGEST_LINE:,} moves")
         self._moments[played + 1 :] = [_after(self._moments[played], turn)]
@@ -174,7 +176,7 @@ class Table:
         return list(self._sprites.frames(line, len(line) - earlier, secret=True))
 
     def free_cards(self) -> list[str]:
-        """Those of a clearing game that a page may offer to play."""
+        """In a clearing game, the uncovered cards, which a page may offer to play."""
         return [CARD_NAMES[card] for card in free_cards(self._now)]
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:

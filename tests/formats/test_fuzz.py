@@ -3,6 +3,7 @@
 import os
 import time
 from functools import cache
+from itertools import islice
 
 import printouts
 import pytest
@@ -69,7 +70,7 @@ def read_board(text, rules=KLONDIKE):
 def read_moves(text):
     attempt(typed_lines, text, find_variant("freecell"))
     game = dealt(KLONDIKE, 0)
-    for move in split_moves(text)[:20]:
+    for move in islice(split_moves(text, KLONDIKE), 20):
         attempt(read_move, move, game)
 
 
@@ -115,7 +116,7 @@ def test_damaged_moves(text, edits):
 def test_long_text_takes_linear_time(start, filler):
     text = start + filler * (900_000 // len(filler.encode())) + " !"
     dealt(KLONDIKE, 0)
-    for read in (read_board, split_moves):
+    for read in (read_board, lambda text: typed_lines(text, KLONDIKE, "cards")):
         began = time.process_time()
         attempt(read, text)
         assert time.process_time() - began < 2

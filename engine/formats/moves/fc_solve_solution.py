@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.moves.standard_notation import CELL_LETTERS, Step, step
+from solistats.engine.formats.moves.standard_notation import CELL_LETTERS, PlaceMove, place_move
 
 _SENTENCE = re.compile(
     r"move (?:a card|([1-9][0-9]?) cards?) from (stack|freecell) ([0-9]{1,2}) "
@@ -26,24 +26,24 @@ class _Printed(NamedTuple):
     cells: list[str]
 
 
-def read_sentences(text: str) -> Iterator[Step]:
-    """The moves of `-m` and `-sam`, which count stacks and cells from 0."""
+def read_sentences(text: str) -> Iterator[PlaceMove]:
+    """Read the sentences that `-m` and `-sam` print, which count stacks and cells from 0."""
     if _NO_SOLUTION.search(text):
         raise InputError("fc-solve found no solution, so there are no moves to check")
     for sentence in _A_SENTENCE.findall(text):
         if not (found := _SENTENCE.fullmatch(sentence.strip())):
             raise InputError(f"{sentence.strip()!r} is not a move as fc-solve prints one")
         source, target = _place(found[2], found[3]), _place(found[4], found[5]) if found[4] else "h"
-        yield step(source, target, int(found[1] or 1))._replace(text=found[0])
+        yield place_move(source, target, int(found[1] or 1))._replace(text=found[0])
 
 
 def without_boards(text: str) -> str:
-    """The standard notation between the boards of `-sam`; any other text as it is."""
+    """Just the moves, if the text is `-sam`'s boards with standard notation between them."""
     return "\n".join(_LABELLED.findall(text)) if _HOME.search(text) and _LABELLED.search(text) else text
 
 
 def moves_between_boards(text: str) -> list[str]:
-    """In our notation, what changed from each board to the next."""
+    """The move from each printed board to the next, as a person would type it."""
     boards = [_board(part) for part in _BETWEEN_BOARDS.split(text) if _HOME.search(part)]
     pairs = list(pairwise(boards))
     is_sorted = any(  # by `-c`, so that a column's number means nothing
@@ -85,7 +85,7 @@ def _board(text: str) -> _Printed:
 
 
 def _places(board: _Printed, is_sorted: bool) -> dict[str, str]:
-    """What each card lies on."""
+    """For each card, the card or the place that it lies on."""
     places = dict.fromkeys(board.cells, "a cell")
     for number, column in enumerate(board.columns, 1):
         places |= zip(column, ["a gap" if is_sorted else f"column {number}", *column], strict=False)

@@ -22,55 +22,57 @@ _TOKEN = re.compile(r"[^\s,;.:!|\"'`\[\]*=_>-][^\s,;.:!|\"'`\[\]*=_]*+")
 _EXAMPLES = "standard notation looks like 3a, a7, 7h or 45v2"
 
 
-class Step(NamedTuple):
-    """A column is its number, from 1. A cell is its letter, and home is h."""
+class PlaceMove(NamedTuple):
+    """A move given by its places: a column's number (from 1), a cell's letter, or h for home."""
 
     text: str
     source: int | str
     target: int | str
-    size: int | None = None
+    size: int | None = None  # how many cards move, if that is given
 
     def __str__(self) -> str:
         return self.text
 
 
-def step(source: int | str, target: int | str, size: int | None = None, *, columns: int = 8) -> Step:
-    """With eleven columns, 111 could be two moves, so a hyphen parts the places."""
+def place_move(
+    source: int | str, target: int | str, size: int | None = None, *, columns: int = 8
+) -> PlaceMove:
+    """The move with its text. Past ten columns a hyphen separates the places, as 111 could be two moves."""
     sized = "" if size is None else f"v{size:x}" if size < 16 else f"v{size}"
-    return Step(f"{source}{'-' * (columns > 10)}{target}{sized}", source, target, size)
+    return PlaceMove(f"{source}{'-' * (columns > 10)}{target}{sized}", source, target, size)
 
 
-def read_standard(text: str, rules: Rules) -> Iterator[Step]:
-    """The moves of a solution as it is posted: perhaps numbered, under a title and a board."""
+def read_standard(text: str, rules: Rules) -> Iterator[PlaceMove]:
+    """Read a solution as people post it: perhaps numbered, and under a title and a board."""
     pattern, lines = _move_pattern(rules), list(_tokens_by_line(text))
     is_numbered, has_begun = None, False
     for number, label, tokens in lines[_board_ends(lines) :]:
-        found = [_steps_in(token, pattern, rules) for token in tokens]
+        found = [_moves_in(token, pattern, rules) for token in tokens]
         if _is_prose(tokens, found) or (label and len(tokens) == 1 and _is_a_fact(label, tokens[0])):
             continue
         if is_numbered is None:
             is_numbered = tokens[0] in ("1", "01", "001")
         skipped = int(is_numbered and tokens[0].isdigit())
-        for token, steps in zip(tokens[skipped:], found[skipped:], strict=True):
-            if not steps:
+        for token, moves in zip(tokens[skipped:], found[skipped:], strict=True):
+            if not moves:
                 where = f"line {number}: " if len(lines) > 1 else ""
                 raise InputError(f"{where}{token[:30]!r} is not a move; {_EXAMPLES}")
             has_begun = True
-            yield from steps
+            yield from moves
     if not has_begun:
         raise InputError(f"there are no moves; {_EXAMPLES}")
 
 
 def looks_standard(text: str, rules: Rules) -> bool:
-    """Whether more of its words can only be standard notation than can only name cards."""
+    """Whether the text has more words that can only be standard notation than words that name cards."""
     pattern, lead = _move_pattern(rules), 0
     for token in _TOKEN.findall(text[:10_000].lower()):
         lead += bool(pattern.fullmatch(token)) - bool(_CARD.match(token) or token == "draw")
     return lead > 0
 
 
-def write_standard(steps: list[Step]) -> str:
-    return "\n".join(" ".join(map(str, steps[start : start + 10])) for start in range(0, len(steps), 10))
+def write_standard(moves: list[PlaceMove]) -> str:
+    return "\n".join(" ".join(map(str, moves[start : start + 10])) for start in range(0, len(moves), 10))
 
 
 def _move_pattern(rules: Rules) -> re.Pattern[str]:
@@ -79,21 +81,21 @@ def _move_pattern(rules: Rules) -> re.Pattern[str]:
     return re.compile(rf"({column}|[a-gk])-?({column}|[a-hk]){size}")
 
 
-def _steps_in(token: str, pattern: re.Pattern[str], rules: Rules) -> list[Step]:
-    """One move, or several with no space between. None at all if it is anything else."""
+def _moves_in(token: str, pattern: re.Pattern[str], rules: Rules) -> list[PlaceMove]:
+    """The moves in one word, which may be several run together. Empty if the word is anything else."""
     if whole := pattern.fullmatch(token):
-        moves = [whole]
+        found = [whole]
     else:
-        moves = [] if token.isdigit() or token.isalpha() else list(pattern.finditer(token))
-        if "".join(move[0] for move in moves) != token:
+        found = [] if token.isdigit() or token.isalpha() else list(pattern.finditer(token))
+        if "".join(move[0] for move in found) != token:
             return []
-    steps = []
-    for move in moves:
+    moves = []
+    for move in found:
         source, target = ((int(place) or 10) if place.isdigit() else place for place in move.group(1, 2))
         digits = move[3] or move[4]
         size = None if digits is None else int(digits, 10 if digits.isdigit() else 16)
-        steps.append(Step(move[0], source, "h" if target == "f" and rules.cells < 6 else target, size))
-    return steps
+        moves.append(PlaceMove(move[0], source, "h" if target == "f" and rules.cells < 6 else target, size))
+    return moves
 
 
 def _tokens_by_line(text: str) -> Iterator[tuple[int, str, list[str]]]:
@@ -109,7 +111,7 @@ def _tokens_by_line(text: str) -> Iterator[tuple[int, str, list[str]]]:
 
 
 def _board_ends(lines: list[tuple[int, str, list[str]]]) -> int:
-    """How many lines it takes to name most of the pack, each card once, if that is how the text starts."""
+    """How many lines a board above the moves takes, or 0. A board names most of the pack, each card once."""
     cards: set[str] = set()
     end = 0
     for index, (number, _, tokens) in enumerate(lines):
@@ -121,19 +123,19 @@ def _board_ends(lines: list[tuple[int, str, list[str]]]) -> int:
     return end if len(cards) > 26 else 0
 
 
-def _is_prose(tokens: list[str], found: list[list[Step]]) -> bool:
-    """A title or a remark may hold a number such as 24. A line of moves with a slip in it is not prose."""
-    others = [token for token, steps in zip(tokens, found, strict=True) if not steps]
+def _is_prose(tokens: list[str], found: list[list[PlaceMove]]) -> bool:
+    """Whether a line is a title or remark, even with a number such as 24, and not moves with a slip."""
+    others = [token for token, moves in zip(tokens, found, strict=True) if not moves]
     if not any(map(_WORD.search, others)) or {"draw", "recycle"} & set(others):
         return False
     if any(map(_CARD.fullmatch, tokens)):
         return False
-    moves = [each.text for steps in found for each in steps]
+    moves = [move.text for in_token in found for move in in_token]
     together = max((len(list(run)) for is_move, run in groupby(map(bool, found)) if is_move), default=0)
     is_plain = all(move.isdigit() or move.isalpha() for move in moves)
     return is_plain and together < 3 and len(moves) <= len(others)
 
 
 def _is_a_fact(label: str, value: str) -> bool:
-    """Such as `Game: 24` or `Moves: 52`, and not fc-solve's `Move: 24`."""
+    """Whether a line is one such as `Game: 24` or `Moves: 52`. fc-solve's `Move: 24` is a move."""
     return value.isdigit() and not re.fullmatch(r"move ?[0-9]*+", label.strip())

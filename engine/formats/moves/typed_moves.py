@@ -1,6 +1,5 @@
 """Moves as people type them, one at a time or in a list. The refusals give away no hidden card."""
 
-import json
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -14,7 +13,6 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import (
     ANYWHERE,
     DRAW,
-    LONGEST_LINE,
     RECYCLE,
     Move,
     move_to,
@@ -23,15 +21,14 @@ from solistats.engine.referee.moves import (
     target_pile,
 )
 from solistats.engine.referee.position import CELL, HOME
-from solistats.engine.rules.cards import CARD_NAMES, Card
+from solistats.engine.rules.cards import Card
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import find_variant
 
 _CARD = r"(?:10|[2-9atjqk])[cdhs]"
 _TO = r"[ \t]*+(?:-?>|-|→|(?:to|onto|on)\b)?[ \t]*+"
 _HOME = r"f|(?:its |the )?foundations?|home|(?:the )?chain"
 _CELL = r"c|(?:a )?(?:free ?)?cell"
-# A card that has a place of its own after it starts the next move, as does a number such as "2." or "2)".
+# A second card is no destination if a place of its own follows it. Nor is a move's number, such as "2.".
 _ONTO = rf"(?P<onto>{_CARD})\b(?![ \t]*+(?:[->→/+&]|from\b))"
 _COLUMN = r"(?:col(?:umn)? ?)?(?P<column>[0-9]{1,2})(?![.):] )"
 _PLACE = rf"{_ONTO}|(?P<home>{_HOME})|(?P<cell>{_CELL})|(?P<gap>(?:a )?gap)|{_COLUMN}"
@@ -39,7 +36,7 @@ _FROM = r"(?:[ \t]*+/[ \t]*+|[ \t]++from (?:the |its |a |col(?:umn)? ?)?)"
 _SOURCE = r"(?P<source>[0-9]{1,2}|w(?:aste)?|c(?:ell)?|f(?:oundation)?)\b"
 _PARTNER = rf"[ \t]*+(?:[+&]|and\b|with\b)[ \t]*+(?P<partner>{_CARD})\b"
 _STOCK = r"(?P<stock>draw|deal|recycle|redeal|d)\b"
-# In a list, the cards that are a whole move though another card comes next: all in a chain, a king in pairs.
+# In a list, these are a whole move even if a card comes next: any card in a chain game, a king in pairs.
 _STANDS_ALONE = {"chain": rf"(?![ \t]++{_CARD})", "pairs": rf"(?!(?<=k.)[ \t]++{_CARD})"}
 _BETWEEN = r"[\s,;.\"'\[\]*-]++|[0-9]{1,5}[.):]"
 _TIMES = r"[ \t]*+[x*\u00d7][ \t]*+(?P<times>[0-9]{1,4})\b"
@@ -47,7 +44,7 @@ _PRINTED = re.compile(
     r"(?m)^ *+[0-9]++  ((?:draw|recycle|\w\w(?:/\w++)?[-+]\w++)(?: x[0-9]++)?) ++-?[0-9]++  [A-Z]"
 )  # by `solve` and `replay`
 _TITLE = re.compile(r"\W*+(?:[a-z']++ ){0,3}(?:game|deal|seed|solution|freecell|moves)\b[^:]*+:?")
-_ONLY_DEALS = re.compile(rf"(?:{_TIMES}|[\s,;.\"'\[\]*-]|deal|d\b)*+")  # which is no title
+_ONLY_DEALS = re.compile(rf"(?:{_TIMES}|[\s,;.\"'\[\]*-]|deal|d\b)*+")  # such as "deal x2", which is no title
 
 
 def _move_pattern(stands_alone: str = "") -> str:
@@ -65,8 +62,6 @@ def _listed(goal: str) -> re.Pattern[str]:
 
 
 def _examples(rules: Rules) -> str:
-    if rules.is_small:
-        return "moves look like draw, recycle, 7H-3, 7H-F or 7H-C"
     card = "7H/5" if rules.has_copies else "7H"
     shown = {
         "draw": rules.has_stock,
@@ -77,20 +72,20 @@ def _examples(rules: Rules) -> str:
         f"{card}-F": rules.goal in ("foundations", "chain"),
         f"{card}-C": rules.cells,
     }
-    return f"moves look like {' or '.join(move for move, is_shown in shown.items() if is_shown)}"
+    *others, last = (move for move, is_shown in shown.items() if is_shown)
+    return f"moves look like {', '.join(others)}{' or ' * bool(others)}{last}"
 
 
 def read_move(typed: str, game: Moment) -> Move:
-    """The legal move that is meant."""
+    """The legal move that the text means."""
     move = _meant(typed, game)
-    with located(_not_legal(typed)):
-        if not game.then(move):
-            raise InputError(why_illegal(game, move))
+    if not game.then(move):
+        raise InputError(f"{_not_legal(typed)}: {why_illegal(game, move)}")
     return move
 
 
 def read_turn(typed: str, game: Moment) -> list[Move]:
-    """The legal move that is meant or, for a run where cards move singly, the moves that shift it."""
+    """As `read_move`; but where cards move singly, a run may be named, and is shifted card by card."""
     move = _meant(typed, game)
     if move >= DRAW:
         return [read_move(typed, game)]
@@ -98,11 +93,10 @@ def read_turn(typed: str, game: Moment) -> list[Move]:
         return dragged(game, move)
 
 
-def card_sent_home(typed: str) -> str | None:
-    """The name of the card, if the move sends one home or gives it no place."""
+def card_sent_home(typed: str) -> Card | None:
+    """The card that the text names, if it sends that card home or gives it no place."""
     found = _ONE_MOVE.fullmatch(typed.lower())
-    is_home = found and found.lastgroup in ("home", "card")
-    return CARD_NAMES[_card(found["card"])] if found and is_home else None
+    return _card(found["card"]) if found and found.lastgroup in ("home", "card") else None
 
 
 def _not_legal(typed: str) -> str:
@@ -145,7 +139,7 @@ def _column(number: str, rules: Rules) -> int:
 
 
 def _piles_named(found: re.Match[str], game: Moment) -> list[int]:
-    """Several, if copies of the card that it goes onto are on top of several columns."""
+    """The piles that the move may go to. There are several if it names a card whose copies top several."""
     if found["home"] or found["cell"]:
         return [HOME if found["home"] else CELL]
     if found["column"]:
@@ -165,7 +159,7 @@ def _piles_named(found: re.Match[str], game: Moment) -> list[int]:
 
 
 def _only_move(game: Moment, card: Card, source: int) -> Move:
-    """For a card that is given no place: home, or else the one card that takes it, a gap or a cell."""
+    """The move of a card that is given no place: home, or the one card that takes it, a gap or a cell."""
     columns, sources = game.board.columns, sources_of(game, card, source)
     legal = (move for move in game.legal_moves() if move < DRAW)
     moves = [move for move in legal if moved_card(move) == card and named_source(move) in sources]
@@ -185,31 +179,9 @@ def _card(name: str) -> Card:
     return scan_cards(name)[0][0]
 
 
-def split_moves(text: str, rules: Rules | None = None) -> list[str]:
+def split_moves(text: str, rules: Rules) -> Iterator[str]:
     """Each move of a list, as text for `read_move`. The list may also be what `solve` prints."""
-    text = line_in_json(plain(text))
-    if printed := _PRINTED.findall(text):
-        text = ",".join(printed)
-    moves: list[str] = []
-    for move in _moves_in(text, rules or find_variant("klondike")):
-        moves.append(move)
-        if len(moves) > LONGEST_LINE:
-            raise InputError(f"a line may have at most {LONGEST_LINE:,} moves")
-    return moves
-
-
-def line_in_json(text: str) -> str:
-    """The `line` of a JSON object; any other text as it is."""
-    if not text.lstrip().startswith("{"):
-        return text
-    try:
-        line = json.loads(text)["line"]
-        return line if isinstance(line, str) else ",".join(line)
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError('moves in JSON are a list, or an object with the key "line"') from None
-
-
-def _moves_in(text: str, rules: Rules) -> Iterator[str]:
+    text = ",".join(_PRINTED.findall(text)) or text
     lines = list(content_lines(text.lower()))
     for number, line in lines:
         title = _TITLE.match(line) if number == lines[0][0] else None
