@@ -7,6 +7,7 @@ import pytest
 from callers import ask, join, run  # noqa: F401
 
 from solistats.engine import Game, InputError, Table, check, replay, solve
+from solistats.engine.notation.move_text import parse_move
 from solistats.engine.table.hinting import Hint, position_seen
 
 CLEARING = ["pyramid", "tripeaks", "golf", "black-hole"]
@@ -81,7 +82,9 @@ def test_a_hint_is_taken_by_its_own_copy_alone(run, monkeypatch):
     seed, move, other = next(
         (seed, *each) for seed in range(9) for each in twins(Game(seed, variant="spider"))
     )
-    monkeypatch.setattr(Table, "hint", lambda table, node_limit: Hint([move], "", position_seen(table._now)))
+    monkeypatch.setattr(
+        Table, "hint", lambda table, node_limit: Hint([parse_move(move)], "", position_seen(table._now))
+    )
     card, source = move.partition("-")[0].split("/")
 
     async def test(client):
