@@ -22,17 +22,13 @@ _GREEN_FELT = re.compile(
 _GREEN_FELT_DRAWS = {"klondike": 1, "klondike3": 3}
 _LONGEST_ADDRESS = 2000
 _LONGEST_SEED = 40  # more digits than this were meant for a digit string
-_SEED = re.compile(rf"-?[0-9]{{1,{_LONGEST_SEED}}}")
+SEED = re.compile(rf"-?[0-9]{{1,{_LONGEST_SEED}}}")
 _CARD_CODED = {
     f"{rank_number:02}{suit_number}": CARD_NAMED[rank + suit]
     for rank_number, rank in enumerate(RANKS, 1)
     for suit_number, suit in enumerate("CDHS", 1)
 }
 _CODE_OF = {card: code for code, card in _CARD_CODED.items()}
-
-
-def is_seed(text: DealText) -> bool:
-    return bool(_SEED.fullmatch(text.joined))
 
 
 def read_seed(text: DealText) -> ParsedDeal:
@@ -90,10 +86,6 @@ def read_digit_string(text: DealText) -> ParsedDeal:
 
 def write_digits(deck: Deck) -> str:
     return "".join(_CODE_OF[card] for card in deck.tolist())
-
-
-def is_labelled_deck(text: DealText) -> bool:
-    return text.label == "deck"
 
 
 def read_labelled_deck(text: DealText) -> ParsedDeal:

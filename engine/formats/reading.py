@@ -42,9 +42,13 @@ class Format(NamedTuple):
     read: Callable[[DealText], ParsedDeal]
 
 
+def _labelled(label: str) -> Callable[[DealText], bool]:
+    return lambda text: text.label == label
+
+
 # The first format that matches reads the text, or says what is wrong with it.
 FORMATS = (
-    Format("KPat save", kpat.matches, kpat.read),
+    Format("KPat save", lambda text: text.whole.lstrip().startswith(("<?xml", "<kpat", "<!")), kpat.read),
     Format("Solvitaire's printout", solvitaire_printout.matches, solvitaire_printout.read),
     Format("MinimalKlondike's board", minimal_klondike.matches, minimal_klondike.read),
     Format("Solvitaire JSON", solvitaire.matches, solvitaire.read),
@@ -53,11 +57,11 @@ FORMATS = (
     Format("Board", open_board.matches, open_board.read),
     Format("PySol text", pysol.matches, pysol.read),
     Format("Green Felt's address", strings.is_address, strings.read_address),
-    Format("Deck", strings.is_labelled_deck, strings.read_labelled_deck),
-    Format("MinimalKlondike's deck", minimal_klondike.is_deck, minimal_klondike.read_deck),
+    Format("Deck", _labelled("deck"), strings.read_labelled_deck),
+    Format("MinimalKlondike's deck", _labelled("minimal-klondike"), minimal_klondike.read_deck),
     Format("Digit string", strings.is_digit_string, strings.read_digit_string),
     Format("Deal number", strings.is_deal_number, strings.read_deal_number),
-    Format("Seed", strings.is_seed, strings.read_seed),
+    Format("Seed", lambda text: strings.SEED.fullmatch(text.joined), strings.read_seed),
     Format("Deck", strings.is_card_names, strings.read_card_names),
     Format("Klondike-Solver's board", klondike_solver.matches, klondike_solver.read),
     Format("Typed board", typed_board.matches, typed_board.read),

@@ -40,7 +40,7 @@ _BY_COLUMNS = "give each column a line that starts with a colon, even an empty o
 
 def matches(text: DealText) -> bool:
     """Lines of one length may be a deck that was wrapped, unless they are FreeCell's rows."""
-    if not (board := _find_board(text)):
+    if not (board := find_board(text)):
         return False
     if not _are_of_one_length(text):
         return True
@@ -57,7 +57,7 @@ def read(text: DealText) -> ParsedDeal:
 
 
 def read_board(text: DealText) -> BoardDeal:
-    if not (board := _find_board(text)):
+    if not (board := find_board(text)):
         raise InputError("this is no board of FreeCell or its kin")
     check_one_pack(piles := board.likeliest())
     title = "fc-solve's board" if board.has_colons or len(board.filled) == len(piles.columns) else "Board"
@@ -175,7 +175,7 @@ class OpenBoard:
         return Piles(columns, foundations=home, cells=cells, free_cells=tuple(free))
 
 
-def _find_board(text: DealText) -> OpenBoard | None:
+def find_board(text: DealText) -> OpenBoard | None:
     """None if the text is of another kind. From fc-solve's printed solution, the first board is taken."""
     if "\n" not in text.whole.removesuffix("\n") or typed_board.matches(text):
         return None

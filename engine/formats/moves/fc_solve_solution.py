@@ -3,10 +3,14 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import NamedTuple
 
 from solistats.engine.errors import InputError
+from solistats.engine.formats.boards.open_board import find_board
+from solistats.engine.formats.boards.piles import Piles
 from solistats.engine.formats.moves.standard_notation import CELL_LETTERS, PlaceMove, place_move
+from solistats.engine.formats.text import DealText
+from solistats.engine.rules.cards import card_names
+from solistats.engine.rules.rules import Rules
 
 _SENTENCE = re.compile(
     r"move (?:a card|([1-9][0-9]?) cards?) from (stack|freecell) ([0-9]{1,2}) "
@@ -16,14 +20,8 @@ _SENTENCE = re.compile(
 _A_SENTENCE = re.compile(r"\bmove (?:a card|[0-9]++ cards?)\b[^\n]{0,60}", re.IGNORECASE)
 _LABELLED = re.compile(r"^ *+Move: (.*)", re.MULTILINE)
 _HOME = re.compile(r"H-\w++ C-\w++ D-\w++ S-\w++")
-_CARD = re.compile(r"(?:10|[2-9ATJQK])[CDHS]")
 _BETWEEN_BOARDS = re.compile(r"^ *+={20} *+$", re.MULTILINE)
 _NO_SOLUTION = re.compile(r"I could not solve this game|Iterations count exceeded")
-
-
-class _Printed(NamedTuple):
-    columns: list[list[str]]
-    cells: list[str]
 
 
 def read_sentences(text: str) -> Iterator[PlaceMove]:
@@ -42,12 +40,13 @@ def without_boards(text: str) -> str:
     return "\n".join(_LABELLED.findall(text)) if _HOME.search(text) and _LABELLED.search(text) else text
 
 
-def moves_between_boards(text: str) -> list[str]:
+def moves_between_boards(text: str, rules: Rules) -> list[str]:
     """The move from each printed board to the next, as a person would type it."""
-    boards = [_board(part) for part in _BETWEEN_BOARDS.split(text) if _HOME.search(part)]
-    pairs = list(pairwise(boards))
+    parts = [part for part in _BETWEEN_BOARDS.split(text) if _HOME.search(part)]
+    boards = filter(None, (find_board(DealText(part)) for part in parts)) if parts[1:] else ()
+    pairs = list(pairwise(board.readings(rules)[0] for board in boards))
     is_sorted = any(  # by `-c`, so that a column's number means nothing
-        sum(old != new for old, new in zip(before.columns, after.columns, strict=False)) > 2
+        sum(old.cards != new.cards for old, new in zip(before.columns, after.columns, strict=False)) > 2
         for before, after in pairs
     )
     moves = []
@@ -68,25 +67,10 @@ def _place(kind: str, number: str) -> int | str:
     return CELL_LETTERS[int(number)]
 
 
-def _board(text: str) -> _Printed:
-    """With `-p`, a column is a line. Otherwise columns hang under a row of dashes, four letters apart."""
-    lines = text.split("\n")
-    top = next((row for row, line in enumerate(lines) if line.split()[:1] == ["--"]), None)
-    if top is None:
-        columns = [_CARD.findall(line) for line in lines if line.lstrip().startswith(":")]
-        return _Printed(columns, _CARD.findall("".join(line for line in lines if "Freecells:" in line)))
-    columns, margin = [[] for _ in lines[top].split()], lines[top].index("--") - 1
-    for line in lines[top + 1 :]:
-        for card in _CARD.finditer(line):
-            if not 0 <= (column := (card.end() - 1 - margin) // 4) < len(columns):
-                raise InputError(f"in fc-solve's boards, {card[0]} is under no column")
-            columns[column].append(card[0])
-    return _Printed(columns, _CARD.findall("\n".join(lines[:top])))
-
-
-def _places(board: _Printed, is_sorted: bool) -> dict[str, str]:
+def _places(board: Piles, is_sorted: bool) -> dict[str, str]:
     """For each card, the card or the place that it lies on."""
-    places = dict.fromkeys(board.cells, "a cell")
+    places = dict.fromkeys(card_names(board.cells.cards), "a cell")
     for number, column in enumerate(board.columns, 1):
-        places |= zip(column, ["a gap" if is_sorted else f"column {number}", *column], strict=False)
+        names = card_names(column.cards)
+        places |= zip(names, ["a gap" if is_sorted else f"column {number}", *names], strict=False)
     return places

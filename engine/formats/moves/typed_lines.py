@@ -42,7 +42,7 @@ def typed_lines(text: str, rules: Rules, notation: Notation | None = None) -> li
     check_notation(notation)
     text = without_boards(_DEAL_SIGN.sub(r"\1 ", _line_in_json(plain(text))))
     has_places = bool(rules.cells) or not rules.cards_left_over  # the other notations know no stock
-    if printed := _limited(read_sentences(text)) or _limited(moves_between_boards(text)):
+    if printed := _limited(read_sentences(text)) or _limited(moves_between_boards(text, rules)):
         if not has_places:
             raise _wrong_game("a solution by fc-solve", rules)
         return [TypedLine("fc-solve", printed)]

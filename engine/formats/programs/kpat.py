@@ -29,10 +29,6 @@ _COLUMNS_CALLED = {"klondike": "play", "golf": "stack", "spider": "stack"}  # in
 _WITH_OPTIONS = ("freecell", "castle")  # KPat has more games in these than we do
 
 
-def matches(text: DealText) -> bool:
-    return text.whole.lstrip().startswith(("<?xml", "<kpat", "<!"))
-
-
 def read(text: DealText) -> BoardDeal:
     """Play through the save's states up to the current one, ruling out games that forbid what happened."""
     save = parse_xml(text.whole.lstrip())

@@ -57,10 +57,6 @@ class _KlondikeDeck(ParsedDeal):
         return self
 
 
-def is_deck(text: DealText) -> bool:
-    return text.label == "minimal-klondike"
-
-
 def read_deck(text: DealText) -> ParsedDeal:
     """The names run column after column, and then the stock's follow, with the last of them drawn first."""
     cards = tuple(read_pack(text.after_label).tolist())
