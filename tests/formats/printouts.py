@@ -1,26 +1,13 @@
 """Boards as other programs print and save them."""
 
 import json
+import re
 from itertools import zip_longest
 
 from solistats.engine.formats.programs.solvitaire import solvitaire_json
 from solistats.engine.rules.cards import CARD_NAMES, RANKS, card_names, suit_of
 
-RANK_WORDS = [
-    "ace",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "jack",
-    "queen",
-    "king",
-]
+RANK_WORDS = re.findall(r"\w+", "ace two three four five six seven eight nine ten jack queen king")
 SUIT_WORDS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 import pytest
+from printouts import RANK_WORDS, SUIT_WORDS
 
 from solistats.engine import Game
 from solistats.engine.errors import InputError
@@ -156,13 +157,9 @@ def test_boards_that_are_not_played():
 
 
 def test_kpats_save_of_golf():
-    numbers = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
-    ranks = ["ace", *numbers, "jack", "queen", "king"]
-    suits = {suit[0].upper(): suit for suit in ("clubs", "diamonds", "hearts", "spades")}
-
     def move(pile, cards, position=0, turn="face-up"):
         tags = (
-            f'<card suit="{suits[suit]}" rank="{ranks[RANKS.index(rank)]}" turn="{turn}"/>'
+            f'<card suit="{SUIT_WORDS[suit]}" rank="{RANK_WORDS[RANKS.index(rank)]}" turn="{turn}"/>'
             for rank, suit in card_names(cards)
         )
         return f'<move pile="{pile}" position="{position}">{"".join(tags)}</move>'

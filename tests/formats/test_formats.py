@@ -25,7 +25,7 @@ def board_of(text, rules=KLONDIKE):
     return parse_deal(text).game(rules).board
 
 
-# The first cards that each program deals. tests/test_reference.py checks whole deals against published ones.
+# The first cards that each program deals. tests/solvers/test_reference.py checks whole deals against published ones.
 @pytest.mark.parametrize(
     ("number", "start"),
     [

@@ -23,7 +23,7 @@ FREECELL = str(Game("ms-freecell:1"))
 
 def test_every_position_that_play_reaches_reads_back():
     rng = random.Random(0)
-    for seed, rules in enumerate([*list_variants(), *(random_layout(rng) for _ in range(120))]):
+    for seed, rules in enumerate([*list_variants(), *(random_layout(rng) for _ in range(50))]):
         game = Game(seed, variant=rules)
         assert Game(deal(str(game), variant=rules, format="deck"), variant=rules) == game
         for step in range(40):

@@ -227,3 +227,23 @@ def test_a_run_deals_numbers_as_solve_does(tmp_path):
 def test_at_the_table_a_deals_own_game_outranks_the_one_shown(text, usual, rules):
     asked = {"deal": text, "usual": usual, "usual_draw": "2"}
     assert str(asyncio.run(Dealer(Game(0).rules, None, None, None).deal(asked)).rules).startswith(rules)
+
+
+@pytest.mark.parametrize("variant", ["beleaguered-castle", "simple-simon"])
+def test_an_unknown_card_does_not_count_against_a_game_dealt_face_up(variant):
+    game = Game(3, variant=variant)
+    assert Game(str(game).replace("6H", "??")) == game
+
+
+def test_a_title_that_names_another_of_klondikes_kin_is_not_overruled():
+    with pytest.raises(InputError, match="freecell has 8 columns, not 7"):
+        Game(f"FreeCell\n{Game(3)}")
+
+
+def test_a_board_in_play_that_fits_one_game_plays_it(caplog):
+    game = Game(1, variant="somerset")
+    game = game.after(game.legal_moves[0])
+    assert Game(f"Somerset\n{game}") == game and not caplog.messages
+    game = Game(1, variant="king-albert")
+    game = game.after(next(move for move in game.legal_moves if move.target == "column"))
+    assert Game(str(game)) == game and "laid out as king-albert" in caplog.text

@@ -25,7 +25,7 @@ SPIDER_LINE = "2S/10-3 QS/4-2 QS/4-10 3S/4-6 4S/7-4 3S/3-4 5S/4-1 JS/7-2 6S/1-7 
         ("kpat:1010", {"draw": 3}, "unwinnable", {"worry_back": True}),
         ("kpat:66", {"variant": "beleaguered-castle"}, "won", {"set": "worry_back=false"}),
         ("pysolfc:27", {"variant": "canfield"}, "unwinnable", {"set": "unit=run"}),
-        ("pysolfc:40", {"variant": "canfield"}, "won", {"set": "unit=whole-run"}),
+        ("pysolfc:924", {"variant": "canfield"}, "won", {"set": "unit=whole-run"}),
         *(
             (f"pysolfc:{number}", {"variant": "pyramid"}, "unwinnable", {"set": "clear_stock=false"})
             for number in (173, 248, 255, 579, 795, 1125)

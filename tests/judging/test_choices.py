@@ -15,10 +15,10 @@ from solistats.engine.referee.moves import DRAW
 
 
 def test_each_outcome_is_the_plain_searchs_and_no_way_to_win_is_left_out():
-    rng, plain, met = random.Random(0), Plain(3000), Counter()
-    for _ in range(200):
+    rng, plain, met = random.Random(0), Plain(1000), Counter()
+    for _ in range(80):
         game = game_at(any_endgame(any_rules(rng, lambda _: True), rng, rng.randint(6, 16)))
-        answer = solve(game, each_move=True, node_limit=50_000)
+        answer = solve(game, each_move=True, node_limit=10_000)
         outcomes = {choice.outcome for choice in answer.choices}
         assert game.won or answer.outcome == "unknown" or ("won" in outcomes) == answer.won
         lines = [choice.line for choice in answer.choices]

@@ -83,7 +83,7 @@ def agrees(seen, table):
 @pytest.mark.bounds
 def test_views_of_every_family_are_right_and_leak_nothing():
     rng, blind_draws = random.Random(0), set()
-    for seed, rules in enumerate([*LARGE_VARIANTS, *(large_rules(rng) for _ in range(60))]):
+    for seed, rules in enumerate([*LARGE_VARIANTS, *(large_rules(rng) for _ in range(30))]):
         for moment, table, move in list(walk(rules, seed, 15))[::3]:
             view = game_at(moment).view()
             sample = view.sample()

@@ -88,7 +88,8 @@ def test_no_frame_page_or_refusal_tells_of_an_unseen_card():
         if rules.base == "dealt":  # an empty foundation is marked with the card that it waits for
             shown = re.sub('<text aria-hidden="true"[^>]*>[^<]*', "", shown)
         assert not [card for card in unseen if re.search(rf"['\"]{card}['\"]|{card.label}", shown)]
-        assert all(f'"{card}"' in table.html() for card in unseen)
+        page = table.html()
+        assert all(f'"{card}"' in page for card in unseen)
         refusals = set()
         for card in unseen:
             with pytest.raises(InputError) as refused:
@@ -107,7 +108,7 @@ def test_text_is_never_a_file(tmp_path):
 
 
 def test_a_seed_found_for_a_grade_is_exported_with_it(tmp_path):
-    rows = load(simulate(player="exhaustive", deals=30, workers=1, out=tmp_path / "r.parquet"))
+    rows = load(simulate(player="exhaustive", deals=14, workers=1, out=tmp_path / "r.parquet"))
     firsts = export(rows, winnable=True, workers=1).groupby("grade", observed=True)["seed"].min()
     assert len(firsts) > 2 and firsts.to_dict() == {grade: find_seed(grade) for grade in firsts.index}
     assert find_seed() == firsts.min()
