@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
@@ -43,8 +44,8 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
             guesses = {name: TEXT_TYPES for name in kept if name not in ours}
             with pq.ParquetWriter(copy, pa.schema((name, pa.string()) for name in kept)) as writer:
                 for block in _blocks(table):
-                    columns = dict(zip(names, zip(*block, strict=True), strict=True))
-                    rows = pa.table({name: _as_text(columns[name]) for name in kept})
+                    cells, starts = _as_text(block), np.arange(0, len(block), len(names))
+                    rows = pa.table({name: cells.take(starts + names.index(name)) for name in kept})
                     guesses = {name: types_fitting(rows[name], types) for name, types in guesses.items()}
                     writer.write_table(rows)
     except OSError as error:
@@ -53,14 +54,16 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
     return {name: types[0] for name, types in guesses.items() if types}
 
 
-def _blocks(table: CsvTable) -> Iterator[list[list[str]]]:
-    block, size, width = [], 0, len(table.names)
+def _blocks(table: CsvTable) -> Iterator[list[str]]:
+    """The cells of many rows in one flat list. A list for each row would keep the garbage collector busy."""
+    block: list[str] = []
+    size, width = 0, len(table.names)
     for line, cells in table.rows():
         if len(cells) != width:
             raise InputError(
                 f"line {line} does not have the heading's {width} cells; mend or delete that row"
             )
-        block.append(cells)
+        block += cells
         if (size := size + len("".join(cells))) > _BLOCK:
             yield block
             block, size = [], 0
@@ -68,7 +71,9 @@ def _blocks(table: CsvTable) -> Iterator[list[list[str]]]:
         yield block
 
 
-def _as_text(cells: tuple[str, ...]) -> pa.Array:
+def _as_text(cells: list[str]) -> pa.Array:
     """Make empty cells null, and drop the apostrophe that `export` puts before text like a formula."""
-    column = pc.replace_substring_regex(pa.array(cells, pa.string()), r"^'([=+\-@\t\r])", r"\1")
+    column = pa.array(cells, pa.string())
+    if pc.any(pc.starts_with(column, "'")).as_py():
+        column = pc.replace_substring_regex(column, r"^'([=+\-@\t\r])", r"\1")
     return pc.if_else(pc.equal(column, ""), None, column)
