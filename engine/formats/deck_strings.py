@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.deals import NumberedDeal, OwnGame, ParsedDeal, SeededDeal
 from solistats.engine.formats.layouts import has_usual_piles
 from solistats.engine.formats.packs import any_deck, deck_under, games_of_deck
+from solistats.engine.formats.parsed_deals import NumberedDeal, OwnGame, ParsedDeal, SeededDeal
 from solistats.engine.formats.programs.numberings import NUMBERINGS
 from solistats.engine.formats.programs.their_rules import UNTOLD
 from solistats.engine.formats.text import DealText, scan_cards

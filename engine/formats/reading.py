@@ -14,7 +14,7 @@ from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
 from solistats.engine.formats import deck_strings as strings
 from solistats.engine.formats.boards import open_board, typed_board
-from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.programs import (
     black_hole_solver,
     chung,

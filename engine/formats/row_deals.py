@@ -3,8 +3,8 @@
 from typing import Any, TypeAlias
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.deals import NumberedDeal, ParsedDeal, SeededDeal
 from solistats.engine.formats.deck_strings import read_names
+from solistats.engine.formats.parsed_deals import NumberedDeal, ParsedDeal, SeededDeal
 from solistats.engine.formats.programs.numberings import NUMBERINGS
 from solistats.engine.results.foreign.cells import plain_row
 from solistats.engine.rules.rules import Rules

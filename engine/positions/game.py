@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TypeAlias
 from solistats.engine.drawing.replay import line_page
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.boards.typed_board import write_typed
-from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.reading import parse_deal, read_deal
 from solistats.engine.formats.row_deals import as_row, deal_of_row
 from solistats.engine.notation.move_text import move_text

@@ -9,8 +9,8 @@ from solistats.engine.formats.boards.board_checks import board_of, fits
 from solistats.engine.formats.boards.completing import check_one_pack, completed
 from solistats.engine.formats.boards.own_game import COMMONEST, could_be_of, games_of_board
 from solistats.engine.formats.boards.piles import Piles
-from solistats.engine.formats.deals import OwnGame, ParsedDeal, guess_note
 from solistats.engine.formats.layouts import KLONDIKE, is_dealt_like, need_usual_piles
+from solistats.engine.formats.parsed_deals import OwnGame, ParsedDeal, guess_note
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import list_variants

@@ -17,9 +17,9 @@ from solistats.engine.formats.boards.completing import check_one_pack, has_room
 from solistats.engine.formats.boards.grids import columns_of_rows
 from solistats.engine.formats.boards.own_game import named_in
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.deals import ParsedDeal
 from solistats.engine.formats.deck_strings import SeparateNames, read_pack
 from solistats.engine.formats.layouts import KLONDIKE
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.programs.pysol import read_foundations
 from solistats.engine.formats.text import NO_CARD_HERE, DealText, lines_with_blanks
 from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS

@@ -12,7 +12,7 @@ from solistats.engine.formats.boards import open_board
 from solistats.engine.formats.boards.board_checks import fits
 from solistats.engine.formats.boards.board_deal import BoardDeal
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.deals import OwnGame, ParsedDeal
+from solistats.engine.formats.parsed_deals import OwnGame, ParsedDeal
 from solistats.engine.formats.programs import pysol
 from solistats.engine.formats.text import CARD_NAME, DealText, lines_with_blanks
 from solistats.engine.rules.cards import PACK

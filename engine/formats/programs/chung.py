@@ -6,9 +6,9 @@ from itertools import dropwhile
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.boards import open_board
-from solistats.engine.formats.deals import ParsedDeal
 from solistats.engine.formats.deck_strings import SeparateNames, read_pack
 from solistats.engine.formats.layouts import rows_of
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.text import CARD_NAME, DealText
 from solistats.engine.rules.cards import PACK
 from solistats.engine.rules.rules import Rules

@@ -7,9 +7,9 @@ from solistats.engine.errors import InputError
 from solistats.engine.formats.boards.board_deal import BoardDeal
 from solistats.engine.formats.boards.grids import read_grid
 from solistats.engine.formats.boards.piles import Pile, Piles
-from solistats.engine.formats.deals import ParsedDeal
 from solistats.engine.formats.deck_strings import read_pack
 from solistats.engine.formats.layouts import KLONDIKE, need_klondikes_layout
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.programs.their_rules import UNTOLD
 from solistats.engine.formats.text import DealText
 from solistats.engine.rules.rules import Rules

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.formats.deals import ParsedDeal
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.reading import parse_deal
 
 LARGEST_LIST_MB = 200

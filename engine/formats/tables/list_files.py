@@ -24,7 +24,7 @@ from solistats.engine.formats.tables.list_entries import (
     named_column,
 )
 from solistats.engine.formats.text import plain, without_comment
-from solistats.engine.results.foreign.tables import (
+from solistats.engine.results.foreign.table_reader import (
     MOST_TITLES,
     PARQUET_MARK,
     CsvTable,

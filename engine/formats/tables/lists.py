@@ -13,9 +13,9 @@ from tqdm import tqdm
 from solistats.engine.errors import InputError, located, notes
 from solistats.engine.files import decode, open_file, read_limited
 from solistats.engine.formats.boards.board_deal import BoardDeal
-from solistats.engine.formats.deals import ParsedDeal
 from solistats.engine.formats.deck_strings import SeparateNames, deal_of_deck
 from solistats.engine.formats.packs import deck_under
+from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.programs.numberings import NUMBERINGS
 from solistats.engine.formats.reading import LARGEST_BOARD_MB, parse_deal
 from solistats.engine.formats.tables.list_entries import (

@@ -14,7 +14,7 @@ from solistats.engine.errors import InputError, located
 from solistats.engine.files import open_file, text_stream
 from solistats.engine.formats.tables.list_entries import is_deal
 from solistats.engine.results.foreign.column_types import TEXT_TYPES, check_distinct, types_fitting
-from solistats.engine.results.foreign.tables import (
+from solistats.engine.results.foreign.table_reader import (
     PARQUET_MARK,
     CsvTable,
     ParquetTable,

@@ -23,7 +23,7 @@ from solistats.engine.results.foreign.column_types import (
 )
 from solistats.engine.results.foreign.csv_rows import copy_as_parquet, is_csv
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS
-from solistats.engine.results.foreign.tables import ParquetTable
+from solistats.engine.results.foreign.table_reader import ParquetTable
 from solistats.engine.results.parquet import ROW_GROUP, reading
 from solistats.engine.results.player_names import parse_spec
 from solistats.engine.results.provenance import Combination, PlayerRecord
