@@ -9,7 +9,7 @@ import pandas as pd
 
 from solistats.analysis.exports.deal_sets import GRADED, PARS, deal_set, winnable_pieces
 from solistats.analysis.exports.grades import DEAL_COLUMNS
-from solistats.analysis.exports.positions import OF_THE_GAME, POSITION, position_pieces
+from solistats.analysis.exports.position_rows import OF_THE_GAME, POSITION, position_pieces
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import check_columns
 from solistats.analysis.text.data_files import write_rows

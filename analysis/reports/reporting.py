@@ -17,8 +17,8 @@ from solistats.analysis.statistics.published import with_published
 from solistats.analysis.statistics.ranking import leagues
 from solistats.analysis.statistics.reviewing import TOPICS, is_log, review
 from solistats.analysis.statistics.summary import NEEDED, summarize
+from solistats.analysis.text.readable import footnote, readable
 from solistats.analysis.text.tables import sections
-from solistats.analysis.text.wording import footnote, readable
 from solistats.engine import InputError
 from solistats.engine.options import file_path
 from solistats.engine.results.figures.aligning import are_numbers

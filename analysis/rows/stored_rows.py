@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from solistats.analysis.rows.copies import without_copies
 from solistats.analysis.rows.deck_arrays import deal_keys
 from solistats.analysis.rows.frames import described, frame_of, is_table
+from solistats.analysis.rows.repeats import without_copies
 from solistats.analysis.rows.rows import GROUP, IDENTITY, Rows, gather
 from solistats.engine import InputError
 from solistats.engine.results.columns import ALL_COLUMNS

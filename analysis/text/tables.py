@@ -11,7 +11,7 @@ from solistats.analysis.rows.rows import RULE_SET
 from solistats.analysis.rows.swept import swept_keys
 from solistats.analysis.text.data_files import csv_text, records
 from solistats.analysis.text.labels import rule_set_labels
-from solistats.analysis.text.wording import comparison_in_words, footnote, readable
+from solistats.analysis.text.readable import comparison_in_words, footnote, readable
 from solistats.engine import InputError
 from solistats.engine.options import flag, whole
 from solistats.engine.results.figures.aligning import aligned, are_numbers, fitted, padded, width_of

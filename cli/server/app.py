@@ -11,10 +11,7 @@ from solistats.cli.server import limits
 from solistats.cli.server.dealer import Dealer
 from solistats.cli.server.guards import HEADERS, Doorkeeper, name_for_friends, own_pages_only
 from solistats.cli.server.messages import Asked, Line, NotNow, message, read_message
-from solistats.cli.server.room import Room
-from solistats.cli.server.searches import Searches
-from solistats.cli.server.shelf import Shelf
-from solistats.cli.server.wording import (
+from solistats.cli.server.page_text import (
     EXPECTED,
     deal_facts,
     family_name,
@@ -23,11 +20,14 @@ from solistats.cli.server.wording import (
     rules_line,
     sentence,
 )
+from solistats.cli.server.room import Room
+from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server.searches import Searches
 from solistats.engine import InputError
 
-_OWN, _SHARED = files(__package__), files("solistats.engine") / "drawing"
+_OWN, _SHARED = files(__package__) / "page", files("solistats.engine") / "drawing"
 _ASSETS = dict.fromkeys(["felt.js", "felt.css"], _SHARED) | dict.fromkeys(
-    ["connection.js", "dialogs.js", "hands.js", "table.js", "table.css"], _OWN
+    ["connection.js", "dialogs.js", "controls.js", "table.js", "table.css"], _OWN
 )
 
 

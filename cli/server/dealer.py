@@ -7,8 +7,8 @@ from urllib.parse import urlencode
 
 from solistats import engine
 from solistats.cli.server.messages import Asked
+from solistats.cli.server.saved_games import Dealt
 from solistats.cli.server.searches import Searches
-from solistats.cli.server.shelf import Dealt
 from solistats.engine import Game, InputError, Rules
 
 _GIVEN = "given-"  # with a hash, it stands for the command's own deal, whose text would show every card

@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from solistats.cli.server import limits
 from solistats.cli.server.messages import NotNow
-from solistats.cli.server.shelf import Shelf
+from solistats.cli.server.saved_games import Shelf
 from solistats.engine import InputError
 
 HEADERS = {

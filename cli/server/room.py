@@ -6,9 +6,7 @@ from typing import Any
 
 from solistats import engine
 from solistats.cli.server.messages import Asked, Line, message
-from solistats.cli.server.searches import Searches
-from solistats.cli.server.shelf import Shelf
-from solistats.cli.server.wording import (
+from solistats.cli.server.page_text import (
     EXPECTED,
     counted,
     dead_end,
@@ -19,6 +17,8 @@ from solistats.cli.server.wording import (
     sentence,
     what_happened,
 )
+from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server.searches import Searches
 from solistats.engine import InputError, Judgement, Table
 
 _WORTH_KEEPING = 5  # undone turns; fewer are second thoughts

@@ -17,8 +17,8 @@ from solistats import engine
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
 from solistats.cli.server.guards import as_address, name_for_friends
+from solistats.cli.server.saved_games import Shelf
 from solistats.cli.server.searches import Searches
-from solistats.cli.server.shelf import Shelf
 from solistats.engine import Game, InputError, Table
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from solistats.cli.output import writing
-from solistats.cli.terminal.board import board_text
+from solistats.cli.terminal.board_text import board_text
 from solistats.cli.terminal.replays import choices_text, heading
 from solistats.engine import Game, InputError, Rules, RunError, Table, check, solve
 

@@ -2,7 +2,7 @@
 
 import click
 
-from solistats.cli.terminal.board import board_text
+from solistats.cli.terminal.board_text import board_text
 from solistats.cli.terminal.prompt import LEAVING, VERDICTS, ask_for, moves_help
 from solistats.cli.terminal.replays import choices_text
 from solistats.engine import InputError, PlayAlong, deal, hint, solve

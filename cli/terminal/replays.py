@@ -7,7 +7,7 @@ from typing import cast
 
 import click
 
-from solistats.cli.terminal.board import board_text
+from solistats.cli.terminal.board_text import board_text
 from solistats.engine import Advice, Card, Choice, Game, InputError, Replay, Rules
 
 _PROSPECTS = {"won": "keeps the win", "unknown": "unknown", "unwinnable": "loses"}

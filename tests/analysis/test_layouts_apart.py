@@ -14,7 +14,7 @@ from solistats.analysis import plots
 from solistats.analysis.features.column_features import BUILDING_FEATURES
 from solistats.analysis.statistics.published import with_published
 from solistats.analysis.text.labels import labels
-from solistats.analysis.text.wording import readable
+from solistats.analysis.text.readable import readable
 from solistats.engine import Game, deal, list_variants
 
 NAMED = {rules.variant: rules for rules in list_variants()}

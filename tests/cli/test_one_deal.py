@@ -7,7 +7,7 @@ import model
 import pandas as pd
 from examples import BOARD, KLONDIKE, as_table, dealt, replay_in_model
 
-from solistats.cli.terminal.board import board_text
+from solistats.cli.terminal.board_text import board_text
 from solistats.engine import Game
 from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.notation.move_text import card_label, move_text

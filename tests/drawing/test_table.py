@@ -8,7 +8,7 @@ import click
 import pytest
 from examples import random_keys, random_layout
 
-from solistats.cli.terminal.board import board_text
+from solistats.cli.terminal.board_text import board_text
 from solistats.engine import Game, InputError, Table, list_variants
 from solistats.engine.drawing.places import CARD_HEIGHT, CARD_WIDTH
 from solistats.engine.drawing.svg import spots, table_size

@@ -9,8 +9,8 @@ from aiohttp.test_utils import TestClient, TestServer
 from solistats.cli.server import limits
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
+from solistats.cli.server.saved_games import Shelf
 from solistats.cli.server.searches import Searches
-from solistats.cli.server.shelf import Shelf
 from solistats.engine import Game
 
 

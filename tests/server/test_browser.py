@@ -26,7 +26,7 @@ from visitors import (
     launch,
 )
 
-from solistats.cli.server.wording import rules_line
+from solistats.cli.server.page_text import rules_line
 from solistats.engine import Game, check, list_variants, replay, solve
 from solistats.engine.drawing.svg import spots, table_size
 

@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import pytest
 
 from solistats.cli.server import limits
-from solistats.cli.server.shelf import Dealt, Shelf
+from solistats.cli.server.saved_games import Dealt, Shelf
 from solistats.engine import Game, InputError, Table
 
 FIRST_FORMAT = """
