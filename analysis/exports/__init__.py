@@ -1,1 +1,4 @@
-"""Rows to hand on: chosen games, graded deals, and positions. Start with `exporting.py`."""
+"""What `export` writes: chosen games, graded sets of winnable deals, or positions to learn from.
+
+Start with `exporting.py`, which checks the options and picks one of the three.
+"""

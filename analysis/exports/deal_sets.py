@@ -16,15 +16,13 @@ from solistats.analysis.rows.rows import GROUP, RULE_SET, Rows
 from solistats.engine.results.player_names import BUILT_IN_NAMES
 from solistats.engine.results.reviews import GRADES
 
-GRADED = ["fair_win_rate", "grade"]
-PARS = ["par_moves", "par_score"]
 _SHORT_LINES = "exhaustive(optimize='moves', effort=800_000)"
 _SHORTEST, _RICHEST = "exhaustive(optimize='moves')", "exhaustive(optimize='score')"
 _MOST_GAMES = 400_000  # held at once, while grading
 
 
 def winnable_pieces(rows: Rows, groups: list[int], columns: list[str]) -> Iterator[pd.DataFrame]:
-    """Each deal that any of one rule set's players won, once, with what is known of that win."""
+    """Yield each deal of one rule set that any player won, once, with its winner's `_player` and `_line`."""
     seen = np.empty(0, np.int64)
     win = {name: f"_{name}" for name in ("player", "line", "nodes") if name in rows.columns}
     for piece in rows.pieces([*columns, *win, "outcome"], groups):
@@ -43,28 +41,25 @@ def deal_set(
     graded_by: str | None,
     workers: int | None,
 ) -> Iterator[pd.DataFrame]:
-    """Winnable deals, each piece of one rule set. With `per_grade`, all are of the same."""
+    """Add grades to winnable deals, and lines or pars if asked. Each piece must be of one rule set.
+
+    With `per_grade`, all the pieces must be of the same rule set, and only so many of each grade are kept.
+    """
     graded = _graded(pieces, 10 * per_grade if per_grade else _MOST_GAMES, trials, graded_by, workers)
     for deals in _of_each_grade(graded, per_grade) if per_grade else graded:
+        if per_grade or lines:
+            shortest = _best_lines(deals, _SHORTEST if per_grade else _SHORT_LINES, workers)
+            deals = deals.assign(line=_filled(shortest["line"], deals, workers))
         if per_grade:
-            shortest = _best_lines(deals, _SHORTEST, workers)
             richest = _best_lines(deals, _RICHEST, workers)
-            deals = deals.assign(
-                line=_filled(shortest["line"], deals, workers),
-                par_moves=shortest["moves"],
-                par_score=richest["score"],
-            )
-        elif lines:
-            deals = deals.assign(
-                line=_filled(_best_lines(deals, _SHORT_LINES, workers)["line"], deals, workers)
-            )
+            deals = deals.assign(par_moves=shortest["moves"], par_score=richest["score"])
         yield deals
 
 
 def _graded(
     pieces: Iterable[pd.DataFrame], size: int, trials: int, graded_by: str | None, workers: int | None
 ) -> Iterator[pd.DataFrame]:
-    """In batches that double from `size`, so that few are graded if few are wanted."""
+    """Grade deals in batches that double from `size`, so that few are graded if few are wanted."""
     from solistats.engine.judging.grading import grader_for, trials_by  # other exports do without Numba
 
     for deals in pieces:
@@ -77,12 +72,11 @@ def _graded(
 
 
 def _of_each_grade(graded: Iterable[pd.DataFrame], wanted: int) -> list[pd.DataFrame]:
-    """The first deals of each grade, if there are any deals."""
+    """Collect the first `wanted` deals of each grade as one piece, or as none if no deal was won."""
     found = pd.DataFrame()
     for batch in graded:
-        found = (
-            pd.concat([found, batch] if len(found) else [batch]).groupby("grade", observed=True).head(wanted)
-        )
+        found = pd.concat([found, batch]) if len(found) else batch
+        found = found.groupby("grade", observed=True).head(wanted)
         if len(found) == wanted * len(GRADES):
             break
     note = logging.getLogger("solistats").warning
@@ -103,7 +97,7 @@ def _best_lines(deals: pd.DataFrame, player: str, workers: int | None) -> pd.Dat
 
 
 def _filled(lines: pd.Series, deals: pd.DataFrame, workers: int | None) -> pd.Series:
-    """Where the solver found no line, the winner's: as stored, or played again by a built-in player."""
+    """Where the solver found no line, use the winner's: as stored, or else by playing its game again."""
     lines = lines.astype(object).where(lines.notna(), deals.get("_line"))
     missing = deals[lines.isna()]
     for player, own in missing.groupby("_player", observed=True) if "_player" in deals else ():
@@ -121,6 +115,7 @@ def _played(
     workers: int | None,
     node_limit: int | None = None,
 ) -> pd.DataFrame:
+    """Play some deals on the workers, in a temporary run, and load some columns of its rows."""
     with tempfile.TemporaryDirectory() as folder:
         try:
             out = engine.simulate(

@@ -1,4 +1,4 @@
-"""Choosing rows to hand on."""
+"""`export`: checking its options, and choosing the rows and columns that it writes."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from solistats.analysis.exports.deal_sets import GRADED, PARS, deal_set, winnable_pieces
+from solistats.analysis.exports.deal_sets import deal_set, winnable_pieces
 from solistats.analysis.exports.grades import DEAL_COLUMNS
 from solistats.analysis.exports.position_rows import OF_THE_GAME, POSITION, position_pieces
 from solistats.analysis.rows.loading import AnyResults, rows_of
-from solistats.analysis.rows.rows import check_columns
+from solistats.analysis.rows.rows import check_choice, check_columns
 from solistats.analysis.text.data_files import write_rows
 from solistats.engine import InputError
 from solistats.engine.options import flag, names, whole
@@ -25,7 +25,7 @@ def export(results: AnyResults = "results", **options: Any) -> pd.DataFrame:
 
 
 def export_to(file: BinaryIO, results: AnyResults = "results", format: str = "csv", **options: Any) -> None:
-    """Write them a piece at a time, as "csv", "jsonl" or "parquet", to a file that is open for bytes."""
+    """Write those rows a piece at a time, as "csv", "jsonl" or "parquet", to a file opened for bytes."""
     if not hasattr(file, "write") or isinstance(file, io.TextIOBase):
         raise InputError(f"export_to needs a file opened with open(path, 'wb'), not {file!r:.80}")
     write_rows(_pieces(results, **options), file, format)
@@ -62,30 +62,25 @@ def _pieces(
         raise InputError(f"{'--critical' if critical else '--node-limit'} goes with --positions")
     if positions and winnable:
         raise InputError("give --positions or --winnable, not both")
-    if strange := set(outcomes) - set(OUTCOMES):
-        raise InputError(f"unknown --outcome {strange.pop()!r}; choose from {', '.join(OUTCOMES)}")
+    for each in outcomes:
+        check_choice("--outcome", each, OUTCOMES)
     trials = whole("--trials", trials, 1, 1000)
     limit = None if limit is None else whole("--limit", limit, 1, 10**18)
     per_grade = None if per_grade is None else whole("--per-grade", per_grade, 1, 10**9)
-    rows = rows_of(
-        results, ["outcome"] * bool(outcomes or winnable) + ["deck"] * (winnable or positions), choices
-    )
-    held = [name for name in DEAL_COLUMNS if name in rows.columns] if winnable else rows.columns
-    added = [
-        *GRADED * winnable,
-        *["line"] * (lines or bool(per_grade)),
-        *PARS * bool(per_grade),
-        *["graded_by"] * winnable,
-    ]
+    needed = ["outcome"] * bool(outcomes or winnable) + ["deck"] * (winnable or positions)
+    rows = rows_of(results, needed, choices)
+    stored, added = rows.columns, []  # the columns that are copied from the results, and the new ones
     if positions:
-        held, added = [name for name in OF_THE_GAME if name in rows.columns], POSITION.names
+        stored, added = OF_THE_GAME, POSITION.names
+    elif winnable:
+        line_columns = ["line", "par_moves", "par_score"] if per_grade else ["line"] * lines
+        stored, added = DEAL_COLUMNS, ["fair_win_rate", "grade", *line_columns, "graded_by"]
+    held = [name for name in stored if name in rows.columns]
     columns = list(dict.fromkeys(columns or [*held, *added]))
     check_columns(columns, [*held, *added])
     pieces: Iterable[pd.DataFrame]
     if positions:
-        pieces = position_pieces(
-            rows, held, outcomes, critical=critical, node_limit=node_limit, workers=workers
-        )
+        pieces = position_pieces(rows, held, outcomes, critical, node_limit, workers)
     elif not winnable:
         pieces = rows.pieces(list(dict.fromkeys(columns + ["outcome"] * bool(outcomes))))
         pieces = (piece[piece["outcome"].isin(outcomes)] for piece in pieces) if outcomes else pieces
@@ -93,9 +88,7 @@ def _pieces(
         rule_sets = rows.by_rule_set() if "won" in (outcomes or ["won"]) else []
         won = [winnable_pieces(rows, groups, held) for groups in rule_sets]
         won = won if per_grade else [_first(limit, chain(*won))]
-        pieces = chain.from_iterable(
-            deal_set(each, per_grade, lines, trials, graded_by, workers) for each in won
-        )
+        pieces = chain(*(deal_set(each, per_grade, lines, trials, graded_by, workers) for each in won))
     pieces = _first(limit, pieces)
     first = next(pieces, None)
     if first is None:
@@ -104,7 +97,7 @@ def _pieces(
 
 
 def _first(limit: int | None, pieces: Iterable[pd.DataFrame]) -> Iterator[pd.DataFrame]:
-    """So many rows, in pieces that are not empty. No more are read."""
+    """Yield the first `limit` rows, in pieces that are not empty, and read no further."""
     for piece in filter(len, pieces):
         yield piece.iloc[:limit]
         if limit is not None and (limit := limit - len(piece)) <= 0:

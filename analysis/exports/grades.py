@@ -7,14 +7,14 @@ import pandas as pd
 
 from solistats import engine
 from solistats.analysis.rows.frames import AnyTable, as_frame
-from solistats.analysis.rows.rows import RULE_SET
+from solistats.analysis.rows.rows import RULE_SET, check_choice
 from solistats.engine import InputError
 from solistats.engine.options import whole
 from solistats.engine.results.reviews import GRADES, grade_for
 
 DEAL_COLUMNS = [*RULE_SET, "seed", "source", "deck"]
 _RULES = [*RULE_SET[:4], "set"]
-_MOST_TRIED = 200  # winnable deals, or others in a row
+_MOST_TRIED = 200  # `find_seed` gives up after this many winnable deals, or this many others in a row
 
 
 def winnable_deals(results: AnyTable) -> pd.DataFrame:
@@ -49,10 +49,10 @@ def find_seed(
     """The first seed from `seed` on whose deal is proved winnable, and has this grade if one is given."""
     from solistats.engine.judging.grading import check_grader, has_grade  # the rest does without Numba
 
-    if grade is not None and not (isinstance(grade, str) and grade in GRADES):
-        raise InputError(f"unknown grade {grade!r:.80}; choose from {', '.join(GRADES)}")
-    if strange := set(rules) - set(_RULES):
-        raise InputError(f"unknown rule {min(strange)!r}; choose from {', '.join(_RULES)}")
+    if grade is not None:
+        check_choice("grade", grade, GRADES)
+    for name in sorted(rules):
+        check_choice("rule", name, _RULES)
     check_grader(graded_by)
     winnable, last_winnable = 0, whole("--seed", seed, 0, 2**63 - 1) - 1
     for tried in count(last_winnable + 1):

@@ -28,9 +28,14 @@ _PIECE = 2000  # positions
 
 
 def position_pieces(
-    rows: Rows, held: list[str], outcomes: list[str], **options: Any
+    rows: Rows,
+    held: list[str],
+    outcomes: list[str],
+    critical: bool,
+    node_limit: int | None,
+    workers: int | None,
 ) -> Iterator[pd.DataFrame]:
-    """The first piece comes as soon as there is one, and later ones grow."""
+    """Yield the positions in pieces that start small, so that a low `--limit` ends the search early."""
     stored = [name for name in ALL_COLUMNS.names if name in rows.columns]
     pieces = (piece.drop(columns=GROUP) for piece in rows.pieces(stored))
     games, again = tee(
@@ -39,7 +44,8 @@ def position_pieces(
     schema = pa.schema([*map(ALL_COLUMNS.field, held), *POSITION])
     found: list[dict[str, Any]] = []
     size = 1
-    for positions, game in zip(engine.positions_along(games, **options), again, strict=True):
+    along = engine.positions_along(games, critical=critical, node_limit=node_limit, workers=workers)
+    for positions, game in zip(along, again, strict=True):
         found += [game | each for each in positions]
         if len(found) >= size:
             yield _frame(found, schema)
@@ -48,7 +54,7 @@ def position_pieces(
 
 
 def _frame(found: list[dict[str, Any]], schema: pa.Schema) -> pd.DataFrame:
-    """Its lists keep their types, though a piece's may all be empty."""
+    """Build a piece whose columns of lists have Arrow types, even if every list in it is empty."""
     table = pa.Table.from_pylist(found, schema)
     nested = {name: pd.arrays.ArrowExtensionArray(table[name]) for name in ("played", "choices")}
     return frame_of(table.drop_columns(list(nested))).astype({"winnable": "boolean"}).assign(**nested)

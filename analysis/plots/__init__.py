@@ -1,16 +1,18 @@
-"""Plots of results. Each takes rows, or paths and choices, and returns a Matplotlib figure."""
+"""Plots of results. Each function takes rows, or paths and choices, and returns a Matplotlib figure.
 
+A plot is a list of *panels*, each a small chart of one rule set. The `*_panels.py` files make them, and
+`figures.py` sets them in one figure. The report draws the same panels one at a time.
+"""
+
+from functools import partial
 from typing import Any
 
 from matplotlib.figure import Figure
 
-from solistats.analysis.plots import panels, rate_panels, sweep_panels
-from solistats.analysis.plots.review_panels import review_panels
-from solistats.analysis.plots.style import figure_of
+from solistats.analysis.plots import game_panels, rate_panels, sweep_panels
+from solistats.analysis.plots.figures import figure_of
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.statistics.reviewing import TOPICS, review
-from solistats.analysis.statistics.summary import NEEDED
-from solistats.engine import InputError
 
 __all__ = [
     "cards_home",
@@ -30,77 +32,61 @@ __all__ = [
 
 def win_rates(results: AnyResults = "results", **choices: Any) -> Figure:
     """Win rates with intervals, and published figures where the rules match."""
-    return figure_of("Win rate, with 95% intervals", rate_panels.win_rates(rows_of(results, NEEDED, choices)))
+    panels = rate_panels.win_rates(rows_of(results, ["outcome"], choices))
+    return figure_of("Win rate, with 95% intervals", panels)
 
 
 def scores(results: AnyResults = "results", **choices: Any) -> Figure:
     """The distribution of scores."""
-    return figure_of("Scores", panels.scores(rows_of(results, ["score"], choices)))
+    return figure_of("Scores", game_panels.scores(rows_of(results, ["score"], choices)))
 
 
 def cards_home(results: AnyResults = "results", **choices: Any) -> Figure:
     """The distribution of cards home, or cleared, at the end."""
-    return figure_of(
-        "Cards home at the end", panels.cards_home(rows_of(results, ["foundation_cards"], choices))
-    )
+    panels = game_panels.cards_home(rows_of(results, ["foundation_cards"], choices))
+    return figure_of("Cards home at the end", panels)
 
 
 def convergence(results: AnyResults = "results", **choices: Any) -> Figure:
     """The win rate and its interval as deals accumulate."""
-    drawn = panels.convergence(rows_of(results, ["outcome"], choices))
-    return figure_of("The estimate converging, with its 95% interval", drawn)
+    panels = game_panels.convergence(rows_of(results, ["outcome"], choices))
+    return figure_of("The estimate converging, with its 95% interval", panels)
 
 
 def effort(results: AnyResults = "results", **choices: Any) -> Figure:
-    """The share of deals that took the solver at least so many states."""
-    if not (drawn := panels.effort(rows_of(results, ["nodes"], choices))):
-        raise InputError("the effort plot needs rows of the exhaustive player")
-    return figure_of("The solver's effort", drawn)
+    """The share of deals on which the solver searched at least a given number of states."""
+    panels = game_panels.effort(rows_of(results, ["nodes"], choices))
+    return figure_of("The solver's effort", panels, "the effort plot needs rows of the exhaustive player")
 
 
 def hardness(results: AnyResults = "results", **choices: Any) -> Figure:
-    """The win rate by the four features of the opening deal that suit each rule set best."""
-    rows = rows_of(results, ["deck", "outcome"], choices)
-    drawn = panels.hardness(rows)
-    return figure_of("What makes a deal hard", drawn, across=4 if len(drawn) > 4 else None)
+    """The win rate by the four features of the opening deal that best predict a loss in each rule set."""
+    panels = game_panels.hardness(rows_of(results, ["deck", "outcome"], choices))
+    return figure_of("What makes a deal hard", panels, across=4 if len(panels) > 4 else None)
 
 
 def sweep(results: AnyResults = "results", **choices: Any) -> Figure:
-    """The win rate against the key that a sweep varies, or a heat map over two."""
-    if not (drawn := sweep_panels.sweep(rows_of(results, NEEDED, choices))):
-        raise InputError("the sweep plot needs rows that differ in a key; make them with simulate --set")
-    return figure_of("Win rate across the sweep", drawn)
+    """The win rate against the key that a sweep varies, or a heat map over two keys."""
+    panels = sweep_panels.sweep(rows_of(results, ["outcome"], choices))
+    needs = "the sweep plot needs rows that differ in a key; make them with simulate --set"
+    return figure_of("Win rate across the sweep", panels, needs)
 
 
 def skill(results: AnyResults = "results", **choices: Any) -> Figure:
     """Each rule set, by how often its weakest fair player wins and how far its best one leads."""
-    if not (drawn := sweep_panels.skill(rows_of(results, NEEDED, choices))):
-        raise InputError("the skill plot needs two players of one rule set that do not see hidden cards")
-    return figure_of("How much skill matters", drawn)
+    panels = sweep_panels.skill(rows_of(results, ["outcome"], choices))
+    needs = "the skill plot needs two players of one rule set that do not see hidden cards"
+    return figure_of("How much skill matters", panels, needs)
 
 
-def losses(results: AnyResults = "results", **choices: Any) -> Figure:
-    """Of a checked log: the losses that were never winnable, thrown away, or given up."""
-    return _reviewed("losses", results, choices)
+def _review_plot(topic: str, results: AnyResults = "results", **choices: Any) -> Figure:
+    """One topic of a checked log's review, as bars."""
+    needs = "that was checked with --grade" if topic == "grades" else "with games that were lost in that way"
+    panels = rate_panels.review_bars(review(results, **choices), topic)
+    return figure_of(TOPICS[topic], panels, f"the {topic} plot needs a log {needs}")
 
 
-def turning_points(results: AnyResults = "results", **choices: Any) -> Figure:
-    """Of a checked log: when games were thrown away."""
-    return _reviewed("turning-points", results, choices)
-
-
-def mistakes(results: AnyResults = "results", **choices: Any) -> Figure:
-    """Of a checked log: the kinds of move that lost games."""
-    return _reviewed("mistakes", results, choices)
-
-
-def grades(results: AnyResults = "results", **choices: Any) -> Figure:
-    """Of a log that was checked with `--grade`: the win rate at each."""
-    return _reviewed("grades", results, choices)
-
-
-def _reviewed(topic: str, results: AnyResults, choices: dict[str, Any]) -> Figure:
-    if not (drawn := review_panels(review(results, **choices), topic)):
-        needed = "that was checked with --grade" if topic == "grades" else "with games that were lost so"
-        raise InputError(f"the {topic} plot needs a log {needed}")
-    return figure_of(TOPICS[topic], drawn)
+losses = partial(_review_plot, "losses")
+turning_points = partial(_review_plot, "turning-points")
+mistakes = partial(_review_plot, "mistakes")
+grades = partial(_review_plot, "grades")

@@ -1,44 +1,39 @@
-"""The panels of the win-rate plot: by draw count for a few games, and else a sorted dot plot."""
+"""Panels of rates with their intervals: win rates by draw count or as a dot plot, and a log's review."""
 
 import math
+import textwrap
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
-from solistats.analysis.plots.series import in_panels, unknown_bars, with_looks
-from solistats.analysis.plots.style import MOST_SERIES, Panel, as_text
+from solistats.analysis.plots.figures import MOST_SERIES, Panel, as_text
+from solistats.analysis.plots.series import BLUE, draw_uncertainty, in_panels, with_looks
 from solistats.analysis.rows.rows import IDENTITY, RULE_SET, Rows
-from solistats.analysis.rows.rule_columns import has_bearing
+from solistats.analysis.rows.rule_columns import matters
 from solistats.analysis.statistics.published import with_published
 from solistats.analysis.statistics.summary import summarize
 from solistats.analysis.text.labels import labels, rule_set_labels
 
 _MOST_BY_DRAW = 6  # panels
 _MOST_LINES = 26  # in one panel of a dot plot
-_RING: dict[str, Any] = {
-    "label": "published",
-    "s": 110,
-    "facecolors": "none",
-    "edgecolors": "black",
-    "linewidths": 0.7,
+_REVIEW_AXES = {
+    "losses": "Share of the losses",
+    "turning-points": "Share of those thrown away",
+    "mistakes": "Share of those losses",
+    "grades": "Games won",
 }
 
 
 def win_rates(rows: Rows) -> list[Panel]:
+    """Plot a few games against the draw count, if that varies. Otherwise make a sorted dot plot."""
     summary = with_looks(with_published(summarize(rows)))
     if summary.empty:
         return []
     games = list(in_panels(summary, labels(summary, [column for column in RULE_SET if column != "draw"])))
-    has_draws = (
-        "draw" in summary
-        and has_bearing(summary, "draw").all()
-        and any(part["draw"].nunique() > 1 for _, part in games)
-    )
-    if not has_draws or len(games) > _MOST_BY_DRAW:
+    has_draws = "draw" in summary and any(part["draw"].nunique() > 1 for _, part in games)
+    if not has_draws or not matters(summary, "draw").all() or len(games) > _MOST_BY_DRAW:
         return _dot_plot(summary)
     draws = sorted(set(summary["draw"]))
     return [
@@ -53,16 +48,12 @@ def _by_draw(summary: pd.DataFrame, draws: list[int], axes: Axes) -> None:
         look, shift = rows["look"].iloc[0], 0.06 * (place - (players.ngroups - 1) / 2)  # keeps whiskers apart
         every_draw = rows.set_index("draw")["win_rate"].reindex(range(draws[0], draws[-1] + 1))
         axes.plot(every_draw.index + shift, every_draw, **look)  # a count that was not run breaks the line
-        unknown_bars(axes, rows["draw"] + shift, rows, 0.16)
-        axes.vlines(rows["draw"] + shift, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=1.3)
-        if len(known := rows.dropna(subset="published")):
-            axes.scatter(known["draw"] + shift, known["published"], **_RING)
+        draw_uncertainty(axes, rows, rows["draw"] + shift)
     axes.set(xticks=draws, xlim=(draws[0] - 0.5, draws[-1] + 0.5), ylim=(-0.03, 1.06))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _dot_plot(summary: pd.DataFrame) -> list[Panel]:
-    """A line for each rule set; or for each player, if there is one rule set or too many for a key."""
+    """Give each rule set a line. If there is just one, or a legend would be too long, each row gets one."""
     names = pd.Series(rule_set_labels(summary))
     title = names[0] if names.nunique() == 1 else ""
     if title or summary["who"].nunique() > MOST_SERIES:
@@ -73,25 +64,36 @@ def _dot_plot(summary: pd.DataFrame) -> list[Panel]:
     panels = []
     for part in parts:
         ticks = [as_text(name, 24) for name in part]
-        spacing = max(
-            0.08 + 0.15 * max(len(each.splitlines()) for each in ticks), 0.08 * names.value_counts().max()
-        )
+        tallest = max(len(each.splitlines()) for each in ticks)
+        height = 0.9 + len(part) * max(0.08 + 0.15 * tallest, 0.08 * names.value_counts().max())
         rows = summary.assign(line=pd.Index(part).get_indexer(names)).query("line >= 0")
-        panels.append(Panel(title, "Deals won", "", partial(_dots, rows, ticks), 0.9 + spacing * len(part)))
+        panels.append(Panel(title, "Deals won", "", partial(_dots, rows, ticks), height, percent="x"))
     return panels
 
 
 def _dots(rows: pd.DataFrame, ticks: list[str], axes: Axes) -> None:
-    crowd = rows.groupby("line")["line"]
-    rows = rows.assign(
-        y=rows["line"] + (crowd.cumcount() - (crowd.transform("size") - 1) / 2) * 0.6 / crowd.size().max()
-    )
-    unknown_bars(axes, rows["y"], rows, 0.4 / crowd.size().max(), upright=False)
-    for row in rows.itertuples():
-        axes.plot([row.ci_low, row.ci_high], [row.y] * 2, color=row.look["color"], linewidth=1.3)
-        axes.plot(row.win_rate, row.y, **row.look | {"linestyle": ""})
-    if len(known := rows.dropna(subset="published")):
-        axes.scatter(known["published"], known["y"], **_RING)
+    """The players on one line are spread a little above and below it."""
+    lines = rows.groupby("line")["line"]
+    places = rows["line"] + (lines.cumcount() - (lines.transform("size") - 1) / 2) * 0.6 / lines.size().max()
+    draw_uncertainty(axes, rows, places, 0.4 / lines.size().max(), upright=False)
+    for rate, place, look in zip(rows["win_rate"], places, rows["look"], strict=True):
+        axes.plot(rate, place, **look | {"linestyle": ""})
     axes.set_yticks(range(len(ticks)), ticks)
     axes.set(xlim=(-0.05, 1.05), ylim=(len(ticks) - 0.5, -0.5))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+
+
+def review_bars(review: pd.DataFrame, topic: str) -> list[Panel]:
+    """A bar for each value of one topic, from the table that `review` returns."""
+    lines = review[review["topic"] == topic]
+    return [
+        Panel(str(title), _REVIEW_AXES[topic], "", partial(_bars, same), max(2, 1 + 0.36 * len(same)), "x")
+        for title, same in lines.groupby(pd.Index(rule_set_labels(lines)), sort=False)
+    ]
+
+
+def _bars(lines: pd.DataFrame, axes: Axes) -> None:
+    names = [textwrap.fill(value, 22).replace("$", r"\$") for value in lines["value"]]
+    errors = [(lines["share"] - lines["ci_low"]).clip(0), (lines["ci_high"] - lines["share"]).clip(0)]
+    axes.barh(names, lines["share"], xerr=errors, color=BLUE, error_kw={"linewidth": 1})
+    axes.invert_yaxis()
+    axes.grid(False, axis="y")

@@ -6,24 +6,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
-from solistats.analysis.plots.series import in_panels, unknown_bars, with_looks
-from solistats.analysis.plots.style import UNKNOWN, Panel, as_text
+from solistats.analysis.plots.figures import Panel, as_percent, as_text
+from solistats.analysis.plots.series import BLUE, UNKNOWN, draw_uncertainty, in_panels, with_looks
 from solistats.analysis.rows.rows import Rows
-from solistats.analysis.rows.swept import origins, swept_keys
+from solistats.analysis.rows.rule_columns import origins, swept_keys
 from solistats.analysis.statistics.skill import skill_gaps
 from solistats.analysis.statistics.summary import summarize
 from solistats.analysis.text.labels import rule_set_labels
 from solistats.engine.rules.settings import OWN_COLUMNS, as_typed, parts_of_name
 
-_MOST_FIGURES = 10  # across a heat map whose cells are labelled
+_MOST_FIGURES = 10  # a heat map with more cells across has a colour bar in place of figures
 _MOST_NAMED = 16  # rule sets, in the plot of skill
-_BLUE = "#0072B2"
 
 
 def sweep(rows: Rows) -> list[Panel]:
-    """The two keys with most values make the axes, and any others the panels."""
+    """The two keys with the most values are the axes. Each value of any other key gets its own panel."""
     summary, panels = with_looks(summarize(rows)), []
     own = [column for column in OWN_COLUMNS if column in summary]
     for origin, same in summary.groupby(origins(summary), sort=False):
@@ -32,8 +31,7 @@ def sweep(rows: Rows) -> list[Panel]:
         names = sorted(keys, key=lambda key: -len(keys[key].categories))
         same = same.assign(**keys)
         titles = [
-            ", ".join([str(origin), *(f"{key}={row[key]}" for key in names[2:])])
-            for _, row in same.iterrows()
+            ", ".join([origin, *(f"{key}={same[key][row]}" for key in names[2:])]) for row in same.index
         ]
         if len(names) == 1:
             panels += [
@@ -43,12 +41,13 @@ def sweep(rows: Rows) -> list[Panel]:
         elif names:
             across, up = names[:2]
             for (title, who), part in same.groupby([pd.Index(titles), "who"], sort=False):
-                panels.append(Panel(f"{title}, {who}", across, up, partial(_heat_map, across, up, part)))
+                draw = partial(_heat_map, across, up, part)
+                panels.append(Panel(f"{title}, {who}", across, up, draw, percent=""))
     return panels
 
 
 def _steps(values: pd.Series) -> pd.Categorical:
-    """As text, in the order of the values."""
+    """A key's values as the steps of an axis: written as text, but ordered by value."""
     words = values.astype(object).map(lambda each: "unlimited" if pd.isna(each) else as_typed(each))
     return pd.Categorical(words, words[values.sort_values().index].unique())
 
@@ -59,24 +58,21 @@ def _ticks(values: pd.Series) -> tuple[range, list[str]]:
     return places, [as_text(steps[place], 24) for place in places]
 
 
-def _slant(axes: Axes, values: pd.Series) -> None:
+def _label_x_axis(axes: Axes, values: pd.Series) -> None:
     places, words = _ticks(values)
     is_crowded = max(map(len, words)) * len(words) > 36
     axes.set_xticks(places, words, rotation=30 * is_crowded, ha="right" if is_crowded else "center")
 
 
 def _lines(key: str, summary: pd.DataFrame, axes: Axes) -> None:
-    """Only numbers are joined up."""
+    """Plot the win rate by one key. The points are joined only if its values are numbers."""
     steps = summary[key].cat.categories
     joined = {} if steps.str.fullmatch(r"-?\d+|unlimited").all() else {"linestyle": ""}
     for _, rows in summary.sort_values(key).groupby("who"):
-        look, places = rows["look"].iloc[0], rows[key].cat.codes
-        axes.plot(places, rows["win_rate"], **look | joined)
-        unknown_bars(axes, places, rows, 0.16)
-        axes.vlines(places, rows["ci_low"], rows["ci_high"], color=look["color"], linewidth=1.3)
-    _slant(axes, summary[key])
+        axes.plot(rows[key].cat.codes, rows["win_rate"], **rows["look"].iloc[0] | joined)
+        draw_uncertainty(axes, rows, rows[key].cat.codes)
+    _label_x_axis(axes, summary[key])
     axes.set(xlim=(-0.5, len(steps) - 0.5), ylim=(-0.03, 1.06))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
 
 
 def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
@@ -91,7 +87,7 @@ def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
         axes.bar(unsure["x"], unsure["share"], 1, unsure["y"] - 0.5, **UNKNOWN)
         axes.set(xlim=image.get_extent()[:2], ylim=image.get_extent()[2:])
     if rates.shape[1] > _MOST_FIGURES:
-        axes.figure.colorbar(image, ax=axes, format=PercentFormatter(1))
+        axes.figure.colorbar(image, ax=axes, format=FuncFormatter(as_percent))
     else:
         places = int(rates.shape[1] <= _MOST_FIGURES // 2 + 1)
         for cell in cells.itertuples():
@@ -102,7 +98,7 @@ def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
                 words += f"\n{share} unknown" if rates.shape[1] <= 3 else f"\n{share} ?"
                 style = {"fontsize": 7, "bbox": {"facecolor": "white", "linewidth": 0, "pad": 1}}
             axes.text(cell.x, cell.y, words, ha="center", va="center", **style)
-    _slant(axes, summary[across])
+    _label_x_axis(axes, summary[across])
     axes.set_yticks(*_ticks(summary[up]))
     axes.grid(False)
 
@@ -120,17 +116,16 @@ def skill(rows: Rows) -> list[Panel]:
         ]
     draw = partial(_gaps, gaps.assign(name=names))
     return [
-        Panel(title, "Deals won by the weakest fair player", "The best fair player's lead", draw, height=4)
+        Panel(title, "Deals won by the weakest fair player", "The best fair player's lead", draw, 4, "xy")
     ]
 
 
 def _gaps(gaps: pd.DataFrame, axes: Axes) -> None:
-    """The names stand in a column, beside the corner that no rule set can reach."""
+    """No point can lie above the diagonal. The names stand in a column to the right, clear of each other."""
     axes.plot([0, 1], [1, 0], color="#bbbbbb", linewidth=0.8, linestyle="--")
-    axes.vlines(
-        gaps["worst_win_rate"], gaps["skill_gap_low"], gaps["skill_gap_high"], color=_BLUE, linewidth=1
-    )
-    axes.scatter(gaps["worst_win_rate"], gaps["skill_gap"], s=18, color=_BLUE, zorder=3)
+    weakest = gaps["worst_win_rate"]
+    axes.vlines(weakest, gaps["skill_gap_low"], gaps["skill_gap_high"], color=BLUE, linewidth=1)
+    axes.scatter(weakest, gaps["skill_gap"], s=18, color=BLUE, zorder=3)
     named = gaps.nlargest(_MOST_NAMED, "skill_gap")
     step = min(0.065, 1 / len(named))
     heights = np.minimum.accumulate(named["skill_gap"].to_numpy() + step * np.arange(len(named)))
@@ -140,5 +135,3 @@ def _gaps(gaps: pd.DataFrame, axes: Axes) -> None:
         at = row.worst_win_rate, row.skill_gap
         axes.annotate(as_text(row.name, 30), at, (1.05, height), arrowprops=line, fontsize=8, va="center")
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))

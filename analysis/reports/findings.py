@@ -13,7 +13,10 @@ from solistats.engine.results.player_names import is_solver
 
 
 def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> list[str]:
-    """`summary` has the published figures. The `unfair` players see hidden cards, and are not in `league`."""
+    """The sentences that open the report.
+
+    `summary` must have the published figures. The `unfair` players see hidden cards, and are not in `league`.
+    """
     summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
     fair = summary[~summary["player"].isin(unfair)]
     solves = summary["player"].map(is_solver).astype(bool)
@@ -29,7 +32,7 @@ def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> l
 
 
 def _range(rows: pd.DataFrame) -> str:
-    """Of win rates, sorted."""
+    """Describe the lowest and the highest win rate of some rows, which are sorted by it."""
     ends = [
         f"{'at least ' * bool(row['unknown'])}{percent(row['win_rate'])} "
         f"(95% interval {interval_text(row['ci_low'], row['ci_high'])}"
@@ -44,7 +47,7 @@ def _unknown_share(row: pd.Series) -> str:
 
 
 def _winnability(solved: pd.DataFrame) -> Iterator[str]:
-    is_open = solved["unknown"] > solved["deals"] / 2  # its rate is the solver's, more than the game's
+    is_open = solved["unknown"] > solved["deals"] / 2  # such a rate says more of the solver than the game
     if len(known := solved[~is_open]):
         verb = "is" if len(known) == 1 else "runs"
         yield f"With every card known, the share of deals that can be won {verb} {_range(known)}."
@@ -54,6 +57,7 @@ def _winnability(solved: pd.DataFrame) -> Iterator[str]:
 
 
 def _agreement(known: pd.DataFrame) -> Iterator[str]:
+    """Say whether the published figures lie within the intervals found here."""
     known = known[known["unknown"] < known["deals"] / 10]  # or nearly any figure would agree
     margin = known["published_margin"]
     apart = known[
@@ -79,8 +83,8 @@ def _agreement(known: pd.DataFrame) -> Iterator[str]:
 
 
 def _leaders(league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
-    """The player who most often heads a league, or the players who share its head."""
-    # The names are the summary's, which tell a rule set from those that have no league too.
+    """Name the player who most often leads a league, or the players who share the lead."""
+    # The labels come from the summary, so that they also differ from those of rule sets with no league.
     league = league.merge(summary[[*IDENTITY, "game", "name"]], on=IDENTITY)
     rivalries = [players for _, players in league.groupby("game", sort=False) if len(players) > 1]
     heads: defaultdict[tuple[str, ...], list[pd.DataFrame]] = defaultdict(list)
@@ -90,7 +94,7 @@ def _leaders(league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
             heads[tuple(sorted(head["name"]))].append(head)
     if not heads:
         if rivalries:
-            yield "Of the fair players, none leads by more than chance on the deals that all met."
+            yield "Of the fair players, none leads by more than chance on the deals that all of them played."
         return
     names = max(heads, key=lambda each: (len(heads[each]), -len(each)))
     led = pd.concat(heads[names]).sort_values("win_rate")
@@ -102,7 +106,7 @@ def _leaders(league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
         lead, who = f"{listed} share the lead{where}, ahead of the next by more than chance", "they win"
     if len(led.drop_duplicates(["game", "win_rate"])) == 1:
         led = led.iloc[:1]
-    yield f"Of the fair players, {lead}. Of the deals that all of them met, {who} {_range(led)}."
+    yield f"Of the fair players, {lead}. Of the deals that all of them played, {who} {_range(led)}."
 
 
 def _players(played: pd.DataFrame, league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
@@ -114,7 +118,7 @@ def _players(played: pd.DataFrame, league: pd.DataFrame, summary: pd.DataFrame) 
 
 
 def _draw_counts(rows: pd.DataFrame) -> Iterator[str]:
-    """The largest change that the intervals bear out."""
+    """Report the largest effect of the draw count, among those whose two intervals do not overlap."""
     changes = []
     rows = rows.sort_values("draw", kind="stable")
     for name, same in rows.groupby(pd.Index(labels(rows, [each for each in IDENTITY if each != "draw"]))):

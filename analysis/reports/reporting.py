@@ -10,13 +10,13 @@ import pandas as pd
 
 from solistats.analysis.reports.findings import findings
 from solistats.analysis.reports.reproducing import as_word, commands_for, finished_path, is_installed
+from solistats.analysis.rows.rule_columns import swept_keys
 from solistats.analysis.rows.stored_rows import Paths, StoredRows
-from solistats.analysis.rows.swept import swept_keys
-from solistats.analysis.statistics.hardness import predictors_of
+from solistats.analysis.statistics.hardness import loss_predictors
 from solistats.analysis.statistics.published import with_published
 from solistats.analysis.statistics.ranking import leagues
-from solistats.analysis.statistics.reviewing import TOPICS, is_log, review
-from solistats.analysis.statistics.summary import NEEDED, summarize
+from solistats.analysis.statistics.reviewing import TOPICS, review
+from solistats.analysis.statistics.summary import summarize
 from solistats.analysis.text.readable import footnote, readable
 from solistats.analysis.text.tables import sections
 from solistats.engine import InputError
@@ -33,18 +33,16 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     import jinja2  # slow to import, and the rest of the analysis does without it
 
     file_path("name", name)
-    rows = StoredRows(paths, NEEDED, Selection())
+    rows = StoredRows(paths, ["outcome"], Selection())
     if rows.groups.empty:
         raise InputError("there are no rows to report")
     summary = with_published(summarize(rows))
-    rivalries = sum(len(groups) > 1 for groups in rows.by_rule_set())
-    can_pair = rows.all_have("deck") or rows.all_have("seed")
-    league = leagues(rows, "win-rate")[0] if rivalries and can_pair else pd.DataFrame()
-    unfair = rows.seeing_hidden
-    fair_league = leagues(rows, "win-rate", unfair)[0] if rivalries and can_pair and unfair else league
+    can_pair, unfair = rows.all_have("deck") or rows.all_have("seed"), rows.seeing_hidden
+    has_league = can_pair and any(len(groups) > 1 for groups in rows.by_rule_set())
+    league = leagues(rows, "win-rate")[0] if has_league else pd.DataFrame()
+    fair_league = leagues(rows, "win-rate", unfair)[0] if has_league and unfair else league
     has_gaps = can_pair and sum(len(set(groups) - unfair) > 1 for groups in rows.by_rule_set()) > 1
-    reviewed = review(rows) if is_log(rows) else None
-    commands = {file: commands_for(file) for file in rows.files}
+    reviewed = review(rows) if rows.is_log else None
     stored = " ".join(as_word(finished_path(file)) for file in rows.files)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
@@ -52,32 +50,32 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         findings=findings(summary, fair_league, {rows.groups["player"][group] for group in unfair}),
         win_rates=_tables(summary),
         scores=_tables(summary, scores=True) if rows.all_have("score") else [],
-        league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times do not repeat
-        predictors=_tables(predictors_of(rows)) if rows.all_have("deck") else [],
-        review=[] if reviewed is None else [("", text := readable(reviewed), are_numbers(text))],
+        league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times vary by run
+        predictors=_tables(loss_predictors(rows)) if rows.all_have("deck") else [],
+        review=[] if reviewed is None else [("", readable(reviewed))],
         topics=TOPICS,
         footnote=footnote,
-        gaps=[("", wide := readable(summarize(rows, wide=True)), are_numbers(wide))] if has_gaps else [],
+        are_numbers=are_numbers,
+        gaps=[("", readable(summarize(rows, wide=True)))] if has_gaps else [],
         plots=_plots(rows, reviewed, has_gaps),
         rule_sets=dict.fromkeys(each.rules for each in rows.combinations),
-        files=commands,
+        files={file: commands_for(file) for file in rows.files},
         plug_ins=sorted({each for each in summary["player"] if not is_installed(each)}),
         command=f"solistats report {stored} --out {as_word(Path(name))} --overwrite",
         version=product_version(),
     )
 
 
-def _tables(table: pd.DataFrame, *, scores: bool = False) -> list[tuple[str, pd.DataFrame, list[bool]]]:
-    return [(name, part, are_numbers(part)) for name, part in sections(table, readable(table, scores=scores))]
+def _tables(table: pd.DataFrame, *, scores: bool = False) -> list[tuple[str, pd.DataFrame]]:
+    return list(sections(table, readable(table, scores=scores)))
 
 
 def _plots(rows: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool) -> dict[str, Any]:
-    """Each plot's panels as pictures of their own, which a page can set side by side or one under another."""
+    """Draw each panel as a picture of its own, so that the page can arrange them to fit any screen."""
     from matplotlib import rc_context  # slow to import too
 
-    from solistats.analysis.plots import panels, rate_panels, sweep_panels
-    from solistats.analysis.plots.review_panels import review_panels
-    from solistats.analysis.plots.style import Panel, figure_of, image_of
+    from solistats.analysis.plots import game_panels, rate_panels, sweep_panels
+    from solistats.analysis.plots.figures import Panel, figure_of, image_of
 
     def picture(panel: Panel, wide: bool = False) -> str:
         return base64.b64encode(image_of(figure_of("", [panel], wide=wide), "svg")).decode()
@@ -87,12 +85,12 @@ def _plots(rows: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool) -> d
         "win-rates": rate_panels.win_rates(rows),
         "sweep": sweep_panels.sweep(rows) if len(swept_keys(rows.groups).columns) else [],
         "skill": sweep_panels.skill(rows) if has_gaps else [],
-        "convergence": panels.convergence(rows),
-        "scores": panels.scores(rows) if rows.all_have("score") else [],
-        "cards-home": panels.cards_home(rows) if rows.all_have("foundation_cards") else [],
-        "hardness": panels.hardness(rows, features) if rows.all_have("deck") else [],
-        "effort": panels.effort(rows) if rows.all_have("nodes") else [],
-        **{topic: [] if reviewed is None else review_panels(reviewed, topic) for topic in TOPICS},
+        "convergence": game_panels.convergence(rows),
+        "scores": game_panels.scores(rows) if rows.all_have("score") else [],
+        "cards-home": game_panels.cards_home(rows) if rows.all_have("foundation_cards") else [],
+        "hardness": game_panels.hardness(rows, features) if rows.all_have("deck") else [],
+        "effort": game_panels.effort(rows) if rows.all_have("nodes") else [],
+        **{topic: [] if reviewed is None else rate_panels.review_bars(reviewed, topic) for topic in TOPICS},
     }
     drawn = {kind: [panel for panel in each if not panel.has_few_deals] for kind, each in drawn.items()}
     with rc_context({"svg.fonttype": "none"}):

@@ -1,6 +1,6 @@
-"""The commands that make a results file again, from what it says of itself.
+"""Working out, from a results file's metadata, the shell commands that would make it again.
 
-The stored command will not do: the file may have been extended or moved since, or made from Python.
+The command that the file stores will not do: it may have been extended or moved since, or made from Python.
 """
 
 import hashlib
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from solistats import engine
+from solistats.analysis.rows.repeats import is_from_list
 from solistats.engine import DEFAULT_NODE_LIMIT, InputError, Rules, list_variants
 from solistats.engine.results.foreign.foreign_file import ForeignFile
 from solistats.engine.results.store import AnyRows
@@ -19,6 +20,7 @@ from solistats.engine.rules.settings import rule_lines
 
 
 def as_word(path: Path) -> str:
+    """Quote a path for the shell, and keep it from being taken for an option."""
     return shlex.quote(f"./{path}" if str(path).startswith("-") else str(path))
 
 
@@ -31,41 +33,39 @@ def is_installed(player: str) -> bool:
 
 
 def commands_for(file: AnyRows) -> list[str]:
-    """There are none if the file alone does not tell enough."""
-    if isinstance(file, ForeignFile) or file.provenance.source.startswith("list ") or not file.deals:
+    """The commands that make a file again, or none if that takes more than the file records."""
+    if isinstance(file, ForeignFile) or is_from_list(file) or not file.deals:
         return []
     made = file.provenance
     players = list(dict.fromkeys(each.player.name for each in made.combinations))
     grid = _grid(list(dict.fromkeys(each.rules for each in made.combinations)))
     if grid is None or not all(is_installed(name) or ":" in name for name in players):
         return []
-    variants, options = grid
-    rule_files = {rules: _rule_file(rules) for rules in variants if not _is_named_whole(rules)}
-    options = [
-        *(("variant", rule_files[rules][0] if rules in rule_files else rules.variant) for rules in variants),
-        *options,
-        *(("player", name) for name in players),
-        *[("numbering", made.source)] * (made.source != "seeds"),
-        *[("seed", made.first)] * bool(made.first or made.source != "seeds"),
-        ("deals", file.deals),
-        *[("node-limit", made.node_limit)] * (made.node_limit != DEFAULT_NODE_LIMIT),
-    ]
-    words = [
-        f"--{name} {shlex.quote(str(value))}" if value is not None else f"--{name}" for name, value in options
-    ]
-    simulate = [
-        "solistats simulate",
-        *words,
-        *["--lines"] * made.lines,
-        "--out",
-        as_word(finished_path(file)),
-    ]
+    variants, rule_options = grid
+    rule_files = {rules: _rule_file(rules) for rules in variants if not _is_known_by_name(rules)}
+    words = ["solistats", "simulate"]
+    for rules in variants:
+        words += ["--variant", rule_files[rules][0] if rules in rule_files else rules.variant]
+    words += rule_options + _repeated("--player", players)
+    if made.source != "seeds":
+        words += ["--numbering", made.source]
+    if made.source != "seeds" or made.first:
+        words += ["--seed", str(made.first)]
+    words += ["--deals", str(file.deals)]
+    if made.node_limit != DEFAULT_NODE_LIMIT:
+        words += ["--node-limit", str(made.node_limit)]
+    if made.lines:
+        words += ["--lines"]
     writing = [f"printf '%s\\n' {shlex.join(lines)} > {name}" for name, lines in rule_files.values()]
-    return [*writing, " ".join(simulate)]
+    return [*writing, f"{shlex.join(words)} --out {as_word(finished_path(file))}"]
 
 
-def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[tuple[str, object]]] | None:
-    """The variants and the fewest options that give just these rule sets, in this order."""
+def _repeated(option: str, values: list[Any]) -> list[str]:
+    return [word for value in values for word in (option, str(value))]
+
+
+def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[str]] | None:
+    """Find the variants, and the fewest options, whose grid is exactly these rule sets in this order."""
     known = {(each.variant, each.described): each for each in reversed([*list_variants(), *rule_sets])}
     variants = list(dict.fromkeys(known[each.variant, each.described] for each in rule_sets))
     stocked = [each for each in rule_sets if each.has_waste]
@@ -77,20 +77,16 @@ def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[tuple[str, object]]
         settings = itertools.product(bases, draws or [None], passes or [None])
         try:
             made = [base.adjusted(draw, limit, worry_back) for base, draw, limit in settings]
-        except InputError:  # one of the games cannot be played so
+        except InputError:  # one of the games does not allow these options
             continue
         if list(dict.fromkeys(made)) == rule_sets:
-            flags = {None: [], True: [("worry-back", None)], False: [("no-worry-back", None)]}[worry_back]
-            return bases, [
-                *(("draw", each) for each in draws),
-                *(("passes", each) for each in passes),
-                *flags,
-            ]
+            flags = {None: [], True: ["--worry-back"], False: ["--no-worry-back"]}[worry_back]
+            return bases, _repeated("--draw", draws) + _repeated("--passes", passes) + flags
     return None
 
 
 def _rule_file(rules: Rules) -> tuple[str, list[str]]:
-    """Its name holds a hash of its lines, so that writing it harms no other file."""
+    """A rule file's name and lines. The name holds a hash of the lines, so it overwrites no other file."""
     lines = [
         f"name = {json.dumps(rules.variant, ensure_ascii=False)}",
         *rule_lines(replace(rules, passes_at_draw_1=None)),
@@ -98,7 +94,7 @@ def _rule_file(rules: Rules) -> tuple[str, list[str]]:
     return f"rules-{hashlib.sha256(repr(lines).encode()).hexdigest()[:8]}.toml", lines
 
 
-def _is_named_whole(rules: Rules) -> bool:
+def _is_known_by_name(rules: Rules) -> bool:
     try:
         return not rules.variant.lower().endswith(".toml") and list_variants(rules.variant) == [rules]
     except InputError:

@@ -1,4 +1,4 @@
-"""Columns of decks, as arrays."""
+"""Turning a column of decks or seeds into NumPy arrays."""
 
 from contextlib import suppress
 
@@ -11,12 +11,12 @@ from solistats.engine import InputError
 from solistats.engine.results.columns import PACK_LETTERS
 
 NO_SEED = -1
-_ODD = np.uint64(0x9E3779B97F4A7C15)
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MISSHAPEN = f"the column 'deck' should hold {PACK_LETTERS} characters in every row, for each pack"
 
 
 def letters_of(decks: pd.Series, packs: int) -> np.ndarray:
-    """A row of bytes for each deck."""
+    """The decks' text as a matrix of bytes, with a row for each deck."""
     return _letters(_as_text(decks), packs)
 
 
@@ -37,7 +37,7 @@ def _letters(texts: pa.ChunkedArray, packs: int) -> np.ndarray:
 
 
 def deal_keys(values: pd.Series) -> np.ndarray:
-    """For a column of seeds or of decks, a number that is the same wherever the deal is."""
+    """A 64-bit key for each deal in a column: the seed itself, or a hash of the deck."""
     if values.name == "seed":
         return values.to_numpy(np.int64, na_value=NO_SEED)
     keys = np.zeros(len(values), np.uint64)
@@ -53,6 +53,6 @@ def deal_keys(values: pd.Series) -> np.ndarray:
 def _hashes(letters: np.ndarray) -> np.ndarray:
     keys = np.zeros(len(letters), np.uint64)
     for word in letters.view(np.uint64).T:
-        keys = (keys ^ word) * _ODD
+        keys = (keys ^ word) * _HASH_MULTIPLIER
         keys ^= keys >> np.uint64(32)
     return keys

@@ -1,4 +1,4 @@
-"""Tables that are in memory, as DataFrames whose columns are what ours are."""
+"""Converting tables in memory, from pandas or any Arrow library, to DataFrames with our column types."""
 
 from typing import Any, Protocol, TypeAlias
 
@@ -20,13 +20,13 @@ AnyTable: TypeAlias = pd.DataFrame | ArrowStream
 
 
 def is_table(thing: object) -> bool:
-    """A column, as of paths, is not."""
+    """Whether this is a table. A single column also has Arrow's stream interface, but may hold paths."""
     is_column = isinstance(thing, pa.ChunkedArray) or hasattr(type(thing), "dtype")
     return isinstance(thing, pd.DataFrame) or (hasattr(thing, "__arrow_c_stream__") and not is_column)
 
 
 def as_frame(table: Any, needed: list[str] | None = None) -> pd.DataFrame:
-    """A table of rows, or of the analysis's own, with nothing converted that need not be."""
+    """Convert a table to a DataFrame that has the `needed` columns, correcting only the wrong types."""
     if not is_table(table):
         raise InputError(
             f"expected a DataFrame or an Arrow table, not {described(table)}; `load` gives a file's rows"
@@ -47,7 +47,7 @@ def described(thing: object) -> str:
 
 
 def _mended(name: str, values: pd.Series) -> pd.Series:
-    """CSV makes a number of a version and a float of a seed, and may leave anything as text."""
+    """Restore a column's type: a trip through CSV can make a version a number, or a seed a float."""
     held = values.cat.categories if isinstance(values.dtype, pd.CategoricalDtype) else values
     kind, wanted = pd.api.types.infer_dtype(held), ALL_COLUMNS.field(name).type
     if wanted == pa.string():
@@ -71,7 +71,7 @@ def _series(values: pa.Array, index: pd.Index, name: str = "seed") -> pd.Series:
 
 
 def frame_of(rows: pa.Table) -> pd.DataFrame:
-    """Whole numbers beside a null do not become floats."""
+    """Convert Arrow to pandas, keeping integer columns that have nulls from turning into floats."""
     frame = rows.to_pandas(ignore_metadata=True)
     for name, values in zip(rows.column_names, rows.columns, strict=True):
         is_whole = pa.types.is_signed_integer(values.type) or pa.types.is_null(values.type)

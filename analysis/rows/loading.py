@@ -1,4 +1,4 @@
-"""From what people give an analysis to its rows."""
+"""Opening what the caller gives an analysis, whether paths or a table, as `Rows`."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -7,8 +7,8 @@ import pandas as pd
 
 from solistats.analysis.rows.frames import AnyTable, as_frame, is_table
 from solistats.analysis.rows.rows import GROUP, FrameRows, Rows, check_columns
+from solistats.analysis.rows.rule_columns import swept_keys
 from solistats.analysis.rows.stored_rows import Paths, StoredRows
-from solistats.analysis.rows.swept import swept_keys
 from solistats.engine import InputError
 from solistats.engine.options import names
 from solistats.engine.results.selection import Selection
@@ -36,7 +36,7 @@ def load(
 
 
 def rows_of(results: AnyResults, needed: Sequence[str], choices: dict[str, Any]) -> Rows:
-    """Whatever an analysis is given, as Rows that have the columns that it needs."""
+    """Open some results as `Rows`, and refuse them if a `needed` column is missing."""
     if isinstance(results, Rows):
         return results
     selection = Selection.of(choices)

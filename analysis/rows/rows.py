@@ -1,4 +1,7 @@
-"""Rows from a DataFrame or from files, a piece at a time, so that the files may exceed memory."""
+"""`Rows`, the interface through which every statistic reads results, and its form for a DataFrame.
+
+A *group* is the rows of one rule set and player. A *piece* is a DataFrame small enough to hold in memory.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -16,62 +19,64 @@ from solistats.engine.results.parquet import ROW_GROUP
 from solistats.engine.results.player_names import is_solver
 from solistats.engine.results.reviews import may_hold_bad_rows
 
-# Rows that differ in any of these are never pooled. Those that agree in all are a group.
+# The columns that define a group. Rows that differ in any of them are never pooled.
 IDENTITY = ["variant", "draw", "passes", "worry_back", "player", "rules", "player_version"]
 RULE_SET = [column for column in IDENTITY if not column.startswith("player")]
-GROUP, DEAL = "_group", "_deal"
+LOG_COLUMNS = ["winnable", "lost_at", "mistake"]  # what `check --from` adds to a log's games
+GROUP, DEAL = "_group", "_deal"  # columns that are added to a piece
+_SAMPLE_ROWS, _SAMPLE_ROWS_PER_GROUP = 400_000, 2000
 
 
 class Rows(ABC):
-    groups: pd.DataFrame  # the identity columns of each
-    sizes: np.ndarray  # how many rows each has, at most
+    groups: pd.DataFrame  # the identity columns of each group, indexed by its number
+    sizes: np.ndarray  # an upper bound on each group's rows
     columns: list[str]
-    bad_rows = 0  # of checked logs, which are in no group
+    bad_rows = 0  # rows of a checked log that could not be read as games, and so are in no group
 
     @abstractmethod
     def pieces(self, columns: Sequence[str], groups: Collection[int] | None = None) -> Iterator[pd.DataFrame]:
-        """These columns and GROUP, which numbers each row's group. None is empty."""
+        """Read some columns of some groups (by default, all), with GROUP added. No piece is empty."""
 
     @abstractmethod
     def empty(self, columns: Sequence[str]) -> pd.DataFrame:
-        """A piece without rows."""
+        """A piece with these columns and no rows."""
 
     @abstractmethod
     def all_have(self, column: str) -> bool: ...
 
     @abstractmethod
     def deal_column(self) -> str:
-        """`seed` or `deck`: the quicker of those that tell one deal from another."""
+        """The column that tells deals apart: `seed` where that is enough, as it is quicker, or `deck`."""
 
     def with_types(self, piece: pd.DataFrame) -> pd.DataFrame:
-        """The piece, in which a column that is empty has the type that later pieces will give it."""
+        """Give each all-null column of a piece the type that it will have in later pieces."""
         return piece
 
     def may_repeat_deals(self) -> list[int]:
-        """The groups that need to be read to tell."""
-        return list(range(len(self.groups)))
+        """The groups that might hold two games on one deal, and so must be read to find out."""
+        return list(self.groups.index)
+
+    @property
+    def is_log(self) -> bool:
+        return {"outcome", *LOG_COLUMNS} <= set(self.columns)
 
     @cached_property
     def repeating(self) -> set[int]:
-        """The groups in which some games share a deal, as in a log."""
+        """The groups in which some games share a deal, as people's games in a log do."""
         if groups := self.may_repeat_deals():
-            with suppress(InputError):  # the rows do not say which deal each is of
-                pieces = self.pieces([self.deal_column()], groups)
-                deals = gather(pieces, lambda piece: deal_keys(piece.iloc[:, 0]), len(self.groups))
+            with suppress(InputError):  # the rows have no column that tells deals apart
+                deals = self.gather_deals(self.pieces([self.deal_column()], groups))
                 return {group for group in groups if not np.diff(np.sort(deals[group])).all()}
         return set()
 
     def pieces_with_deals(
         self, columns: Sequence[str], groups: Collection[int] | None = None
     ) -> Iterator[pd.DataFrame]:
-        """With DEAL too, which tells the deals apart in the `repeating` groups, and else is NO_SEED."""
+        """Like `pieces`, with DEAL added: a key for the deal in a `repeating` group, and else NO_SEED."""
         key = [self.deal_column()] if self.repeating else []
         for piece in self.pieces(list(dict.fromkeys([*columns, *key])), groups):
-            deals = (
-                np.where(piece[GROUP].isin(self.repeating), deal_keys(piece[key[0]]), NO_SEED)
-                if key
-                else NO_SEED
-            )
+            is_repeating = piece[GROUP].isin(self.repeating)
+            deals = np.where(is_repeating, deal_keys(piece[key[0]]), NO_SEED) if key else NO_SEED
             yield piece[[*columns, GROUP]].assign(**{DEAL: deals})
 
     @cached_property
@@ -84,53 +89,55 @@ class Rows(ABC):
         return found
 
     def by_rule_set(self) -> list[list[int]]:
-        keys = [column for column in RULE_SET if column in self.groups]
-        numbers = _numbered(self.groups, keys)
+        """The numbers of the groups, in a list for each rule set."""
+        numbers = _group_numbers(self.groups, [column for column in RULE_SET if column in self.groups])
         return [list(same.index) for _, same in numbers.groupby(numbers)]
 
-    def gathered(
-        self, columns: Sequence[str], condense: Callable[[pd.DataFrame], np.ndarray]
+    def gather(
+        self, pieces: Iterable[pd.DataFrame], condense: Callable[[pd.DataFrame], np.ndarray]
     ) -> list[np.ndarray]:
-        """For each group, what `condense` makes of its rows: a few bytes for each."""
-        return gather(self.pieces(columns), condense, len(self.groups))
+        """Collect an array for each group. `condense` reduces a piece to a few bytes for each row."""
+        parts: list[list[np.ndarray]] = [[] for _ in self.groups.index]
+        for piece in pieces:
+            values = condense(piece)
+            for group, places in piece.groupby(GROUP).indices.items():
+                parts[group].append(values[places])
+        return [np.concatenate(parts.pop(0) or [np.empty(0, int)]) for _ in self.groups.index]
 
-    def sample(self, columns: Sequence[str], most: int) -> pd.DataFrame:
-        """At most so many rows of each group, evenly spaced, with the identity columns."""
+    def gather_deals(self, pieces: Iterable[pd.DataFrame]) -> list[np.ndarray]:
+        """Collect each group's deal keys, from pieces whose first column is `seed` or `deck`."""
+        return self.gather(pieces, lambda piece: deal_keys(piece.iloc[:, 0]))
+
+    def sample(self, columns: Sequence[str]) -> "FrameRows":
+        """Take evenly spaced rows from each group, few enough to hold in memory."""
+        most = max(_SAMPLE_ROWS_PER_GROUP, _SAMPLE_ROWS // max(1, len(self.groups)))
         strides, counts = -(-self.sizes // most), np.zeros(len(self.groups), int)
         kept = []
-        for rows in self.pieces(columns):
-            group = rows[GROUP].to_numpy()
-            places = counts[group] + rows.groupby(GROUP).cumcount().to_numpy()
-            kept.append(rows[places % strides[group] == 0])
+        for piece in self.pieces(columns):
+            group = piece[GROUP].to_numpy()
+            places = counts[group] + piece.groupby(GROUP).cumcount().to_numpy()
+            kept.append(piece[places % strides[group] == 0])
             counts += np.bincount(group, minlength=len(counts))
-        return pd.concat(kept or [self.empty(columns)], ignore_index=True).join(self.groups, on=GROUP)
+        return FrameRows(pd.concat(kept or [self.empty(columns)]).join(self.groups, on=GROUP))
 
 
-def gather(
-    pieces: Iterable[pd.DataFrame], condense: Callable[[pd.DataFrame], np.ndarray], groups: int
-) -> list[np.ndarray]:
-    parts: list[list[np.ndarray]] = [[] for _ in range(groups)]
-    for rows in pieces:
-        values = condense(rows)
-        for group, places in rows.groupby(GROUP).indices.items():
-            parts[group].append(values[places])
-    return [np.concatenate(parts.pop(0) or [np.empty(0, int)]) for _ in range(groups)]
-
-
-def _numbered(rows: pd.DataFrame, keys: list[str]) -> pd.Series:
-    """The same number for rows that agree in these, in the order that they come."""
+def _group_numbers(rows: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """Number the distinct values of some columns, in order of first appearance."""
     return rows.groupby(keys or np.zeros(len(rows)), dropna=False, observed=True, sort=False).ngroup()
 
 
-def check_columns(wanted: Iterable[str], available: Iterable[str]) -> None:
-    available = list(available)
+def check_choice(what: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str | int) or value not in choices:
+        raise InputError(f"unknown {what} {value!r:.80}; choose from {', '.join(map(str, choices))}")
+
+
+def check_columns(wanted: Iterable[str], available: Collection[str]) -> None:
     for column in wanted:
-        if column not in available:
-            raise InputError(f"unknown column {column!r}; choose from {', '.join(map(str, available))}")
+        check_choice("column", column, available)
 
 
 class FrameRows(Rows):
-    """Every row counts, even if it repeats a deal: it may have been drawn again on purpose."""
+    """The rows of a DataFrame. Every row counts, even if it repeats a deal, as in a bootstrap sample."""
 
     def __init__(self, frame: pd.DataFrame, needed: Sequence[str] = ()) -> None:
         if may_hold_bad_rows(frame):
@@ -143,7 +150,7 @@ class FrameRows(Rows):
         if "outcome" in needed:
             check_outcomes(frame["outcome"].unique())
         self._frame, self.columns = frame, [name for name in frame.columns if name != GROUP]
-        self._group = _numbered(frame, keys).to_numpy()
+        self._group = _group_numbers(frame, keys).to_numpy()
         _, firsts, self.sizes = np.unique(self._group, return_index=True, return_counts=True)
         self.groups = frame.iloc[firsts][keys].reset_index(drop=True)
 

@@ -1,1 +1,4 @@
-"""Summaries, comparisons, leagues and reviews, with their intervals. Start with `summary.py`."""
+"""The statistics: a file for each table that the analysis makes. Start with `summary.py`.
+
+All of them take their intervals and tests from `sampling.py`, and line up players' games with `pairing.py`.
+"""

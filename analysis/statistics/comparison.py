@@ -9,7 +9,7 @@ import pandas as pd
 from solistats.analysis.rows.deck_arrays import NO_SEED
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import IDENTITY, RULE_SET, Rows
-from solistats.analysis.rows.rule_columns import rules_of, scoring_of
+from solistats.analysis.rows.rule_columns import rules_of
 from solistats.analysis.statistics.pairing import Side, games_of, lined_up
 from solistats.analysis.statistics.sampling import (
     conversion,
@@ -49,7 +49,8 @@ def compare(
     difference, deals = won[0] - won[1], int(ours.weights.sum())
     wins, losses = [each.means for each in won], [1 - each.means for each in won]
     cells = [wins[0] * wins[1], wins[0] * losses[1], losses[0] * wins[1], losses[0] * losses[1]]
-    counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())  # they add up
+    # A cell is fractional where games share a deal. Rounding the running total keeps their sum exact.
+    counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())
     ahead = [np.flatnonzero(settled)[sign * difference.means > 0] for sign in (1, -1)]
     places = np.flatnonzero(games[0]["deal"] != NO_SEED) if key == "seed" else np.arange(len(games[0]))
     named = _deal_names(given[0], [places[_first_games(ours, each)[:examples]] for each in ahead])
@@ -73,19 +74,20 @@ def compare(
     player, solver = won[::-1] if solves[0] else won
     row |= conversion(player, (solver.means > 0) & converts)
     scores = (ours.sample("score") - theirs.sample("score"))[settled]
-    gap = mean_with_interval(scores) if len(set(scoring_of(sides))) == 1 else (math.nan,) * 3
+    is_scored_alike = len({rules.points_table for rules in rules_of(sides)}) == 1
+    gap = mean_with_interval(scores) if is_scored_alike else (math.nan,) * 3
     row |= with_ends("score_difference", gap)
     row |= {"distinct_deals": len(settled), "is_first_line": any(map(scores_first_line, sides["player"]))}
     return pd.DataFrame([row])
 
 
 def _first_games(side: Side, deals: np.ndarray) -> np.ndarray:
-    """Where the side first met each of some deals, in the order of its games."""
+    """The index of a side's first game on each of some deals, in the order that it played them."""
     return np.sort(side.places[np.unique(side.deals, return_index=True)[1][deals]])
 
 
 def _pairing_column(given: list[Rows], sides: pd.DataFrame) -> str:
-    """Games that are played with different cards have no deck in common, but may have a seed."""
+    """Choose `seed` or `deck` to pair by. Games with different cards share no deck, but may share a seed."""
     if len({rules.foundation_suits for rules in rules_of(sides)}) > 1:
         if not all("seed" in rows.columns for rows in given):
             raise InputError("the two games have different cards, so each side needs the column 'seed'")
@@ -111,7 +113,7 @@ def _two_sides(given: list[Rows]) -> pd.DataFrame:
 
 
 def _deal_names(rows: Rows, places: list[np.ndarray]) -> list[list[int | str]]:
-    """The seed, or else the source or the deck, of some rows of the first group."""
+    """Name the deals at some places in the first group: by seed, or else by source, or else by deck."""
     wanted, names, start = set(np.concatenate(places).tolist()), {}, 0
     columns = [column for column in ("seed", "source", "deck") if column in rows.columns]
     for piece in rows.pieces(columns, [0]):

@@ -19,13 +19,12 @@ from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import DEAL, GROUP, FrameRows, Rows
 from solistats.analysis.rows.rule_columns import rules_of
 from solistats.analysis.statistics.sampling import with_ends
-from solistats.analysis.statistics.summary import NEEDED, measured, summary_of
+from solistats.analysis.statistics.summary import measured, summary_of
 from solistats.engine import InputError
 from solistats.engine.results.figures.intervals import Z, effective_deals
 
-_ALWAYS_GIVEN = _CHOSEN = 4
-_TOO_SAME = 0.9  # a feature that is the same in this share of deals says little of the layout
-_MOST_ROWS, _FEWEST_OF_A_GROUP = 400_000, 2000  # in the sample that chooses and tests
+_ALWAYS_GIVEN = _CHOSEN = 4  # features for each rule set
+_NEARLY_CONSTANT = 0.9  # a feature with one value in this share of the deals is never chosen
 
 
 def deal_features(results: AnyTable) -> pd.DataFrame:
@@ -40,28 +39,22 @@ def deal_features(results: AnyTable) -> pd.DataFrame:
 
 
 def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
-    """For each rule set and player, the best four `features`, and how well they foretell a loss.
+    """For each rule set and player, the best four `features`, and how well they predict a loss.
 
-    Half the deals choose the features and weigh them, and the other half measure `auc`.
+    The features are chosen and weighted on half of the deals, and `auc` is measured on the other half.
     """
-    rows = rows_of(results, ["deck", "outcome"], choices)
-    return predictors_of(rows)
-
-
-def predictors_of(rows: Rows) -> pd.DataFrame:
-    rows = FrameRows(sample_of(rows, ["deck", "outcome"]))
+    rows = rows_of(results, ["deck", "outcome"], choices).sample(["deck", "outcome"])
     found: dict[int, dict[str, Any]] = {}
     for groups in rows.by_rule_set():
         games = pd.concat(rows.pieces(["deck", "outcome"], groups))
         features = count_features(games["deck"], rules_of(rows.groups)[groups[0]])
         deals = deal_keys(games["deck"])
-        is_held_out = deals >= 0
+        is_held_out = deals >= 0  # the key is a hash, so its sign splits the deals at random
         is_lost, is_known = (games["outcome"] != "won").to_numpy(), (games["outcome"] != "unknown").to_numpy()
         own = [is_known & (games[GROUP] == group).to_numpy() for group in groups]
         fits = [_covariance(features[each & ~is_held_out], is_lost[each & ~is_held_out]) for each in own]
-        chosen = _choose(
-            fits, np.flatnonzero(features.eq(features.median()).mean() < _TOO_SAME).tolist() or [0]
-        )
+        is_varied = features.eq(features.median()).mean() < _NEARLY_CONSTANT
+        chosen = _choose(fits, np.flatnonzero(is_varied).tolist() or [0])
         for group, each, fit in zip(groups, own, fits, strict=True):
             is_tested = each & is_held_out
             risk = features[is_tested].to_numpy()[:, chosen] @ _weights(fit, chosen)
@@ -69,9 +62,8 @@ def predictors_of(rows: Rows) -> pd.DataFrame:
             found[group] |= with_ends("auc", area_under_curve(risk, is_lost[is_tested], deals[is_tested]))
     if not found:
         raise InputError("there are no rows")
-    return rows.groups.join(pd.DataFrame.from_dict(found, "index")).sort_values(
-        list(rows.groups), ignore_index=True
-    )
+    table = rows.groups.join(pd.DataFrame.from_dict(found, "index"))
+    return table.sort_values(list(rows.groups), ignore_index=True)
 
 
 def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
@@ -79,12 +71,17 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
 
     The features are the rule set's own best four, marked as `chosen`, and the first four of its kind of game.
     """
-    rows = rows_of(results, ["deck", *NEEDED], choices)
+    rows = rows_of(results, ["deck", "outcome"], choices)
     predictors = loss_predictors(rows) if len(rows.groups) else rows.groups.assign(features=None)
+    return rates_by_feature(rows, predictors)
+
+
+def rates_by_feature(rows: Rows, predictors: pd.DataFrame, always: int = _ALWAYS_GIVEN) -> pd.DataFrame:
+    """Summarise by each rule set's `predictors`, and by the first `always` features of its kind of game."""
     keys, columns = list(rows.groups), measured(rows)
     chosen = rows.groups.merge(predictors, "left", keys)["features"].dropna()
     rules, names = rules_of(rows.groups), list(FEATURES)
-    given = {group: {*features_for(rules[group])[:_ALWAYS_GIVEN], *own} for group, own in chosen.items()}
+    given = {group: {*features_for(rules[group])[:always], *own} for group, own in chosen.items()}
 
     def pieces() -> Iterator[pd.DataFrame]:
         yield rows.empty(columns).assign(feature=0, value=0)
@@ -102,14 +99,10 @@ def win_rate_by_feature(results: AnyResults = "results", **choices: Any) -> pd.D
     return rates
 
 
-def sample_of(rows: Rows, columns: list[str]) -> pd.DataFrame:
-    return rows.sample(columns, max(_FEWEST_OF_A_GROUP, _MOST_ROWS // max(1, len(rows.groups))))
-
-
 def _counted(
     rows: Rows, piece: pd.DataFrame, names: dict[Any, set[str]] | None = None
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
-    """Each rule set's part of a piece, and its features: all, or those named for its groups."""
+    """Split a piece by rule set, and count each part's features: all of them, or those in `names`."""
     rules = rules_of(rows.groups)
     for groups in rows.by_rule_set():
         if len(part := piece[piece[GROUP].isin(groups)]):
@@ -118,32 +111,28 @@ def _counted(
 
 
 def _covariance(features: pd.DataFrame, is_lost: np.ndarray) -> np.ndarray:
-    """The loss comes last."""
+    """The covariance matrix of the features and, in the last row and column, of losing."""
     values = np.column_stack([features, is_lost])
     return np.cov(values, rowvar=False) if len(values) > 1 else np.zeros((values.shape[1],) * 2)
 
 
 def _weights(covariance: np.ndarray, chosen: list[int]) -> np.ndarray:
-    """By least squares."""
+    """The least-squares weights with which the chosen features predict a loss."""
     return np.linalg.lstsq(covariance[np.ix_(chosen, chosen)], covariance[chosen, -1], rcond=None)[0]
 
 
 def _choose(fits: list[np.ndarray], candidates: list[int]) -> list[int]:
-    """One at a time, the feature that explains the most of all the players' losses."""
-
-    def explained(chosen: list[int]) -> float:
-        return round(
-            sum(_weights(fit, chosen) @ fit[chosen, -1] / fit[-1, -1] for fit in fits if fit[-1, -1]), 9
-        )
-
+    """Forward selection: keep adding the feature that explains the most of all the players' losses."""
     chosen: list[int] = []
-    for _ in candidates[:_CHOSEN]:
-        chosen.append(
-            max(
-                (each for each in candidates if each not in chosen),
-                key=lambda each: explained([*chosen, each]),
-            )
+
+    def explained_with(feature: int) -> float:
+        tried = [*chosen, feature]
+        return round(
+            sum(_weights(fit, tried) @ fit[tried, -1] / fit[-1, -1] for fit in fits if fit[-1, -1]), 9
         )
+
+    for _ in candidates[:_CHOSEN]:
+        chosen.append(max((each for each in candidates if each not in chosen), key=explained_with))
     return chosen
 
 
@@ -152,7 +141,7 @@ def area_under_curve(
 ) -> tuple[float, float, float]:
     """The chance that a lost deal is rated riskier than a won one, with Hanley and McNeil's interval.
 
-    `deals` names each game's deal, if games may share one.
+    `deals` has each game's deal key, if games may share a deal.
     """
     lost, won = float(is_lost.sum()), float((~is_lost).sum())
     if min(lost, won) < 10:

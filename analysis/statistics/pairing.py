@@ -1,4 +1,4 @@
-"""Lining up the deals that several players met."""
+"""Lining up several players' games on the deals that all of them played, for paired statistics."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ _GAME = np.dtype([("deal", "i8"), ("won", "?"), ("unknown", "?"), ("score", "f4"
 
 
 def games_of(rows: Rows, deal_column: str) -> list[np.ndarray]:
-    """For each group, a small record of each game. `score` and `seconds` are NaN if the rows lack them."""
+    """For each group, an array with a record for each game. A missing `score` or `seconds` is NaN."""
     held = list(filter(rows.all_have, ("score", "seconds")))
 
     def condense(piece: pd.DataFrame) -> np.ndarray:
@@ -27,23 +27,23 @@ def games_of(rows: Rows, deal_column: str) -> list[np.ndarray]:
             games[column] = piece[column] if column in held else np.nan
         return games
 
-    return rows.gathered([deal_column, "outcome", *held], condense)
+    return rows.gather(rows.pieces([deal_column, "outcome", *held]), condense)
 
 
 @dataclass(frozen=True)
 class Side:
-    """A player's games on the deals that it shares with its rivals. Those deals are numbered from 0."""
+    """One player's part in a comparison. The deals that the players have in common are numbered from 0."""
 
     games: np.ndarray
-    places: np.ndarray  # of the games that are on those deals
-    deals: np.ndarray  # the number of the deal of each
+    places: np.ndarray  # the indexes in `games` of those on the common deals
+    deals: np.ndarray  # the deal number of each of those
     weights: np.ndarray  # how many games each deal counts for, which is the same for every side
 
     def sample(self, field: str) -> Sample:
         return self._sample(self.games[field])
 
     def may_be_won(self) -> Sample:
-        """Counts unknown games as wins."""
+        """The wins, if every unknown game is counted as one."""
         return self._sample(self.games["won"] | self.games["unknown"])
 
     def _sample(self, values: np.ndarray) -> Sample:
@@ -51,10 +51,10 @@ class Side:
 
 
 def lined_up(players: Sequence[np.ndarray]) -> list[Side]:
-    """All the games on the deals that every player met.
+    """Keep each player's games on the deals that every player played.
 
-    A deal counts as often as the player who met it most played it. So each game of a log counts once, and a
-    program's one game stands against each of them: neither side gains by having met easy deals more often.
+    A deal's weight is the most games that any one player played on it. So each game of a log counts once,
+    and a program's one game is set against each of them. Neither side gains by replaying easy deals.
     """
     common = reduce(lambda deals, others: deals[_is_among(deals, others)], map(distinct_deals, players))
     found = []
@@ -71,7 +71,7 @@ def distinct_deals(games: np.ndarray) -> np.ndarray:
 
 
 def _is_among(deals: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """`others` is sorted."""
+    """Like `np.isin`, but quicker, as `others` is already sorted."""
     if not len(others):
         return np.zeros(len(deals), bool)
     return others[np.searchsorted(others, deals).clip(max=len(others) - 1)] == deals

@@ -10,15 +10,15 @@ import numpy as np
 import pandas as pd
 
 from solistats.analysis.rows.loading import AnyResults, rows_of
-from solistats.analysis.rows.rows import Rows
+from solistats.analysis.rows.rows import Rows, check_choice
 from solistats.analysis.statistics.pairing import Side, games_of, lined_up
 from solistats.analysis.statistics.sampling import (
     conversion,
     discordant,
     mcnemar,
     mean_with_interval,
-    rate_interval,
     sign_flip_test,
+    win_rate,
     with_ends,
 )
 from solistats.analysis.text.labels import rule_set_labels
@@ -32,8 +32,7 @@ _LEVEL = 0.05
 
 def rank(results: AnyResults = "results", by: str = "win-rate", **choices: Any) -> pd.DataFrame:
     """A row for each rule set and player, best first, by "win-rate" or by "score"."""
-    if (measure := str(by).replace("_", "-")) not in _MEASURES:
-        raise InputError(f"unknown --by {by!r}; choose from {', '.join(_MEASURES)}")
+    check_choice("--by", measure := str(by).replace("_", "-"), _MEASURES)
     rows = rows_of(results, ["player", "outcome", *["score"] * (measure == "score")], choices)
     found, apart = leagues(rows, measure)
     if found.empty:
@@ -46,7 +45,7 @@ def rank(results: AnyResults = "results", by: str = "win-rate", **choices: Any) 
 
 
 def leagues(rows: Rows, by: str, without: Collection[int] = ()) -> tuple[pd.DataFrame, list[str]]:
-    """The leagues of all groups but those in `without`, and the rule sets that have none."""
+    """Rank the groups that are not in `without`. Also name the rule sets whose players share no deal."""
     games, names = games_of(rows, rows.deal_column()), rule_set_labels(rows.groups)
     found, apart = [], []
     for rule_set in rows.by_rule_set():
@@ -67,7 +66,7 @@ def _league(players: pd.DataFrame, sides: dict[int, Side], by: str) -> pd.DataFr
     league = pd.DataFrame([_record(sides[group], winnable) for group in players.index], players.index)
     league = league.sort_values(_MEASURES[by], ascending=False, kind="stable")
     league.insert(0, "rank", league[_MEASURES[by][0]].rank(method="min", ascending=False).astype(int))
-    # The data choose who are neighbours, so Bonferroni's correction counts every pair.
+    # Any two players might have ended up next to each other, so Bonferroni's correction counts every pair.
     pairs = math.comb(len(league), 2)
     tests = [_p_value(sides[upper], sides[lower], by) for upper, lower in pairwise(league.index)]
     league["p_value"] = [*(min(1.0, pairs * each) for each in tests), math.nan]
@@ -79,10 +78,11 @@ def _league(players: pd.DataFrame, sides: dict[int, Side], by: str) -> pd.DataFr
 
 def _record(side: Side, winnable: np.ndarray) -> dict[str, float]:
     won = side.sample("won")
-    low, high = rate_interval(won, side.may_be_won())
     return {
-        **{"deals": won.games, "wins": round(won.total), "unknown": round(side.sample("unknown").total)},
-        **{"win_rate": won.mean, "ci_low": low, "ci_high": high},
+        "deals": won.games,
+        "wins": round(won.total),
+        "unknown": round(side.sample("unknown").total),
+        **win_rate(won, side.may_be_won()),
         **with_ends("mean_score", mean_with_interval(side.sample("score"))),
         **conversion(won, winnable),
         "mean_seconds": side.sample("seconds").mean,
@@ -90,7 +90,7 @@ def _record(side: Side, winnable: np.ndarray) -> dict[str, float]:
 
 
 def _p_value(upper: Side, lower: Side, by: str) -> float:
-    """A lead in wins must hold however the unknown games would have ended."""
+    """Test one player's lead over the next. A lead in wins must hold however the unknown games end."""
     if by == "score":
         return sign_flip_test(upper.sample("score") - lower.sample("score"))
     lead = upper.sample("won") - lower.may_be_won()

@@ -1,6 +1,7 @@
-"""How the games of a checked log were lost, and whether their grades foretold it."""
+"""How the games of a checked log were lost, and whether the deals' grades predicted it."""
 
 from collections.abc import Iterator
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -8,14 +9,14 @@ import pandas as pd
 
 from solistats.analysis.rows.deck_arrays import NO_SEED
 from solistats.analysis.rows.loading import AnyResults, rows_of
-from solistats.analysis.rows.rows import DEAL, GROUP, Rows
+from solistats.analysis.rows.rows import DEAL, GROUP, LOG_COLUMNS, Rows
 from solistats.analysis.statistics.hardness import area_under_curve
 from solistats.analysis.statistics.sampling import Sample, rate_interval
+from solistats.analysis.statistics.summary import tally
 from solistats.engine import InputError
 from solistats.engine.results.figures.intervals import wilson
 from solistats.engine.results.reviews import GRADES, PEOPLE, SKILLS, amateur
 
-NEEDED = ["outcome", "winnable", "lost_at", "mistake"]
 TOPICS = {
     "losses": "How games were lost",
     "turning-points": "When a game was thrown away",
@@ -23,21 +24,18 @@ TOPICS = {
     "grades": "Wins by the deal's grade",
 }
 _FATES = ["never winnable", "thrown away", "given up", "not settled"]
-_LAST_MOVES = [5, 10, 20, 40, 80]
-_TIMES = [
-    *(
-        f"in moves {last + 1} to {next_last}"
-        for last, next_last in zip([0, *_LAST_MOVES], _LAST_MOVES, strict=False)
-    ),
-    "after move 80",
-]
+_LAST_MOVES = [5, 10, 20, 40, 80]  # of each stage of a game
+_STAGES = [*(f"in moves {last + 1} to {end}" for last, end in pairwise([0, *_LAST_MOVES])), "after move 80"]
 _COLUMNS = ["topic", "value", "games", "out_of", "share", "ci_low", "ci_high"]
 
 
 def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
-    """For each rule set of a checked log, a row for each `value` of each `topic`. One counts bad rows."""
+    """For each rule set of a checked log, a row for each `value` of each `topic`.
+
+    If some of the log's rows could not be read as games, a last row counts them.
+    """
     rows = rows_of(results, (), choices)
-    if not is_log(rows):
+    if not rows.is_log:
         raise InputError("these rows are of no log; `solistats check --from` judges one")
     found = [
         rows.groups.loc[group].to_dict() | dict(zip(_COLUMNS, line, strict=True))
@@ -46,52 +44,45 @@ def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
     ]
     if rows.bad_rows:
         bad, total = rows.bad_rows, rows.bad_rows + rows.sizes.sum()
-        found.append(
-            dict(zip(_COLUMNS, ("rows", "bad", bad, total, bad / total, *wilson(bad, total)), strict=True))
-        )
+        counted = "rows", "bad", bad, total, bad / total, *wilson(bad, total)
+        found.append(dict(zip(_COLUMNS, counted, strict=True)))
     table = pd.DataFrame(found, columns=[*rows.groups, *_COLUMNS])
     return table.astype({name: "Int64" for name in ("draw", "passes") if name in table})
 
 
-def is_log(rows: Rows) -> bool:
-    return set(NEEDED) <= set(rows.columns)
-
-
 def _tally(rows: Rows) -> pd.DataFrame:
-    """How many games there are of each kind."""
-    keys = [GROUP, DEAL, "won", "fate", "time", "mistake", "grade", "amateur_wins"]
-    tallies = [pd.DataFrame(columns=[*keys, "games"])]
+    """Count people's `games` of each kind: by how they ended, where they were lost, and the deal's grade."""
+    keys = [GROUP, DEAL, "won", "fate", "stage", "mistake", "grade", "amateur_wins"]
     people = np.flatnonzero(rows.groups.get("player", pd.Series(PEOPLE, rows.groups.index)) == PEOPLE)
-    columns = [*NEEDED, *(name for name in ("grade", "amateur_wins") if name in rows.columns)]
-    for piece in rows.pieces_with_deals(columns, people.tolist()):
+    columns = ["outcome", *LOG_COLUMNS, *(name for name in ("grade", "amateur_wins") if name in rows.columns)]
+
+    def kinds(piece: pd.DataFrame) -> pd.DataFrame:
+        piece = piece.reindex(columns=list(dict.fromkeys([*columns, *keys])))
         lost_at, is_won = piece["lost_at"].astype(float), piece["outcome"] == "won"
-        fates = [
-            is_won,
-            lost_at == 0,
-            lost_at > 0,
-            piece["winnable"].astype("boolean").fillna(False).astype(bool),
-        ]
-        kinds = piece.assign(
+        is_winnable = piece["winnable"].astype("boolean").fillna(False).astype(bool)
+        fates = [is_won, lost_at == 0, lost_at > 0, is_winnable]
+        return piece[keys].assign(
             won=is_won,
             fate=np.select(fates, ["", *_FATES[:3]], _FATES[3]),
-            time=np.where(lost_at > 0, np.take(_TIMES, np.searchsorted(_LAST_MOVES, lost_at)), ""),
-            grade=piece.get("grade"),
-            amateur_wins=piece["amateur_wins"].map(str, na_action="ignore")
-            if "amateur_wins" in piece
-            else None,
+            stage=np.where(lost_at > 0, np.take(_STAGES, np.searchsorted(_LAST_MOVES, lost_at)), ""),
+            amateur_wins=piece["amateur_wins"].map(str, na_action="ignore"),
+            games=1,
         )
-        tallies.append(kinds.groupby(keys, dropna=False, observed=True).size().reset_index(name="games"))
-    return pd.concat(tallies[1:] or tallies, ignore_index=True)
+
+    pieces = chain([rows.empty(columns)], rows.pieces_with_deals(columns, people.tolist()))
+    return tally(map(kinds, pieces), keys)
 
 
 def _lines(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
+    """The rows of one rule set's review, from its part of the tally."""
+
     def among(column: str) -> pd.DataFrame:
         return games[games[column].notna() & (games[column] != "")]
 
     mistakes = among("mistake").groupby("mistake", observed=True)["games"].sum()
     shown = {
         "losses": ("fate", _FATES if (games["fate"] == _FATES[-1]).any() else _FATES[:-1]),
-        "turning-points": ("time", _TIMES),
+        "turning-points": ("stage", _STAGES),
         "mistakes": ("mistake", list(mistakes.sort_values(ascending=False, kind="stable").index)),
     }
     for topic, (column, values) in shown.items():
@@ -112,7 +103,7 @@ def _lines(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 
 def _nearest_skill(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """People's wins, and those of the skill that comes nearest to them on the same deals."""
+    """People's wins, and those of `amateur` at the skill that comes nearest to them on the same deals."""
     if len(games):
         people = games["games"][games["won"].astype(bool)].sum()
         won = {skill: games["amateur_wins"].str.contains(rf"\b{skill}\b") for skill in SKILLS}
@@ -121,8 +112,6 @@ def _nearest_skill(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
         yield _line("skill", amateur(nearest), games, won[nearest])
 
 
-def _line(topic: str, value: object, tally: pd.DataFrame, is_counted: pd.Series) -> tuple[Any, ...]:
-    sample = Sample.of(is_counted, tally[DEAL], tally["games"])
-    games, out_of = round(sample.total), sample.games
-    interval = wilson(games, out_of) if tally[DEAL].iloc[0] == NO_SEED else rate_interval(sample)
-    return topic, value, games, out_of, games / out_of, *interval
+def _line(topic: str, value: object, games: pd.DataFrame, is_counted: pd.Series) -> tuple[Any, ...]:
+    sample = Sample.of(is_counted, games[DEAL], games["games"])
+    return topic, value, round(sample.total), sample.games, sample.mean, *rate_interval(sample)

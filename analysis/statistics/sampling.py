@@ -8,25 +8,37 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from solistats.analysis.rows.deck_arrays import NO_SEED
 from solistats.engine.results.figures.intervals import Z, effective_deals, wilson
 
 
 @dataclass(frozen=True)
 class Sample:
-    """One measure of some games, such as whether each was won. The arrays have an entry for each deal."""
+    """One measure of some games, such as whether each was won. The arrays have an entry for each deal.
 
-    weights: np.ndarray  # how many games the deal counts for
+    If `are_independent`, no two games share a deal, and an entry stands for all the games with one value.
+    """
+
+    weights: np.ndarray  # how many games the entry counts for
     means: np.ndarray
-    variances: np.ndarray  # among the deal's own games
+    variances: np.ndarray  # among the entry's own games
+    are_independent: bool = False
 
     @classmethod
     def of(cls, values: ArrayLike, deals: ArrayLike, games: ArrayLike | None = None) -> "Sample":
-        """`deals` names the deal of each value, and `games` says how many games had it, if not one."""
-        return cls.numbered(values, pd.factorize(np.asarray(deals))[0], games)
+        """Group values by deal. `deals` has each value's deal key, or NO_SEED if no games share a deal.
+
+        `games` says how many games had each value, if not one.
+        """
+        values, deals = np.asarray(values, float), np.asarray(deals)
+        games = np.ones(len(deals)) if games is None else np.asarray(games)
+        if deals[0] == NO_SEED:
+            return cls(games, values, np.zeros(len(deals)), are_independent=True)
+        return cls.numbered(values, pd.factorize(deals)[0], games)
 
     @classmethod
     def numbered(cls, values: ArrayLike, deals: np.ndarray, games: ArrayLike | None = None) -> "Sample":
-        """The same, for deals that are numbered from 0 with no gaps."""
+        """Like `of`, for deals that are already numbered from 0 with no gaps."""
         values, games = np.asarray(values, float), np.ones(len(deals)) if games is None else np.asarray(games)
         weights = np.bincount(deals, games)
         means = np.bincount(deals, games * values) / weights
@@ -53,17 +65,19 @@ class Sample:
 
     @cached_property
     def variance(self) -> float:
-        """Of one game."""
+        """The variance of a single game's value."""
         squares = self.weights * (self.variances + (self.means - self.mean) ** 2)
         return float(squares.sum()) / (self.games or math.nan)
 
     @cached_property
     def size(self) -> float:
-        """The effective sample size: how many games on separate deals would give as sure a mean.
+        """The effective sample size: how many games on separate deals would give as precise a mean.
 
-        It comes from the jackknife that leaves out a deal at a time. As Korn and Graubard do, it is cut by
-        the square of z/t (to first order), since few deals give only a rough variance.
+        It comes from the jackknife that leaves out one deal at a time. Few deals give only a rough variance,
+        so it is then multiplied by the square of z/t (to first order), as Korn and Graubard advise.
         """
+        if self.are_independent:
+            return self.games
         least = effective_deals(self.weights)
         if least <= 1 or not self.variances.any():
             return least
@@ -75,12 +89,18 @@ class Sample:
 
 def rate_interval(won: Sample, may_be_won: Sample | None = None, z: float = Z) -> tuple[float, float]:
     """Wilson's interval. Its upper end is that of `may_be_won`, which counts unknown games as wins."""
-    upper = may_be_won or won
-    return wilson(won.mean * won.size, won.size, z)[0], wilson(upper.mean * upper.size, upper.size, z)[1]
+    low, high = (wilson(each.mean * each.size, each.size, z) for each in (won, may_be_won or won))
+    return low[0], high[1]
+
+
+def win_rate(won: Sample, may_be_won: Sample | None = None) -> dict[str, float]:
+    """A win rate and its interval, under the names that every table gives them."""
+    low, high = rate_interval(won, may_be_won)
+    return {"win_rate": won.mean, "ci_low": low, "ci_high": high}
 
 
 def discordant(difference: Sample) -> tuple[float, float]:
-    """Of a difference in wins: how many games only the first side won, and only the second, out of `size`."""
+    """From a difference in wins, the games that only the first side won, and only the second, of `size`."""
     if not difference.games:
         return 0, 0
     either = difference.variance + difference.mean**2
@@ -113,9 +133,9 @@ def mean_with_interval(sample: Sample) -> tuple[float, float, float]:
 
 
 def sign_flip_test(difference: Sample) -> float:
-    """The two-sided p-value of so large a sum, were each sign a coin toss, by the normal curve.
+    """The two-sided p-value of so large a sum if each sign were a coin toss, by the normal approximation.
 
-    Unlike a t-test it cannot be sure from a few deals, whose differences may well be equal.
+    A t-test would claim certainty from a few deals whose differences happen to be equal. This test does not.
     """
     square = difference.variance + difference.mean**2
     return math.erfc(abs(difference.mean) * math.sqrt(difference.size / (2 * square))) if square else 1.0
@@ -128,4 +148,5 @@ def conversion(won: Sample, is_winnable: np.ndarray) -> dict[str, float]:
 
 
 def with_ends(name: str, values: tuple[float, ...]) -> dict[str, float]:
+    """Name an estimate and the two ends of its interval, as columns of a table."""
     return dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from solistats.analysis.rows.rows import RULE_SET, Rows
-from solistats.analysis.rows.swept import swept_keys, with_keys
+from solistats.analysis.rows.rule_columns import swept_keys, with_keys
 from solistats.analysis.statistics.pairing import Side, distinct_deals, games_of, lined_up
 from solistats.analysis.statistics.sampling import (
     discordant,
@@ -25,7 +25,7 @@ _MEASURES = ["best", "worst", "worst_win_rate", "skill_gap", "skill_gap_low", "s
 
 
 def skill_gaps(rows: Rows) -> pd.DataFrame:
-    """A row for each rule set, with a column of win rates for each player, and the solver's unknown share."""
+    """A row for each rule set, with each player's win rate and unknown share, and the skill gap."""
     games, rule_sets = games_of(rows, rows.deal_column()), rows.by_rule_set()
     labels = player_labels(rows.groups)
     taken = ["deals", *RULE_SET, *swept_keys(rows.groups), *_MEASURES, *map(unknown_column, labels)]
@@ -46,6 +46,7 @@ def unknown_column(player: str) -> str:
 
 
 def _gap(players: dict[str, np.ndarray], unfair: set[str]) -> dict[str, Any]:
+    """One rule set's row. Players are paired only if they played exactly the same deals."""
     with_same_deals = defaultdict(list)
     for name, games in players.items():
         with_same_deals[hashlib.sha256(distinct_deals(games).tobytes()).digest()].append(name)
@@ -58,7 +59,7 @@ def _gap(players: dict[str, np.ndarray], unfair: set[str]) -> dict[str, Any]:
     if len(fair := [name for name in players if name not in unfair]) < 2:
         return row
     worst, *_, best = sorted(fair, key=rates.__getitem__)
-    # The data choose the two, so Bonferroni's correction counts every pair.
+    # Any two players might have been the best and the worst, so Bonferroni's correction counts every pair.
     z = NormalDist().inv_cdf(1 - 0.025 / math.comb(len(fair), 2))
     is_paired = any(best in names and worst in names for names in with_same_deals.values())
     ends = (_paired_interval if is_paired else _newcombe_interval)(sides[best], sides[worst], z)
@@ -67,7 +68,7 @@ def _gap(players: dict[str, np.ndarray], unfair: set[str]) -> dict[str, Any]:
 
 
 def _paired_interval(best: Side, worst: Side, z: float) -> tuple[float, float]:
-    """An unknown game may have been won or lost."""
+    """The interval of a lead on the same deals, wide enough for unknown games to end either way."""
     low, high = (
         paired_difference_interval(*discordant(lead), lead.size, z)
         for lead in (best.sample("won") - worst.may_be_won(), best.may_be_won() - worst.sample("won"))
@@ -76,6 +77,7 @@ def _paired_interval(best: Side, worst: Side, z: float) -> tuple[float, float]:
 
 
 def _newcombe_interval(best: Side, worst: Side, z: float) -> tuple[float, float]:
+    """Newcombe's interval for a lead on different deals, which combines the two Wilson intervals."""
     (upper, upper_low, upper_high), (lower, lower_low, lower_high) = (
         (side.sample("won").mean, *rate_interval(side.sample("won"), side.may_be_won(), z))
         for side in (best, worst)

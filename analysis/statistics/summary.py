@@ -7,22 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from solistats.analysis.rows.deck_arrays import NO_SEED
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import DEAL, GROUP, FrameRows, Rows, check_columns
-from solistats.analysis.rows.swept import swept_keys, with_keys
-from solistats.analysis.statistics.sampling import Sample, mean_with_interval, rate_interval
+from solistats.analysis.rows.rule_columns import swept_keys, with_keys
+from solistats.analysis.statistics.sampling import Sample, mean_with_interval, win_rate, with_ends
 from solistats.analysis.statistics.skill import skill_gaps
 from solistats.engine import InputError
 from solistats.engine.options import flag, names
 from solistats.engine.results.figures.first_lines import scores_first_line
-from solistats.engine.results.figures.intervals import Z, win_rate_interval
 from solistats.engine.results.foreign.foreign_file import empty_cells
 from solistats.engine.results.reviews import GRADES
 
-NEEDED = ["outcome"]
 _OPTIONAL = ["foundation_cards", "moves", "looped"]
 _QUANTILES = {"score_p10": 0.1, "score_p25": 0.25, "score_median": 0.5, "score_p75": 0.75, "score_p90": 0.9}
+_FIGURES = [
+    *("deals", "wins", "unknown", "looped", "win_rate", "ci_low", "ci_high"),
+    *("mean_score", "mean_score_low", "mean_score_high", *_QUANTILES, "mean_foundation_cards", "mean_moves"),
+]
 _TALLIES_HELD = 50
 
 
@@ -33,7 +34,7 @@ def summarize(
 
     With `wide`, one row for each rule set, which says how much skill matters.
     """
-    rows = rows_of(results, NEEDED, choices)
+    rows = rows_of(results, ["outcome"], choices)
     by = names("by", by)
     keys = [*rows.groups, *swept_keys(rows.groups)]
     check_columns(by, dict.fromkeys([*rows.columns, *keys]))
@@ -47,120 +48,82 @@ def summarize(
     if "grade" in by and set(summary["grade"].dropna()) <= set(GRADES):
         summary["grade"] = pd.Categorical(summary["grade"], GRADES, ordered=True)
         summary = summary.sort_values([*keys, *by], kind="stable", ignore_index=True)
-    summary.attrs["has_log"] = {"winnable", "lost_at", "mistake"} <= set(rows.columns)
+    summary.attrs["has_log"] = rows.is_log
     return summary
 
 
 def measured(rows: Rows) -> list[str]:
     """The columns that a summary is made from."""
-    has_scores = "score" in rows.columns  # a file that lacks them costs only its own groups theirs
+    has_scores = "score" in rows.columns  # if one file has none, only its groups go without
     if has_scores and isinstance(rows, FrameRows) and not rows.all_have("score"):
         raise empty_cells("score")
-    return [*NEEDED, *["score"] * has_scores, *filter(rows.all_have, _OPTIONAL)]
+    return ["outcome", *["score"] * has_scores, *filter(rows.all_have, _OPTIONAL)]
 
 
 def summary_of(groups: pd.DataFrame, pieces: Iterable[pd.DataFrame], by: list[str]) -> pd.DataFrame:
-    summary = _summary(_tally(pieces, [GROUP, *by]), [GROUP, *by])
+    """Summarise pieces of rows, of which there must be at least one, by group and by the columns in `by`."""
+    keys = [GROUP, *by]
+    kinds = [*keys, "_score", DEAL, "_won", "_unknown"]
+    counts = tally((_to_count(piece, keys) for piece in pieces), kinds)
+    starts = np.flatnonzero(np.diff(counts.groupby(keys, dropna=False, observed=True).ngroup(), prepend=-1))
+    parts = np.split(np.asarray(counts.drop(columns=keys).to_records(index=False)), starts)[1:]
+    summary = counts[keys].iloc[starts].reset_index(drop=True)
+    summary = summary.assign(**pd.DataFrame(map(_figures, parts), columns=_FIGURES, dtype=float))
+    summary = summary.astype({name: int for name in _FIGURES[:4] if summary[name].notna().all()})
     identities = with_keys(groups.iloc[summary.pop(GROUP)].reset_index(drop=True))
     players = identities.get("player", pd.Series("", identities.index))
     first_lines = players.map(scores_first_line).astype(bool)
     return identities.join(summary).assign(is_first_line=first_lines).reset_index(drop=True)
 
 
-def _tally(pieces: Iterable[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
-    """Totals for each group and score: all that a summary needs, in a few hundred rows a group.
+def tally(pieces: Iterable[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
+    """Add up the other columns for each distinct value of the `keys`, in sorted order, in little memory."""
 
-    Where games share a deal, the totals are for each deal and outcome too.
-    """
+    def totals(frames: list[pd.DataFrame]) -> pd.DataFrame:
+        held = [frame for frame in frames if len(frame)] or frames
+        return pd.concat(held).groupby(keys, dropna=False, observed=True, as_index=False).sum()
+
     tallies: list[pd.DataFrame] = []
-    kinds = [*keys, "_score", DEAL, "_is_won", "_is_unknown"]
-    for rows in pieces:
-        counts = rows[keys].assign(
-            _score=rows.get("score", np.nan),
-            _deals=1,
-            _deal=rows.get(DEAL, NO_SEED),
-            _is_won=rows["outcome"] == "won",
-            _is_unknown=rows["outcome"] == "unknown",
-            **{f"_{name}": rows[name].astype("int64") for name in _OPTIONAL if name in rows},
-        )
-        tallies.append(_totals([counts], kinds))
+    for piece in pieces:
+        tallies.append(totals([piece]))
         if len(tallies) > _TALLIES_HELD and sum(map(len, tallies[1:])) > len(tallies[0]):
-            tallies = [_totals(tallies, kinds)]
-    return _totals(tallies, kinds)
+            tallies = [totals(tallies)]
+    return totals(tallies)
 
 
-def _totals(frames: list[pd.DataFrame], keys: list[str]) -> pd.DataFrame:
-    held = [frame for frame in frames if len(frame)] or frames
-    return pd.concat(held).groupby(keys, dropna=False, observed=True, as_index=False).sum()
-
-
-def _summary(tally: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    score = tally["_score"].astype(float)
-    tally = tally.assign(
-        _wins=tally["_is_won"] * tally["_deals"],
-        _unknown=tally["_is_unknown"] * tally["_deals"],
-        _points=score * tally["_deals"],
-        _squares=score**2 * tally["_deals"],
-        _unscored=score.isna(),
-    )
-    totals = _totals([tally], keys)
-    deals = totals["_deals"]
-    interval = np.reshape(list(map(win_rate_interval, deals, totals["_wins"], totals["_unknown"])), (-1, 2))
-    is_scored = totals["_unscored"] == 0
-    mean = (totals["_points"] / deals).where(is_scored)
-    error = np.sqrt((totals["_squares"] / deals - mean**2).clip(lower=0) / (deals - 1).where(deals > 1))
-    score_interval = np.column_stack([mean - Z * error, mean + Z * error])
-    for row, places in _sharing_deals(tally, keys):
-        interval[row], score_interval[row] = _intervals_by_deal(tally.iloc[places])
-    return totals[keys].assign(
-        deals=deals,
-        wins=totals["_wins"],
-        unknown=totals["_unknown"],
-        looped=totals.get("_looped", np.nan),
-        win_rate=totals["_wins"] / deals,
-        ci_low=interval[:, 0],
-        ci_high=interval[:, 1],
-        mean_score=mean,
-        mean_score_low=score_interval[:, 0],
-        mean_score_high=score_interval[:, 1],
-        **{
-            name: np.where(is_scored, _quantile(tally, deals.to_numpy(), share), np.nan)
-            for name, share in _QUANTILES.items()
-        },
-        mean_foundation_cards=totals.get("_foundation_cards", np.nan) / deals,
-        mean_moves=totals.get("_moves", np.nan) / deals,
+def _to_count(piece: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """What a summary needs of each game. The names start with `_` to stay clear of a user's own columns."""
+    return piece[keys].assign(
+        _score=piece["score"].astype(float) if "score" in piece else np.nan,
+        _games=1,
+        _deal=piece.get(DEAL, 0),
+        _won=piece["outcome"] == "won",
+        _unknown=piece["outcome"] == "unknown",
+        **{f"_{name}": piece[name].astype("int64") for name in _OPTIONAL if name in piece},
     )
 
 
-def _sharing_deals(tally: pd.DataFrame, keys: list[str]) -> list[tuple[int, np.ndarray]]:
-    """Each row of the summary whose group repeats a deal, and its places in the tally."""
-    if not (has_deal := (tally[DEAL] != NO_SEED).to_numpy()).any():
-        return []
-    rows = tally.groupby(keys, dropna=False, observed=True).ngroup()
-    return [(row, places) for row, places in rows.groupby(rows).indices.items() if has_deal[places[0]]]
-
-
-def _intervals_by_deal(tally: pd.DataFrame) -> tuple[tuple[float, ...], tuple[float, ...]]:
-    """Of the win rate and of the mean score."""
+def _figures(counts: np.ndarray) -> dict[str, float]:
+    """One row of a summary, from its part of the tally, which is sorted by score."""
+    games = counts["_games"]
     won, may_be_won, score = (
-        Sample.of(values, tally[DEAL], tally["_deals"])
-        for values in (
-            tally["_is_won"],
-            tally["_is_won"] | tally["_is_unknown"],
-            tally["_score"].astype(float),
-        )
+        Sample.of(values, counts[DEAL], games)
+        for values in (counts["_won"], counts["_won"] | counts["_unknown"], counts["_score"])
     )
-    return rate_interval(won, may_be_won), mean_with_interval(score)[1:]
+    totals = {
+        name: counts[f"_{name}"].sum() for name in _OPTIONAL if f"_{name}" in (counts.dtype.names or ())
+    }
+    figures = {"deals": won.games, "wins": games @ counts["_won"], "unknown": games @ counts["_unknown"]}
+    figures |= {"looped": totals.pop("looped", np.nan), **win_rate(won, may_be_won)}
+    figures |= {f"mean_{name}": total / won.games for name, total in totals.items()}
+    if not np.isnan(score.mean):
+        figures |= with_ends("mean_score", mean_with_interval(score)) | _quantiles(counts["_score"], games)
+    return figures
 
 
-def _quantile(tally: pd.DataFrame, deals: np.ndarray, share: float) -> np.ndarray:
-    """Interpolated as NumPy does. The tally is sorted by group and then by score."""
-    rank = share * (deals - 1)
-    start, running, scores = (
-        np.cumsum(deals) - deals,
-        tally["_deals"].cumsum(),
-        tally["_score"].to_numpy(float),
-    )
-    below = scores[np.searchsorted(running, start + np.floor(rank), "right")]
-    above = scores[np.searchsorted(running, start + np.ceil(rank), "right")]
-    return below + (above - below) * (rank % 1)
+def _quantiles(scores: np.ndarray, games: np.ndarray) -> dict[str, float]:
+    """Interpolate as NumPy does, given sorted scores and the number of games with each."""
+    running = games.cumsum()
+    ranks = np.array([*_QUANTILES.values()]) * (running[-1] - 1)
+    below, above = scores[running.searchsorted([np.floor(ranks), np.ceil(ranks)], "right")]
+    return dict(zip(_QUANTILES, below + (above - below) * (ranks % 1), strict=True))

@@ -1,6 +1,6 @@
 """DataFrames as CSV, JSON and Parquet.
 
-Long runs of rows are spelled by Arrow, column by column: pandas would take minutes over ten million.
+Exported rows are turned into text by Arrow, a column at a time. Pandas would take minutes over ten million.
 """
 
 import json
@@ -14,37 +14,35 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from solistats.engine import InputError
+from solistats.analysis.rows.rows import check_choice
 from solistats.engine.results.foreign.foreign_file import EXPORT_KEY
 
-_Cells: TypeAlias = "pa.Array | str"  # one for each row, or the same for all
+_Cells: TypeAlias = "pa.Array | str"  # a text for each row, or one text for all of them
 
 _FORMATS = ("csv", "jsonl", "parquet")
 _FORMULA_MARKS = tuple("=+-@\t\r")
 
 
 def csv_text(frame: pd.DataFrame) -> str:
-    """Text that a spreadsheet would take for a formula gets an apostrophe in front."""
+    """A small table as CSV. Text that a spreadsheet would take for a formula gets an apostrophe in front."""
     cells = frame.astype(object).where(frame.notna(), "").map(_csv_cell)
     return "".join(f"{','.join(row)}\n" for row in [map(_csv_cell, frame.columns), *cells.to_numpy()])
 
 
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    """Plain Python values, with None for whatever is missing."""
+    """A table's rows as dicts of plain Python values, with None for whatever is missing."""
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
 
 
 def write_rows(pieces: Iterable[pd.DataFrame], file: BinaryIO, format: str) -> None:
-    """There is at least one piece, and all have the same columns."""
-    if not isinstance(format, str) or format not in _FORMATS:
-        raise InputError(f"unknown --format {format!r}; choose from {', '.join(_FORMATS)}")
+    """Write pieces of rows to a file. There must be at least one piece, and all with the same columns."""
+    check_choice("--format", format, _FORMATS)
     tables = (pa.Table.from_pandas(piece, preserve_index=False) for piece in pieces)
     first = next(tables)
     if format == "parquet":
         fields = (each.with_type(pa.string()) if each.type == pa.null() else each for each in first.schema)
-        is_nested = any(
-            pa.types.is_nested(each.type) for each in first.schema
-        )  # pandas cannot read its own note
+        # Pandas cannot read back its own metadata for a column of lists, so that is left out.
+        is_nested = any(map(pa.types.is_nested, first.schema.types))
         schema = pa.schema(fields, ({} if is_nested else first.schema.metadata) | {EXPORT_KEY: b"1"})
         with pq.ParquetWriter(file, schema) as writer:
             for rows in chain([first], tables):
@@ -58,6 +56,7 @@ def write_rows(pieces: Iterable[pd.DataFrame], file: BinaryIO, format: str) -> N
 
 
 def _joined(parts: list[_Cells], rows: int) -> bytes | pa.Buffer:
+    """Join the parts of each row, and then all the rows. Neighbouring constant parts are joined first."""
     merged: list[_Cells] = []
     for part in parts:
         merged.append(merged.pop() + part if merged and {type(merged[-1]), type(part)} == {str} else part)
@@ -68,8 +67,7 @@ def _joined(parts: list[_Cells], rows: int) -> bytes | pa.Buffer:
 
 
 def _csv_parts(rows: pa.Table) -> list[_Cells]:
-    """A lone empty cell is quoted, or its line would be blank."""
-    missing = '""' * (rows.num_columns == 1)
+    missing = '""' * (rows.num_columns == 1)  # a lone empty cell is quoted, or its line would be blank
     cells = [_spelled(values, _csv_cell, r'^[=+\-@\t]|[",\r\n]', "", missing) for values in rows]
     return [*[part for each in cells for part in (each, ",")][:-1], "\n"]
 
@@ -87,7 +85,10 @@ def _json_parts(rows: pa.Table) -> list[_Cells]:
 def _spelled(
     column: pa.ChunkedArray, spell: Callable[[Any], str], special: str, quote: str, missing: str
 ) -> _Cells:
-    """`spell` of each value. It is spared numbers, and text with nothing `special`, which gets `quote`s."""
+    """Turn a column into text, as calling `spell` on each value would, but faster.
+
+    Arrow itself writes numbers, and puts `quote` round text in which the pattern `special` is not found.
+    """
     values, kind = column.combine_chunks(), column.type
     if values.null_count == len(values):
         return missing
@@ -97,10 +98,8 @@ def _spelled(
         return spell(values[0].as_py())
     if pa.types.is_integer(kind) or pa.types.is_floating(kind):
         return values.cast(pa.string()).fill_null(missing)
-    if (
-        kind in (pa.string(), pa.large_string())
-        and not pc.any(pc.match_substring_regex(values, special)).as_py()
-    ):
+    is_text = kind in (pa.string(), pa.large_string())
+    if is_text and not pc.any(pc.match_substring_regex(values, special)).as_py():
         return pc.binary_join_element_wise(quote, values.cast(pa.string()), quote, "").fill_null(missing)
     distinct = values.dictionary_encode()
     return pa.array(map(spell, distinct.dictionary.to_pylist())).take(distinct.indices).fill_null(missing)

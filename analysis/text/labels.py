@@ -1,4 +1,4 @@
-"""The fewest words that name each row's rules and player, and tell them from the other rows'."""
+"""Short labels for rows, which name only as much of the rules and the player as tells the rows apart."""
 
 from collections.abc import Callable, Collection
 from typing import Any
@@ -6,11 +6,10 @@ from typing import Any
 import pandas as pd
 
 from solistats.analysis.rows.rows import IDENTITY, RULE_SET
-from solistats.analysis.rows.rule_columns import has_bearing
+from solistats.analysis.rows.rule_columns import matters, origins
 from solistats.engine import list_variants
-from solistats.engine.rules.settings import parts_of_name
 
-_ORDER = [*RULE_SET, "player", "player_version"]
+_PLAYER = ["player", "player_version"]
 _WORDS: dict[str, Callable[[Any], str]] = {
     "draw": "draw {:.0f}".format,
     "passes": lambda passes: "1 pass" if passes == 1 else f"{passes:.0f} passes",
@@ -19,35 +18,22 @@ _WORDS: dict[str, Callable[[Any], str]] = {
 }
 
 
-def telling_columns(rows: pd.DataFrame) -> list[str]:
-    """The identity columns that a reader needs."""
-    needed = {
-        "draw": has_bearing(rows, "draw").any(),
-        "passes": "passes" in rows and (rows["passes"].notna() & has_bearing(rows, "passes")).any(),
-        "worry_back": "worry_back" in rows and _has_other_worry_back(rows).any(),
-        "rules": _varies(rows, "rules", within="variant").any(),
-        "player_version": _varies(rows, "player_version", within="player").any(),
-    }
-    return [column for column in IDENTITY if column in rows and needed.get(column, True)]
+def needed_columns(rows: pd.DataFrame) -> list[str]:
+    """The identity columns that a reader needs to see."""
+    held = [column for column in IDENTITY if column in rows]
+    return [column for column in held if column in ("variant", "player") or _is_needed(rows, column).any()]
 
 
 def labels(rows: pd.DataFrame, columns: Collection[str] = IDENTITY) -> list[str]:
-    """Such as "klondike, draw 3, heuristic", for each row."""
-    rows = rows.reset_index(drop=True)
-    shown = {column: rows[column].astype(object) for column in _ORDER if column in rows and column in columns}
-    for column in {"draw", "passes"} & set(shown):
-        shown[column] = shown[column].where(has_bearing(rows, column))
-    if "worry_back" in shown:
-        shown["worry_back"] = shown["worry_back"].where(_has_other_worry_back(rows))
-    if "rules" in shown:
-        shown["rules"] = _own_rules(rows)
-    if "player_version" in shown:
-        shown["player_version"] = shown["player_version"].where(_varies(rows, "player_version", "player"))
-    parts = [
-        ["" if pd.isna(value) else _WORDS.get(column, str)(value) for value in values]
-        for column, values in shown.items()
-    ]
-    return [", ".join(filter(None, row)) for row in zip([""] * len(rows), *parts, strict=True)]
+    """A label for each row, such as "klondike, draw 3, heuristic"."""
+    rows, parts = rows.reset_index(drop=True), [[""] * len(rows)]
+    for column in (each for each in [*RULE_SET, *_PLAYER] if each in rows and each in columns):
+        if column == "rules":
+            parts.append(_own_rules(rows))
+        else:
+            values = rows[column].astype(object).where(_is_needed(rows, column))
+            parts.append(["" if pd.isna(value) else _WORDS.get(column, str)(value) for value in values])
+    return [", ".join(filter(None, row)) for row in zip(*parts, strict=True)]
 
 
 def rule_set_labels(rows: pd.DataFrame) -> list[str]:
@@ -55,32 +41,27 @@ def rule_set_labels(rows: pd.DataFrame) -> list[str]:
 
 
 def player_labels(rows: pd.DataFrame) -> list[str]:
-    return labels(rows, ["player", "player_version"])
+    return labels(rows, _PLAYER)
 
 
-def _varies(rows: pd.DataFrame, column: str, within: str) -> pd.Series:
-    if column not in rows or within not in rows:
-        return pd.Series(False, rows.index)
-    return rows.groupby(within, observed=True)[column].transform("nunique") > 1
+def _is_needed(rows: pd.DataFrame, column: str) -> pd.Series:
+    """For each row, whether an identity column tells the reader something that its names do not."""
+    if column in ("draw", "passes"):
+        return matters(rows, column) & rows[column].notna()
+    if column == "worry_back":
+        usual = {rules.variant: rules.worry_back for rules in list_variants()}
+        return matters(rows, column) & (rows[column] != [usual.get(name, True) for name in origins(rows)])
+    if name := {"rules": "variant", "player_version": "player"}.get(column):  # does it vary under one name?
+        names = rows.get(name, pd.Series("", rows.index))
+        return rows[column].groupby(names, observed=True).transform("nunique") > 1
+    return pd.Series(True, rows.index)
 
 
-def _has_other_worry_back(rows: pd.DataFrame) -> pd.Series:
-    """Than its variant's own."""
-    own = {rules.variant: rules.worry_back for rules in list_variants()}
-    usual = [own.get(parts_of_name(str(name))[0], True) for name in rows.get("variant", [""] * len(rows))]
-    return (rows["worry_back"] != usual) & has_bearing(rows, "worry_back")
-
-
-def _own_rules(rows: pd.DataFrame) -> pd.Series:
-    """The parts of each row's `rules` that others of the same name lack."""
+def _own_rules(rows: pd.DataFrame) -> list[str]:
+    """The parts of each row's `rules` that some other row with the same variant's name lacks."""
     parts = [str(described).split("/") for described in rows["rules"]]
-    names = list(rows.get("variant", [""] * len(rows)))
+    named = list(zip(rows.get("variant", [""] * len(rows)), parts, strict=True))
     shared: dict[str, set[str]] = {}
-    for name, own in zip(names, parts, strict=True):
+    for name, own in named:
         shared[name] = shared.get(name, set(own)) & set(own)
-    return pd.Series(
-        [
-            ", ".join(each for each in own if each not in shared[name])
-            for name, own in zip(names, parts, strict=True)
-        ]
-    )
+    return [", ".join(each for each in own if each not in shared[name]) for name, own in named]

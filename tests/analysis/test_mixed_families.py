@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from solistats import analysis, engine
-from solistats.analysis.plots import panels
+from solistats.analysis.plots import game_panels
 from solistats.analysis.reports.reproducing import commands_for
 from solistats.analysis.rows.rows import FrameRows
 from solistats.analysis.text.labels import rule_set_labels
@@ -94,7 +94,7 @@ def test_labels_give_only_the_settings_that_matter(frame):
 
 
 def test_cards_are_counted_out_of_a_win(frame):
-    axes = {panel.x for panel in panels.cards_home(FrameRows(frame))}
+    axes = {panel.x for panel in game_panels.cards_home(FrameRows(frame))}
     assert axes == {
         *(f"Cards home ({cards} is a win)" for cards in (52, 104)),
         *(f"Cards cleared ({cards} is a win)" for cards in (28, 35)),

@@ -6,7 +6,7 @@ import pytest
 
 from solistats import analysis
 from solistats.analysis import plots
-from solistats.analysis.plots.style import image_of
+from solistats.analysis.plots.figures import image_of
 from solistats.analysis.statistics.reviewing import TOPICS
 
 PLOTS = [getattr(plots, name) for name in plots.__all__ if name.replace("_", "-") not in [*TOPICS, "skill"]]

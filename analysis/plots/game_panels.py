@@ -1,4 +1,4 @@
-"""The panels of the plots of scores, convergence, effort and hardness. Each panel is of one rule set."""
+"""Panels that are drawn from single games: scores, cards home, convergence, effort and hardness."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,15 +8,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullLocator
-from numpy.typing import ArrayLike
 
-from solistats.analysis.features.column_features import FEATURES, count_features
-from solistats.analysis.plots.series import in_panels, sparsely_marked, with_looks
-from solistats.analysis.plots.style import UNKNOWN, Panel
-from solistats.analysis.rows.deck_arrays import NO_SEED, deal_keys
-from solistats.analysis.rows.rows import DEAL, GROUP, FrameRows, Rows, gather
+from solistats.analysis.features.column_features import FEATURES
+from solistats.analysis.plots.figures import Panel
+from solistats.analysis.plots.series import UNKNOWN, in_panels, with_looks
+from solistats.analysis.rows.deck_arrays import NO_SEED
+from solistats.analysis.rows.rows import DEAL, Rows
 from solistats.analysis.rows.rule_columns import home_words, rules_of
-from solistats.analysis.statistics.hardness import predictors_of, sample_of
+from solistats.analysis.statistics.hardness import loss_predictors, rates_by_feature
 from solistats.analysis.statistics.sampling import Sample, rate_interval
 from solistats.analysis.text.labels import rule_set_labels
 from solistats.engine import Rules
@@ -25,7 +24,7 @@ from solistats.engine.results.figures.intervals import win_rate_interval
 from solistats.engine.results.player_names import is_solver
 
 _FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
-_GAME = np.dtype([("won", "?"), ("unknown", "?"), ("deal", "i8")])
+_POINT = ["value", "win_rate", "ci_low", "ci_high", "unknown"]  # of a curve
 _Series = list[tuple[np.ndarray, dict[str, Any]]]  # each player's values, and its look
 
 
@@ -44,8 +43,13 @@ def cards_home(rows: Rows) -> list[Panel]:
 
 
 def convergence(rows: Rows) -> list[Panel]:
-    pieces = rows.pieces_with_deals(["outcome"])
-    outcomes = gather(pieces, lambda piece: _games(piece["outcome"], piece[DEAL]), len(rows.groups))
+    def condense(piece: pd.DataFrame) -> np.ndarray:
+        won, unknown = (piece["outcome"] == each for each in ("won", "unknown"))
+        return np.rec.fromarrays(
+            [won, unknown, piece[DEAL]], [("won", "?"), ("unknown", "?"), ("deal", "i8")]
+        )
+
+    outcomes = rows.gather(rows.pieces_with_deals(["outcome"]), condense)
     return _panels(rows, outcomes, _convergence, lambda _: "Deals played", "Deals won so far")
 
 
@@ -60,49 +64,36 @@ def effort(rows: Rows) -> list[Panel]:
 
 
 def hardness(rows: Rows, features: int = 4) -> list[Panel]:
-    """For each rule set, its best features, the best first."""
-    sample = FrameRows(sample_of(rows, ["deck", "outcome"]))
-    groups = with_looks(sample.groups.sort_values(list(rows.groups)))
-    groups["features"] = list(groups.merge(predictors_of(sample), "left", list(rows.groups))["features"])
+    """A panel for each rule set and each of its best features, the best first."""
+    sample = rows.sample(["deck", "outcome"])
+    best = loss_predictors(sample).assign(features=lambda table: table["features"].str[:features])
+    rates = with_looks(rates_by_feature(sample, best, always=0))
+    rates["unknown"] /= rates["deals"]
     panels = []
-    for title, players in in_panels(groups, rule_set_labels(groups)):
-        games, names = (
-            pd.concat(sample.pieces(["deck", "outcome"], players.index)),
-            players["features"].iloc[0],
-        )
-        for name, values in count_features(games["deck"], rules_of(players)[0], names[:features]).items():
+    for title, part in in_panels(rates, rule_set_labels(rates)):
+        for name in part.merge(best, on=list(rows.groups))["features"].iloc[0]:
             series = [
-                (_rates(games[games[GROUP] == group], values), look)
-                for group, look in players["look"].items()
+                (own.loc[own["deals"] >= _FEWEST_DEALS, _POINT].to_numpy(float), own["look"].iloc[0])
+                for _, own in part[part["feature"] == name].groupby("who", sort=False)
             ]
             draw, few = partial(_hardness, series), all(len(points) < 2 for points, _ in series)
-            panels.append(Panel(title, FEATURES[str(name)][0], "Deals won", draw, has_few_deals=few))
+            panels.append(Panel(title, FEATURES[name][0], "Deals won", draw, has_few_deals=few))
     return panels
 
 
-def _rates(games: pd.DataFrame, feature: pd.Series) -> np.ndarray:
-    """Each value that enough deals have, and the point there."""
-    values, own = feature[games.index].to_numpy(), _games(games["outcome"], deal_keys(games["deck"]))
-    common = np.flatnonzero(np.bincount(values) >= _FEWEST_DEALS)
-    return np.reshape([(value, *_point(own[values == value])) for value in common], (-1, 5))
-
-
-def _games(outcomes: pd.Series, deals: ArrayLike) -> np.ndarray:
-    return np.rec.fromarrays([outcomes == "won", outcomes == "unknown", np.asarray(deals)], _GAME)
-
-
 def _point(games: np.ndarray) -> tuple[float, ...]:
-    """The win rate, its interval, and the share that is unknown."""
-    wins, unknown = (np.count_nonzero(games[each]) for each in ("won", "unknown"))
-    if games["deal"][0] == NO_SEED:  # no two games share a deal
-        interval = win_rate_interval(len(games), int(wins), int(unknown))
+    """The point that some games put on the convergence curve."""
+    wins, unknown = (int(np.count_nonzero(games[each])) for each in ("won", "unknown"))
+    if games["deal"][0] == NO_SEED:  # no two games share a deal, so the counts are enough
+        interval = win_rate_interval(len(games), wins, unknown)
     else:
         ends = games["won"], games["won"] | games["unknown"]
         interval = rate_interval(Sample.of(ends[0], games["deal"]), Sample.of(ends[1], games["deal"]))
-    return wins / len(games), *interval, unknown / len(games)
+    return len(games), wins / len(games), *interval, unknown / len(games)
 
 
 def _curve(axes: Axes, points: np.ndarray, look: dict[str, Any]) -> None:
+    """Draw a win rate with its interval as a band, and its unknown share hatched above it."""
     x, rate, low, high, unknown = points.T
     axes.plot(x, rate, **look)
     if unknown.any():
@@ -111,7 +102,7 @@ def _curve(axes: Axes, points: np.ndarray, look: dict[str, Any]) -> None:
 
 
 def _values(rows: Rows, column: str) -> list[np.ndarray]:
-    return rows.gathered([column], lambda piece: piece[column].to_numpy(np.int32))
+    return rows.gather(rows.pieces([column]), lambda piece: piece[column].to_numpy(np.int32))
 
 
 def _panels(
@@ -123,6 +114,7 @@ def _panels(
     *,
     has_scores: bool = False,
 ) -> list[Panel]:
+    """Make a panel for each rule set, which `draw` fills from the `values` of its groups."""
     groups = with_looks(rows.groups.sort_values(list(rows.groups)))
     if has_scores and "player" in groups:
         groups["look"] = [
@@ -151,44 +143,39 @@ def _histograms(series: _Series, edges: np.ndarray, axes: Axes) -> None:
 
 
 def _scores(_: Rules, series: _Series, axes: Axes) -> None:
-    """Points mostly come in fives, so the steps do."""
+    """Points mostly come in fives, so the width of a step is a multiple of five."""
     low, high = int(min(each.min() for each, _ in series)), int(max(each.max() for each, _ in series))
     step = 5 * max(1, -(-(high - low) // 200))
     _histograms(series, np.arange(low - step, high + 2 * step + 1, step) - 0.5, axes)
     axes.set_ylabel(f"Deals, in steps of {step}")
-    axes.yaxis.set_major_formatter(_percent)
 
 
 def _cards_home(rules: Rules, series: _Series, axes: Axes) -> None:
     _histograms(series, np.arange(-1, rules.cards_to_win + 3) - 0.5, axes)
     _logarithmic(axes, "y")  # or the wins would dwarf the rest
     axes.set_ylim(top=min(axes.get_ylim()[1], 1.2))  # one value alone would get a decade above 100%
-    axes.yaxis.set_major_formatter(_percent)
 
 
 def _convergence(_: Rules, series: _Series, axes: Axes) -> None:
     for outcomes, look in series:
         deals = np.unique(np.geomspace(min(10, len(outcomes)), len(outcomes), 100).round().astype(int))
-        points = np.array([(count, *_point(outcomes[:count])) for count in deals])
+        points = np.array([_point(outcomes[:count]) for count in deals])
         _curve(axes, points, look | {"markevery": [len(deals) - 1]})
     _logarithmic(axes, "x")
-    axes.yaxis.set_major_formatter(_percent)
 
 
 def _effort(_: Rules, series: _Series, axes: Axes) -> None:
     for place, (nodes, look) in enumerate(series):
         most = max(1, nodes.max())
         marks = np.geomspace(1, most, 150).clip(max=most)
-        axes.plot(
-            marks, 1 - np.searchsorted(np.sort(nodes), marks) / len(nodes), **sparsely_marked(look, place)
-        )
+        shares = 1 - np.searchsorted(np.sort(nodes), marks) / len(nodes)
+        axes.plot(marks, shares, **look, markevery=(0.04 * place + 0.02, 0.25))  # keeps markers apart
     if any(nodes.any() for nodes, _ in series):
         _logarithmic(axes, "xy")
         axes.set_ylim(top=1.15)
     else:
         axes.text(0.5, 0.6, "No deal needed a search", ha="center", transform=axes.transAxes)
         axes.set(xticks=[], ylim=(0, 1))
-    axes.yaxis.set_major_formatter(_percent)
 
 
 def _hardness(series: _Series, axes: Axes) -> None:
@@ -197,7 +184,6 @@ def _hardness(series: _Series, axes: Axes) -> None:
     if not any(len(points) for points, _ in series):
         axes.text(0.5, 0.5, "Too few deals", ha="center", transform=axes.transAxes)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
-    axes.yaxis.set_major_formatter(_percent)
 
 
 def _logarithmic(axes: Axes, sides: str) -> None:
@@ -210,7 +196,3 @@ def _logarithmic(axes: Axes, sides: str) -> None:
 
 def _round_number(count: float, _: object) -> str:
     return f"{count / 1e6:g}M" if count >= 1e6 else f"{count / 1e3:g}k" if count >= 1e3 else f"{count:g}"
-
-
-def _percent(share: float, _: object) -> str:
-    return f"{share * 100:.6f}".rstrip("0").rstrip(".") + "%"
