@@ -1,7 +1,4 @@
-"""The `solistats` command, and how it ends.
-
-Commands import the engine and the analysis only when they run, which keeps `--help` quick.
-"""
+"""The `solistats` command: its list of subcommands, and how each kind of failure is reported."""
 
 import atexit
 import gc
@@ -14,23 +11,8 @@ from typing import NoReturn
 
 import click
 
-from solistats.cli.commands.check import check
-from solistats.cli.commands.compare import compare
-from solistats.cli.commands.deal import deal
-from solistats.cli.commands.export import export
-from solistats.cli.commands.hardness import hardness
-from solistats.cli.commands.listings import players, variants
-from solistats.cli.commands.play import play
-from solistats.cli.commands.plot import plot
-from solistats.cli.commands.rank import rank
-from solistats.cli.commands.replay import replay
-from solistats.cli.commands.report import report
-from solistats.cli.commands.serve import serve
-from solistats.cli.commands.simulate import simulate
-from solistats.cli.commands.solve import solve
-from solistats.cli.commands.summarize import summarize
-from solistats.cli.commands.verify import verify
-from solistats.cli.terminal.streams import prepare_streams
+from solistats.cli.commands import interactive, listings, result_files, result_tables, runs, single_deal
+from solistats.cli.terminal.streams import interrupted_status, prepare_streams
 from solistats.engine import InputError, RunError
 
 
@@ -48,26 +30,10 @@ def solistats() -> None:
     """
 
 
-for _command in (
-    simulate,
-    summarize,
-    replay,
-    solve,
-    check,
-    verify,
-    deal,
-    play,
-    serve,
-    compare,
-    rank,
-    plot,
-    hardness,
-    report,
-    export,
-    variants,
-    players,
-):
-    solistats.add_command(_command)
+for _module in (runs, single_deal, interactive, result_tables, result_files, listings):
+    for _each in vars(_module).values():
+        if isinstance(_each, click.Command):
+            solistats.add_command(_each)
 
 
 def _fail(error: BaseException, message: str, status: int) -> NoReturn:
@@ -84,7 +50,7 @@ def main() -> None:
     gc.set_threshold(200_000)  # imports make many objects and no garbage
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # or NumPy's idle threads spin, in workers too
     atexit.register(gc.freeze)  # spares the interpreter a slow last collection
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job starts deaf to it
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a script's background job ignores Ctrl-C
     signal.signal(signal.SIGTERM, _terminate)
     warnings.formatwarning = lambda message, *_, **__: f"Note: {message}\n"
     logging.getLogger("solistats").addHandler(logging.StreamHandler())
@@ -104,13 +70,10 @@ def main() -> None:
         _fail(error, f"Error: {error}", 1)
     except (click.Abort, KeyboardInterrupt) as error:
         cause = error.__cause__ or error
-        _fail(cause, "Stopped.", 128 + (signal.SIGTERM if signal.SIGTERM in cause.args else signal.SIGINT))
+        _fail(cause, "Stopped.", interrupted_status(cause))
     except OSError as error:  # files that we open are named in their own errors, so this is standard output
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try it again as it ends
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would try to flush it again at exit
         if isinstance(error, BrokenPipeError):  # the reader has all that it wants
             sys.exit(1)
-        _fail(
-            error,
-            f"Error: {error.filename or 'cannot write to standard output'}: {error.strerror or error}",
-            1,
-        )
+        where = error.filename or "cannot write to standard output"
+        _fail(error, f"Error: {where}: {error.strerror or error}", 1)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from solistats.engine import DEFAULT_NODE_LIMIT
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+Decorator = Callable[[Any], Any]
 
 DEAL_HELP = (
     "DEAL is a seed, a deck, a file, - for standard input, a 156-digit string, or another program's number: "
@@ -27,129 +28,100 @@ class WholeNumber(click.ParamType):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
         text = str(value).strip().lower()
-        return (
-            int(re.sub("[,_]", "", text))
-            if re.fullmatch(r"-?\d{1,100}|\d{1,3}([,_]\d{3}){1,30}", text)
-            else text
-        )
+        is_number = re.fullmatch(r"-?\d{1,100}|\d{1,3}([,_]\d{3}){1,30}", text)
+        return int(re.sub("[,_]", "", text)) if is_number else text
 
 
-class Percentage(click.ParamType):
-    """The percent sign is required, since a bare 0.1 could mean either 10% or 0.1%."""
-
-    name = "percent"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
-        found = re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*%\s*", value)
-        if not found:
-            self.fail(f"{value} is not a percentage; write it like 0.1%", param, ctx)
-        return float(found[1]) / 100
+def percent(text: str) -> float:
+    """Read a percentage. Its sign is required, since a bare 0.1 could mean either 10% or 0.1%."""
+    if not (found := re.fullmatch(r"\s*(\d+\.?\d*|\.\d+)\s*%\s*", text)):
+        raise click.BadParameter(f"{text} is not a percentage; write it like 0.1%")
+    return float(found[1]) / 100
 
 
-def stacked(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
-        for option in reversed(options):
-            command = option(command)
-        return command
-
-    return decorate
+WHOLE_NUMBER, PATH = WholeNumber(), click.Path(path_type=Path)
 
 
-def _repeatable(is_repeatable: bool) -> dict[str, Any]:
-    """Click would keep the last of several values in silence, where other commands make a grid of them."""
+def _stacked(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
-    def only_one(ctx: click.Context, param: click.Parameter, values: tuple[object, ...]) -> object:
-        if len(set(values)) > 1:
+
+def _repeatable(is_repeatable: bool = True) -> dict[str, Any]:
+    """Settings that let an option be repeated, or refuse that. Click would silently keep the last value."""
+
+    def given(ctx: click.Context, param: click.Parameter, values: tuple[object, ...]) -> object:
+        if len(set(values)) > 1 and not is_repeatable:
             raise click.BadParameter("this command takes only one")
-        return values[0] if values else None
+        return (values if is_repeatable else values[0]) if values else None
 
-    return {
-        "multiple": True,
-        "callback": (lambda ctx, param, values: values or None) if is_repeatable else only_one,
-    }
+    return {"multiple": True, "callback": given}
 
 
-def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> Callable[[Command], Command]:
-    def explained(what: str, default: str) -> dict[str, Any]:
+def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> Decorator:
+    """The options that give the rules to play by, or with `choosing_rows`, that filter stored rows."""
+
+    def option(name: str, what: str, default: str = "the variant's own", **settings: Any) -> Any:
+        explained = f"{what}; {default} by default.{' Repeat it for a grid.' * repeatable}"
         if choosing_rows:
-            return _repeatable(True) | {"help": f"{what}: only such rows. Repeat it for more."}
-        return _repeatable(repeatable) | {
-            "help": f"{what}; {default} by default.{' Repeat it for a grid.' * repeatable}"
-        }
+            explained = f"{what}: only such rows. Repeat it for more."
+        return click.option(name, help=explained, **_repeatable(repeatable or choosing_rows), **settings)
 
-    own = "the variant's own"
-    return stacked(
-        click.option(
-            "--variant",
-            metavar="NAME",
-            **explained("A name from `solistats variants`, or a rule file", "klondike"),
+    set_help = f"Change any key of the rules, such as cells=2.{' Repeat a key for a sweep.' * repeatable}"
+    if choosing_rows:
+        set_help = "Only rows whose rules have this."
+    worry_back_help = "Whether a card may go from its foundation back to a column."
+    return _stacked(
+        option("--variant", "A name from `solistats variants`, or a rule file", "klondike", metavar="NAME"),
+        option("--draw", "Cards turned a draw", type=WHOLE_NUMBER),
+        option(
+            "--passes", "Passes through the stock (1 is no recycle)", type=WHOLE_NUMBER, metavar="N|unlimited"
         ),
-        click.option("--draw", type=WholeNumber(), **explained("Cards turned a draw", own)),
-        click.option(
-            "--passes",
-            type=WholeNumber(),
-            metavar="N|unlimited",
-            **explained("Passes through the stock (1 is no recycle)", own),
-        ),
-        click.option(
-            "--set",
-            metavar="KEY=VALUE",
-            **_repeatable(True),
-            help="Only rows whose rules have this."
-            if choosing_rows
-            else f"Change any key of the rules, such as cells=2.{' Repeat a key for a sweep.' * repeatable}",
-        ),
-        click.option(
-            "--worry-back/--no-worry-back",
-            default=None,
-            help="Whether a card may go from its foundation back to a column.",
-        ),
+        click.option("--set", metavar="KEY=VALUE", help=set_help, **_repeatable()),
+        click.option("--worry-back/--no-worry-back", default=None, help=worry_back_help),
     )
 
 
-paths_argument = click.argument("paths", nargs=-1, type=click.Path(path_type=Path), metavar="[PATH]...")
+def player_option(*, repeatable: bool = False) -> Decorator:
+    explained = "A name from `solistats players`, or file.py:Class; heuristic by default."
+    explained += " Repeat it for a grid." * repeatable
+    return click.option("--player", metavar="PLAYER", help=explained, **_repeatable(repeatable))
 
 
-def selection_options(command: Command) -> Command:
-    """Stored results, and the options that choose rows of them."""
-    player = click.option(
-        "--player", metavar="PLAYER", help="Only this player. Repeat it for more.", **_repeatable(True)
-    )
-    return stacked(paths_argument, rule_options(choosing_rows=True), player)(command)
-
-
-def player_option(*, repeatable: bool = False) -> Callable[[Command], Command]:
-    again = " Repeat it for a grid." if repeatable else ""
-    return click.option(
-        "--player",
-        metavar="PLAYER",
-        help=f"A name from `solistats players`, or file.py:Class; heuristic by default.{again}",
-        **_repeatable(repeatable),
-    )
-
-
-node_limit_option = click.option(
-    "--node-limit",
-    type=WholeNumber(),
-    help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default.",
-)
-
-
-graded_by_option = click.option(
-    "--graded-by",
-    metavar="PLAYER",
-    help="Who grades, such as 'amateur(skill=3)'; by default one that suits the rules.",
-)
-
-
-workers_option = click.option(
-    "--workers", type=WholeNumber(), help="Processes; by default all cores that fit in memory."
-)
-
-
-def format_option(*formats: str) -> Callable[[Command], Command]:
+def format_option(*formats: str) -> Decorator:
     choice = click.Choice(formats, case_sensitive=False)
     return click.option("--format", "output_format", type=choice, default=formats[0], show_default=True)
 
 
+def out_option(metavar: str, explained: str) -> Decorator:
+    return click.option("--out", type=PATH, metavar=metavar, help=explained)
+
+
+paths_argument = click.argument(
+    "paths",
+    nargs=-1,
+    type=PATH,
+    metavar="[PATH]...",
+    callback=lambda _, __, paths: [*paths] or [Path("results")],
+)
+player_filter_option = click.option(
+    "--player", metavar="PLAYER", help="Only this player. Repeat it for more.", **_repeatable()
+)
+selection_options = _stacked(paths_argument, rule_options(choosing_rows=True), player_filter_option)
 table_format_option = format_option("table", "csv", "json", "markdown", "latex")
+node_limit_option = click.option(
+    "--node-limit",
+    type=WHOLE_NUMBER,
+    help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default.",
+)
+graded_by_option = click.option(
+    "--graded-by",
+    metavar="PLAYER",
+    help="The player that grades, such as 'amateur(skill=3)'; by default one that suits the rules.",
+)
+workers_option = click.option(
+    "--workers", type=WHOLE_NUMBER, help="Processes; by default all cores that fit in memory."
+)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler."
+)
+boards_option = click.option("--boards", is_flag=True, help="Show the board after every move.")

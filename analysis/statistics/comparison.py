@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from solistats.analysis.rows.deck_arrays import NO_SEED
+from solistats.analysis.rows.deck_arrays import NO_SEED, deal_keys
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import IDENTITY, RULE_SET, Rows
 from solistats.analysis.rows.rule_columns import rules_of
-from solistats.analysis.statistics.pairing import Side, games_of, lined_up
+from solistats.analysis.statistics.pairing import games_of, is_among, lined_up
 from solistats.analysis.statistics.sampling import (
     conversion,
     discordant,
@@ -51,9 +51,7 @@ def compare(
     cells = [wins[0] * wins[1], wins[0] * losses[1], losses[0] * wins[1], losses[0] * losses[1]]
     # A cell is fractional where games share a deal. Rounding the running total keeps their sum exact.
     counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())
-    ahead = [np.flatnonzero(settled)[sign * difference.means > 0] for sign in (1, -1)]
-    places = np.flatnonzero(games[0]["deal"] != NO_SEED) if key == "seed" else np.arange(len(games[0]))
-    named = _deal_names(given[0], [places[_first_games(ours, each)[:examples]] for each in ahead])
+    ahead = [ours.keys[settled][sign * difference.means > 0] for sign in (1, -1)]
     low, high = paired_difference_interval(*discordant(difference), difference.size)
     row = {
         **dict(zip(("first", "second"), labels(sides), strict=True)),
@@ -66,8 +64,8 @@ def compare(
         "ci_low": low,
         "ci_high": high,
         "p_value": mcnemar(*discordant(difference)),
-        "only_first_examples": named[0],
-        "only_second_examples": named[1],
+        "only_first_examples": _deal_names(given[0], key, ahead[0], examples),
+        "only_second_examples": _deal_names(given[0], key, ahead[1], examples),
     }
     solves = list(map(is_solver, sides["player"]))
     converts = solves.count(True) == 1 and len(sides[RULE_SET].drop_duplicates()) == 1
@@ -79,11 +77,6 @@ def compare(
     row |= with_ends("score_difference", gap)
     row |= {"distinct_deals": len(settled), "is_first_line": any(map(scores_first_line, sides["player"]))}
     return pd.DataFrame([row])
-
-
-def _first_games(side: Side, deals: np.ndarray) -> np.ndarray:
-    """The index of a side's first game on each of some deals, in the order that it played them."""
-    return np.sort(side.places[np.unique(side.deals, return_index=True)[1][deals]])
 
 
 def _pairing_column(given: list[Rows], sides: pd.DataFrame) -> str:
@@ -112,15 +105,15 @@ def _two_sides(given: list[Rows]) -> pd.DataFrame:
     return sides
 
 
-def _deal_names(rows: Rows, places: list[np.ndarray]) -> list[list[int | str]]:
-    """Name the deals at some places in the first group: by seed, or else by source, or else by deck."""
-    wanted, names, start = set(np.concatenate(places).tolist()), {}, 0
+def _deal_names(rows: Rows, key: str, deals: np.ndarray, most: int) -> list[int | str]:
+    """Name the first few of some deals, in the order of the first group's rows: by seed, source or deck."""
+    names: dict[int, Any] = {}
     columns = [column for column in ("seed", "source", "deck") if column in rows.columns]
-    for piece in rows.pieces(columns, [0]):
-        for place in (each for each in wanted if start <= each < start + len(piece)):
-            name = next(each for column in columns if pd.notna(each := piece[column].iloc[place - start]))
-            names[place] = name if isinstance(name, str) else int(name)
-        if len(names) == len(wanted):
-            break
-        start += len(piece)
-    return [[names[place] for place in each] for each in places]
+    for piece in rows.pieces(columns, [0]) if most and len(deals) else ():
+        keys = deal_keys(piece[key])
+        for place in np.flatnonzero(is_among(keys, deals)):
+            name = next(each for column in columns if pd.notna(each := piece[column].iloc[place]))
+            names.setdefault(keys[place], name if isinstance(name, str) else int(name))
+            if len(names) == min(most, len(deals)):
+                return list(names.values())
+    return list(names.values())

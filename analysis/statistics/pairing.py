@@ -37,6 +37,7 @@ class Side:
     games: np.ndarray
     places: np.ndarray  # the indexes in `games` of those on the common deals
     deals: np.ndarray  # the deal number of each of those
+    keys: np.ndarray  # of the common deals, sorted
     weights: np.ndarray  # how many games each deal counts for, which is the same for every side
 
     def sample(self, field: str) -> Sample:
@@ -56,13 +57,13 @@ def lined_up(players: Sequence[np.ndarray]) -> list[Side]:
     A deal's weight is the most games that any one player played on it. So each game of a log counts once,
     and a program's one game is set against each of them. Neither side gains by replaying easy deals.
     """
-    common = reduce(lambda deals, others: deals[_is_among(deals, others)], map(distinct_deals, players))
+    common = reduce(lambda deals, others: deals[is_among(deals, others)], map(distinct_deals, players))
     found = []
     for games in players:
-        places = np.flatnonzero(_is_among(games["deal"], common))
+        places = np.flatnonzero(is_among(games["deal"], common))
         found.append((games, places, np.searchsorted(common, games["deal"][places])))
     weights = reduce(np.maximum, (np.bincount(deals) for _, _, deals in found))
-    return [Side(*each, weights) for each in found]
+    return [Side(*each, common, weights) for each in found]
 
 
 def distinct_deals(games: np.ndarray) -> np.ndarray:
@@ -70,7 +71,7 @@ def distinct_deals(games: np.ndarray) -> np.ndarray:
     return np.delete(deals, np.flatnonzero(deals[1:] == deals[:-1]))
 
 
-def _is_among(deals: np.ndarray, others: np.ndarray) -> np.ndarray:
+def is_among(deals: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Like `np.isin`, but quicker, as `others` is already sorted."""
     if not len(others):
         return np.zeros(len(deals), bool)

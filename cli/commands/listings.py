@@ -11,13 +11,7 @@ _MOST_CHANGES = 4
 
 @click.command()
 @click.argument("name", required=False)
-@click.option(
-    "--set",
-    "settings",
-    metavar="KEY=VALUE",
-    multiple=True,
-    help="Change a key of it.",
-)
+@click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change a key of its rules.")
 def variants(name: str | None, settings: tuple[str, ...]) -> None:
     """List the variants in plain words, or print one as a rule file.
 
@@ -32,7 +26,7 @@ def variants(name: str | None, settings: tuple[str, ...]) -> None:
     in_full: dict[str, dict[str, str]] = {}
     for rules in (listed := engine.list_variants(name or None)):
         own = rules.in_words()
-        if like := _likest(own, in_full):
+        if like := _most_alike(own, in_full):
             own = {rule: words for rule, words in own.items() if in_full[like].get(rule) != words}
         else:
             in_full[rules.variant] = own
@@ -46,14 +40,13 @@ def variants(name: str | None, settings: tuple[str, ...]) -> None:
             click.echo(_beside(goal, ", ".join(rules.variant for rules in listed if rules.goal == goal)))
 
 
-def _likest(own: dict[str, str], others: dict[str, dict[str, str]]) -> str | None:
-    """The game from which this one is quickest told, if any is near."""
+def _most_alike(own: dict[str, str], others: dict[str, dict[str, str]]) -> str | None:
+    """The listed game whose rules differ least from these, if the differences are few."""
     changes = {
         name: len(own.items() - words.items()) for name, words in others.items() if words.keys() <= own.keys()
     }
-    return min(
-        (name for name in changes if changes[name] <= _MOST_CHANGES), key=changes.__getitem__, default=None
-    )
+    near = [name for name in changes if changes[name] <= _MOST_CHANGES]
+    return min(near, key=changes.__getitem__, default=None)
 
 
 def _beside(heading: str, words: str) -> str:

@@ -7,74 +7,59 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from solistats.cli.server import limits
+from solistats.cli.server import limits, page_text
 from solistats.cli.server.dealer import Dealer
-from solistats.cli.server.guards import HEADERS, Doorkeeper, name_for_friends, own_pages_only
-from solistats.cli.server.messages import Asked, Line, NotNow, message, read_message
-from solistats.cli.server.page_text import (
-    EXPECTED,
-    deal_facts,
-    family_name,
-    game_name,
-    has_choice_of_draw,
-    rules_line,
-    sentence,
-)
+from solistats.cli.server.guards import HEADERS, RoomCodes, name_for_friends, own_pages_only
+from solistats.cli.server.messages import Asked, Connection, NotNow, message, read_message
 from solistats.cli.server.room import Room
-from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
 from solistats.engine import InputError
 
-_OWN, _SHARED = files(__package__) / "page", files("solistats.engine") / "drawing"
-_ASSETS = dict.fromkeys(["felt.js", "felt.css"], _SHARED) | dict.fromkeys(
-    ["connection.js", "dialogs.js", "controls.js", "table.js", "table.css"], _OWN
-)
+_PAGE, _DRAWING = files(__package__) / "page", files("solistats.engine") / "drawing"
+_FILES = {file.name: file for file in (*_PAGE.iterdir(), _DRAWING / "felt.js", _DRAWING / "felt.css")}
+_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
 
 
 class Server:
-    def __init__(self, shelf: Shelf, dealer: Dealer, searches: Searches) -> None:
-        self._shelf, self._dealer, self._searches = shelf, dealer, searches
-        self._doorkeeper = Doorkeeper(shelf)
+    def __init__(self, saved: SavedGames, dealer: Dealer, searches: Searches) -> None:
+        self._saved, self._dealer, self._searches = saved, dealer, searches
+        self._room_codes = RoomCodes(saved)
         self._rooms: dict[str, Room] = {}  # only those with somebody in them
-        shelf.in_use = self._rooms
-        self._lines: set[Line] = set()
+        saved.in_use = self._rooms
+        self._connections: set[Connection] = set()
 
     def app(self, host: str) -> web.Application:
         self._host = host
         app = web.Application(middlewares=[own_pages_only(host)], client_max_size=limits.LARGEST_MESSAGE)
-        app.router.add_get("/", self._page)
-        app.router.add_get("/watch/{code}", self._page)
         app.router.add_get("/choices", self._choices)
         app.router.add_post("/games", self._games)
         app.router.add_get("/live", self._live)
-        app.router.add_get("/{name}", self._asset)
+        for path in ("/", "/watch/{code}", "/{name}"):
+            app.router.add_get(path, self._file)
         app.on_response_prepare.append(self._add_headers)
-        app.on_shutdown.append(self._hang_up)
+        app.on_shutdown.append(self._drop_connections)
         return app
 
     async def _add_headers(self, _: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(HEADERS)
 
-    async def _hang_up(self, _: web.Application) -> None:
-        for line in self._lines:
-            line.cut()
+    async def _drop_connections(self, _: web.Application) -> None:
+        for connection in self._connections:
+            connection.drop()
 
-    async def _page(self, _: web.Request) -> web.Response:
-        page = (_OWN / "table.html").read_bytes()
-        return web.Response(body=page, content_type="text/html", charset="utf-8")
-
-    async def _asset(self, request: web.Request) -> web.Response:
-        if (name := request.match_info["name"]) not in _ASSETS:
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info.get("name", "table.html")
+        if name not in _FILES or not (kind := _TYPES.get(name.rpartition(".")[2])):
             raise web.HTTPNotFound(text="There is no such page.")
-        kind = "text/css" if name.endswith(".css") else "text/javascript"
-        return web.Response(body=(_ASSETS[name] / name).read_bytes(), content_type=kind, charset="utf-8")
+        return web.Response(body=_FILES[name].read_bytes(), content_type=kind, charset="utf-8")
 
     async def _choices(self, _: web.Request) -> web.Response:
         variants = {
             name: {
-                "name": game_name(name),
-                "family": family_name(rules),
-                "draw": rules.draw if has_choice_of_draw(rules) else None,
+                "name": page_text.game_name(name),
+                "family": page_text.family_name(rules),
+                "draw": rules.draw if page_text.has_choice_of_draw(rules) else None,
             }
             for name, rules in self._dealer.variants.items()
         }
@@ -82,16 +67,17 @@ class Server:
         return web.json_response({"variants": variants, "first": first, "friends": friends})
 
     async def _games(self, request: web.Request) -> web.Response:
-        """How each game stands, for keys parted by spaces. Those that are gone or unplayed are left out."""
+        """Describe the games whose keys are posted, split by spaces. Missing or unplayed ones are skipped."""
         listed: list[dict[str, Any]] = []
         for key in (await request.read()).decode(errors="replace").split()[: limits.MOST_LISTED]:
-            with suppress(*EXPECTED):
-                if code := self._shelf.code_of_key(key):
-                    table, address, when = self._shelf.take(code)
-                    game, facts = table.game, deal_facts(table.start)
-                    facts |= {"key": key, "address": address, "when": when, "rules": rules_line(table.start)}
+            with suppress(*page_text.EXPECTED):
+                if code := self._saved.code_of_key(key):
+                    table, address, when = self._saved.load(code)
+                    game, rules = table.game, page_text.rules_line(table.start)
+                    facts = {"key": key, "address": address, "when": when, "rules": rules}
                     facts |= {"moves": len(game.line), "score": game.score, "won": game.won}
-                    listed += [facts] * bool(table.played or table.undone)
+                    if table.played or table.undone:
+                        listed.append(page_text.deal_facts(table.start) | facts)
             await asyncio.sleep(0)
         return web.json_response(listed)
 
@@ -100,66 +86,68 @@ class Server:
             timeout=1, heartbeat=30, compress=False, max_msg_size=limits.LARGEST_MESSAGE
         )
         await socket.prepare(request)
-        self._lines.add(line := Line(request, socket))
+        self._connections.add(connection := Connection(request, socket))
         try:
-            if len(self._lines) > (most := limits.most_connections()):
+            if len(self._connections) > (most := limits.most_connections()):
                 raise NotNow(f"the server is full, at {most} connections")
             async with asyncio.timeout(limits.GREETING_SECONDS):
                 greeting = await socket.receive()
-            room, line.key = await self._admit(read_message(greeting.data), request.remote)
-            await self._attend(room, socket, line)
-        except EXPECTED as error:
+            room, connection.key = await self._admit(read_message(greeting.data), request.remote)
+            await self._serve_room(room, socket, connection)
+        except page_text.EXPECTED as error:
+            words, is_temporary = page_text.sentence(error), isinstance(error, NotNow)
             with suppress(ConnectionError):
-                await socket.send_str(
-                    message("turned away", words=sentence(error), passing=isinstance(error, NotNow))
-                )
+                await socket.send_str(message("turned away", words=words, passing=is_temporary))
         except TimeoutError:
             pass
         finally:
-            self._lines.discard(line)
+            self._connections.discard(connection)
         return socket
 
     async def _admit(self, asked: Asked, sender: str | None) -> tuple[Room, str | None]:
-        """The room, and the player's key unless this is an onlooker."""
+        """Act on a connection's first message. Return its room, and its key unless it is an onlooker."""
         if asked["do"] == "watch":
-            code, key = await self._doorkeeper.code_for(asked.get("code", ""), sender), None
+            code, key = await self._room_codes.code_for(asked.get("code", ""), sender), None
         else:
             is_new = asked["do"] != "resume"
-            key = self._shelf.add(await self._dealer.deal(asked)) if is_new else asked.get("key", "")
-            code = self._shelf.code_of_key(key) or ""
+            key = self._saved.add(await self._dealer.deal(asked)) if is_new else asked.get("key", "")
+            code = self._saved.code_of_key(key) or ""
         if not code:
             raise InputError("that game is kept by another server, or had no move and made way for a new one")
-        room = self._rooms.get(code) or Room(code, self._shelf, self._searches)
-        if len(room.lines) >= limits.MOST_IN_A_ROOM and not key:
+        room = self._rooms.get(code) or Room(code, self._saved, self._searches)
+        if len(room.connections) >= limits.MOST_IN_A_ROOM and not key:
             raise NotNow(f"the room is full, at {limits.MOST_IN_A_ROOM} people")
         return room, key
 
-    async def _attend(self, room: Room, socket: web.WebSocketResponse, line: Line) -> None:
+    async def _serve_room(self, room: Room, socket: web.WebSocketResponse, connection: Connection) -> None:
         self._rooms[room.code] = room
-        room.welcome(line)
-        delivering = asyncio.create_task(line.deliver())
+        room.welcome(connection)
+        delivering = asyncio.create_task(connection.deliver())
         try:
             async for sent in socket:
                 try:
                     if sent.type is WSMsgType.ERROR:
                         break
-                    if not line.key:
+                    if not connection.key:
                         raise InputError("an onlooker cannot play")
                     if (asked := read_message(sent.data))["do"] == "sit down":
-                        self._bring_onlookers(room, self._shelf.code_of_key(asked.get("left", "")))
+                        self._bring_onlookers(room, self._saved.code_of_key(asked.get("left", "")))
                     else:
-                        room.obey(asked, line)
-                except EXPECTED as error:
-                    line.say("refusal", words=sentence(error))
-                await asyncio.sleep(0)  # one who sends fast must not starve the others
+                        room.handle(asked, connection)
+                except page_text.EXPECTED as error:
+                    connection.say("refusal", words=page_text.sentence(error))
+                await asyncio.sleep(0)  # a browser that sends fast must not starve the others
         finally:
             delivering.cancel()
-            room.lines.discard(line)
-            if not room.lines:
+            room.connections.discard(connection)
+            if not room.connections:
                 del self._rooms[room.code]
 
     def _bring_onlookers(self, room: Room, left: str | None) -> None:
-        """The page has taken up this game, and says which it `left`. A deal that was cancelled never does."""
-        self._shelf.note_arrival(room.code, left)
+        """Send the onlookers of the game that a player `left` to this one.
+
+        The page asks for this only once it shows the new game, so a cancelled deal moves nobody.
+        """
+        self._saved.note_arrival(room.code, left)
         if left != room.code and left in self._rooms:
             self._rooms[left].tell_onlookers("follow", code=room.code)

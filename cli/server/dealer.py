@@ -1,4 +1,4 @@
-"""From what a browser asks for to a deal. A request can name only a variant on offer, and never a file."""
+"""Dealing the game that a browser asks for. A request can name a variant on offer, but never a file."""
 
 import hashlib
 import secrets
@@ -11,7 +11,7 @@ from solistats.cli.server.saved_games import Dealt
 from solistats.cli.server.searches import Searches
 from solistats.engine import Game, InputError, Rules
 
-_GIVEN = "given-"  # with a hash, it stands for the command's own deal, whose text would show every card
+_GIVEN = "given-"  # with a hash, this names the command's deal in a URL without showing its cards
 _SEEDS = 10**9
 _QUICK_SEARCH = 200_000
 
@@ -20,17 +20,14 @@ class Dealer:
     def __init__(
         self, rules: Rules, deal: str | None, given: Game | None, searches: Searches, **options: Any
     ) -> None:
-        """`options` are the command's own, which gave `rules`."""
+        """`deal` and `options` are as given to the command, and `rules` and `given` are what they mean."""
         self._given, self._searches = given, searches
         built_in = {each.variant: each for each in engine.list_variants()}
         self.variants = built_in | {rules.variant: rules}
         # A built-in game is asked for by its name, so that another program's deal plays that program's rules.
         self._options: dict[str, dict[str, Any]] = {name: {"variant": name} for name in built_in}
-        if (
-            options.get("set")
-            or rules.variant not in built_in
-            or ".toml" in str(options.get("variant")).lower()
-        ):
+        is_rule_file = ".toml" in str(options.get("variant")).lower()
+        if options.get("set") or is_rule_file or rules.variant not in built_in:
             self._options[rules.variant] = {"variant": rules}
         else:
             self._options[rules.variant] = options | {"variant": rules.variant}
@@ -39,9 +36,10 @@ class Dealer:
         self.first_address = address_of(deal if is_number else self._name, rules.variant, rules)
 
     async def deal(self, asked: Asked) -> Dealt:
-        """`deal` is a DEAL's text. Without one, `kind` may be winnable or a grade.
+        """Deal the request's `deal`, or else a random seed, whose `kind` may be "winnable" or a grade.
 
-        `usual` and `usual_draw` are what the dialog happened to show, and yield to a deal's own game.
+        `usual` and `usual_draw` are what the dialog showed without being chosen. They apply only to a deal
+        that belongs to no particular game.
         """
         options, deal, kind = self._rule_options(asked), asked.get("deal"), asked.get("kind", "random")
         if deal is None:
@@ -76,7 +74,7 @@ class Dealer:
 
 
 def _number(text: str) -> Any:
-    """Anything else is left for the rules to refuse."""
+    """Convert a short whole number. Any other text is passed on, for the rules to accept or refuse."""
     return int(text) if text[:9].isdecimal() and not text[9:] else text
 
 

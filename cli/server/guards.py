@@ -1,4 +1,4 @@
-"""Who may talk to the server, and how fast they may guess."""
+"""Which hosts and pages may talk to the server, and how fast anyone may guess at room codes."""
 
 import asyncio
 import ipaddress
@@ -12,7 +12,7 @@ from aiohttp.typedefs import Handler, Middleware
 
 from solistats.cli.server import limits
 from solistats.cli.server.messages import NotNow
-from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server.saved_games import SavedGames
 from solistats.engine import InputError
 
 HEADERS = {
@@ -35,28 +35,20 @@ def is_loopback(host: str) -> bool:
 
 
 def name_for_friends(host: str) -> str | None:
-    """What another machine calls this one, for an address. None if the server lets no other in."""
+    """The host name for a link that a friend can open, or None if only this machine can connect."""
     if is_loopback(host):
         return None
     if (given := as_address(host)) and given.is_unspecified:
         running = {name for name, state in psutil.net_if_stats().items() if state.isup}
-        ours = (
-            as_address(each.address)
-            for name, addresses in psutil.net_if_addrs().items()
-            for each in addresses
-            if name in running
-        )
-        usable = (
-            str(each)
-            for each in ours
-            if each and each.version == given.version and not (each.is_loopback or each.is_link_local)
-        )
-        host = next(usable, socket.gethostname())
+        ours = [each for name, own in psutil.net_if_addrs().items() if name in running for each in own]
+        addresses = filter(None, (as_address(each.address) for each in ours))
+        outward = (each for each in addresses if not (each.is_loopback or each.is_link_local))
+        host = next((str(each) for each in outward if each.version == given.version), socket.gethostname())
     return f"[{host}]" if ":" in host else host
 
 
 def own_pages_only(host: str) -> Middleware:
-    """Another site's page has another Origin; or, if it has pointed its own name at us, another Host."""
+    """Refuse other sites' pages. They send another Origin or, after DNS rebinding, another Host."""
     names = {host.lower(), socket.gethostname().lower(), f"{socket.gethostname().lower()}.local"}
 
     def is_ours(request: web.Request) -> bool:
@@ -77,11 +69,11 @@ def own_pages_only(host: str) -> Middleware:
     return guard
 
 
-class Doorkeeper:
+class RoomCodes:
     """Looks up room codes. A wrong one is answered slowly, and too many shut their sender out."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self._shelf = shelf
+    def __init__(self, saved: SavedGames) -> None:
+        self._saved = saved
         self._wrong: deque[tuple[float, str | None]] = deque(maxlen=10_000)
 
     async def code_for(self, typed: str, sender: str | None) -> str:
@@ -89,7 +81,7 @@ class Doorkeeper:
             self._wrong.popleft()
         if sum(each == sender for _, each in self._wrong) >= limits.MOST_WRONG_CODES:
             raise NotNow("too many wrong codes came from here, so there is a minute to wait")
-        if code := self._shelf.code_as_typed(typed):
+        if code := self._saved.code_as_typed(typed):
             return code
         self._wrong.append((time.monotonic(), sender))
         await asyncio.sleep(limits.WRONG_CODE_SECONDS)

@@ -1,4 +1,4 @@
-"""What a browser sends, and the line that takes our answers back to it."""
+"""Reading the messages that a browser sends, and queuing our answers to it."""
 
 import asyncio
 import json
@@ -14,21 +14,21 @@ Asked = dict[str, str]
 
 
 class NotNow(InputError):
-    """A refusal that passes by itself, so the page may ask again."""
+    """A refusal for a temporary reason, such as a full room, so the page may try again."""
 
 
 def read_message(data: object) -> Asked:
-    """An object whose values are text. `do` says what is wanted."""
+    """Parse a request: a JSON object whose values are text, and whose `do` says what is wanted."""
     with suppress(ValueError, TypeError, RecursionError):
         asked = json.loads(data) if isinstance(data, str) else None
         if isinstance(asked, dict) and all(isinstance(value, str) for value in asked.values()):
-            json.dumps(asked, ensure_ascii=False).encode()  # no half characters
+            json.dumps(asked, ensure_ascii=False).encode()  # fails on a lone surrogate
             return {"do": ""} | {key: value for key, value in asked.items() if value}
     raise InputError("a message is a JSON object of text")
 
 
-class Line:
-    """Sending never waits, so a slow onlooker holds up nobody."""
+class Connection:
+    """One browser's WebSocket. Messages to it are queued, so a slow onlooker holds up nobody."""
 
     def __init__(self, request: web.Request, socket: web.WebSocketResponse) -> None:
         self._request, self._socket = request, socket
@@ -42,10 +42,10 @@ class Line:
         if not self._unsent.full():
             self._unsent.put_nowait(text)
         else:
-            self.cut()
+            self.drop()
 
-    def cut(self) -> None:
-        """Without a goodbye, which one who has stopped reading would never take. The page comes back."""
+    def drop(self) -> None:
+        """Close with no handshake, which a browser that has stopped reading would never answer."""
         if self._request.transport:
             self._request.transport.abort()
 

@@ -1,19 +1,16 @@
-"""What the page says of a game, in a player's words: no option names, and no move notation."""
+"""The text that the page shows about a game, in a player's words: no option names, and no move notation."""
 
 import hashlib
 import re
 import sqlite3
 from typing import Any
 
+from solistats.cli.wording import VERDICTS
 from solistats.engine import Advice, Choice, Game, InputError, Judgement, Replay, Rules
 
-VERDICTS = {
-    "won": "Yes: this can still be won.",
-    "unwinnable": "No: this cannot be won from here.",
-    "unknown": "The solver could not tell in the time that it has.",
-}
 _SPELLINGS = {"Freecell": "FreeCell", "Tripeaks": "TriPeaks", "Bakers": "Baker's", "And": "and"}
 _OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes", "--": ""}
+_OPTION = re.compile(r"(?<![\w'-])--(variant|draw|passes|(?=[a-z]))")
 
 
 def game_name(variant: str) -> str:
@@ -47,7 +44,7 @@ def rules_line(start: Game) -> str:
 
 
 def rules_help(rules: Rules) -> dict[str, str]:
-    """The rules word their own goal, unless it is the usual one."""
+    """The rules in words. They describe any goal but the usual one, so that is supplied as a default."""
     order = "up from the rank that was dealt there" if rules.base == "dealt" else "from ace to king"
     return {"To win": f"build each suit on its foundation, {order}"} | rules.in_words()
 
@@ -57,13 +54,13 @@ def counted(number: int, one: str = "move", many: str = "moves") -> str:
 
 
 def deal_facts(start: Game) -> dict[str, Any]:
-    """For the player alone. `deal` is the same for two games of one deal, however it was typed."""
+    """What only the player is told: the deal's title, and a hash that is the same however it was typed."""
     layout = f"{start.rules.as_columns | {'variant': None}}{start}"
     return {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
 
 
 def dead_end(game: Game) -> str:
-    """Nothing, unless the game is neither won nor has a move."""
+    """The message for a game that is not won and has no legal move. For any other game, an empty text."""
     if game.won or game.legal_moves:
         return ""
     left = counted(game.rules.cards_to_win - game.cards_home, "card", "cards")
@@ -84,7 +81,7 @@ def what_happened(judged: Judgement) -> str:
     )
 
 
-def prospects(answer: Replay | Advice) -> str:
+def winnable_answer(answer: Replay | Advice) -> str:
     choices, verdict = answer.choices or [], VERDICTS[str(answer.outcome)]
     if not (kept := [each for each in choices if each.outcome == "won"]):
         return verdict
@@ -101,11 +98,10 @@ EXPECTED = (InputError, sqlite3.Error, MemoryError)  # the failures that have a 
 
 
 def sentence(error: Exception) -> str:
+    """Word an error for the page, where the command line's option names would mean nothing."""
     if isinstance(error, MemoryError):
         return "The server is out of memory."
     if isinstance(error, sqlite3.Error):
         return f"The server cannot use its file of games: {error}."
-    text = re.sub(
-        r"(?<![\w'-])--(variant|draw|passes|(?=[a-z]))", lambda named: _OPTIONS[named[0]], str(error)
-    )
+    text = _OPTION.sub(lambda named: _OPTIONS[named[0]], str(error))
     return f"{text[:1].upper()}{text[1:]}."

@@ -5,28 +5,19 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from solistats import engine
-from solistats.cli.server.messages import Asked, Line, message
-from solistats.cli.server.page_text import (
-    EXPECTED,
-    counted,
-    dead_end,
-    deal_facts,
-    prospects,
-    rules_help,
-    rules_line,
-    sentence,
-    what_happened,
-)
-from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server import page_text
+from solistats.cli.server.messages import Asked, Connection, message
+from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
+from solistats.cli.wording import NO_HINT, pass_number
 from solistats.engine import InputError, Judgement, Table
 
-_WORTH_KEEPING = 5  # undone turns; fewer are second thoughts
+_WORTH_KEEPING = 5  # playing on after this many undos saves the abandoned line as a game of its own
 _OVER = "This game is won. New deals another."
 
 
 def _parts_of(move: str) -> tuple[list[str], str | None, str | None]:
-    """Its card or pair, the pile that it names a copy by, and where it goes."""
+    """Split a move into its card or pair, the pile that it leaves (named only for a copy), and its target."""
     if move in ("draw", "recycle"):
         return [], None, "stock"
     named, _, pile = move.partition("-")
@@ -35,40 +26,34 @@ def _parts_of(move: str) -> tuple[list[str], str | None, str | None]:
 
 
 class Room:
-    """While the solver's win is being shown, it lies on a table of its own, and the game waits."""
+    """One game and its connections. The solver's win is shown on a second table, so the game is untouched."""
 
-    def __init__(self, code: str, shelf: Shelf, searches: Searches) -> None:
-        self.code, self._shelf, self._searches = code, shelf, searches
-        self._table, self._address, _ = shelf.take(code)
-        self.lines: set[Line] = set()
+    def __init__(self, code: str, saved: SavedGames, searches: Searches) -> None:
+        self.code, self._saved, self._searches = code, saved, searches
+        self._table, self._address, _ = saved.load(code)
+        self.connections: set[Connection] = set()
         self._showing: Table | None = None
         self._question: asyncio.Task[None] | None = None
         self._hint: Any = None  # what Table.hint gave, while it is on offer
         self._judged: Judgement | None = None  # if the game was given up where it stands
         self._is_given_up = False
 
-    def welcome(self, line: Line) -> None:
-        """An onlooker has no key, and is not told which deal it is, as that would give its cards away."""
+    def welcome(self, connection: Connection) -> None:
+        """Add a connection and send it the game. An onlooker is not told the deal, which shows every card."""
         start = self._table.start
-        own = {"key": line.key, "address": self._address, **deal_facts(start)} if line.key else {}
-        rules = {"rules": rules_line(start), "help": rules_help(start.rules)}
-        line.say(
-            "welcome",
-            svg=self._table.svg(),
-            code=self.code,
-            goal=start.rules.goal,
-            **rules,
-            **own,
-        )
-        line.send(self._position(""))
-        self.lines.add(line)
+        facts = {"rules": page_text.rules_line(start), "help": page_text.rules_help(start.rules)}
+        if connection.key:
+            facts |= {"key": connection.key, "address": self._address, **page_text.deal_facts(start)}
+        connection.say("welcome", svg=self._table.svg(), code=self.code, goal=start.rules.goal, **facts)
+        connection.send(self._position(""))
+        self.connections.add(connection)
 
     def tell_onlookers(self, kind: str, **parts: Any) -> None:
-        for line in self.lines:
-            if not line.key:
-                line.say(kind, **parts)
+        for connection in self.connections:
+            if not connection.key:
+                connection.say(kind, **parts)
 
-    def obey(self, asked: Asked, player: Line) -> None:
+    def handle(self, asked: Asked, player: Connection) -> None:
         wanted, shown = asked["do"], self._showing or self._table
         steps = {"undo": shown.undo, "redo": shown.redo, "restart": shown.restart}
         questions = {
@@ -89,7 +74,7 @@ class Room:
             raise InputError("this is the solver's win; go back to your game to play on")
         elif wanted != "save" and self._table.game.won:
             player.say("answer", words=_OVER)
-        elif wanted == "hint" and (words := dead_end(self._table.game)):
+        elif wanted == "hint" and (words := page_text.dead_end(self._table.game)):
             player.say("answer", words=words)
         elif wanted not in questions or self._takes_hint(asked):
             self._play(asked, player)
@@ -98,7 +83,7 @@ class Room:
             self._question = asyncio.create_task(self._answer(questions[wanted], player), name=wanted)
 
     def _takes_hint(self, asked: Asked) -> bool:
-        """By asking for it again, or by a tap on its card: either of a pair, or the right copy."""
+        """Whether a request accepts the hint on offer: by asking again, or by a tap on a card it names."""
         if not self._hint:
             return False
         if asked["do"] != "place" or "pile" in asked:
@@ -107,11 +92,11 @@ class Room:
         return asked.get("card") in cards and source in (None, asked.get("from"))
 
     def _card(self, asked: Asked) -> str:
-        """As the notation names it: a copy, with its pile."""
+        """The card of a request in move notation, which adds its pile if the deck has copies."""
         card, source = asked.get("card", ""), asked.get("from")
         return f"{card}/{source}" if source and self._table.start.rules.has_copies else card
 
-    def _play(self, asked: Asked, player: Line) -> None:
+    def _play(self, asked: Asked, player: Connection) -> None:
         table = self._table
         undone, was_restarted = table.undone, not table.played
         if self._takes_hint(asked):
@@ -125,16 +110,16 @@ class Room:
             words += ". Your earlier try is kept, under Games"
         self._announce(words, whole_turn=True, copy_for=player if cuts_off else None)
 
-    def _announce(self, words: str, *, whole_turn: bool, copy_for: Line | None = None) -> None:
-        """Keep a change and tell of it. One that cannot be kept is taken back."""
+    def _announce(self, words: str, *, whole_turn: bool, copy_for: Connection | None = None) -> None:
+        """Save a change and tell everyone. If it cannot be saved, it is taken back."""
         if not self._showing:
             self._hint = self._judged = None
             try:
                 if copy_for:
-                    copy_for.say("kept", key=self._shelf.copy(self.code))
-                self._shelf.keep(self.code, self._table)
-            except EXPECTED:
-                self._table = self._shelf.take(self.code).table
+                    copy_for.say("kept", key=self._saved.copy(self.code))
+                self._saved.save(self.code, self._table)
+            except page_text.EXPECTED:
+                self._table = self._saved.load(self.code).table
                 raise
         self._tell(words, whole_turn)
 
@@ -142,26 +127,25 @@ class Room:
         if self._question and self._question.get_name() != "save":
             self._drop_question()
         position = self._position(words, whole_turn)
-        for line in self.lines:
-            line.send(position)
+        for connection in self.connections:
+            connection.send(position)
 
     def _position(self, words: str, whole_turn: bool = False) -> str:
         table = self._showing or self._table
         game = table.game
         moves, words = len(game.line), words and f"{words}."
         if game.won:
-            result = f"in {counted(moves)}, with a score of {game.score}."
+            result = f"in {page_text.counted(moves)}, with a score of {game.score}."
             words = f"That is how it could have been won: {result}" if self._showing else f"Won {result}"
-        if stuck := dead_end(game):
+        if stuck := page_text.dead_end(game):
             words = f"{words} {stuck}".strip()
-        passes = f"{game.recycles + 1}{f' of {game.rules.passes}' if game.rules.passes else ''}"
         return message(
             "position",
             frames=table.frames(whole_turn=whole_turn),
             words=words,
             score=game.score,
             moves=moves,
-            passes=passes if game.rules.has_waste else None,
+            passes=pass_number(game),
             stock=str(len(game.stock)) if game.rules.clears and game.rules.has_stock else None,
             free=table.free_cards(),
             won=game.won,
@@ -173,42 +157,44 @@ class Room:
         )
 
     def _drop_question(self) -> None:
-        """Its answer is no longer wanted: the game has moved on, or something else was asked."""
+        """Cancel the pending question, because the game has moved on or something else was asked."""
         if self._question and self._question is not asyncio.current_task():
             self._question.cancel()
         self._question = None
 
-    async def _answer(self, question: Callable[[Line], Awaitable[None]], player: Line) -> None:
+    async def _answer(self, question: Callable[[Connection], Awaitable[None]], player: Connection) -> None:
         try:
             await question(player)
-        except EXPECTED as error:
-            player.say("refusal", words=sentence(error))
+        except page_text.EXPECTED as error:
+            player.say("refusal", words=page_text.sentence(error))
 
     async def _search(self, search: Callable[..., Any], *about: Any, **options: Any) -> Any:
         limit = self._searches.node_limit
         return await self._searches.run(lambda: search(*about, node_limit=limit, **options), self.code)
 
-    async def _find_hint(self, player: Line) -> None:
+    async def _find_hint(self, player: Connection) -> None:
         self._hint = await self._search(self._table.hint)
         if self._hint:
             words = f"Hint: {self._hint.words.rstrip('.')}. Press Hint again to play it."
             cards, source, pile = _parts_of(self._hint.moves[0])
             player.say("hint", cards=cards, source=source, pile=pile, words=words)
         else:
-            player.say("answer", words="No hint: no way to a new card or a win was found.")
+            player.say("answer", words=NO_HINT)
 
-    async def _say_if_winnable(self, player: Line) -> None:
+    async def _say_if_winnable(self, player: Connection) -> None:
         answer = await self._search(engine.solve, self._table.game, each_move=True)
-        player.say("answer", words=prospects(answer))
+        player.say("answer", words=page_text.winnable_answer(answer))
 
-    async def _give_up(self, player: Line) -> None:
+    async def _give_up(self, player: Connection) -> None:
         self._judged = judged = await self._search(engine.check, self._table.start, self._table.game.line)
         self._is_given_up = True
-        player.say("ending", words=what_happened(judged), has_win=bool(judged.winnable or judged.instead))
+        player.say(
+            "ending", words=page_text.what_happened(judged), has_win=bool(judged.winnable or judged.instead)
+        )
         self.tell_onlookers("answer", words="The player has given up.")  # the reason may name a hidden card
 
-    async def _show_the_win(self, player: Line) -> None:
-        """From where the game could last be won, starting with the move that was named."""
+    async def _show_the_win(self, player: Connection) -> None:
+        """Show a win from the last winnable position, starting with the move that giving up suggested."""
         judged = self._judged
         if not judged or not (judged.winnable or judged.instead):
             raise InputError("give up first, to learn where the game could still be won")
@@ -220,9 +206,9 @@ class Room:
         self._tell(f"The solver's win, from move {len(kept) + 1}")
         player.say("win")
 
-    async def _save(self, player: Line) -> None:
+    async def _save(self, player: Connection) -> None:
         shown = self._showing or self._table
-        table = Table(shown.start, shown.turns, None if self._showing else shown.played)  # for the thread
+        table = Table(shown.start, shown.turns, None if self._showing else shown.played)  # the thread's own
         how = "The solver's win," if self._showing else "Won" if table.game.won else "Played"
         caption, is_over = f"{how} with a score of {table.game.score}.", self._is_given_up or table.game.won
         page = await self._searches.run(lambda: table.html(caption, secret=not is_over), self.code)

@@ -17,7 +17,7 @@ from solistats import engine
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
 from solistats.cli.server.guards import as_address, name_for_friends
-from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
 from solistats.engine import Game, InputError, Table
 
@@ -31,8 +31,8 @@ def serve(
     if not 1 <= node_limit <= engine.DEFAULT_NODE_LIMIT:
         raise InputError(f"the table's --node-limit must be from 1 to {engine.DEFAULT_NODE_LIMIT:,}")
     dealer = Dealer(game.rules, deal, None if deal is None else game, searches, **rules)
-    with closing(Shelf(games or platformdirs.user_data_path("solistats") / "games.sqlite")) as shelf:
-        asyncio.run(_listen(Server(shelf, dealer, searches).app(host), host, port, browser))
+    with closing(SavedGames(games or platformdirs.user_data_path("solistats") / "games.sqlite")) as saved:
+        asyncio.run(_listen(Server(saved, dealer, searches).app(host), host, port, browser))
 
 
 async def _listen(app: web.Application, host: str, port: int, browser: bool) -> None:
@@ -41,16 +41,16 @@ async def _listen(app: web.Application, host: str, port: int, browser: bool) -> 
     try:
         try:
             await web.TCPSite(runner, host, port).start()
-        except (socket.gaierror, UnicodeError):  # the resolver's numbers are not the system's
+        except (socket.gaierror, UnicodeError):  # its errno means nothing to os.strerror
             raise InputError(f"cannot listen on {host}: there is no such address") from None
         except OSError as error:
             cause = os.strerror(error.errno) if error.errno else "this machine has no such address"
             raise InputError(f"cannot listen on {host} port {port}: {cause}") from None
-        _load_the_rules()
+        _warm_up_moves()
         address = _announce(host, runner.addresses[0][1])
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        threading.Thread(target=_load_the_rest, daemon=True).start()
+        threading.Thread(target=_warm_up_searches, daemon=True).start()
         await asyncio.Event().wait()
     finally:
         await runner.cleanup()
@@ -61,17 +61,16 @@ def _announce(host: str, port: int) -> str:
     name = "localhost" if is_everywhere else f"[{host}]" if ":" in host else host
     click.echo(f"The table is at http://{name}:{port}/")
     if friends := name_for_friends(host):
-        click.echo(
-            f"Anyone who can reach http://{friends}:{port}/ can play here. Nothing is encrypted.", err=True
-        )
+        link = f"http://{friends}:{port}/"
+        click.echo(f"Anyone who can reach {link} can play here. Nothing is encrypted.", err=True)
     else:
         click.echo("Only this machine can reach it; --host 0.0.0.0 lets a friend in.", err=True)
     click.echo("Ctrl-C stops it. Games are kept.", err=True)
     return f"http://{name}:{port}/"
 
 
-def _load_the_rules() -> None:
-    """First use compiles, which must not happen in the middle of somebody's move."""
+def _warm_up_moves() -> None:
+    """Make a few moves before serving, so that nobody's first move waits for the compiler."""
     table = Table(Game(0, variant="freecell"))
     table.place(str(table.game.columns[0][-1]))
     table.frames()
@@ -81,10 +80,11 @@ def _load_the_rules() -> None:
         Table(Game(0, variant="whitehead")).place("8S")
 
 
-def _load_the_rest() -> None:
+def _warm_up_searches() -> None:
+    """Compile the solver, the hints and the other families' moves, while play goes on."""
     engine.solve(2)
     engine.hint(Game(2))
-    with suppress(InputError):  # the other families are compiled apart
+    with suppress(InputError):
         table = Table(Game(0, variant="golf"))
         table.play("d")
         table.place(str(table.game.columns[0][0]))

@@ -1,7 +1,7 @@
-"""Where games are kept between moves, so that none depends on a connection or on the server's staying up.
+"""The SQLite file in which every move is saved, so that a game survives a lost connection or a restart.
 
-A game's turns are those in `games.turns`, where the first format kept them all, overlaid by its rows in
-`turns`. So a move writes one row, however long the game is.
+A game's turns start as the JSON list in `games.turns`, which a copied game or an early release fills in. Each
+row in the table `turns` then replaces that turn and all after it, so a move writes one row in any game.
 """
 
 import hashlib
@@ -11,17 +11,18 @@ import sqlite3
 import time
 from collections.abc import Container
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from solistats.cli.server import limits
 from solistats.engine import Game, InputError, Rules, Table
 
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that could be taken for another
 _CODE_LENGTH = 10
-# No game expires. The column `expires` holds the time of the last move plus this, as it always has.
+# No game expires. Despite its name, the column `expires` only records the last move's time, plus this.
 _EXPIRES_OFFSET = 30 * 24 * 3600
 
-# A home folder may be on a network disk, where WAL does not work. Leaving WAL takes in what its file holds.
+# Write-ahead logging is turned off, as it does not work if the home folder is on a network disk.
+# Turning it off merges in any log that is still there.
 _SCHEMA = """
 PRAGMA journal_mode = TRUNCATE;
 PRAGMA foreign_keys = ON;
@@ -41,22 +42,22 @@ CREATE INDEX IF NOT EXISTS by_destination ON departures (gone_to);
 
 
 class Dealt(NamedTuple):
-    address: str  # the query that deals it again
+    address: str  # the URL query that deals the same game again
     deal: str
     rules: Rules
 
 
-class Kept(NamedTuple):
+class SavedGame(NamedTuple):
     table: Table
     address: str
     last_played: float
 
 
-class Shelf:
-    """A game has a *code*, to watch it by, and a *key*, to play it by. Only the key's hash is kept."""
+class SavedGames:
+    """A game has a *code*, to watch it by, and a *key*, to play it by. Only the key's hash is stored."""
 
     def __init__(self, path: Path) -> None:
-        self.in_use: Container[str] = ()  # the codes of the games that somebody is at
+        self.in_use: Container[str] = ()  # the codes of the games that somebody is connected to
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._games = sqlite3.connect(path)
@@ -65,7 +66,7 @@ class Shelf:
             raise InputError(f"cannot keep games in {path}: {getattr(error, 'strerror', error)}") from None
 
     def add(self, dealt: Dealt) -> str:
-        """Returns the new game's key."""
+        """Store a new game, and return its key."""
         rules, expires = json.dumps(dealt.rules.as_columns), time.time() + _EXPIRES_OFFSET
         with self._games:
             code, key = self._make_room()
@@ -76,7 +77,7 @@ class Shelf:
         return key
 
     def copy(self, code: str) -> str:
-        """A second game like this one, with all its turns played. Returns its key."""
+        """Store a copy of a game with all its turns played, even the undone ones, and return its key."""
         turns = self._turns(code)
         with self._games:
             twin, key = self._make_room()
@@ -87,8 +88,8 @@ class Shelf:
         return key
 
     def _make_room(self) -> tuple[str, str]:
-        """A code and a key for one more game. At the limit, the oldest game without a move gives way."""
-        if self._games.execute("SELECT count(*) FROM games").fetchone()[0] >= limits.MOST_GAMES:
+        """Make a code and a key for a new game. At the limit, delete the oldest game that has no move."""
+        if self._value("SELECT count(*) FROM games") >= limits.MOST_GAMES:
             unplayed = self._games.execute(
                 "SELECT code FROM games WHERE turns = '[]' AND code NOT IN (SELECT code FROM turns) "
                 "ORDER BY expires"
@@ -103,47 +104,45 @@ class Shelf:
         return "".join(secrets.choice(_LETTERS) for _ in range(_CODE_LENGTH)), secrets.token_urlsafe()
 
     def code_of_key(self, key: str) -> str | None:
-        return self._code_where("key_hash", _hashed(key))
+        return self._value("SELECT code FROM games WHERE key_hash = ?", _hashed(key))
 
     def code_as_typed(self, typed: str) -> str | None:
-        """The game that this one's player is at now."""
-        code = self._code_where("code", "".join(letter for letter in typed.upper() if letter.isalnum()))
-        gone = self._games.execute("SELECT gone_to FROM departures WHERE code = ?", [code]).fetchone()
-        return gone[0] if gone else code
+        """Look up a room code that someone typed. If its player has moved on, give their present game's."""
+        code = self._value(
+            "SELECT code FROM games WHERE code = ?", "".join(filter(str.isalnum, typed.upper()))
+        )
+        return self._value("SELECT gone_to FROM departures WHERE code = ?", code) or code
 
-    def _code_where(self, column: str, value: str) -> str | None:
-        query = f"SELECT code FROM games WHERE {column} = ?"
-        found = self._games.execute(query, [value]).fetchone()
-        return found[0] if found else None
+    def _value(self, query: str, *parameters: object) -> Any:
+        """The first value that a query finds, or None."""
+        return (self._games.execute(query, parameters).fetchone() or [None])[0]
 
     def note_arrival(self, code: str, left: str | None) -> None:
-        """A player has come to this game. Every code that led to the one they `left` now leads here."""
+        """Record that a player has come to a game. Every code that led to the one they `left` leads here."""
         with self._games:
             if left:
                 self._games.execute("UPDATE departures SET gone_to = ? WHERE gone_to = ?", [code, left])
                 self._games.execute("REPLACE INTO departures VALUES (?, ?)", [left, code])
             self._games.execute("DELETE FROM departures WHERE code = ?", [code])
 
-    def take(self, code: str) -> Kept:
+    def load(self, code: str) -> SavedGame:
         query = "SELECT address, deal, rules, played, expires FROM games WHERE code = ?"
         try:
             address, deal, rules, played, expires = self._games.execute(query, [code]).fetchone()
             start = Game.from_text(deal, variant=Rules.from_columns(json.loads(rules)))
-            return Kept(Table(start, self._turns(code), played), str(address), expires - _EXPIRES_OFFSET)
+            return SavedGame(Table(start, self._turns(code), played), str(address), expires - _EXPIRES_OFFSET)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise InputError("that saved game is damaged, and cannot be opened") from None
 
     def _turns(self, code: str) -> list[list[str]]:
-        turns = json.loads(
-            self._games.execute("SELECT turns FROM games WHERE code = ?", [code]).fetchone()[0]
-        )
+        turns = json.loads(self._value("SELECT turns FROM games WHERE code = ?", code))
         later = "SELECT number, moves FROM turns WHERE code = ? ORDER BY number"
         for number, moves in self._games.execute(later, [code]):
             turns[number - 1 :] = [moves.split()]
         return turns
 
-    def keep(self, code: str, table: Table) -> None:
-        """After any one change. With nothing to redo, the last turn is new, or is written again."""
+    def save(self, code: str, table: Table) -> None:
+        """Save one move, undo, redo or restart. The last turn can be new only if none is left to redo."""
         with self._games:
             if not table.undone:
                 self._games.execute("DELETE FROM turns WHERE code = ? AND number >= ?", [code, table.played])

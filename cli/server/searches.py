@@ -1,4 +1,4 @@
-"""Slow answers, found in threads. Compiled code lets go of the interpreter, so play goes on meanwhile."""
+"""Running searches in threads. Compiled code releases the GIL, so play goes on meanwhile."""
 
 import asyncio
 import threading
@@ -22,23 +22,17 @@ class Searches:
         while game in self._running:
             await asyncio.wait([self._running[game]])
         if len(self._running) >= limits.MOST_SEARCHES:
-            raise InputError(
-                f"the server is busy with {limits.MOST_SEARCHES} searches; try again in a moment"
-            )
+            raise InputError(f"the server is busy with {len(self._running)} searches; try again in a moment")
         answer: Future[Answer] = Future()
 
         def find_answer() -> None:
             try:
                 answer.set_result(search())
             except Exception as error:
-                answer.set_exception(
-                    error.with_traceback(None)
-                )  # whose frames would hold the search's memory
+                answer.set_exception(error.with_traceback(None))  # its frames hold the search's memory
 
         owner = game or object()
         self._running[owner] = found = asyncio.wrap_future(answer)
         found.add_done_callback(lambda _: self._running.pop(owner))
-        threading.Thread(
-            target=find_answer, daemon=True
-        ).start()  # a pool would keep the server from stopping
+        threading.Thread(target=find_answer, daemon=True).start()  # a pool would delay the server's exit
         return await asyncio.shield(found)

@@ -1,1 +1,1 @@
-"""What a person sees in the terminal: boards, lines, and the prompt of a game."""
+"""What a person sees in the terminal: a board, a replayed line, a run's summary, and the prompt of `play`."""

@@ -31,7 +31,7 @@ def _card(card: Card | None, *, face_down: bool = False, width: int = 0) -> str:
 
 
 def _pile(name: str, cards: Sequence[Card | None], order: str) -> str:
-    """In rows short enough for an 80-column terminal."""
+    """A named pile, in rows short enough for an 80-column terminal."""
     if not any(cards):
         return f"{name:<{_INDENT}}{f'{len(cards)} unseen' if cards else 'empty'}"
     rows = [" ".join(map(_card, cards[start : start + _ROW])) for start in range(0, len(cards), _ROW)]
@@ -58,7 +58,7 @@ def _goal(game: Game | View) -> Iterator[str]:
 
 
 def _foundations(game: Game | View) -> Iterator[str]:
-    """Those of one suit together, and then the rank that starts them, if it was dealt."""
+    """The top card of each foundation, sorted by suit, and then their starting rank if the deal set it."""
     suits, tops = list(game.foundations), game.foundation_tops
     for suit, top in sorted(zip(game.rules.foundation_suits, tops, strict=True), key=lambda each: each[0]):
         yield _card(top) if top else _styled(f"-{_SUITS[suits[suit]]}", dim=True)
@@ -95,7 +95,7 @@ def _column(game: Game | View, index: int, width: int) -> list[str]:
 
 
 def _columns(game: Game | View) -> Iterator[str]:
-    """In two rows, if they are too many for one."""
+    """The columns side by side, in two bands if they are too many for the screen."""
     count = len(game.columns)
     across = ceil(count / ceil(count / (_SCREEN // _NARROWEST_COLUMN)))
     width = min(_WIDEST_COLUMN, _SCREEN // across)
@@ -108,7 +108,7 @@ def _columns(game: Game | View) -> Iterator[str]:
 
 
 def _shape(game: Game | View) -> Iterator[str]:
-    """Each card lies between the two that overlap it, in the row above them."""
+    """A pyramid or peaks: each card is drawn above and between the two that overlap it."""
     yield ""
     for _, row in groupby(enumerate(game.rules.places), lambda each: each[1].row):
         line, filled = "", 0
@@ -121,6 +121,6 @@ def _shape(game: Game | View) -> Iterator[str]:
 
 
 def board_text(game: Game | View) -> str:
-    """Face-down cards are in brackets."""
+    """The whole position as text, with face-down cards in brackets."""
     tableau = _shape(game) if game.rules.places else _columns(game)
     return "\n".join(line.rstrip() for line in [*_goal(game), *_other_piles(game), *tableau])

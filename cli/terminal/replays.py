@@ -1,4 +1,4 @@
-"""How one deal went: as text, as JSON or as a page."""
+"""Printing the answer of `solve` or `replay`: as text, as JSON or as a page."""
 
 import json
 from collections.abc import Iterator
@@ -37,12 +37,12 @@ def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -
 
 
 def heading(deal: Game | Advice, rules: Rules) -> str:
-    """The deal and its rules; and if it is another program's, whose rules those are."""
+    """Name the deal and its rules. For another program's deal, also say whose rules those are."""
     return f"{deal.title}: {rules}" + (f" ({deal.whose_rules})" if deal.whose_rules else "")
 
 
 def choices_text(choices: list[Choice]) -> str:
-    """The best first."""
+    """A line for each choice, with the best first."""
     width = max(len(str(each)) for each in choices)
     ranked = sorted(
         choices, key=lambda each: [*_PROSPECTS].index(each.outcome) if each.outcome else -(each.chance or 0)
@@ -64,17 +64,15 @@ def _steps(line: list[str], has_waste: bool) -> Iterator[tuple[str, int]]:
 
 
 def _print_line(game: Game, line: list[str], *, boards: bool) -> None:
-    """Each move in notation and in words, with the score after it."""
+    """Print each move in notation and in words, with the score after it."""
     if line:
         click.echo(f"\n{'':>4}  {'Move':<9}{'Score':>5}")
     number = 1
     for move, times in _steps(line, game.rules.has_waste):
         words, game = game.words(move), game.after(*[move] * times)
         if times > 1:
-            move, words = (
-                f"{move} x{times}",
-                f"Draw {times} times, until {cast(Card, game.waste[-1]).label} is on top",
-            )
+            top = cast(Card, game.waste[-1]).label
+            move, words = f"{move} x{times}", f"Draw {times} times, until {top} is on top"
         click.echo(f"{number:>4}  {move:<9}{game.score:>5}  {words}")
         number += times
         if boards:

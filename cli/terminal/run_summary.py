@@ -16,9 +16,8 @@ _FAIR = "This is a fair player's rate. For the share of deals that can be won, r
 
 def run_summary(out: Path, options: dict[str, Any]) -> str:
     totals = totals_of(out)
-    rule_sets, players = (
-        {getattr(each.combination, part) for each in totals} for part in ("rules", "player")
-    )
+    rule_sets = {each.combination.rules for each in totals}
+    players = {each.combination.player for each in totals}
     is_sweep = options["set"] and len(rule_sets) > 1 and len(players) > 1
     parts = [_sweep_text(out) if is_sweep else totals_text(totals, _WIDTH)]
     if not any(player.sees_hidden for player in players):
@@ -27,12 +26,13 @@ def run_summary(out: Path, options: dict[str, Any]) -> str:
 
 
 def _sweep_text(out: Path) -> str:
-    from solistats import analysis  # slow to import
+    from solistats import analysis  # only a sweep pays for importing pandas
 
     return analysis.table_text(analysis.summarize(out, wide=True))
 
 
 def _winnability_options(options: dict[str, Any]) -> Iterator[str]:
+    """The options that have the solver play the same deals under the same rules."""
     for name in _SAME_DEALS:
         values = options[name] if isinstance(options[name], tuple) else [options[name]]
         yield from (_option(name, value) for value in values if value is not None)
@@ -44,6 +44,7 @@ def _winnability_options(options: dict[str, Any]) -> Iterator[str]:
 
 
 def _lost_deal(out: Path, totals: list[Totals]) -> str:
+    """The command that replays the first lost deal, with only the options needed to pick out its row."""
     loser = next((each for each in totals if each.first_loss), None)
     if loser is None or (row := loser.first_loss) is None:
         return ""
@@ -63,7 +64,7 @@ def _option(name: str, value: object) -> str:
 
 
 def _command(words: list[str]) -> str:
-    """Folded as a shell reads it."""
+    """A command, wrapped with backslashes so that it can still be pasted into a shell."""
     lines = ["  solistats"]
     for place, word in enumerate(words, 1):
         if len(f"{lines[-1]} {word}") > _WIDTH - 2 * (place < len(words)):

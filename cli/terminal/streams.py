@@ -1,7 +1,8 @@
-"""The standard streams, whatever their encoding, and asking a question on them."""
+"""Making the standard streams safe in any encoding, asking a question, and the status after Ctrl-C."""
 
 import codecs
 import errno
+import signal
 import sys
 
 import click
@@ -12,9 +13,8 @@ _PLAINER = str.maketrans({"♣": "C", "♦": "D", "♥": "H", "♠": "S"})
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:
     """A suit becomes its letter, and any other character that the encoding lacks becomes its escape."""
     assert isinstance(error, UnicodeEncodeError)
-    return error.object[error.start : error.end].translate(_PLAINER).encode(
-        "ascii", "backslashreplace"
-    ).decode(), error.end
+    text = error.object[error.start : error.end].translate(_PLAINER)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def prepare_streams() -> None:
@@ -27,5 +27,10 @@ def prepare_streams() -> None:
 
 
 def confirm(question: str) -> bool:
-    """Only a person at a terminal is asked."""
+    """Ask for a yes or a no. If there is no terminal to ask at, the answer is yes."""
     return not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()) or click.confirm(question, err=True)
+
+
+def interrupted_status(interrupt: BaseException) -> int:
+    """The exit status that shells expect. `main` turns SIGTERM into a KeyboardInterrupt that names it."""
+    return 128 + (signal.SIGTERM if signal.SIGTERM in interrupt.args else signal.SIGINT)

@@ -47,14 +47,14 @@ def test_unknown_cards_get_advice_and_no_verdict(cli):
 
 def test_deals_from_elsewhere_are_recorded_and_found_again(cli):
     (cli.folder / "mine.txt").write_text(f"7\ngreenfelt:4\n{cli('deal 9 --format digits').stdout}")
-    cli("simulate --from mine.txt --out list.parquet")
+    cli("simulate --from mine.txt --workers 1 --out list.parquet")
     rows = pd.read_parquet(cli.folder / "list.parquet")
     assert list(rows.source) == ["mine.txt:1", "greenfelt:4", "mine.txt:3"]
     assert list(rows.seed.isna()) == [False, True, True]
     for deal in ("--seed 7", "--deal greenfelt:4", "--deal mine.txt:3", "--deal 9"):
         assert "matches" in cli(f"replay list.parquet {deal}").stderr
 
-    cli("simulate --numbering pysolfc --seed 31999 --deals 3 --out numbered.parquet")
+    cli("simulate --numbering pysolfc --seed 31999 --deals 3 --workers 1 --out numbered.parquet")
     found = json.loads(cli("replay numbered.parquet --seed 32001 --format json").stdout)
     assert (found["source"], found["deck"]) == (
         "pysolfc:32001",

@@ -163,10 +163,10 @@ def test_bad_input_gets_one_line_and_changes_nothing(cli, grid, words, cause):
     "options", ["--variant whitehead", "--variant vegas --draw 1 --draw 3 --player greedy"]
 )
 def test_a_run_explains_itself_in_80_columns(cli, options):
-    text = cli(f"simulate {options} --deals 30").stdout
+    text = cli(f"simulate {options} --deals 30 --workers 1").stdout
     assert max(map(len, text.splitlines())) <= 80 and "a fair player's rate" in text
     solve, replay = (line for line in text.replace("\\\n", "").splitlines() if line.startswith("  solistats"))
     assert text.replace("\\\n", "").endswith(f"{replay}\n")
     assert json.loads(cli(f"{replay[12:]} --format json").stdout)["outcome"] == "lost"
-    solved = cli(f"{solve[12:]} --node-limit 2000").stdout
+    solved = cli(f"{solve[12:]} --node-limit 2000 --workers 1").stdout
     assert "exhaustive" in solved and "fair" not in solved and max(map(len, solved.splitlines())) <= 80

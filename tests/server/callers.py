@@ -9,7 +9,7 @@ from aiohttp.test_utils import TestClient, TestServer
 from solistats.cli.server import limits
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
-from solistats.cli.server.saved_games import Shelf
+from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
 from solistats.engine import Game
 
@@ -22,7 +22,7 @@ def run(tmp_path, monkeypatch):
     @asynccontextmanager
     async def client(host):
         searches = Searches(100_000)
-        server = Server(Shelf(tmp_path / "games"), Dealer(Game(0).rules, None, None, searches), searches)
+        server = Server(SavedGames(tmp_path / "games"), Dealer(Game(0).rules, None, None, searches), searches)
         async with TestClient(TestServer(server.app(host))) as connected:
             yield connected
 

@@ -14,6 +14,7 @@ from visitors import (
     DESK,
     DOUBLE_TAP,
     IS_FIREFOX,
+    NODE_LIMIT,
     PHONE,
     PROGRAM,
     SIDEWAYS,
@@ -404,7 +405,7 @@ def test_spider_is_won_by_a_finger_with_long_columns_and_hints(served, visit):
 def test_giving_up_at_spiderette_names_the_deal_that_lost_it(visit):
     player = visit("?deal=1&variant=spiderette", ON_A_PHONE, PHONE)
     player.sees(game := Game(1, variant="spiderette"))
-    judged = check(1, player.play(game, ["draw"] * 4).line, variant="spiderette")
+    judged = check(1, player.play(game, ["draw"] * 4).line, variant="spiderette", node_limit=NODE_LIMIT)
     player.press("Give up")
     player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
 
@@ -491,7 +492,7 @@ def test_a_finger_scrolls_a_tall_table_except_by_a_card(visit):
 
 
 class Walk:
-    """Random errands at the table. Every position on the way must stay within reach of Games and Redo."""
+    """Random actions at the table. Every position on the way must stay within reach of Games and Redo."""
 
     DEALS = (("klondike", 3), ("klondike", 5), ("whitehead", 3), ("freecell", 3))
 
@@ -602,16 +603,16 @@ class Walk:
 @pytest.mark.parametrize("seed", [1])
 def test_a_random_walk_loses_no_game_and_meets_no_error(served, visit, seed):
     walk = Walk(visit("?deal=3", Typist), served, seed)
-    errands = [walk.undo_and_redo, walk.restart, walk.reload, walk.type_a_deal, walk.open_a_deal]
-    errands = (
-        [*errands, walk.back_and_forward, walk.continue_a_game] * 2
+    actions = [walk.undo_and_redo, walk.restart, walk.reload, walk.type_a_deal, walk.open_a_deal]
+    actions = (
+        [*actions, walk.back_and_forward, walk.continue_a_game] * 2
         + [walk.move] * 8
         + [walk.give_up, walk.crash]
     )
-    walk.chance.shuffle(errands)
-    for errand in errands:
-        print(errand.__name__)  # for the report of a failure
-        errand()
+    walk.chance.shuffle(actions)
+    for action in actions:
+        print(action.__name__)  # for the report of a failure
+        action()
     played = {sight for sight in walk.games if sight.moves != "0"}
     assert len(played) > 12
     assert played - walk.reachable() == set()

@@ -221,7 +221,7 @@ def test_few_open_files_and_a_client_that_stops_reading_do_not_hold_up_the_serve
             with suppress(ConnectionError):
                 for wanted in ("undo", "redo") * 1500:
                     await stuck.send_json({"do": wanted})
-            await asyncio.sleep(1)
+            await asyncio.sleep(0.5)
             server.send_signal(signal.SIGINT)
             assert "Traceback" not in server.communicate(timeout=20)[1] and server.returncode == 130
 

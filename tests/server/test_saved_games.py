@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 import pytest
 
 from solistats.cli.server import limits
-from solistats.cli.server.saved_games import Dealt, Shelf
+from solistats.cli.server.saved_games import Dealt, SavedGames
 from solistats.engine import Game, InputError, Table
 
 FIRST_FORMAT = """
@@ -26,12 +26,12 @@ def test_a_game_in_the_first_format_opens_and_goes_on(tmp_path):
         games.execute(FIRST_FORMAT)
         row = [hashlib.sha256(b"key").hexdigest(), RULES, '[["AD-F"], ["draw"], ["draw"]]', time.time() + 99]
         games.execute("INSERT INTO games VALUES ('CODE', ?, 'deal=3', '3', ?, ?, 1, ?)", row)
-    shelf = Shelf(tmp_path / "games")
-    table = shelf.take(shelf.code_of_key("key")).table
+    saved = SavedGames(tmp_path / "games")
+    table = saved.load(saved.code_of_key("key")).table
     assert (table.game, table.undone) == (Game(3, draw=1).after("AD-F"), 2)
     table.play("AH-F")
-    shelf.keep("CODE", table)
-    assert shelf.take("CODE").table.turns == [["AD-F"], ["AH-F"]]
+    saved.save("CODE", table)
+    assert saved.load("CODE").table.turns == [["AD-F"], ["AH-F"]]
 
 
 def test_an_old_game_that_is_only_in_the_write_ahead_log_is_kept(tmp_path):
@@ -43,35 +43,35 @@ def test_an_old_game_that_is_only_in_the_write_ahead_log_is_kept(tmp_path):
         games.execute("INSERT INTO games VALUES ('CODE', ?, 'deal=3', '3', ?, ?, 1, 0)", row)
         killed = shutil.copytree(tmp_path / "running", tmp_path / "killed")
     assert b"CODE" not in (killed / "games").read_bytes()
-    with closing(Shelf(killed / "games")) as shelf:
-        shelf.add(Dealt("deal=3", "3", Game(3).rules))
-        assert shelf.take(shelf.code_of_key("key")).table.turns == [["AD-F"]]
+    with closing(SavedGames(killed / "games")) as saved:
+        saved.add(Dealt("deal=3", "3", Game(3).rules))
+        assert saved.load(saved.code_of_key("key")).table.turns == [["AD-F"]]
         assert not list(killed.glob("*-wal"))
 
 
 def test_at_the_limit_only_a_game_with_no_move_goes(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "MOST_GAMES", 2)
-    shelf, table = Shelf(tmp_path / "games"), Table(Game(3))
-    keys = [shelf.add(dealt := Dealt("deal=3", "3", table.start.rules)) for _ in range(2)]
+    saved, table = SavedGames(tmp_path / "games"), Table(Game(3))
+    keys = [saved.add(dealt := Dealt("deal=3", "3", table.start.rules)) for _ in range(2)]
     for change in (lambda: table.play("draw"), table.undo):  # it can still be redone
         change()
-        shelf.keep(shelf.code_of_key(keys[0]), table)
-    keys.append(shelf.add(dealt))
-    shelf.copy(shelf.code_of_key(keys[0]))
+        saved.save(saved.code_of_key(keys[0]), table)
+    keys.append(saved.add(dealt))
+    saved.copy(saved.code_of_key(keys[0]))
     with pytest.raises(InputError, match="full, at 2 games"):
-        shelf.add(dealt)
-    assert [bool(shelf.code_of_key(key)) for key in keys] == [True, False, False]
+        saved.add(dealt)
+    assert [bool(saved.code_of_key(key)) for key in keys] == [True, False, False]
 
 
 def test_whatever_is_done_comes_back(tmp_path):
-    shelf, rng, table = Shelf(tmp_path / "games"), random.Random(1), Table(Game(3))
-    code = shelf.code_of_key(shelf.add(Dealt("deal=3", "3", table.start.rules)))
+    saved, rng, table = SavedGames(tmp_path / "games"), random.Random(1), Table(Game(3))
+    code = saved.code_of_key(saved.add(Dealt("deal=3", "3", table.start.rules)))
     moves = [lambda: table.play(str(rng.choice(table.game.legal_moves)))] * 6
     for _ in range(300):
         with suppress(InputError):
             rng.choice([*moves, table.undo, table.undo, table.redo, table.redo, table.restart])()
-            shelf.keep(code, table)
-        kept = shelf.take(code).table
+            saved.save(code, table)
+        kept = saved.load(code).table
         assert (kept.turns, kept.played) == (table.turns, table.played)
-    twin = shelf.take(shelf.code_of_key(shelf.copy(code))).table
+    twin = saved.load(saved.code_of_key(saved.copy(code))).table
     assert (twin.turns, twin.undone) == (table.turns, 0)

@@ -8,13 +8,12 @@ import os
 import re
 import shutil
 import signal
-import subprocess
-import sys
 import time
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
+import forking
+from conftest import _be_the_command
 from playwright.sync_api import expect
 
 from solistats.engine import Table
@@ -23,6 +22,7 @@ IS_FIREFOX = os.environ.get("SOLISTATS_BROWSER") == "firefox"
 _PROGRAMS = ("firefox-esr", "firefox") if IS_FIREFOX else ("chromium", "chromium-browser", "google-chrome")
 PROGRAM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 DESK, PHONE, SIDEWAYS = (1200, 800), (375, 667), (667, 375)
+NODE_LIMIT = 200_000
 PATIENCE = 8  # seconds
 DOUBLE_TAP = 0.5  # seconds, after which a tap is a new one
 
@@ -87,27 +87,31 @@ class Served:
     """`solistats serve`, which comes back on the same port with the same games."""
 
     def __init__(self, folder):
-        self.games, self._errors, self._port = folder / "games.sqlite", folder / "errors.txt", 0
+        self.games, self._folder, self._port, self._runs = folder / "games.sqlite", folder, 0, []
         self.start()
 
     def start(self):
-        command = [Path(sys.executable).with_name("solistats"), "serve", "--no-browser"]
-        with self._errors.open("a") as errors:
-            self._process = subprocess.Popen(
-                [*command, "--games", self.games, "--port", str(self._port)],
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                text=True,
-            )
-        self.address = self._process.stdout.readline().split()[-1]
+        (streams := self._folder / str(len(self._runs))).mkdir()
+        (streams / "stdout").touch()
+        self._runs.append(streams)
+        words = (
+            f"solistats serve --no-browser --games games.sqlite --port {self._port} --node-limit {NODE_LIMIT}"
+        )
+        self._process = forking.Process(target=_be_the_command, args=(words.split(), self._folder, streams))
+        self._process.start()
+        while not (said := (streams / "stdout").read_text()).endswith("\n"):
+            self._process.join(0.02)
+            assert self._process.is_alive(), self.errors()
+        self.address = said.split()[-1]
         self._port = int(self.address.rstrip("/").rpartition(":")[2])
 
     def stop(self, how=signal.SIGINT):
-        self._process.send_signal(how)
-        self._process.communicate(timeout=PATIENCE)
+        os.kill(self._process.pid, how)
+        self._process.join(PATIENCE)
+        assert not self._process.is_alive()
 
     def errors(self):
-        return self._errors.read_text()
+        return "".join((streams / "stderr").read_text() for streams in self._runs)
 
 
 class Sight(NamedTuple):
@@ -226,7 +230,7 @@ class Visitor:
         else:
             self.draw()
 
-    # Errands
+    # Longer tasks
 
     def open(self, address=""):
         self.page.goto(self._home + address)

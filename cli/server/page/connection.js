@@ -1,10 +1,10 @@
 "use strict";
-// One game's line to the server. It comes back by itself after a break, and once closed it is never heard again.
+// One game's WebSocket. It reconnects by itself after a break, and delivers no message once it has been closed.
 
 const RETRY = { first: 500, last: 4000 }; // milliseconds
 
 class Connection {
-  // `hear` is given each message, and also { kind: "trouble" } whenever the line is down and being tried again.
+  // `hear` is given each message, and also { kind: "trouble" } whenever the connection is down and being tried again.
   constructor(greeting, hear) {
     Object.assign(this, { greeting, hear, wait: RETRY.first, ended: new AbortController() });
     this.open();
@@ -25,7 +25,7 @@ class Connection {
       }
       this.hear(told);
     });
-    // Firefox closes the line as soon as a reload starts, so a break is told only once it has lasted.
+    // Firefox closes the socket as soon as a reload starts, so a break is reported only once it has lasted.
     on("close", () => {
       this.retry = setTimeout(() => {
         this.open();
@@ -35,7 +35,7 @@ class Connection {
     });
   }
 
-  // Whether it could be sent.
+  // Returns whether the request could be sent.
   send(request) {
     const isOpen = this.socket.readyState === WebSocket.OPEN;
     if (isOpen) this.socket.send(JSON.stringify(request));

@@ -1,11 +1,11 @@
 "use strict";
-// Taps, drags and keys on the felt, and the cards' names for a screen reader. The server judges every move.
+// Taps, drags and keys on the table, and the cards' names for a screen reader. The server judges every move.
 
 const RANKS = "A23456789TJQK";
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const PILE_NAMES = { draw: "the Draw button", stock: "the stock", waste: "the waste", reserve: "the reserve", heel: "the heel", F: "foundation", C: "free cell" };
 const HOME_NAMES = { chain: "the chain", pairs: "the removed cards" }; // by the game's goal
-const PIXELS = { leastDrag: 6, slip: 20, edge: 36 }; // a tap may slip so far; a drag so near the edge scrolls
+const PIXELS = { leastDrag: 6, slip: 20, edge: 36 }; // a tap may slip this far; a drag this near the edge scrolls
 const DOUBLE_TAP = 450; // milliseconds
 
 // Where and when the last two presses ended, anywhere on the page: a dialog's button may have lain over a card.
@@ -22,7 +22,7 @@ const sourceOf = ({ pile }) => (pile === "waste" ? "W" : pile); // as the notati
 const isDraw = (stop) => stop?.pile === "draw" || (stop?.pile === "stock" && !stop.faceUp);
 const nearest = (stops, { x, y }) => stops.toSorted((one, other) => Math.hypot(one.x - x, one.y - y) - Math.hypot(other.x - x, other.y - y))[0];
 
-class Hands {
+class Controls {
   // `ask` sends a request; without it, the cards can be read but not moved. `say` tells the player something.
   constructor(felt, ask, say, goal) {
     Object.assign(this, { felt, ask, say, goal, held: null, drag: null, stacks: [], free: [] });
@@ -38,12 +38,12 @@ class Hands {
     svg.addEventListener("pointercancel", () => this.letGo());
     // A finger on a card that shows drags it, and anywhere else scrolls. CSS cannot say so for the parts of an SVG.
     svg.addEventListener("touchstart", (event) => this.stopAt(event.target)?.faceUp && event.preventDefault(), { passive: false });
-    svg.addEventListener("click", (event) => event.detail || this.tap(this.stopAt(event.target))); // a screen reader's
+    svg.addEventListener("click", (event) => event.detail || this.tap(this.stopAt(event.target))); // a screen reader's click
   }
 
-  // Lists the *stops*, which are what can take the focus, in a stack for each place on the table.
+  // Lists the tab stops, which are the cards and empty piles that can take the focus, in a stack for each pile.
   // `free` names the cards of a clearing game that nothing covers.
-  survey(free) {
+  findStops(free) {
     this.free = free;
     const { svg, cards, nodes } = this.felt;
     const hadFocus = svg.contains(document.activeElement) && this.stopAt(document.activeElement);
@@ -77,7 +77,7 @@ class Hands {
     this.hold(null);
   }
 
-  // The focus follows a card that moves, and stays by the place of one that leaves.
+  // The focus follows a card that moves. If the card is removed, it goes to the nearest free card.
   focusAfter(before) {
     const now = this.stopAt(before.node);
     if (before.pile === "stock") return null;
@@ -106,8 +106,8 @@ class Hands {
     return this.stacks.flat().find((stop) => stop.node.contains(target));
   }
 
-  // The stop and all that lies on it.
-  load(stop) {
+  // A stop's card and all the cards that lie on it, which move together.
+  cardsFrom(stop) {
     return isColumn(stop.pile) ? stop.stack.filter((each) => each.row >= stop.row) : [stop];
   }
 
@@ -126,15 +126,15 @@ class Hands {
   use(stop, pile) {
     if (isDraw(stop)) return this.ask({ do: "draw" });
     if (!stop?.faceUp) return;
-    // A move names a card and its pile, which means the highest copy there.
-    if (!this.load(stop).slice(1).some((each) => each.name === stop.name)) return this.ask({ do: "place", card: stop.name, from: sourceOf(stop), pile });
+    // A move names only a card and its pile, so of two copies in a pile it can move only the upper one.
+    if (!this.cardsFrom(stop).slice(1).some((each) => each.name === stop.name)) return this.ask({ do: "place", card: stop.name, from: sourceOf(stop), pile });
     this.say(`That ${cardName(stop.name)} cannot move with the cards that lie on it.`);
     this.letGo();
   }
 
   hold(stop) {
     this.held = stop;
-    this.mark("held", stop ? this.load(stop) : []);
+    this.mark("held", stop ? this.cardsFrom(stop) : []);
   }
 
   // Puts back a card that is held or chosen.
@@ -195,7 +195,7 @@ class Hands {
     event.preventDefault();
   }
 
-  // On another stop's pile, or on its card where cards leave in pairs.
+  // Plays a held card onto the target's pile, or pairs it with the target's card.
   putDown(stop, target) {
     const { pile, name, faceUp } = target;
     this.release();
@@ -236,7 +236,7 @@ class Hands {
     Object.assign(drag, { right: at.x - drag.from.x, down: at.y - drag.from.y });
     drag.furthest = Math.max(drag.furthest, Math.hypot(drag.right, drag.down) * felt.scale);
     if (!drag.stop.faceUp || drag.furthest < PIXELS.leastDrag) return;
-    for (const each of this.load(drag.stop)) {
+    for (const each of this.cardsFrom(drag.stop)) {
       if (!wasMoving) felt.layer.append(each.node);
       each.node.classList.add("dragged");
       felt.put(each, drag.right, drag.down);
@@ -260,7 +260,7 @@ class Hands {
     else this.letGo();
   }
 
-  // The top of the pile that a dragged card covers most of, if any. A column that can grow reaches to the foot of the table.
+  // The top of the pile that a dragged card overlaps most, if any. A column that can grow reaches to the foot of the table.
   stopUnder({ stop, right, down }) {
     const [x, y] = [stop.x + right, this.felt.yOf(stop) + down];
     const cover = (stack) => {

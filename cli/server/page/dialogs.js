@@ -13,7 +13,7 @@ function openDialog(id, words = "") {
   if (!byId(id).open) byId(id).showModal();
 }
 
-// Where a dialog's request goes wrong, it stays open and says so. Closing it calls the request off.
+// Options for `goTo` that keep a dialog open to show what went wrong. Closing the dialog cancels the request.
 function reportingIn(id) {
   const report = (words) => openDialog(id, words);
   return { dialog: id, refused: report, waiting: report };
@@ -60,7 +60,7 @@ function openNewDeal(words = "") {
   openDialog("new", words);
 }
 
-// Deals, and offers any unfinished games of that deal; or of any deal, if none was asked for by name.
+// Deals a game, and offers to continue any unfinished game of that deal instead. `offersAll` offers those of any deal.
 function dealAnew(request, options, offersAll = false) {
   const arrived = async ({ key, deal }) => {
     const unfinished = (await savedGames().catch(() => [])).filter((each) => !each.won && (offersAll || each.deal === deal));
@@ -70,7 +70,7 @@ function dealAnew(request, options, offersAll = false) {
   goTo({ ...request, do: "deal" }, { ...options, arrived });
 }
 
-// A number, board or save may belong to a game. It outranks what the dialog merely happened to show.
+// A pasted number, board or save may belong to a particular game. That game is played, unless the player picked another.
 function yieldToOwnGame(request) {
   const { variant, draw } = request;
   if (!picked.has("draw")) delete request.draw;
@@ -91,7 +91,7 @@ function dealAsChosen(event) {
   dealAnew(request, { ...reportingIn("new"), words });
 }
 
-// This browser's games. Their keys are the values of all that it stores under "key ...".
+// This browser's games. Each game's key is in localStorage, under a name that starts with "key ".
 
 const keepKey = (key) => localStorage.setItem(`key ${key}`, key);
 
@@ -185,7 +185,7 @@ choices.deal.addEventListener("input", () => /^\s*ms-freecell:/i.test(choices.de
 byId("choices").addEventListener("submit", dealAsChosen);
 byId("watching").addEventListener("submit", watchAsTyped);
 for (const dialog of ["new", "games", "room"].map(byId)) {
-  const callOff = () => wanted?.dialog === dialog.id && stayHere();
+  const callOff = () => wanted?.dialog === dialog.id && cancelGoTo();
   dialog.addEventListener("cancel", callOff);
   dialog.querySelector("[data-close]").addEventListener("click", callOff);
 }

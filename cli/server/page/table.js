@@ -1,13 +1,13 @@
 "use strict";
-// The page: which game it is at, what the server tells of it, and the buttons. All that is told is shown as text.
+// The page: its current game, the server's messages, and the buttons. The server's words are shown as text, never as HTML.
 
 const QUESTIONS = ["hint", "winnable", "give up", "show the win"];
 const SHORT_CUTS = { d: "draw", u: "undo", r: "redo", h: "hint", w: "winnable" };
 const MILLISECONDS = { frame: 90, winningMove: 600 };
 
 let current, wanted; // connections: to the game on the table, and to one that has been asked for
-let game = {}; // as the server welcomed us to it
-let felt, hands, lastFrame, frameTimer, winTimer;
+let game = {}; // the server's "welcome" message
+let felt, controls, lastFrame, frameTimer, winTimer;
 let greetingWords = ""; // for the first position of a game
 
 function say(words, isRefusal = false) {
@@ -24,13 +24,13 @@ function fitWords() {
 
 function ask(request) {
   clearInterval(winTimer);
-  if (!current?.send(request)) return hands?.letGo();
+  if (!current?.send(request)) return controls?.letGo();
   if (QUESTIONS.includes(request.do)) say("Thinking…");
 }
 
-// Asks for a game. The one on the table goes on until the server agrees, and `stayHere` calls it off.
+// Asks for a game. The one on the table goes on until the server agrees, and `cancelGoTo` cancels the request.
 function goTo(greeting, { refused = openNewDeal, waiting = (words) => say(words, true), dialog, arrived, isReturn, words = "" } = {}) {
-  stayHere();
+  cancelGoTo();
   const connection = new Connection(greeting, (told) => {
     if (connection === wanted) {
       if (told.kind !== "welcome") return (told.kind === "trouble" ? waiting : refused)(told.words);
@@ -44,12 +44,12 @@ function goTo(greeting, { refused = openNewDeal, waiting = (words) => say(words,
   wanted = Object.assign(connection, { dialog });
 }
 
-function stayHere() {
+function cancelGoTo() {
   wanted?.close();
   wanted = null;
 }
 
-// The tab's history holds each game's key, so a reload or Back finds that game. The address gives no rights.
+// The tab's history holds each game's key, so a reload or Back finds that game. The key is never in the address.
 function sitDown({ key, code, address }, isReturn) {
   const place = key ? `/?${address}` : watchPath(code);
   history[isReturn || !game.code || code === game.code ? "replaceState" : "pushState"]({ key }, "", place);
@@ -62,7 +62,7 @@ function sitDown({ key, code, address }, isReturn) {
 function showFrames([frame, ...later], free, then) {
   felt.show(frame, lastFrame ?? frame);
   lastFrame = frame;
-  hands.survey(free);
+  controls.findStops(free);
   if (later.length) frameTimer = setTimeout(() => showFrames(later, free, then), MILLISECONDS.frame);
   else then();
 }
@@ -73,7 +73,7 @@ const listeners = {
     for (const timer of [frameTimer, winTimer]) clearTimeout(timer);
     byId("table").innerHTML = svg;
     felt = new Felt(byId("table"));
-    hands = new Hands(felt, key && ask, say, goal);
+    controls = new Controls(felt, key && ask, say, goal);
     lastFrame = null;
     document.body.classList.toggle("watching", !key);
     byId("title").textContent = title;
@@ -96,7 +96,7 @@ const listeners = {
     say(words || greetingWords || (showing ? "This is the solver's win." : ""));
     greetingWords = "";
     if (!redo || !showing) clearInterval(winTimer);
-    hands.mark("hinted", []);
+    controls.mark("hinted", []);
     showFrames(frames, free, () => {
       if (!moved || showing || !game.key) return;
       if (won) showEnding("Won!", words);
@@ -105,7 +105,7 @@ const listeners = {
   },
   refusal({ words }) {
     say(words, true);
-    hands.letGo();
+    controls.letGo();
   },
   trouble: (told) => listeners.refusal(told),
   "turned away"({ words }) {
@@ -114,11 +114,11 @@ const listeners = {
   },
   answer({ words }) {
     say(words);
-    hands.letGo();
+    controls.letGo();
   },
   hint(told) {
     say(told.words);
-    hands.point(told);
+    controls.point(told);
   },
   kept: ({ key }) => keepKey(key),
   follow: ({ code }) => goTo({ do: "watch", code }, { refused: openRoom, isReturn: true, words: "The player has gone on to this game." }),
@@ -138,7 +138,7 @@ const listeners = {
   },
 };
 
-// Takes up the game that the tab's address and history name.
+// Opens the game that the tab's address and history name.
 function openAddress() {
   const code = location.pathname.match(/^\/watch\/(.+)/)?.[1];
   if (code) return goTo({ do: "watch", code: unescape(code) }, { refused: openRoom, isReturn: true });
@@ -166,7 +166,7 @@ document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
   const what = event.ctrlKey || event.metaKey ? { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] : SHORT_CUTS[key];
   if (what) ask({ do: what });
-  else if (key === "escape") hands.release();
+  else if (key === "escape") controls.release();
   else if (key.startsWith("arrow") && !felt.svg.contains(event.target)) felt.svg.querySelector('[tabindex="0"]').focus();
   else return;
   event.preventDefault();

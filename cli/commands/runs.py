@@ -1,5 +1,6 @@
-"""`solistats simulate`."""
+"""The commands that play many deals: `simulate`, and `verify`, which plays stored rows again."""
 
+import json
 import shlex
 import sys
 from pathlib import Path
@@ -8,24 +9,18 @@ from typing import Any
 import click
 
 from solistats import engine
-from solistats.cli.options import (
-    Percentage,
-    WholeNumber,
-    node_limit_option,
-    player_option,
-    rule_options,
-    workers_option,
-)
+from solistats.cli import options as shared
+from solistats.cli.terminal.streams import confirm
 
 
 @click.command()
-@click.option("--deals", type=WholeNumber(), help="How many deals to play.")
+@click.option("--deals", type=shared.WHOLE_NUMBER, help="How many deals to play.")
 @click.option(
     "--precision",
-    type=Percentage(),
+    type=shared.percent,
     help="Stop once every win rate is known to plus or minus this, such as 0.1%.",
 )
-@click.option("--seed", type=WholeNumber(), metavar="FIRST", help="The first seed; 0 by default.")
+@click.option("--seed", type=shared.WHOLE_NUMBER, metavar="FIRST", help="The first seed; 0 by default.")
 @click.option(
     "--numbering",
     metavar="NAME",
@@ -34,23 +29,18 @@ from solistats.cli.options import (
 @click.option(
     "--from",
     "from_",
-    type=click.Path(path_type=Path),
+    type=shared.PATH,
     metavar="FILE",
     help="Play your own deals: one a line, or a column of a CSV or Parquet file.",
 )
 @click.option("--column", metavar="NAME", help="The column for --from; by default deck, deal or seed.")
-@rule_options(repeatable=True)
-@player_option(repeatable=True)
-@node_limit_option
+@shared.rule_options(repeatable=True)
+@shared.player_option(repeatable=True)
+@shared.node_limit_option
 @click.option("--lines", is_flag=True, help="Store each deal's moves too, in the column `line`.")
-@workers_option
-@click.option("--scheduler", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-@click.option(
-    "--out",
-    type=click.Path(path_type=Path),
-    metavar="FILE.parquet",
-    help="By default a file under results/, named after the settings.",
-)
+@shared.workers_option
+@shared.scheduler_option
+@shared.out_option("FILE.parquet", "By default a file under results/, named after the settings.")
 @click.option("--overwrite", is_flag=True, help="Replace the file instead of extending it.")
 def simulate(**options: Any) -> None:
     """Play many deals and store a row for each.
@@ -68,6 +58,26 @@ def simulate(**options: Any) -> None:
     """
     out = engine.simulate(**options, command=shlex.join(["solistats", *sys.argv[1:]]))
 
-    from solistats.cli.terminal.run_summary import run_summary  # late: the workers need not wait for pyarrow
+    from solistats.cli.terminal.run_summary import run_summary  # slow, so only after the run
 
     click.echo(run_summary(out, options))
+
+
+@click.command()
+@click.argument("file", type=shared.PATH, metavar="FILE.parquet")
+@click.option("--sample", type=shared.WHOLE_NUMBER, help="Only this many rows, spread over the file.")
+@shared.player_filter_option
+@shared.workers_option
+@shared.format_option("text", "json")
+def verify(file: Path, output_format: str, **options: Any) -> int:
+    """Play stored rows again, and check that they come out the same.
+
+    The exit status is 1 if any differs.
+
+    \b
+    Example:
+      solistats verify results/whitehead-draw1-heuristic.parquet --sample 1000
+    """
+    verification = engine.verify(file, confirm=confirm, **options)
+    click.echo(json.dumps(verification.as_dict()) if output_format == "json" else verification)
+    return 0 if verification.ok else 1
