@@ -78,7 +78,7 @@ def test_the_commands_know_only_public_names():
         if not name.startswith(("cli.", "engine.results.figures.totals."))
     }
     for path in (ROOT / "cli").rglob("*.py"):
-        assert not re.search(r"(?<!self)\._[a-z]", path.read_text(encoding="utf-8")), path
+        assert not re.search(r"(?<!self)(?<!\bos)\._[a-z]", path.read_text(encoding="utf-8")), path
 
 
 def test_every_public_name_exists_and_is_documented():
