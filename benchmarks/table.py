@@ -26,7 +26,7 @@ async def join(client: aiohttp.ClientSession, **greeting: str) -> tuple[Socket, 
 
 
 async def milliseconds_to_reach(client: aiohttp.ClientSession, seed: int, onlookers: int) -> list[float]:
-    """For each move of a won game, until the player and every onlooker has it."""
+    """Win a game, and time each move until the player and every onlooker has been sent it."""
     player, welcome = await join(client, do="deal", deal=str(seed))
     others = [(await join(client, do="watch", code=welcome["code"]))[0] for _ in range(onlookers)]
     times = []
@@ -45,7 +45,7 @@ async def milliseconds_to_reach(client: aiohttp.ClientSession, seed: int, onlook
 
 
 async def milliseconds_late_in_a_game(client: aiohttp.ClientSession, moves: int) -> float:
-    """The median of the last hundred of so many moves."""
+    """Play this many moves, and return the median time of the last hundred."""
     player, _ = await join(client, do="deal", deal="3")
     times = []
     for _ in range(moves):
