@@ -37,8 +37,8 @@ def test_a_summary_agrees_with_pandas(stored, rows):
     assert list(analysis.summarize(pd.read_parquet(stored)).wins) == list(
         rows.groupby(["draw", "player"]).won.sum()
     )
-    with pytest.raises(InputError, match="unknown column 'luck'"):
-        analysis.summarize(stored, by="luck")
+    with pytest.raises(InputError, match="unknown column 'mood'"):
+        analysis.summarize(stored, by="mood")
 
 
 def test_a_deal_in_two_files_counts_once_with_its_better_verdict(stored, tmp_path):
@@ -110,7 +110,9 @@ def test_compare_leaves_unknown_deals_out(cli, stored, rows):
 @pytest.mark.parametrize("rules", [KLONDIKE, WHITEHEAD], ids=str)
 def test_features_agree_with_the_model(rules, tmp_path):
     featured = analysis.deal_features(
-        analysis.load(simulate(deals=60, variant=rules.variant, out=tmp_path / "a.parquet"))
+        analysis.load(
+            simulate(deals=60, variant=rules.variant, player="random", workers=1, out=tmp_path / "a.parquet")
+        )
     )
     for row in featured.itertuples():
         table = model.deal(rules, model.seeded_deck(int(row.seed)))

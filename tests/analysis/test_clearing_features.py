@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
+from quick_pars import quick_pars  # noqa: F401
 
 from solistats import analysis, engine
 from solistats.analysis.features.column_features import BUILDING_FEATURES, features_for
@@ -99,10 +100,12 @@ def test_each_game_has_the_features_of_its_own_deal():
 def solved(tmp_path_factory):
     out = tmp_path_factory.mktemp("clearing") / "run.parquet"
     games = ["pyramid", "golf"]
-    return engine.simulate(variant=games, player="exhaustive", deals=300, out=out, workers=1, progress=False)
+    return engine.simulate(
+        variant=games, player="exhaustive", deals=300, node_limit=50_000, out=out, workers=1
+    )
 
 
-def test_the_features_foretell_losses(solved):
+def test_the_features_predict_losses(solved):
     assert (analysis.loss_predictors(solved)["auc_low"] > 0.5).all()
     rates = analysis.win_rate_by_feature(solved)
     assert set(rates.groupby(["variant", "feature"])["deals"].sum()) == {300}
@@ -110,6 +113,7 @@ def test_the_features_foretell_losses(solved):
 
 
 @pytest.mark.parametrize("variant", ["pyramid", "golf"])
+@pytest.mark.usefixtures("quick_pars")
 def test_a_set_of_deals_has_grades_pars_and_winning_lines(solved, variant):
     rows = analysis.load(solved, variant=variant).head(8)
     deals = analysis.export(rows, winnable=True, per_grade=1, trials=2, workers=1)

@@ -4,7 +4,9 @@ import random
 from itertools import pairwise
 
 import pandas as pd
+import pytest
 from examples import any_rules
+from quick_pars import quick_pars  # noqa: F401
 
 from solistats import analysis, engine
 from solistats.analysis.features.column_features import features_for
@@ -55,6 +57,7 @@ def test_any_mix_has_features():
             assert all(getattr(row, name) >= 0 for name in features_for(rules))
 
 
+@pytest.mark.usefixtures("quick_pars")
 def test_a_set_of_deals_has_grades_pars_and_winning_lines(tmp_path):
     out = engine.simulate(
         variant="simple-simon", player="exhaustive", deals=2, out=tmp_path / "run.parquet", workers=1

@@ -96,8 +96,8 @@ def test_what_a_copy_loses_beside_its_original_is_noted(stored, rows, tmp_path):
 
 
 def test_a_deal_listed_twice_counts_twice_whatever_lies_beside_it(tmp_path):
-    simulate(deals=[3, 5, 5], out=tmp_path / "a.parquet")
-    simulate(deals=2, seed=5, out=tmp_path / "b.parquet")
+    simulate(deals=[3, 5, 5], workers=1, out=tmp_path / "a.parquet")
+    simulate(deals=2, seed=5, workers=1, out=tmp_path / "b.parquet")
     assert analysis.load(tmp_path).seed.tolist() == [3, 5, 5, 6]
 
 

@@ -46,8 +46,8 @@ def test_many_games_get_a_sorted_dot_plot_and_many_players_get_more_panels(rows)
     best = analysis.summarize(games).groupby("variant").win_rate.max()
     (axes,) = plots.win_rates(games).axes
     assert best[[label.get_text()[:5] for label in axes.get_yticklabels()]].is_monotonic_decreasing
-    crowd = plots.convergence(games.assign(player=games.variant, variant="klondike", player_version="1"))
-    assert [len(axes.lines) for axes in crowd.axes] == [5, 4]
+    many = plots.convergence(games.assign(player=games.variant, variant="klondike", player_version="1"))
+    assert [len(axes.lines) for axes in many.axes] == [5, 4]
 
 
 def test_a_name_stays_text_and_a_pdf_repeats(rows):

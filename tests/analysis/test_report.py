@@ -2,11 +2,12 @@ import html
 import os
 import re
 import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
 import pytest
-from conftest import COMMAND
+from conftest import CommandLine
 
 from solistats import analysis
 from solistats.engine import simulate
@@ -16,7 +17,12 @@ def part(page, pattern):
     return html.unescape(re.search(pattern, page, re.DOTALL)[1])
 
 
-def test_the_findings_are_the_data_s(stored):
+@pytest.fixture
+def without_plots(monkeypatch):
+    monkeypatch.setattr("solistats.analysis.reports.reporting._plots", lambda *_: defaultdict(dict))
+
+
+def test_the_findings_are_the_data_s(stored, without_plots):
     found, summary = part(analysis.report(stored), 'id="findings">(.*?)</ul>'), analysis.summarize(stored)
     assert all(f"{rate:.2%}" in found for rate in summary.win_rate)
     assert "90.48%, agrees" in found and "at least" in found
@@ -40,10 +46,13 @@ def test_its_commands_reproduce_it(cli, monkeypatch):
     cli("report --out page.html")
     page = Path("page.html").read_text(encoding="utf-8")
     (elsewhere := Path("elsewhere")).mkdir()
-    path = {"PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
-    subprocess.run(
-        ["sh", "-ec", part(page, "<pre>(.*)</pre>")], cwd=elsewhere, env=os.environ | path, check=True
+    # The shell parses the commands and writes the rule files. Its `solistats` only records their arguments.
+    recorder = "solistats() { printf '%s\\0' \"$@\"; echo; }\n"
+    said = subprocess.check_output(
+        ["sh", "-ec", recorder + part(page, "<pre>(.*)</pre>")], cwd=elsewhere, text=True
     )
+    for command in said.splitlines():
+        CommandLine(elsewhere.resolve())("", *command.split("\0")[:-1])
     assert (elsewhere / "page.html").read_text(encoding="utf-8") == page
 
 
@@ -54,7 +63,7 @@ def test_it_says_what_its_commands_cannot_make(rows, tmp_path):
     assert "another program saved" in analysis.report(tmp_path / "a.parquet")
 
 
-def test_no_leader_is_named_from_a_few_common_deals(rows, tmp_path):
+def test_no_leader_is_named_from_a_few_common_deals(rows, tmp_path, without_plots):
     fair = rows.query("draw == 3 and player == 'heuristic'")
     pd.concat([fair, fair[~fair.won][:1].assign(player="lucky", outcome="won")]).to_parquet(
         tmp_path / "a.parquet"

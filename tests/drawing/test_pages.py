@@ -11,23 +11,23 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shuti
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on the PATH")
 
 
-@pytest.fixture
-def phone():
-    """A page at phone width that fails the test on any script error or request beyond its own file."""
+@pytest.fixture(scope="module")
+def browser():
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(
-            viewport={"width": 375, "height": 700}, has_touch=True, reduced_motion="reduce"
-        )
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on(
-            "request",
-            lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url),
-        )
-        yield page
-        assert not faults
-        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+
+
+@pytest.fixture
+def phone(browser):
+    """A page at phone width that fails the test on any script error or request beyond its own file."""
+    page = browser.new_page(viewport={"width": 375, "height": 700}, has_touch=True, reduced_motion="reduce")
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda sent: sent.url.startswith(("file:", "data:")) or faults.append(sent.url))
+    yield page
+    assert not faults
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.close()
 
 
 def test_a_line_is_stepped_played_and_scrubbed(cli, phone):
@@ -70,7 +70,7 @@ def test_a_line_is_stepped_played_and_scrubbed(cli, phone):
 
 def test_the_report_stands_alone(cli, phone):
     cli(
-        "simulate --deals 100 --player greedy --player exhaustive --node-limit 5000 --out",
+        "simulate --deals 100 --player greedy --player exhaustive --node-limit 5000 --workers 1 --out",
         "results/<b>.parquet",
     )
     cli("report")

@@ -14,7 +14,6 @@ from visitors import (
     DESK,
     DOUBLE_TAP,
     IS_FIREFOX,
-    NODE_LIMIT,
     PHONE,
     PROGRAM,
     SIDEWAYS,
@@ -403,9 +402,9 @@ def test_spider_is_won_by_a_finger_with_long_columns_and_hints(served, visit):
 
 
 def test_giving_up_at_spiderette_names_the_deal_that_lost_it(visit):
-    player = visit("?deal=1&variant=spiderette", ON_A_PHONE, PHONE)
-    player.sees(game := Game(1, variant="spiderette"))
-    judged = check(1, player.play(game, ["draw"] * 4).line, variant="spiderette", node_limit=NODE_LIMIT)
+    player = visit("?deal=4&variant=spiderette", ON_A_PHONE, PHONE)
+    player.sees(game := Game(4, variant="spiderette"))
+    judged = check(4, player.play(game, ["draw"] * 4).line, variant="spiderette", node_limit=200_000)
     player.press("Give up")
     player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
 

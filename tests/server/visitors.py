@@ -22,7 +22,6 @@ IS_FIREFOX = os.environ.get("SOLISTATS_BROWSER") == "firefox"
 _PROGRAMS = ("firefox-esr", "firefox") if IS_FIREFOX else ("chromium", "chromium-browser", "google-chrome")
 PROGRAM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 DESK, PHONE, SIDEWAYS = (1200, 800), (375, 667), (667, 375)
-NODE_LIMIT = 200_000
 PATIENCE = 8  # seconds
 DOUBLE_TAP = 0.5  # seconds, after which a tap is a new one
 
@@ -94,9 +93,7 @@ class Served:
         (streams := self._folder / str(len(self._runs))).mkdir()
         (streams / "stdout").touch()
         self._runs.append(streams)
-        words = (
-            f"solistats serve --no-browser --games games.sqlite --port {self._port} --node-limit {NODE_LIMIT}"
-        )
+        words = f"solistats serve --no-browser --games games.sqlite --port {self._port}"
         self._process = forking.Process(target=_be_the_command, args=(words.split(), self._folder, streams))
         self._process.start()
         while not (said := (streams / "stdout").read_text()).endswith("\n"):
