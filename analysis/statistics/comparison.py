@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from solistats.analysis.rows.deck_arrays import NO_SEED
+from solistats.analysis.rows.deck_arrays import NO_SEED, deal_keys
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import IDENTITY, RULE_SET, Rows
-from solistats.analysis.rows.rule_columns import rules_of, scoring_of
-from solistats.analysis.statistics.pairing import Side, games_of, lined_up
+from solistats.analysis.rows.rule_columns import rules_of
+from solistats.analysis.statistics.pairing import games_of, is_among, lined_up
 from solistats.analysis.statistics.sampling import (
     conversion,
     discordant,
@@ -49,10 +49,9 @@ def compare(
     difference, deals = won[0] - won[1], int(ours.weights.sum())
     wins, losses = [each.means for each in won], [1 - each.means for each in won]
     cells = [wins[0] * wins[1], wins[0] * losses[1], losses[0] * wins[1], losses[0] * losses[1]]
-    counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())  # they add up
-    ahead = [np.flatnonzero(settled)[sign * difference.means > 0] for sign in (1, -1)]
-    places = np.flatnonzero(games[0]["deal"] != NO_SEED) if key == "seed" else np.arange(len(games[0]))
-    named = _deal_names(given[0], [places[_first_games(ours, each)[:examples]] for each in ahead])
+    # A cell is fractional where games share a deal. Rounding the running total keeps their sum exact.
+    counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())
+    ahead = [ours.keys[settled][sign * difference.means > 0] for sign in (1, -1)]
     low, high = paired_difference_interval(*discordant(difference), difference.size)
     row = {
         **dict(zip(("first", "second"), labels(sides), strict=True)),
@@ -65,27 +64,23 @@ def compare(
         "ci_low": low,
         "ci_high": high,
         "p_value": mcnemar(*discordant(difference)),
-        "only_first_examples": named[0],
-        "only_second_examples": named[1],
+        "only_first_examples": _deal_names(given[0], key, ahead[0], examples),
+        "only_second_examples": _deal_names(given[0], key, ahead[1], examples),
     }
     solves = list(map(is_solver, sides["player"]))
     converts = solves.count(True) == 1 and len(sides[RULE_SET].drop_duplicates()) == 1
     player, solver = won[::-1] if solves[0] else won
     row |= conversion(player, (solver.means > 0) & converts)
     scores = (ours.sample("score") - theirs.sample("score"))[settled]
-    gap = mean_with_interval(scores) if len(set(scoring_of(sides))) == 1 else (math.nan,) * 3
+    is_scored_alike = len({rules.points_table for rules in rules_of(sides)}) == 1
+    gap = mean_with_interval(scores) if is_scored_alike else (math.nan,) * 3
     row |= with_ends("score_difference", gap)
     row |= {"distinct_deals": len(settled), "is_first_line": any(map(scores_first_line, sides["player"]))}
     return pd.DataFrame([row])
 
 
-def _first_games(side: Side, deals: np.ndarray) -> np.ndarray:
-    """Where the side first met each of some deals, in the order of its games."""
-    return np.sort(side.places[np.unique(side.deals, return_index=True)[1][deals]])
-
-
 def _pairing_column(given: list[Rows], sides: pd.DataFrame) -> str:
-    """Games that are played with different cards have no deck in common, but may have a seed."""
+    """Choose `seed` or `deck` to pair by. Games with different cards share no deck, but may share a seed."""
     if len({rules.foundation_suits for rules in rules_of(sides)}) > 1:
         if not all("seed" in rows.columns for rows in given):
             raise InputError("the two games have different cards, so each side needs the column 'seed'")
@@ -110,15 +105,15 @@ def _two_sides(given: list[Rows]) -> pd.DataFrame:
     return sides
 
 
-def _deal_names(rows: Rows, places: list[np.ndarray]) -> list[list[int | str]]:
-    """The seed, or else the source or the deck, of some rows of the first group."""
-    wanted, names, start = set(np.concatenate(places).tolist()), {}, 0
+def _deal_names(rows: Rows, key: str, deals: np.ndarray, most: int) -> list[int | str]:
+    """Name the first few of some deals, in the order of the first group's rows: by seed, source or deck."""
+    names: dict[int, Any] = {}
     columns = [column for column in ("seed", "source", "deck") if column in rows.columns]
-    for piece in rows.pieces(columns, [0]):
-        for place in (each for each in wanted if start <= each < start + len(piece)):
-            name = next(each for column in columns if pd.notna(each := piece[column].iloc[place - start]))
-            names[place] = name if isinstance(name, str) else int(name)
-        if len(names) == len(wanted):
-            break
-        start += len(piece)
-    return [[names[place] for place in each] for each in places]
+    for piece in rows.pieces(columns, [0]) if most and len(deals) else ():
+        keys = deal_keys(piece[key])
+        for place in np.flatnonzero(is_among(keys, deals)):
+            name = next(each for column in columns if pd.notna(each := piece[column].iloc[place]))
+            names.setdefault(keys[place], name if isinstance(name, str) else int(name))
+            if len(names) == min(most, len(deals)):
+                return list(names.values())
+    return list(names.values())
