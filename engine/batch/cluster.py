@@ -11,13 +11,13 @@ import sys
 import time
 import warnings
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, InvalidStateError, wait
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from solistats.engine.batch import remote
-from solistats.engine.batch.pool import Task
 from solistats.engine.errors import InputError, RunError, WorkerDied
 
 try:
@@ -89,7 +89,7 @@ class ClusterPool:
     def size(self) -> int:
         return max(1, self._ready().total())
 
-    def submit(self, task: Task) -> Future[Any]:
+    def submit(self, task: Callable[[], Any]) -> Future[Any]:
         while not (ready := self._ready()):
             time.sleep(0.1)
         busy = Counter(self._busy.values())

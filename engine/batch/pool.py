@@ -145,7 +145,7 @@ def _import_ahead() -> None:
     """Have a worker do the slow imports while the parent is still working out what to play."""
     import solistats.engine.batch.worker
     import solistats.engine.compiled.kernels
-    import solistats.engine.players.heuristic  # noqa: F401 (the usual player)
+    import solistats.engine.players.planners.one_pack.planner  # noqa: F401 (for the usual job)
 
 
 class _Process(SpawnProcess):

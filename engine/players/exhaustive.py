@@ -1,6 +1,7 @@
 """The player that knows every card, and searches until it has a win or a proof that there is none."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,8 @@ class Exhaustive(Player):
 
     def solver(self, rules: Rules) -> Solver:
         """The solver for these rules. Only the last is kept, since it holds the search's memory."""
-        kind, kept = solver_class(rules), vars(self).get("memory")
+        kind = solver_class(rules)
+        kept: Any = vars(self).get("memory")
         if type(kept) is not kind:
             self.drop_memory()
             needed = (

@@ -98,8 +98,3 @@ def check_pack(cards: Sequence[Card], rules: Rules | None = None) -> None:
         faults.append(f"missing: {' '.join(card_names(missing))}")
     if faults:
         raise InputError(f"not a whole pack ({'; '.join(faults)})")
-
-
-def deck_from_columns(columns: Sequence[Sequence[Card]], stock: Sequence[Card]) -> list[Card]:
-    """The dealing order that gives an opening layout."""
-    return [column[row] for row in range(7) for column in columns[row:]] + list(stock)

@@ -77,7 +77,7 @@ class Rules:
 
     def __hash__(self) -> int:
         """A cheap hash of a few fields, because every deal looks things up by its rules."""
-        return hash((self.variant, self.draw, self.passes))
+        return hash((self.variant, self.draw, self.passes, self.build, self.unit, self.columns))
 
     def _check_cards(self) -> None:
         if self.cards_left_over < 0:
