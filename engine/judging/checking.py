@@ -117,15 +117,15 @@ def check(
     """Is a line legal, what does it score, and which move lost it? `moves` is text, a file or a list."""
     if isinstance(deal, str) and isinstance(moves, str) and deal == moves == "-":
         raise InputError("the deal and the moves cannot both come from standard input")
-    searcher = solver(node_limit)
+    exhaustive = solver(node_limit)
     given = Game(deal, variant=variant, draw=draw, passes=passes, worry_back=worry_back, set=set)
     start = game_at(given._moment, given._origin)
     with located(str(moves)) if _is_file(moves) else nullcontext():
         lines = typed_lines(_text_of(moves), start.rules, notation)
-    return judge(start, lines, searcher)
+    return judge(start, lines, exhaustive)
 
 
-def judge(start: Game, lines: list[TypedLine], searcher: Exhaustive) -> Judgement:
+def judge(start: Game, lines: list[TypedLine], exhaustive: Exhaustive) -> Judgement:
     """Judge the likeliest meaning of the lines, which are one text in each notation that it could be in."""
     reading = best_reading(start._moment, lines)
     line = [move for turn in reading.turns for move in turn.line]
@@ -134,15 +134,15 @@ def judge(start: Game, lines: list[TypedLine], searcher: Exhaustive) -> Judgemen
     winnable, lost = played, played + 1
     ends = [0, *accumulate(len(turn.line) for turn in reading.turns)]  # where in `line` each typed move ends
     if not end.won:
-        last_won, first_lost = turning_point(searcher, start._moment, line)
+        last_won, first_lost = turning_point(exhaustive, start._moment, line)
         winnable, lost = bisect_right(ends, last_won) - 1, bisect_left(ends, first_lost)
     lost_at = lost if lost == winnable + 1 <= played else None
     instead, kept, mistake = None, [], GAVE_UP if winnable == played and not (end.won or reason) else None
     if lost_at:
         before = start._moment.after(line[: ends[winnable]])
-        solved, turn = play_watched(searcher, before), reading.turns[winnable]
+        solved, turn = play_watched(exhaustive, before), reading.turns[winnable]
         instead = move_text(int(solved.line[0]))
-        kept = [each for each in solved_choices(searcher, before, solved) if each.outcome == "won"]
+        kept = [each for each in solved_choices(exhaustive, before, solved) if each.outcome == "won"]
         # Where a run was shifted card by card, the middle move is that of the run's first card.
         chief = ends[winnable] + len(turn.before) + len(turn.own) // 2
         better = [each._moves[-1] for each in kept]

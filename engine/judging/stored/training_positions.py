@@ -32,16 +32,16 @@ def positions_of_games(
 
 def _positions(critical: bool, node_limit: int, row: dict[str, Any]) -> list[dict[str, Any]]:
     start, line = _stored_game(row)
-    game, searcher, found = start._moment, solver(node_limit), []
-    searcher.get_ready(game.rules)
+    game, exhaustive, found = start._moment, solver(node_limit), []
+    exhaustive.get_ready(game.rules)
     solved: Result | None = None
     played = 0
     while played < len(line) or not (played or line):
         if solved is None or solved.outcome != "unwinnable":
-            solved = referee(searcher, game)
+            solved = referee(exhaustive, game)
         if critical and solved.outcome == "unwinnable":
             break
-        choices = solved_choices(searcher, game, solved)
+        choices = solved_choices(exhaustive, game, solved)
         step = _next_choice(line[played:], game.rules.rest == "columns")
         if not critical or {"won", "unwinnable"} <= {each.outcome for each in choices}:
             found.append(
