@@ -102,7 +102,7 @@ def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
         for label in ("Pause", "Play"):
             phone.keyboard.press("Space")
             assert phone.inner_text("#play") == label and not phone.is_checked("#peek")
-    for width, height in [(844, 390), (667, 320), (375, 700)]:
+    for width, height in [(844, 390), (667, 320), (375, 553), (375, 700)]:
         phone.set_viewport_size({"width": width, "height": height})
         phone.keyboard.press("End")
         assert "The player greedy lost." in phone.inner_text("#ending")
