@@ -7,8 +7,9 @@ import pyarrow as pa
 
 from solistats.engine import InputError
 from solistats.engine.results.columns import ALL_COLUMNS
+from solistats.engine.results.foreign.arrow_tables import arrow_table, check_distinct
 from solistats.engine.results.foreign.cells import plain_cell
-from solistats.engine.results.foreign.column_types import arrow_table, as_stored, check_distinct, exact_seeds
+from solistats.engine.results.foreign.column_types import as_stored, exact_seeds
 from solistats.engine.results.foreign.foreign_file import check_held
 
 

@@ -466,7 +466,7 @@ def test_the_keyboard_pairs_cards_and_plays_a_chain_to_a_dead_end_and_a_win(visi
         return game
 
     lost = enter(start, replay(start, player="greedy").line)
-    player.reads("No move is left, with 47 cards to go", "#ending-words")
+    player.reads(f"No move is left, with {51 - lost.cards_home} cards to go", "#ending-words")
     keys.press("Enter")
     player.reads("threw the game away", "#ending-words")
     keys.press("Escape")

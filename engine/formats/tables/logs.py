@@ -13,7 +13,8 @@ import pyarrow as pa
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import open_file, text_stream
 from solistats.engine.formats.tables.list_entries import is_deal
-from solistats.engine.results.foreign.column_types import TEXT_TYPES, check_distinct, types_fitting
+from solistats.engine.results.foreign.arrow_tables import check_distinct
+from solistats.engine.results.foreign.column_types import TEXT_TYPES, types_fitting
 from solistats.engine.results.foreign.table_reader import (
     PARQUET_MARK,
     CsvTable,

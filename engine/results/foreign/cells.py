@@ -102,7 +102,7 @@ def plain_row(deal: Any) -> Any:
     elif hasattr(deal, "_asdict"):
         rows = [deal._asdict()]
     elif hasattr(deal, "__arrow_c_stream__"):
-        from solistats.engine.results.foreign.column_types import arrow_table
+        from solistats.engine.results.foreign.arrow_tables import arrow_table
 
         deal = arrow_table(deal)
         rows = deal.slice(0, 2).to_pylist()

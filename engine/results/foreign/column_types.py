@@ -2,7 +2,6 @@
 
 import warnings
 from contextlib import suppress
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,23 +14,6 @@ from solistats.engine.results.foreign.cells import LONG_SEED, NOTHING, ROUNDED, 
 
 _FEW_VALUES = ("variant", "player", "outcome", "rules", "player_version")
 TEXT_TYPES: tuple[pa.DataType, ...] = (pa.int64(), pa.float64(), pa.bool_())  # that a column of text may be
-
-
-def arrow_table(stream: Any) -> pa.Table:
-    """Read anything that has Arrow's stream interface, such as a table of polars or DuckDB."""
-    try:
-        table = pa.RecordBatchReader.from_stream(stream).read_all()
-    except (pa.ArrowException, OSError, TypeError) as error:
-        cause = str(error).partition("\n")[0][:100]
-        raise InputError(f"cannot read the {type(stream).__name__} as a table of rows: {cause}") from None
-    check_distinct(table.column_names)
-    return table
-
-
-def check_distinct(names: list[str]) -> None:
-    if len(set(names)) < len(names):
-        twice = next(name for name, next_name in pairwise(sorted(names)) if name == next_name)
-        raise InputError(f"two columns are named {twice!r:.40}; rename or remove one")
 
 
 def types_fitting(

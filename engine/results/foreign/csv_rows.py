@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import text_stream
 from solistats.engine.results.columns import ALL_COLUMNS
-from solistats.engine.results.foreign.column_types import TEXT_TYPES, check_distinct, types_fitting
+from solistats.engine.results.foreign.arrow_tables import check_distinct
+from solistats.engine.results.foreign.column_types import TEXT_TYPES, types_fitting
 from solistats.engine.results.foreign.table_reader import PARQUET_MARK, CsvTable, our_name
 
 _BLOCK = 2**21  # characters that are held in memory at once
