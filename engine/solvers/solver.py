@@ -57,7 +57,7 @@ class Improved(NamedTuple):
 class Solver(ABC):
     """An exact search for one family of games. It sets its memory aside once, and reuses it for each deal."""
 
-    covers: ClassVar[Coverage]  # `columns` is given as their number
+    covers: ClassVar[Coverage]  # for `columns`, the values are numbers of columns
 
     def __init__(self, node_limit: int) -> None:
         self.node_limit = self._room = node_limit
@@ -65,7 +65,7 @@ class Solver(ABC):
 
     @classmethod
     def check_rules(cls, rules: Rules) -> None:
-        """Refuse rules that the solver's arguments do not cover, since a verdict there could be false."""
+        """Refuse rules for which the solver's pruning is not proved right, since a verdict could be false."""
         for key in (field.name for field in fields(rules)):
             value = len(rules.columns) if key == "columns" else getattr(rules, key)
             covered = cls.covers.get(key, ())

@@ -59,7 +59,7 @@ def seats_below(seats: int, wrap: bool) -> int:
 
 @inlined
 def _is_one_walk(cards: int, top: int, last_cards: Cards, wrap: bool) -> bool:
-    """Whether the ranks can be played in one unbroken run. Step r of the walk joins rank r to the next."""
+    """Whether the ranks can all be played in turn with no draw. Step r joins rank r to the next rank."""
     steps, ends, twice, cards = scratch(_STEPS), 0, 0, 2 * cards + (1 << 4 * top)
     for rank in range(RANKS):
         ends |= (last_cards & of_rank(rank) != 0) << rank

@@ -72,7 +72,7 @@ def _time_to_play(layout: Record, node: Record, rank: int) -> int:
 
 @helper
 def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray) -> int:
-    """Add the nodes that follow from the last level, and return where they end. `slots` hashes them."""
+    """Add the next level's nodes, each with one more card cleared, and return the index after the last."""
     first, end, moves = beam.starts[beam.depth], beam.starts[beam.depth + 1], 0
     room = min(len(nodes) - end, beam.limit - beam.spent)
     for index in range(first, end):
@@ -106,7 +106,7 @@ def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarra
 
 @helper
 def _keep_best(beam: Record, layout: Record, nodes: np.ndarray, start: int, stop: int) -> int:
-    """Move the cheapest nodes that can go on to the front of a level, and return where they end."""
+    """Cut a level down to its `beam.width` cheapest nodes that have a move. Returns the level's new end."""
     end = start
     for index in range(start, stop):
         if _can_go_on(beam, layout, nodes[index]):
@@ -161,7 +161,7 @@ def _can_go_on(beam: Record, layout: Record, node: Record) -> bool:
 
 @inlined
 def _without_spare_bottoms(cards: Cards, bottoms: Cards) -> Cards:
-    """Drop each card that covers nothing, unless it is the first of its rank and all its rank are such."""
+    """Drop the cards that cover nothing, but keep one for each rank that would otherwise have none."""
     covering, bottoms = cards & ~bottoms, cards & bottoms
     ranks = (covering | covering >> 1 | covering >> 2 | covering >> 3) & 0x1111111111111
     later = bottoms << 1 & 0xEEEEEEEEEEEEE | bottoms << 2 & 0xCCCCCCCCCCCCC | bottoms << 3 & 0x8888888888888
@@ -185,7 +185,7 @@ def _cost(layout: Record, node: Record) -> int:
 
 @inlined
 def _shortfall(wanted: int, had: int) -> int:
-    """How far one tally falls short of another, summed over every other rank. Each rank gets a byte."""
+    """How far `had` falls short of `wanted`, summed over alternate ranks. Both are tallies."""
     spare = (wanted & 15 * _BYTES) + 16 * _BYTES - (had & 15 * _BYTES)
     return (spare & 15 * (spare >> 4 & _BYTES)) * _BYTES >> 48 & 255
 

@@ -21,7 +21,7 @@ _FIRST_WIDTH, _WIDENING = 8, 8
 def _search(
     memory: tuple[np.ndarray, ...], game: Box, draws: int, limit: int, wins_only: bool
 ) -> tuple[bool, bool, int]:
-    """Write the line that clears most. Returns whether it won, whether it was complete, and the nodes."""
+    """Write the line that clears most. Returns whether it won, whether nothing was dropped, and the nodes."""
     beams, nodes, slots, line = memory
     beam, layout, deepest = beams[0], scratch(LAYOUT), -1
     lay_out(layout, game[0], min(draws, game[0].talon_size))

@@ -26,7 +26,7 @@ _LINKS = record_type(
 
 @helper
 def has_deadlocks(start: Position) -> bool:
-    """Whether the test applies: all cards are known, and each moves only onto its one parent or to a gap."""
+    """Whether `is_deadlocked` applies: all cards are known, and each fits only its one parent or a gap."""
     rules = start.rules
     is_plain = not (rules.cells or rules.wrap or rules.piles > rules.columns or rules.gap_takes & ~KINGS)
     is_scorpion = is_plain and rules.goal == WHOLE_SUITS and rules.group and rules.build == SAME_SUIT

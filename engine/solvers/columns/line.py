@@ -46,7 +46,7 @@ def write_line(search: Search, index: int, line: Line) -> None:
 
 @helper
 def _real_pile(start: Position, real: State, kept: State, pile: int, other: int) -> int:
-    """Find a pile of the search's sorted position among the real piles, passing over the pile `other`."""
+    """The number in `real` of a pile of `kept`, the search's sorted copy. The pile `other` is skipped."""
     if pile >= HOME or (real.piles[pile] == kept.piles[pile] and pile != other):
         return pile
     place = 0 if pile < start.rules.columns else start.rules.piles

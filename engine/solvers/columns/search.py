@@ -67,7 +67,7 @@ class Search(NamedTuple):
 
 @helper
 def run_search(search: Search, counters: int, splits_runs: bool) -> None:
-    """Search until a win, or no positions or room are left. `frontier.best` is left at the furthest node."""
+    """Search until a win, or no positions or memory are left. `frontier.best` gets most cards home."""
     start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
     _clear(frontier, counters)
     frontier.tests_deadlocks = has_deadlocks(start)
@@ -157,9 +157,7 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
 
 @helper
 def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
-    """Fill each gap in the cheapest way, and deal. Filling one costs so much that the search would put it
-    off.
-    """
+    """Fill each gap in the cheapest way, then deal. Left alone, the search would put off such dear steps."""
     after, stacks = copy_of(state), search.stacks
     while steps.gaps:
         best, least = 0, 1 << 30
@@ -196,7 +194,7 @@ def _step_to(search: Search, state: State, parent: int, step: ColumnStep, stage:
 
 @helper
 def _visit(search: Search, state: State, parent: int, step: ColumnStep, last_stage: int) -> int:
-    """Return a position's node, or FULL. A new position is weighed and queued."""
+    """Return a position's node, or FULL if memory has run out. A new position is given a cost and queued."""
     start, costs, frontier = search.stacks.start, search.stacks.costs, search.frontier
     key, size = scratch(KEY), key_count(search.known)
     write_key(start, state, key)

@@ -1,4 +1,4 @@
-"""The solver for Spider, and the games of columns that one_pack leaves. See docs/solvers/columns.md."""
+"""The solver for Spider and the other column games that one_pack cannot take. See docs/solvers/columns.md."""
 
 import numpy as np
 

@@ -51,7 +51,7 @@ def room_for_stacks(stacks: Stacks) -> int:
 
 @helper
 def has_met_circle(stacks: Stacks) -> bool:
-    """Whether the search met a run of 13 cards under `wrap`, whose top card could take its own bottom one."""
+    """Whether the search met a 13-card run under `wrap`. The "Part runs" rule may then have lost a win."""
     for number in range(key_count(stacks.known) * stacks.start.rules.wrap):
         if stacks.each[number].lifts > KING:
             return True

@@ -5,7 +5,8 @@ A step is a move with the draws that lead to it. Its source and target are piles
     bits  18        10-17   5-9     0-4
           recycles  amount  target  source
 
-The amount is how many cards move; or which foundation the card leaves; or how many are in the waste with it.
+The amount depends on the source. From a pile, it is how many cards move; from HOME, which foundation the card
+leaves; from TALON, the size of the waste when the card is on top.
 """
 
 from typing import TypeAlias
@@ -27,7 +28,7 @@ ColumnStep: TypeAlias = int
 DEAL = TALON | TALON << 5  # onto the columns
 STATE = record_type(
     piles=(np.int32, MOST_PILES),  # a stack for each column, then for the heel, then for each cell
-    taken=(np.int64, 2),  # a bit for each card of the first talon that has been played from the waste
+    taken=(np.int64, 2),  # a bit for each card of the starting talon, set once it has been played
     foundations=np.int64,  # four bits for the height of each
     home=np.int8,
     talon=np.int8,  # how many cards are in it

@@ -41,8 +41,8 @@ MOST_STEPS = 2 * PACK * (MOST_COLUMNS + 2) + 1
 STEPS = record_type(
     # For the whole search
     children=(np.int64, PACK),  # by card
-    splits_runs=np.bool_,  # whether the rule on part runs is switched off
-    # Of the position in hand
+    splits_runs=np.bool_,  # whether the "Part runs" rule is switched off
+    # For the position whose steps are being listed
     length=np.int64,
     steps=(np.int32, MOST_STEPS),
     takes=(np.int64, MOST_COLUMNS),  # by column: the cards that it takes
@@ -155,9 +155,7 @@ def _keeps_runs(start: Position, state: State) -> bool:
 
 @inlined
 def _land(start: Position, steps: Steps, card: Card, step: ColumnStep, in_gap: int) -> None:
-    """Add a step to each column that takes the card. `in_gap` is UNUSUAL if a gap is to be put off, or else
-    0.
-    """
+    """Add a step to each column that takes the card. Pass UNUSUAL as `in_gap` to put off a move to a gap."""
     for column in range(start.rules.columns if steps.taken & only(card) else 0):
         if steps.takes[column] & only(card) and column != step & 31:
             _add(steps, step | column << 5)
@@ -169,7 +167,7 @@ def _land(start: Position, steps: Steps, card: Card, step: ColumnStep, in_gap: i
 
 @helper
 def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
-    """Add the steps of each card that draws can reach, at its first showing, up to the first unknown card."""
+    """Add the steps of each talon card, by the fewest draws that show it. Stops at an unknown card."""
     rules, cards, size = start.rules, scratch(_TALON).cards, 0
     for index in range(start.talon_size):
         cards[size] = start.talon[index]

@@ -1,4 +1,4 @@
-"""A priority queue of nodes with small whole costs. Of the cheapest nodes, the one pushed last comes first.
+"""A priority queue of nodes with small integer costs. Among equals, the one pushed last comes first.
 
 Each cost has a *bucket*: a list of nodes, linked by their `next` fields.
 """

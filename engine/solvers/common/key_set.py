@@ -1,4 +1,4 @@
-"""A hash set that numbers its keys as they come. Keys are compared whole, and none is ever evicted."""
+"""A hash set that numbers its keys in the order added. Keys are compared whole, and none is evicted."""
 
 from typing import NamedTuple
 

@@ -1,7 +1,7 @@
 """A quick search for a win in FreeCell and its kin. It may miss one, and proves nothing.
 
 It is best-first, and knows positions only by a hash. A position is built in full only when it leaves the
-queue. In two runs out of three, a card goes to a cell only to get at the card beneath.
+queue. In two tries out of three, a card goes to a cell only to get at the card beneath.
 """
 
 import time
@@ -44,7 +44,7 @@ from solistats.engine.solvers.one_pack.search.state import next_home
 
 _MARKS, _COUNTERS, _PRIORITIES = 1 << 15, 1 << 11, 1 << 12
 _FIRST_RUN, _LONGER, _MOST_NODES = 4500, 250, 30_000  # nodes: at first, more after each restart, and in all
-_ROOM = 8000  # for the nodes of the longest run, and the steps of one more state
+_ROOM = 8000  # for the nodes of the longest try, and the steps of one more state
 _CUT_SHORT = -2
 _MISSED = -1  # in place of an attempt's nodes
 
@@ -100,7 +100,7 @@ def _visit(
 ) -> None:
     """Queue a step, if it leads to a new state.
 
-    `lifted` holds the cards that move, and the cost and the free places while those cards are in the hand.
+    `lifted` holds the cards that move, then the cost and the count of free cells and gaps before they land.
     """
     state, (load, cost, room) = memory.states[parent], lifted
     step, index = step_onto(highest(load), onto), memory.size
@@ -123,7 +123,7 @@ def _visit(
 
 @helper
 def _try_steps(memory: Record, rules: Record, parent: int, focus: Cards) -> None:
-    """Queue each step that moves a card of `focus` or lands on one. A gap gets all of a run that can go."""
+    """Queue each step that moves a card of `focus` or lands on one. Only the longest run goes to a gap."""
     state, costs = memory.states[parent], as_named(FreeCellWeights, memory.costs)
     by_cells, gaps, wanted = 1 + rules.cells - count(state.celled), count(state.gaps), next_home(state.home)
     movers, to_gap = state.exposed | state.celled, by_cells << gaps >> 1 if gaps else 0
@@ -211,7 +211,7 @@ def _write_line(memory: Record, goal: int, start: Position, line: Line) -> bool:
 
 @helper
 def _find_win(memory: Record, game: Position, line: Line) -> tuple[int, int]:
-    """Search, and restart if it drags on, as it then went wrong early. Returns an ending and the nodes."""
+    """Search for a win, restarting a long search, which likely erred early. Returns an ending and nodes."""
     spent, goal, memory.restarts = 0, _CUT_SHORT, 0
     while goal == _CUT_SHORT and spent < _MOST_NODES:
         goal = _search(memory, game, _FIRST_RUN + _LONGER * memory.restarts)
@@ -246,7 +246,7 @@ class QuickSearch:
         attempts: np.ndarray,
         patience: int,
     ) -> None:
-        """Play each game, and hand those that are missed to `play_all`, whose nodes alone then count."""
+        """Search each game, and pass those it misses to `play_all`. For those, only its nodes count."""
         deadline = time.perf_counter_ns() + patience
         _find_wins(self.memory, games, attempts, patience)
         for index, nodes in enumerate(attempts["nodes"][: len(games)].tolist()):

@@ -55,8 +55,9 @@ def find_better(
 
 @helper
 def _at_once(table: Table, aim: int) -> int:
-    """The kings that leave on sight. For the best score, one that covers nothing may wait, as a win ends
-    play.
+    """The kings to remove as soon as they are free.
+
+    For the best winning score, one that covers nothing may wait, as removing it could end the game.
     """
     kings = table.ranks[KING] & table.tableau
     return kings & ~table.bottoms if aim == RICHEST_WIN else kings
@@ -96,9 +97,7 @@ def _merit(table: Table, rules: Record, left: int, free: int) -> int:
 
 @inlined
 def _may_beat(table: Table, path: Path, memo: Memo, rules: Record, depth: int, aim: int, best: int) -> bool:
-    """Whether a position is worth searching: it was not reached as cheaply before, and its bound beats
-    `best`.
-    """
+    """Whether to search a position: it was not reached as cheaply before, and its bound beats `best`."""
     left, time = path.left[depth], path.time[depth]
     if aim == SHORTEST_WIN:
         key, cost = left | time << PACK, path.moves[depth]
@@ -118,8 +117,9 @@ def _may_beat(table: Table, path: Path, memo: Memo, rules: Record, depth: int, a
 
 @inlined
 def _moves_needed(table: Table, left: int, time: int) -> int:
-    """A lower bound: a move for each stock card to be reached, and each pair or king that takes none of
-    those.
+    """A lower bound on the moves to a win.
+
+    It counts one for each stock card that must be reached, and each pair or king that uses none of those.
     """
     tableau, stock = left & table.tableau, stock_of(table, left, time)
     reached = stock & table.to_clear
@@ -141,7 +141,7 @@ def _moves_needed(table: Table, left: int, time: int) -> int:
 
 @inlined
 def _try_step(table: Table, path: Path, depth: int, aim: int, at_once: int) -> bool:
-    """Make the next step, unless the grids rule it out."""
+    """Make the next untried step. Returns False if its pair has been ruled out (see matching.py)."""
     taken, must_win = next_step(path, depth), aim != RICHEST_LOSS
     pair = taken & ~table.ranks[KING]
     if pair and not pair_off(table, path, depth, pair, must_win):

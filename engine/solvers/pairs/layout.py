@@ -51,7 +51,7 @@ def lay_out(position: Position, table: Table) -> None:
 
 @inlined
 def take(table: Table, left: int, free: int, taken: int, at_once: int) -> tuple[int, int]:
-    """Remove some cards, and any of `at_once` that are or come free. Returns the cards left, and the free."""
+    """Remove some cards, and any of `at_once` that are or come free. Returns the new `left` and `free`."""
     left &= ~taken
     taken = taken & table.tableau | free & at_once
     while taken:
@@ -76,5 +76,5 @@ def stock_of(table: Table, left: int, time: int) -> int:
 
 @inlined
 def time_at(table: Table, left: int, time: int) -> int:
-    """Give equal times one name, by moving a time on to the next card that is left, or the talon's end."""
+    """Normalise a time, by moving it on past cards that have gone, to the next card or the talon's end."""
     return (time & -PASS) + lowest(stock_of(table, left, time) | table.talon + 1)

@@ -63,7 +63,7 @@ def _partners(table: Table, left: int, cards: int) -> int:
 
 @inlined
 def _loosened(table: Table, left: int, free: int) -> tuple[int, int]:
-    """Simplify a position: keep only the talon's count of each rank, and remove ranks that it can clear."""
+    """Simplify a position: forget the talon's suits, and remove on sight the ranks that it can fully pair."""
     at_once, tableau, talon = table.ranks[KING], left & table.tableau, 0
     for rank in range(KING // 2):
         low, high = table.ranks[rank], table.ranks[QUEEN - rank]

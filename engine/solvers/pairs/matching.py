@@ -23,7 +23,10 @@ _CARDS = record_type(by_face=(np.int64, PACK))
 
 @helper
 def write_grids(table: Table, grids: np.ndarray, must_win: bool) -> None:
-    """Fill in the first grids. No card pairs with one above it, and no tableau card with one that is gone."""
+    """Fill in the grids with the pairs that are possible at the start of a search.
+
+    A card cannot pair with one that must leave before it, nor a tableau card with one already removed.
+    """
     by_face = scratch(_CARDS).by_face
     for face in range(PACK):
         by_face[face] = 0

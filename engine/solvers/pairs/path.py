@@ -54,7 +54,7 @@ def next_step(path: Path, depth: int) -> int:
 
 @inlined
 def pair_off(table: Table, path: Path, depth: int, pair: int, must_win: bool) -> bool:
-    """Note a pair of this step in the next depth's grids. Returns False if they rule it out."""
+    """Record in the next depth's grids that this pair is made. Returns False if it has been ruled out."""
     grid, bit = place_in_grids(table, lowest(pair), highest(pair))
     pairs = path.grids[depth + 1, grid]
     if not pairs >> bit & 1:
@@ -66,7 +66,7 @@ def pair_off(table: Table, path: Path, depth: int, pair: int, must_win: bool) ->
 
 @inlined
 def rule_out(table: Table, path: Path, depth: int, pair: int, must_win: bool) -> None:
-    """Forbid a pair under all later steps from here, since those lines could have made it first."""
+    """Forbid a pair in the lines that begin with a later step from here: they could have made it first."""
     grid, bit = place_in_grids(table, lowest(pair), highest(pair))
     pairs = path.grids[depth, grid] & ~(1 << bit)
     path.grids[depth, grid] = matchable(pairs) if must_win else pairs

@@ -76,7 +76,7 @@ def _search(table: Table, path: Path, memo: Memo, must_win: bool) -> None:
 
 @inlined
 def _try_step(table: Table, path: Path, depth: int, must_win: bool) -> bool:
-    """Make the next step, unless the grids rule it out."""
+    """Make the next untried step. Returns False if one of its pairs has been ruled out (see matching.py)."""
     taken = next_step(path, depth)
     dug = taken & table.talon & taken - 1
     if not pair_off(table, path, depth, taken ^ dug, must_win):
@@ -116,7 +116,7 @@ def _unpaired(table: Table, path: Path, left: int) -> int:
 
 @helper
 def _play_on(table: Table, path: Path) -> None:
-    """Play the first step each time, so that there is a line even if the search gives up at once."""
+    """Play greedily to the end, so that there is a line even if the search gives up at once."""
     depth = 0
     _list_steps(table, path, depth)
     while path.untried[depth]:

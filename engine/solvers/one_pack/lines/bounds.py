@@ -37,7 +37,7 @@ def survey_blocks(aim: Record, position: Position) -> None:
 
 @inlined
 def moves_aside(layout: Layout, aim: Record, state: State) -> int:
-    """The moves that column cards must make before they can go home."""
+    """A lower bound on the moves that column cards must make to get off lower cards of their suits."""
     unmoved, rules = unmoved_cards(state) & layout.dealt, layout.rules
     moves = count(unmoved & aim.must_move)
     heads = held_by(state, unmoved & ~aim.must_move if rules.unit else unmoved, rules.build)
@@ -54,7 +54,10 @@ def moves_aside(layout: Layout, aim: Record, state: State) -> int:
 
 @inlined
 def moves_for_waste(misplaced: int, draw: int, can_recycle: bool) -> int:
-    """A waste card over a lower one of its suit goes by way of a column, or else is drawn again."""
+    """A lower bound on the extra moves for waste cards that lie over lower ones of their suit.
+
+    Each goes by way of a column or a cell, or else is drawn again.
+    """
     return min(misplaced, 1 + (misplaced + draw - 1) // draw) if can_recycle else misplaced
 
 
@@ -70,7 +73,7 @@ def points_to_come(layout: Layout, state: State, face_down: int, unlaid: Cards) 
 
 @inlined
 def score_in_hand(rules: Record, state: State, score: int) -> int:
-    """The score to count so far. At the floor, cards come back from home for nothing, and score again."""
+    """The score so far, for the bound. It allows for worrying back free at the floor, to score again."""
     home = count(home_cards(state))
     if rules.worry_back and rules.floor != NO_FLOOR and home < 52:
         return max(score, rules.floor + rules.home_points * home)

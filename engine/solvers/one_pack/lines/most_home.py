@@ -15,9 +15,7 @@ from solistats.engine.solvers.one_pack.search.visited import state_of
 
 @kernel
 def most_home(memory: Memory, game: Box, line: Box) -> tuple[bool, int]:
-    """Search every state, with no easier game, and write the line. Returns whether it is proved, and the
-    nodes.
-    """
+    """Write the line that gets most cards home. Returns whether it is proved best, and the nodes searched."""
     search, position = search_in(memory), copy_of(game[0])
     begin_exactly(search, position, 0)
     is_complete = advance(search, len(search.nodes), None) == UNWINNABLE

@@ -1,4 +1,4 @@
-"""Lists every step from a position, with its cost. The beam and the proof both search these.
+"""Lists the steps from a position, with their costs, for the two searches for a better line in optimize.py.
 
 A position's key is the linked search's state, with its Extras packed in the bits above the cards:
 
@@ -179,7 +179,7 @@ def list_choices(listing: Listing, key: State, cost: int) -> None:
 def _list_talon_moves(
     listing: Listing, state: State, extras: Extras, playable: Cards, targets: _Targets
 ) -> None:
-    """Add the moves of each card that draws bring up: in this pass, and then the other cards in the next."""
+    """Add the moves of each card that draws bring up in this pass, then of those that need a recycle."""
     layout, aim, rules, size = listing.layout, listing.aim, listing.layout.rules, listing.progress.talon_size
     drawn = extras
     for is_next_pass in (False, True):
@@ -290,7 +290,7 @@ def _points_for_turning(layout: Layout, state: State, card: Card) -> int:
 
 @helper
 def _offer(listing: Listing, state: State, extras: Extras, step: int) -> None:
-    """Weigh the position after a step, and list it as a choice if its bound could beat the best line."""
+    """List a step as a choice, with its bound and its rank for the beam, if it could beat the best line."""
     layout, aim, weights, choices, progress = listing
     rules, unmoved, home = layout.rules, unmoved_cards(state), home_cards(state)
     progress.weighed += 1

@@ -1,4 +1,4 @@
-"""Improving a line. A beam search finds good ones, and a search of all that could beat the best proves it."""
+"""Improving a line. A beam search finds better lines, and an exhaustive one, the *proof*, shows the best."""
 
 from typing import NamedTuple
 
@@ -78,7 +78,7 @@ def workspace_bytes(nodes: int) -> int:
 def improve(
     space: Workspace, weights: BeamWeights, game: Box, width: int, effort: int, cost_to_beat: int, line: Box
 ) -> tuple[bool, bool, int]:
-    """Look for a line that costs less: with a beam so wide, or at width 0 through all positions.
+    """Look for a line that costs less: by a beam search of this `width`, or exhaustively if that is 0.
 
     Returns whether it wrote one, whether there can be no better, and the positions that it weighed.
     """
@@ -91,7 +91,7 @@ def improve(
         0,
     )
     _begin(search, aim, space.ways, game[0])
-    _keep_if_best(search, space.ways, listing, 0)  # every move may lose points
+    _keep_if_best(search, space.ways, listing, 0)  # making no move at all may be best
     if width:
         _beam(search, space.ways, listing, width, effort)
     else:
@@ -148,7 +148,7 @@ def _keep_if_best(search: Search, ways: np.ndarray, listing: Listing, index: int
 
 @helper
 def _beam(search: Search, ways: np.ndarray, listing: Listing, width: int, effort: int) -> None:
-    """Each layer is one step further on, and keeps its most promising positions, but not too many alike."""
+    """Beam search for a better line. Each step keeps the `width` best positions, with few similar ones."""
     tally, choices, progress, layer, first = (
         search.tally,
         listing.choices,
@@ -188,7 +188,7 @@ def _queue_by_rank(layer: Record, choices: np.ndarray) -> None:
 
 @helper
 def _prove(search: Search, ways: np.ndarray, listing: Listing, effort: int) -> bool:
-    """Search best bound first. Returns True once no position is left whose bound could beat the best line."""
+    """Try every position that could beat the best line, best bound first. Returns whether it finished."""
     progress, queue, least = listing.progress, search.tally.queue, _FAR
     clear_queue(queue)
     push(queue, search.nodes, 0, 0)

@@ -40,7 +40,7 @@ class Polish:
         return self.search(0, 0, effort - self.spent)
 
     def search(self, kept: int, width: int, effort: int) -> bool:
-        """Keep the first `kept` moves, and look for a better rest. Returns whether none can be better."""
+        """Try to better the line after its first `kept` moves. Returns whether that part is proved best."""
         start, found = self.game.after(self.line[:kept]), empty_line()
         cost = -self.game.after(self.line).score if self.for_score else len(self.line) - kept
         is_found, is_proved, weighed = improve(

@@ -93,8 +93,9 @@ def _park_somewhere(position: Position, card: Card, steps: Line, touches: Record
 
 @helper
 def _park(position: Position, parking: Step, steps: Line, affected: int, touches: Record, line: Line) -> bool:
-    """Park a card if the steps up to its own still work. After that step, the position is as it would have
-    been.
+    """Put a talon card on a column early, if the `affected` steps still work. Returns whether it did.
+
+    Those steps end with the card's own, after which the position is as it would have been.
     """
     changed = scratch(TOUCHES)
     if not survey(position, parking, steps, affected, changed):
@@ -106,8 +107,9 @@ def _park(position: Position, parking: Step, steps: Line, affected: int, touches
 
 @helper
 def _seats_wanted_before(steps: Line, card: Card) -> tuple[Cards, int]:
-    """The cards that must be uncovered before a card's first step (all, if it has none), and the steps till
-    then.
+    """The cards that must be bare before a card's first step, and the number of steps up to and with it.
+
+    If the card has no step, that is every card, and 0.
     """
     wanted = 0
     for index in range(steps.length):

@@ -28,7 +28,7 @@ _PLACES = only(GAP + 1) - 1 | only(FREE_CELL)
 
 @helper
 def survey(position: Position, parking: Step, steps: Line, length: int, touches: Record) -> bool:
-    """Note the cards that each of the first steps touches, after any `parking`. False if one is blocked."""
+    """Fill in `touches` for the first `length` steps, after any `parking` step. False if one is blocked."""
     stacking = scratch(_STACKING)
     _read(position, stacking)
     if parking != NO_PARKING:
@@ -58,10 +58,10 @@ def _read(position: Position, stacking: Record) -> None:
 
 @inlined
 def _take(rules: Record, stacking: Record, step: Step) -> int:
-    """Make a step, and return what it touches, or _BLOCKED: the cards that move, and what they leave and land
-    on.
+    """Make a step, and return what it *touches*: the cards that move, and what they leave and land on.
 
-    All gaps count as one thing, as do all cells. A step whose card is there already touches nothing.
+    All gaps count as one thing, as do all cells. A step whose card is there already touches nothing. A step
+    that cannot be made returns _BLOCKED.
     """
     card, onto = stepping_card(step), destination(step)
     under, load, top = stacking.under[card], only(card), card

@@ -48,7 +48,7 @@ def write_line(search: Search, node: int, start: Position, line: Line, hurried: 
 
 @helper
 def drop_needless_hops(start: Position, line: Line) -> bool:
-    """Drop each move from a column that a winning line plays as well without. False if there is none."""
+    """Drop each move of a column card that the line still wins without. Returns whether any was dropped."""
     position = copy_of(start)
     length, line.length = line.length, 0
     for index in range(length):
@@ -66,7 +66,8 @@ def drop_needless_hops(start: Position, line: Line) -> bool:
 def _may_undo_moves(start: Position, line: Line) -> bool:
     """A quick test of whether any move might undo the one before it.
 
-    That needs a card to move twice running, neither first from the talon nor then home for the first time.
+    A card must move twice in a row. Leaving the talon undoes nothing and cannot be undone, and a card's
+    first move home undoes nothing.
     """
     found = moved = been_home = moved_before = 0
     last = -1

@@ -166,7 +166,7 @@ def _size(actions: _Actions) -> int:
 
 @helper
 def _unmoved_load(layout: Layout, unmoved: Cards, card: Card) -> Cards:
-    """The cards that are known to lie above a card, and so cannot be its seat."""
+    """The unmoved cards that are stacked on a card. They move with it, so it cannot move onto them."""
     load, cover = 0, layout.dealt_next[card] if unmoved & only(card) else 0
     while cover & unmoved:
         load, cover = load | cover, layout.dealt_next[lowest(cover)]

@@ -105,7 +105,7 @@ def runs_need_not_split(rules: Record) -> bool:
 
 @helper
 def _harmless_cards(layout: Layout, safe: Cards, exposed: Cards) -> Cards:
-    """The ordered talon cards that have a move which can spoil nothing."""
+    """The stock and waste cards that can be played without ever losing a win."""
     rules = layout.rules
     if rules.build == rules.unit == SAME_SUIT and not rules.cells:
         safe |= one_lower(exposed)
@@ -153,7 +153,7 @@ def _seats_of(layout: Layout, exposed: Cards, fits_gap: Cards, fits_cell: Cards,
 
 @helper
 def _visit_each_seat(search: Search, state: State, reach: Reach, mover: Card, seats: _Seats) -> None:
-    """Put a card on each seat, laying down under it any chain of helpers."""
+    """Visit each state in which `mover` has taken a seat, including seats made by a chain of helpers."""
     exposed, fits_gap, fits_cell, helpers = seats
     pointless = base_cards(state) & only(mover) | helpers & ~_chain_starts(search.layout, fits_gap)
     if fits_cell & only(mover):

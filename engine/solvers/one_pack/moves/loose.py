@@ -37,7 +37,10 @@ _QUESTION_NODES = 100_000  # for one search
 
 @inlined
 def loosened(layout: Layout, state: State) -> State:
-    """The loose position of a state. Talon cards go back, unless they are home and either safe or covered."""
+    """Convert a state to its position in the loose game, by returning played talon cards to the reserve.
+
+    A talon card stays home if a card from the columns lies over it there. Safe talon cards are sent home.
+    """
     home = home_cards(state)
     while foundation_tops(home) & layout.reserve:
         home &= ~(foundation_tops(home) & layout.reserve)
@@ -53,7 +56,7 @@ def is_known_lost(loose: Search, state: State) -> bool:
 
 @helper
 def try_to_refute(loose: Search, state: State) -> int:
-    """Search the loose game from a state, keeping the positions if it is lost. Returns the nodes spent."""
+    """Try to prove a state lost in the loose game, and if so keep the positions met. Returns nodes spent."""
     tally = loose.tally
     lost = tally.nodes
     tally.room, tally.best_home = min(lost + _QUESTION_NODES, len(loose.nodes)), 0
@@ -105,7 +108,7 @@ def _expand(loose: Search, state: State) -> None:
 
 @helper
 def _all_have_seats(tops: Cards, built: Cards, spare: Cards, gaps: int) -> bool:
-    """Going up from the aces, borrow a spare card wherever a class has more children than face-up cards."""
+    """Whether every built card can have a parent or a gap, borrowing `spare` talon cards as parents."""
     face_up, seated, to_borrow = class_sizes(tops | built), class_sizes(built), class_sizes(spare)
     for aces in (0, 2):  # black aces go on red twos, and those on black threes; and the other way about
         children = 0

@@ -78,7 +78,7 @@ def reach_from(layout: Layout, left: Places, boundary: int, recycles: int) -> Re
 
 @helper
 def playable_places(layout: Layout, left: Places, reach: Reach) -> Places:
-    """The places in reach, and on a state's first visit those that cost one of the limited recycles."""
+    """The talon places that can be played: those in reach and, on a first visit, those a recycle away."""
     if reach & FIRST_VISIT and recycles_in(reach) < layout.recycles_left < NO_LIMIT:
         return reach & PLACES | drawn_from(left, layout.rules.draw)
     return reach & PLACES
@@ -95,8 +95,8 @@ def reach_after(layout: Layout, left: Places, reach: Reach, place: int) -> Reach
 def takes_harmless_cards(layout: Layout, reach: Reach) -> bool:
     """Whether to play a harmless card at once. See "Harmless talon cards" in docs/solvers/klondike.md.
 
-    A fair player gives up its choice for this only on the last pass, and only where cards build in suit,
-    as so many cards are harmless there.
+    A fair player wants a choice of plans, so it does this only on the last pass, and only where cards build
+    in suit, as so many cards are harmless there.
     """
     if layout.rules.draw != 1:
         return False
@@ -118,7 +118,7 @@ def up_to_first(layout: Layout, places: Places, cards: Cards) -> Places:
 
 @helper
 def nearest_cards(layout: Layout, left: Places, reach: Reach) -> Cards:
-    """At draw 1, the cards in reach that can be played without passing any by: the waste's, and the next."""
+    """At draw 1, the waste's top card and the stock's next, if in reach. Playing these skips no card."""
     if not reach & PLACES:
         return 0
     onward = left & ~((1 << lowest(reach)) - 1)

@@ -31,7 +31,7 @@ def expand_stock(
     visit_seats: Callable[[Search, State, Reach, Card, Any], None],
     seats: Any,
 ) -> None:
-    """Send each card in reach home, and have `visit_seats` put it on the `seats` that its search knows of."""
+    """Visit the states after each talon card in reach goes home or, by `visit_seats`, to one of `seats`."""
     layout, unmoved = search.layout, unmoved_cards(state)
     if unmoved & layout.ordered & (going_home | can_sit):
         left = places_left(layout, unmoved)

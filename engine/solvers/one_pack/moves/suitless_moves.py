@@ -90,7 +90,10 @@ def _visit_home(search: Search, state: State, card: Card, exposed: Cards) -> Non
 
 @helper
 def _visit(search: Search, runs: State, taken: Cards, really_home: Cards) -> None:
-    """Visit a state, with suits handed out afresh: to runs on unmoved cards from the left, then by length."""
+    """Visit a state after reassigning its built cards' suits, so that equivalent states become one.
+
+    Runs on unmoved cards get their suits first, from the left. The other runs follow, by rank and length.
+    """
     layout, unmoved = search.layout, unmoved_cards(runs)
     state = State(0, home_cards(runs) ^ taken ^ really_home, unmoved)
     unnamed, bases = built_cards(state), base_cards(runs)

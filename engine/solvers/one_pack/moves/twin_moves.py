@@ -76,7 +76,7 @@ def free_classes(layout: Layout, state: State, tops: Cards) -> Cards:
 def _visit_with_room(
     search: Search, state: State, reach: Reach, wanted: Cards, free: Cards, reserve: Cards
 ) -> None:
-    """Visit a state that needs one class to be free, with each chain of reserve cards that frees it."""
+    """Visit a state that needs the class `wanted` free, once for each chain of reserve cards freeing it."""
     chain = 0
     while not wanted & free:
         if not wanted & reserve:

@@ -33,7 +33,7 @@ _WORTH_TESTING = 500  # nodes, before states are tested for deadlocks
 
 @helper
 def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> None:
-    """Start afresh. The first `ordered` talon cards keep their order; play stops at an `unseen` card."""
+    """Start a search. The first `ordered` talon cards keep their order; lines end at an `unseen` card."""
     state = lay_out(search.layout, position, ordered, unseen)
     clear_visited(search)
     clear_queue(search.tally.queue)
@@ -90,7 +90,7 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
 
 @inlined
 def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
-    """Whether the loose game refutes a state. That game is searched only once many similar states are met."""
+    """Whether a state is known lost in the loose game, which is searched once many similar states are met."""
     counter = counter_of(search, state)
     if _WORTH_ASKING * (not search.layout.is_eager) <= search.counters[counter] < TRIED_LOOSE:
         search.counters[counter] |= TRIED_LOOSE
@@ -100,7 +100,7 @@ def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
 
 @helper
 def ask_loosely(search: Search, loose: Search, state: State) -> None:
-    """Search the loose game from a state. The nodes that this takes come out of the main search's room."""
+    """Search the loose game from a state. The nodes that this takes count against the main search's limit."""
     spent = try_to_refute(loose, state)
     loose.tally.spent += spent
     search.tally.room -= spent

@@ -45,7 +45,7 @@ def can_deadlock(rules: Record) -> bool:
 
 @inlined
 def rounds_to_clear(layout: Layout, state: State, reach: Reach) -> int:
-    """How many rounds it takes to show that every card could move, or else DEADLOCKED."""
+    """Test for a deadlock. Returns DEADLOCKED, or the rounds that it took to show every card could move."""
     rules, unmoved = layout.rules, unmoved_cards(state)
     dealt, home, bases = unmoved & layout.dealt, home_cards(state), base_cards(state)
     if layout.twin_search or layout.is_counted:

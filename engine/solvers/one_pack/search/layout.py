@@ -1,8 +1,8 @@
 """What stays fixed through one search: the unmoved cards' places, and how the talon is treated.
 
 The *ordered* cards are the start of the talon, and come up as the draws bring them. The rest of the talon
-is the *reserve*, whose cards may be played at any time. That is exact for a talon that is all reserve at
-draw 1 with unlimited passes, and for one that is all ordered. Anything between is a relaxation.
+is the *reserve*, whose cards may be played at any time. The search is exact if all the talon is ordered, or
+if all is reserve at draw 1 with unlimited passes. Anything between is an easier game.
 """
 
 from typing import TypeAlias
@@ -152,14 +152,14 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
 
 @helper
 def _recoded(state: State, cards: Cards, codes: State) -> State:
-    """The state with these cards given the codes that they have in `codes`."""
+    """The state with these cards placed as they are in `codes`. See state.py for the three-bit codes."""
     rest = with_base(state, cards)
     return State(rest.linked | codes.linked, rest.high | codes.high, rest.low | codes.low)
 
 
 @helper
 def lifted(layout: Layout, state: State, card: Card) -> State:
-    """The state once a card has left its place, before it is given a new one."""
+    """The state once a card has been lifted: a run that was dealt beneath it now counts as built."""
     settles = layout.settles[card]
     if settles[0] and unmoved_cards(state) & only(card):
         return _recoded(state, settles[0], State(settles[1], settles[2], settles[3]))

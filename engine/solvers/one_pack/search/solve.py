@@ -1,7 +1,7 @@
 """The verdict on a position. The exact search takes turns with searches of easier games.
 
-In an easier game only the first few talon cards keep their order, so a loss there is a loss. When one is
-won, the next keeps more cards in order. With no talon, the easier game may be the counted or
+In an easier game only the first few talon cards keep their order, so a loss there is a real loss. When one
+is won, the next keeps more cards in order. With no talon, the easier game may be the counted or
 the suitless one. Turns are measured in nodes and do not depend on the limit, so a verdict reached under one
 limit is reached in the same way under any larger one.
 """
