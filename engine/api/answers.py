@@ -19,7 +19,7 @@ from solistats.engine.results.provenance import Combination, PlayerRecord
 from solistats.engine.results.reviews import TRIALS
 from solistats.engine.rules.decks import deck_text
 
-_HINDSIGHT_NODES = 200_000  # for each of the dozen searches that find where a page's game was lost
+_HINDSIGHT_NODES = 200_000  # for each of the dozen searches that find the losing move for `html`
 _VERDICTS = {"won": "it can be won", "unwinnable": "it is unwinnable", "unknown": "the verdict is unknown"}
 
 
@@ -41,7 +41,7 @@ class Replay:
     graded_by: str | None = field(default=None, repr=False)
     other_draw: dict[str, Any] | None = field(
         default=None, repr=False
-    )  # the other `draw`, if its `outcome` differs
+    )  # if the draw was guessed: the other `draw` and its `outcome`, when that differs
 
     @property
     def won(self) -> bool:
@@ -56,7 +56,7 @@ class Replay:
         return None if self.differences is None else not self.differences
 
     def board(self, moves: int = 0) -> Game:
-        """The position after so many moves, which Jupyter draws."""
+        """The position after the first `moves` moves of the line. Jupyter shows it as a picture."""
         return self.start.after(*self.line[: whole("moves", moves, -MAX_SEED, MAX_SEED)])
 
     def words(self) -> list[str]:
@@ -157,7 +157,7 @@ class Advice:
 
 
 def _hindsight(judged: Judgement) -> str:
-    """Whether the deal of a lost game could be won, and where it was lost. It claims only what is proved."""
+    """Say, as far as is proved, whether a lost game could have been won, and which move lost it."""
     winnable, lost = judged._proved
     if judged.lost_at == 0:
         return "No play could have won this deal."

@@ -49,8 +49,8 @@ def replay(
 ) -> Replay:
     """Play one deal. For a results row, the settings are the row's, and the result is checked against it.
 
-    With `file`, the row is that file's for the deal, and the other options choose among several.
-    `confirm` is asked before a plug-in is run that only the row names.
+    With `file`, the deal's row is looked up in that file; if it has several, the other options choose one.
+    `confirm` is asked before running a plug-in that the row names and the caller did not.
     """
     deal = plain_row(deal)
     row, rule_options = as_row(deal), (variant, draw, passes, worry_back, set)
@@ -88,7 +88,7 @@ def solve(
     graded_by: str | None = None,
     node_limit: int | None = None,
 ) -> Replay | Advice:
-    """The verdict and the line; or, for a board with unknown cards, advice.
+    """Find whether a deal can be won, and how. For a board with unknown cards, recommend a move instead.
 
     `optimize` searches `effort` more states, by default the node limit, for the best line. `short` makes a
     quick search for a shorter one. `each_move` adds `choices`, and `grade` grades a deal that can be won.
@@ -141,7 +141,7 @@ def _draw_is_a_guess(
 
 
 def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:
-    """A safe move home, or a strong fair player's moves up to its next new card. Empty if it gives up."""
+    """A safe move home, or else `montecarlo`'s moves until a new card shows. Empty if it gives up."""
     if not isinstance(position, Game | View):
         raise InputError(f"a hint is for a Game or a View, not {position!r:.80}")
     view, limit = position._moment.as_seen(), chosen_node_limit(node_limit)
@@ -160,7 +160,7 @@ def deal(
     set: AnySettings | None = None,
     format: str = "text",
 ) -> str:
-    """A deal as text, in our layout or another program's."""
+    """Write a deal as text, in our format or another program's."""
     return write_deal(*take_deal(deal, variant, draw, passes, worry_back, set), format)
 
 

@@ -52,7 +52,8 @@ def simulate(
 ) -> Path:
     """Play every combination of rules and player on the same deals, and return the results file's path.
 
-    `deals` is how many, or else the deals themselves. The file records `command`, or else this call.
+    `deals` is a number of deals, or the deals themselves. The file records how it was made: the text of
+    `command` if given, or else this call.
     """
     arguments = [
         f"{name}={_ABRIDGED.repr(value)}" for name, value in locals().items() if _is_chosen(name, value)
@@ -71,7 +72,7 @@ def simulate(
     progress = flag("progress", progress)
     is_starting = scheduler is None and "solistats.engine.batch.runner" not in sys.modules
     early = early_pool(workers, deals) if is_starting else LocalPool()
-    with closing(early):  # the workers do their slow imports while this process does these
+    with closing(early):  # the workers start up while this process does the slow imports below
         from solistats.engine.batch.deals import choose_deals
         from solistats.engine.batch.runner import run_study
         from solistats.engine.batch.study import Study

@@ -33,7 +33,7 @@ def verify(
 ) -> Verification:
     """Play all of a file's rows again, or a `sample` of them that is the same each time.
 
-    `player` chooses rows. `confirm` is asked before a plug-in is run that only the file names.
+    `player` selects rows. `confirm` is asked before running a plug-in that the file names and you did not.
     """
     if is_csv(file := file_path("the results file", path)):
         raise InputError(
@@ -61,7 +61,7 @@ def check_log(
     overwrite: bool = False,
     progress: bool = True,
 ) -> Path:
-    """Judge each game as `check` does, and return the path of a file with a row for each."""
+    """Judge each game of a log as `check` does, write a row for each to a file, and return its path."""
     check_notation(notation)
     check_grader(graded_by)
     rules, limit = choose_rules(variant, draw, passes, worry_back, set), chosen_node_limit(node_limit)
@@ -92,7 +92,7 @@ def positions_along(
     node_limit: int | None = None,
     workers: int | None = None,
 ) -> Iterator[list[dict[str, Any]]]:
-    """For each results row in turn, the positions of its game, each with the verdict after every choice.
+    """For each results row in turn, list its game's positions, and whether each choice there can win.
 
     `critical` keeps only the positions in which one choice wins and another loses.
     """

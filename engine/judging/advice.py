@@ -34,7 +34,7 @@ def is_safe(game: Moment, card: Card) -> bool:
 
 
 def safe_move(view: Moment) -> Move | None:
-    """A move home that cannot lose the game. Above draw 1, taking a waste card can: it shifts later draws."""
+    """A move home that cannot lose the game. Above draw 1, never a waste card: that shifts later draws."""
     regroups = view.board.waste if view.rules.draw > 1 else ()
     for move in sorted(view.legal_moves()):
         card = moved_card(move)
@@ -50,14 +50,17 @@ def _player_with_budget(most_states: int) -> MonteCarlo:
 
 
 def recommended_moves(view: Moment, node_limit: int) -> list[Move]:
-    """`montecarlo`'s moves up to its next sight of a new card. It knows only what the view shows."""
+    """The moves that `montecarlo` would make until a new card shows, knowing only what the view shows."""
     if NO_CARD in view.board.waste and planner_class(view.rules).needs_known_waste:
         return watched(lambda: _commonest_plan(_player_with_budget(node_limit // _WASTE_GUESSES), view))
     return watched(lambda: _player_with_budget(node_limit).next_moves(view))
 
 
 def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:
-    """The plan chosen most often over several guesses at the waste. Each stops when a guess would show."""
+    """Plan for several guesses at the unknown waste cards, and return the plan chosen most often.
+
+    Each plan is cut off where a guessed card would show.
+    """
     board, rng = view.board, random.Random(0)
     plans: Counter[tuple[Move, ...]] = Counter()
     for _ in range(_WASTE_GUESSES):
@@ -69,7 +72,7 @@ def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:
 
 
 def _until_shown(cards: set[Card], game: Moment, line: list[Move]) -> list[Move]:
-    """The line, up to the move that shows one of the cards on the waste."""
+    """Cut the line off after the first move that shows one of `cards` on the waste."""
     for played, move in enumerate(line, 1):
         before, game = game.board.waste, game.after([move])
         waste = game.board.waste
@@ -79,10 +82,10 @@ def _until_shown(cards: set[Card], game: Moment, line: list[Move]) -> list[Move]
 
 
 def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] = ((),)) -> list[list[bool]]:
-    """Play out guesses at the unseen cards, to estimate the chance of winning after each opening.
+    """Estimate the chance of winning after each of the `openings`, which are moves to be played first.
 
-    Returns, for each opening, whether `montecarlo` on a small budget won each guess. All meet the same
-    guesses.
+    The unseen cards are guessed many times, with the same guesses for every opening. Returns, for each
+    opening, whether `montecarlo` on a small budget won each guess.
     """
     player, rng = _player_with_budget(node_limit // _MOST_PLAYOUTS // 2), random.Random(0)
     won: list[list[bool]] = [[] for _ in openings]
@@ -102,10 +105,10 @@ def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] =
 
 
 def turning_point(solver: Exhaustive, start: Moment, line: Sequence[Move]) -> tuple[int, int]:
-    """The most moves after which the game is proved winnable, and the fewest after which it is proved lost.
+    """Find where a line lost the game, by bisection with the solver.
 
-    Without a proof, the first is -1 or the second is len(line) + 1. They are one apart unless a search ran
-    out of nodes.
+    Returns the most moves after which the game is proved winnable (or -1), and the fewest after which it is
+    proved lost (or len(line) + 1). They are one apart unless a search ran out of nodes.
     """
     winnable, lost = -1, len(line) + 1
     undecided = list(range(len(line) + 1))

@@ -49,16 +49,16 @@ class Judgement:
     score: int
     winnable: bool | None  # after the last move; None if the node limit was reached first
     lost_at: int | None  # the move after which no win was left; 0 if there never was one
-    instead: str | None  # a move in its place that kept the win
+    instead: str | None  # a move that would have kept the win, in place of that one
     kept: list[Choice]  # all the choices there that are proved to keep it
     mistake: str | None  # what kind of move lost the game, or that it was given up
     line: list[str]  # with each run shifted card by card, and any automatic moves
     notation: str
     moves: int  # how many of the typed moves were played
-    automatic: int  # how many moves home were left out
+    automatic: int  # how many automatic moves home were added, as they were not typed
     start: Game = field(repr=False)
     _end: Game = field(repr=False)
-    _proved: tuple[int, int] = field(repr=False)  # proved winnable up to one move, and lost from the other
+    _proved: tuple[int, int] = field(repr=False)  # last move proved winnable, and first proved lost
     _reading: Reading = field(repr=False, compare=False)
 
     def as_dict(self) -> dict[str, Any]:
@@ -126,7 +126,7 @@ def check(
 
 
 def judge(start: Game, lines: list[TypedLine], exhaustive: Exhaustive) -> Judgement:
-    """Judge the likeliest meaning of the lines, which are one text in each notation that it could be in."""
+    """Judge a typed line by its likeliest meaning. `lines` is its text, parsed in each notation that fits."""
     reading = best_reading(start._moment, lines)
     line = [move for turn in reading.turns for move in turn.line]
     reason, played = reading.reason, len(reading.turns)
@@ -143,7 +143,7 @@ def judge(start: Game, lines: list[TypedLine], exhaustive: Exhaustive) -> Judgem
         solved, turn = play_watched(exhaustive, before), reading.turns[winnable]
         instead = move_text(int(solved.line[0]))
         kept = [each for each in solved_choices(exhaustive, before, solved) if each.outcome == "won"]
-        # Where a run was shifted card by card, the middle move is that of the run's first card.
+        # Where a run was shifted card by card, judge the middle move, which moves the run's bottom card.
         chief = ends[winnable] + len(turn.before) + len(turn.own) // 2
         better = [each._moves[-1] for each in kept]
         mistake = mistake_of(start._moment.after(line[:chief]), line[chief], better)

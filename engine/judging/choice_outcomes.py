@@ -1,4 +1,4 @@
-"""Where each *choice* of a position leads. A choice is a move, with the draws that bring it in reach."""
+"""Whether each *choice* in a position can win. A choice is a move, with any draws needed before it."""
 
 from typing import TypeAlias
 
@@ -19,7 +19,7 @@ _MOST_UNKNOWN, _CUT_IN_LIMIT = (
 
 
 def choices_at(game: Moment) -> list[Moves]:
-    """The choices of a position. Each move comes after the fewest draws that allow it, as more are no better.
+    """List a position's choices. Each move comes after the fewest draws that allow it; more are no better.
 
     If the draws come to a card that is not known, drawing that far is the last choice.
     """
@@ -70,7 +70,7 @@ def outcomes_of(solver: Exhaustive, game: Moment, choices: list[Moves], solved: 
 def _win_survives(after: Moment, choice: Moves, win: np.ndarray) -> bool:
     """Whether a winning line from before a choice still wins after it, which saves a search.
 
-    The line is tried with the choice's moves left out, and with a first move that takes the choice back.
+    Two things are tried: the line without the choice's moves, and undoing the choice before the whole line.
     """
     card, last = moved_card(choice[-1]), np.flatnonzero(win == choice[-1])[:1]
     lines = (

@@ -19,7 +19,7 @@ from solistats.engine.rules.cards import partner_of
 
 @dataclass(frozen=True)
 class Choice:
-    """A move, after any draws that bring it in reach. With unknown cards it has a `chance` instead."""
+    """A move, after any draws it needs, with its `outcome`; or its `chance`, if some cards are unknown."""
 
     _before: Moment = field(repr=False, compare=False)
     _moves: Moves = field(repr=False)

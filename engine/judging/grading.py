@@ -15,7 +15,7 @@ from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
 
-# By skill, the games whose deals it spreads most evenly over the grades. See benchmarks/grades.py.
+# The `amateur` skill that spreads each game's deals most evenly over the grades. See benchmarks/grades.py.
 _GAMES_BY_SKILL = {
     2: "westcliff spider-1-suit",
     3: "whitehead thumb-and-pouch thirty-six",
@@ -35,8 +35,8 @@ _PILOT_SHARE = 0.45
 def grader_for(rules: Rules) -> str:
     """The `amateur` that grades deals under these rules.
 
-    Rules that are not listed get the lowest skill that wins 45% as many pilot deals as the highest skill
-    does.
+    For rules not in `_GAMES_BY_SKILL`, it plays 100 fixed deals, and takes the lowest skill that wins at
+    least 45% as many of them as the highest skill does.
     """
     for skill, names in _GAMES_BY_SKILL.items():
         if _unnamed(rules) in map(_unnamed, map(find_variant, names.split())):
@@ -65,7 +65,7 @@ def check_grader(graded_by: str | None) -> None:
 
 
 def trials_by(grader: str, trials: int) -> list[str]:
-    """The player for each trial: the grader, with each of the seeds that follow its own."""
+    """The player's name for each trial: the grader with its seed raised by 1, by 2, and so on."""
     name, settings = parse_spec(grader)
     if type(seed := settings.get("seed", 0)) is not int:
         raise InputError(f"a grader's seed must be a whole number, not {seed!r:.80}")

@@ -77,7 +77,7 @@ def best_reading(start: Moment, lines: list[TypedLine]) -> Reading:
 
 
 def _in_our_notation(start: Moment, line: TypedLine) -> Reading | None:
-    """A quick way for a legal line in our exact notation, as programs write it: play it all in one call."""
+    """The fast path: read a legal line in our exact notation in one call. None for any other line."""
     named = [move_named(move) or move_named(move.upper()) for move in map(str, line.moves)]
     moves = [move for move in named if move is not None]
     if line.notation == "cards" and len(moves) == len(named):
@@ -92,7 +92,7 @@ def _readings(start: Moment, lines: list[TypedLine]) -> Iterator[Reading]:
     yield from (follower.follow(cells) for follower in followers)
     for follower in followers:
         for autoplay in AUTOPLAYS if cells and follower.line.notation != "fc-solve" else ():
-            yield follower.follow(cells, autoplay)  # some programs wait for the first move
+            yield follower.follow(cells, autoplay)  # some programs send nothing home before move 1
             if opening := autoplay.moves(start):
                 yield follower.follow(cells, autoplay, opening)
     for follower in followers:
@@ -101,7 +101,10 @@ def _readings(start: Moment, lines: list[TypedLine]) -> Iterator[Reading]:
 
 
 def _other_letterings(cells: Cells) -> Iterator[Cells]:
-    """Programs differ in which cells they deal to, and a board need not say which of them are free."""
+    """Each other way to spread the cards over the lettered cells, keeping their order.
+
+    Programs differ in which cells they deal to, and a board need not say which of them are free.
+    """
     cards = [card for card in cells if card is not None]
     for filled in combinations(range(len(cells)), len(cards)):
         other = tuple(cards[filled.index(cell)] if cell in filled else None for cell in range(len(cells)))
@@ -114,7 +117,7 @@ class _Progress(NamedTuple):
 
     game: Moment
     cells: Cells
-    gone_home: frozenset[Card] = frozenset()  # by automatic moves, which the line may yet type
+    gone_home: frozenset[Card] = frozenset()  # cards sent home automatically; the line may still name them
     turns: tuple[Turn, ...] = ()
 
     def after(self, moves: Sequence[Move]) -> "_Progress":
@@ -129,11 +132,11 @@ class _Follower:
 
     def __init__(self, start: Moment, line: TypedLine) -> None:
         self.start, self.line, self.retries_left = start, line, _MOST_RETRIED
-        # A line that gives the size of some runs means one card where it gives none.
+        # If a line gives the size of some runs, a move without a size most likely means one card.
         self.gives_sizes = any(isinstance(move, PlaceMove) and (move.size or 0) > 1 for move in line.moves)
 
     def follow(self, cells: Cells, autoplay: Autoplay | None = None, opening: Sequence[Move] = ()) -> Reading:
-        """Play depth first, going back to try another size for a run that was moved to a gap."""
+        """Read the line with these cells and autoplay, backtracking over sizes of runs moved to gaps."""
         waiting, seen = [_Progress(self.start, cells)], set()
         best: Reading | None = None
         while waiting and (best is None or (self.retries_left > 0 and not best.won)):
@@ -180,7 +183,7 @@ class _Follower:
 
 
 def _finished(now: _Progress) -> _Progress:
-    """Add the moves home that end a won game, since a player stops writing when those are automatic."""
+    """Add the last automatic moves home, if they win the game. Players do not write those down."""
     rest = HORNE.moves(now.game)
     if not (now.turns and (end := now.after(rest)).game.won):
         return now

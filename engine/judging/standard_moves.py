@@ -19,12 +19,15 @@ from solistats.engine.referee.position import CELL, HOME
 from solistats.engine.rules.cards import Card, rank_of
 from solistats.engine.rules.rules import Rules
 
-# The card in each lettered cell. A position does not record which cell holds which, so this is kept with it.
+# The card in each lettered cell. A position does not record the letters, so this is passed along with it.
 Cells: TypeAlias = tuple[Card | None, ...]
 
 
 def meanings(move: PlaceMove, game: Moment, cells: Cells) -> tuple[list[Move], Cells]:
-    """The moves that it may mean, the longest run first, and the cells after it. Cell to cell is no move."""
+    """Our moves that a standard move may mean, longest run first, and what the cells hold after it.
+
+    The list is empty for a move from cell to cell, which only changes a card's letter.
+    """
     board, held = game.board, list(cells)
     for place in (move.source, move.target):
         if isinstance(place, int) and place > len(board.columns):

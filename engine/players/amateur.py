@@ -1,4 +1,4 @@
-"""`amateur`: a model of how people fall short. Its one setting, the skill, means the same in every game.
+"""`amateur`: a model of human mistakes. Its skill setting means the same in every game.
 
 The amateur looks a few positions ahead with `heuristic`'s planner, and follows the plan until it has a
 *lapse*. In a lapse it forgets the stock, overlooks some moves, and takes the most obvious of the rest.
@@ -26,7 +26,7 @@ from solistats.engine.rules.chance import roll
 
 
 class _Skill(NamedTuple):
-    positions: int  # that it looks ahead
+    positions: int  # how many it searches when it looks ahead
     lapses: int  # the chance of a lapse before each move, in thousandths
     overlooks: int  # the chance of overlooking each move in a lapse, in thousandths
 
@@ -44,7 +44,7 @@ _SKILLS = {
     10: _Skill(positions=16000, lapses=2, overlooks=60),
 }
 _PATIENCE = 30  # times that it looks ahead without progress, before it gives up
-_REMEMBERED = 64  # of the latest positions, to which a lapse will not take it back
+_REMEMBERED = 64  # a lapse never returns to one of this many latest positions
 
 _MIND = record_type(
     lapses=np.int64,
@@ -52,15 +52,15 @@ _MIND = record_type(
     random_state=np.int64,
     most_progress=np.int64,
     worth_keeping=np.int64,  # the length of the line when that progress was made
-    idle_looks=np.int64,  # since then
+    idle_looks=np.int64,  # times that it has looked ahead since then
     positions_seen=np.int64,
-    hashes=(np.int64, _REMEMBERED),  # of the latest of those
+    hashes=(np.int64, _REMEMBERED),  # of the latest positions seen
 )
 
 
 @kernel
 def _play_on(minds: Box, game: Box, plan: np.ndarray, is_last: bool, line: Box, views: Box) -> bool:
-    """Follow a plan as far as any lapse, and play the lapse out.
+    """Follow a plan until it ends or the amateur has a lapse, and then play the lapse's careless moves.
 
     Returns whether the amateur wants another plan. If so, `views` holds what it now sees.
     """

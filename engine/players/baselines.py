@@ -1,8 +1,8 @@
 """`random` and `greedy`, after Bjarnason, Fern and Tadepalli (ICAPS 2009).
 
 As in that paper, drawing to a stock card that has been seen, and playing it, counts as one move. Neither
-player returns to a recent position. When it can reach no new card, it keeps only the moves up to its most
-cards home.
+player returns to a recent position. When it can reach no new card it gives up, and its line is cut back to
+the point where it had the most cards home.
 """
 
 from dataclasses import dataclass
@@ -77,9 +77,9 @@ def _pick(picker: Record, view: Position, visited: np.ndarray) -> int:
 
 @helper
 def _offer_stock_cards(picker: Record, view: Position, offered: np.ndarray, visited: np.ndarray) -> int:
-    """Offer the moves that turning the stock makes possible. Returns the turns needed, if one is taken.
+    """Offer the picker the moves that draws make possible. Returns the draws and recycles its pick needs.
 
-    Where passes are scarce, only the next card that can be played is offered, and it ranks as a draw.
+    Under a pass limit, only the next card that can be played is offered, and it ranks as a draw.
     """
     ahead, turns, moves = copy_of(view), scratch(LINE), scratch(LINE)
     is_free, has_offered = recycles_left(view) == NO_LIMIT, False

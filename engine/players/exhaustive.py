@@ -46,7 +46,7 @@ class Exhaustive(Player):
 
     def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
         solver = self.solver(rules)
-        if not hasattr(solver, "solve_all"):  # which solves a whole round in one compiled call
+        if not hasattr(solver, "solve_all"):  # which solves a whole batch in one compiled call
             return super().play_all(rules, games, attempts, patience)
         attempts["nodes"] = 0
         solver.solve_all(rules, games, attempts, patience)

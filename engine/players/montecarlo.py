@@ -1,4 +1,4 @@
-"""`montecarlo`, the strong fair player. It races its best few plans through guesses at the unseen cards."""
+"""`montecarlo`, the strong fair player. It compares its best plans on guesses at the unseen cards."""
 
 from dataclasses import dataclass
 from math import ceil
@@ -39,7 +39,7 @@ class MonteCarlo(Player):
         return Attempt(np.array(line, MOVE))
 
     def next_moves(self, view: Moment) -> list[Move]:
-        """One plan, for a view. If the view names every card of the stock, they count as seen."""
+        """The moves to make until a new card shows. A stock with no unknown card counts as seen."""
         view = view.after([])
         if NO_CARD not in view.board.stock:
             view.position.talon_seen = view.position.talon_size

@@ -18,7 +18,7 @@ _WARM_UP_NODES = 20_000
 
 @dataclass
 class Optimizing(Exhaustive):
-    """`effort` is how many positions it may search for a better line, beyond those that the verdict took."""
+    """After solving the deal, it searches up to `effort` more positions for a better line."""
 
     optimize: str | None = None
     effort: int = DEFAULT_EFFORT

@@ -1,4 +1,4 @@
-"""What the runner asks of a player."""
+"""The base class of players: the methods that each must or may provide."""
 
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -20,7 +20,7 @@ from solistats.engine.solvers.common.memory import enough_memory
 
 @dataclass
 class Player:
-    """A player's fields are its settings. Its version goes up whenever its lines change."""
+    """A player's fields are its settings. Its version goes up whenever the moves that it plays change."""
 
     name: ClassVar[str]
     description: ClassVar[str]
@@ -39,7 +39,10 @@ class Player:
         raise NotImplementedError
 
     def play_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        """Play a round of games. A player overrides this if it can do so in one compiled call."""
+        """Play `games` in order, filling in `attempts`, and stop early after `patience` nanoseconds.
+
+        A player overrides this if it can play them all in one compiled call.
+        """
         play_each(self.play, rules, games, attempts, patience)
 
     @classmethod
@@ -76,7 +79,7 @@ class Player:
         self.play(Moment.dealt(rules, seeded_deck(2, rules)))  # at Klondike, a deal that is lost at once
 
     def nodes_so_far(self) -> int:
-        """How far the deal in hand has been searched. Another thread may ask."""
+        """How many states have been searched for the current deal. Another thread may call this."""
         return 0
 
     def drop_memory(self) -> None:

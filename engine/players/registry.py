@@ -79,7 +79,7 @@ def solver_for(settings: dict[str, Any], node_limit: int) -> Exhaustive:
 
 
 def solver(node_limit: int | None, **settings: Any) -> Exhaustive:
-    """The exhaustive player with these settings. The last is kept, as a plug-in may ask at every move."""
+    """The exhaustive player with these settings. The last is reused, as a plug-in may solve every move."""
     wanted = solver_for(settings, chosen_node_limit(node_limit))
     if getattr(_thread, "solver", None) != wanted:
         _thread.solver = wanted

@@ -77,7 +77,7 @@ class BasePosition:
 
     @property
     def foundation_tops(self) -> tuple[Card | None, ...]:
-        """The top card of each foundation, or None for an empty one. A clearing game has no foundations."""
+        """The top card of each foundation, or None for an empty one. Games of pairs or chains have none."""
         piles = () if self.rules.clears else self._board.foundation_piles
         return cards_of(tuple(pile[-1] if pile else None for pile in piles))
 
@@ -102,7 +102,7 @@ class BasePosition:
         return move_in_words(self._moment, play_one(self._moment, move)[0])
 
     def __str__(self) -> str:
-        """The board as it is typed, which reads back as a DEAL. It leaves out the score."""
+        """The board as text, which any command accepts as a deal. It leaves out the score."""
         return write_typed(self._board, self.rules)
 
     def __repr__(self) -> str:

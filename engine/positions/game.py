@@ -54,7 +54,7 @@ class Game(BasePosition):
 
     @classmethod
     def from_text(cls, text: str, *, usual: Variant | None = None, **rules: Any) -> "Game":
-        """As `Game(text)`, but the text is never taken for a file's name, so it may come from anyone.
+        """As `Game(text)`, but safe for untrusted text, which is never taken for a file's name.
 
         Where no `variant` is given, `usual` is played unless the text belongs to another game.
         """
@@ -150,13 +150,13 @@ def take_deal(
     worry_back: bool | None,
     set: AnySettings | None = None,
 ) -> tuple[ParsedDeal, Moment]:
-    """Turn a DEAL, a Game, a View or a results row into a position. Options override its own rules."""
+    """Turn a typed deal, Game, View or results row into a position. Options override its rules."""
     if isinstance(deal, BasePosition):
         origin = deal._origin if isinstance(deal, Game) and not deal._line else _IN_PLAY
         variant = deal.rules if variant is None else variant
         rules = rules_for(origin.program, variant, draw, passes, worry_back, set)
         is_one_card_short = deal._moment.board.has_unknown_cards and str(deal).count("??") == 1
-        if rules == deal.rules and not is_one_card_short:  # reading the board again would name that card
+        if rules == deal.rules and not is_one_card_short:  # parsing the board deduces its one unknown card
             return origin, deal._moment
         score = deal.score if rules.points_table == deal.rules.points_table else None
         parsed = parse_deal(write_typed(deal._board, deal.rules, score)) if origin is _IN_PLAY else origin

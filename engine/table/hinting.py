@@ -36,7 +36,7 @@ class _Plan(NamedTuple):
 
 
 class Hinter:
-    """Gives hints from one plan for as long as they are followed. New plans could go round in circles."""
+    """Gives hints from one plan for as long as they are followed, as replanning could go in circles."""
 
     def __init__(self) -> None:
         self._plan = _Plan([], {}, frozenset())  # replaced whole, as several threads may ask
@@ -110,7 +110,7 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
 
 
 def _why_draw_to_clear(view: Moment, start: str, end: Board, then: list[Move]) -> str:
-    """In a game of pairs, the card to be played next may be the waste's top or the stock's."""
+    """Explain a draw in a game of pairs or chains. A pair may use the waste's top card or the stock's."""
     tops = {"chain": end.cleared[-1:]}
     if view.rules.goal == "pairs":
         tops = {"waste": end.waste[-1:], "stock": end.stock[:1]}

@@ -34,8 +34,8 @@ class Table:
     """A game that a person plays in turns, with undo and redo.
 
     A *turn* is what one undo takes back: a move, a hint, or a run moved card by card, with any automatic
-    finish after it. To restore an earlier table, give its `turns`, and how many of them were `played`
-    and not undone.
+    moves that then finish the game. To restore an earlier table, give its `turns`, and how many of them were
+    `played` and not undone.
     """
 
     def __init__(
@@ -101,9 +101,9 @@ class Table:
         return self._take(read_turn(word, self._now))
 
     def place(self, card: str, pile: str | None = None) -> str:
-        """Move a card, with what lies on it, to a pile of the notation or else to its best place.
+        """Move a card, with what lies on it, to `pile` as moves name it, or by default to its best place.
 
-        A copy is named with its pile, as `7S/5` or `7H/W`. For a pair, `pile` is the partner's name.
+        Where cards have duplicates, add the card's pile: `7S/5` or `7H/W`. For a pair, `pile` is the partner.
         """
         if (home := move_named(f"{as_text('a card', card)}-F")) is None:
             raise InputError(f"{card[:30]!r} is not a card")
@@ -176,7 +176,7 @@ class Table:
         return list(self._sprites.frames(line, len(line) - earlier, secret=True))
 
     def free_cards(self) -> list[str]:
-        """In a clearing game, the uncovered cards, which a page may offer to play."""
+        """In a game of pairs or chains, the uncovered cards, which a page may offer to play."""
         return [CARD_NAMES[card] for card in free_cards(self._now)]
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:

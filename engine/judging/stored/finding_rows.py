@@ -12,7 +12,7 @@ from solistats.engine.rules.decks import deck_text
 
 
 def find_row(file: FilePath, deal: AnyDeal, selection: Selection) -> tuple[Row, int | None]:
-    """The row for a deal, which may be given as a `source`; and the file's node limit, if that is known."""
+    """Return a deal's row, and the file's node limit if known. `deal` may be the row's `source` value."""
     rows = open_rows(file_path("the results file", file))
     combination = selection.one_in(rows)
     if isinstance(rows, ForeignFile):

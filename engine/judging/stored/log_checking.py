@@ -1,4 +1,4 @@
-"""Judging every game of a log, on the workers, into one file. As in a study, a journal keeps the work."""
+"""Judging every game of a log, on the workers, into one file. A journal lets a stopped run resume."""
 
 import hashlib
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def judge_log(
     overwrite: bool,
     progress: bool,
 ) -> None:
-    """`rules` are those of the options, for the games that name none."""
+    """Judge the log at `source` and write `out`. `rules` are for the games that name none of their own."""
     check_name(out)
     log, contents = Log(source), file_hash(source)
     if out.exists() and out.samefile(source):
@@ -124,7 +124,7 @@ def _examine(
 
 
 def _publish(log: Log, journal: Journal, ours: pa.Schema, path: Path, job: str) -> None:
-    """Write the log's columns and then ours. A column of the log that has one of our names gets `logged_`."""
+    """Write the log's columns, then ours. A log column whose name clashes gets the prefix `logged_`."""
     kept = {}
     for name in log.schema.names:
         new_name = name

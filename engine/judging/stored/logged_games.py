@@ -33,14 +33,14 @@ _LONGEST_MOVES = 1_000_000  # characters
 
 
 class LoggedGame(NamedTuple):
-    entry: dict[str, Any]  # the row's cells, by our names for the columns
+    entry: dict[str, Any]  # the row's values, by our names for the columns
     place: int = 0
     amateur_plays: bool = False  # whether `amateur` is to play the same deal, to compare its skill
 
 
 @dataclass(frozen=True)
 class Examiner:
-    """The options of `check --from`, as a function of a game. A row's own rules win over those given here."""
+    """Call it to judge a game with the options of `check --from`. A row's own rules override these."""
 
     variant: Rules | str | None  # a built-in one by its name
     draw: int | None
@@ -104,7 +104,7 @@ class Examiner:
         return rules_for(parsed.program, variant, **options, settings=settings)
 
     def _variant(self, name: str | None) -> Rules | str | None:
-        """The variant that a row names: a built-in one, or that of --variant. Never a rule file."""
+        """The variant that a row names: a built-in one, or that of --variant. A row cannot open a file."""
         if name is None or (self.variant and name.lower() == find_variant(self.variant).variant.lower()):
             return self.variant
         game, changes = parts_of_name(name)

@@ -100,7 +100,7 @@ def play_again(
         )
         result = _along_its_line(row, start)
         return record, result, differences(row, result)
-    if node_limit is None:  # a row does not hold its node limit, but its count of states tells enough
+    if node_limit is None:  # a row lacks its node limit, so infer one that gives the same result
         nodes = row.get("nodes") or 0
         node_limit = nodes if nodes and row.get("outcome") == "unknown" else max(nodes, DEFAULT_NODE_LIMIT)
     chosen = player_of(row, player, node_limit, confirm)
@@ -114,9 +114,9 @@ def play_again(
 
 
 def faults_of(stored: tuple[Combination, Player | None, Row]) -> list[str]:
-    """A worker's part in `verify`: check that a row agrees with itself, its file, and a new game.
+    """List what is wrong with a row, for `verify`: it must agree with itself, its file, and a replay.
 
-    The game is the player's, or without a player the row's own line.
+    The player plays the deal again. If there is no player, the row's stored line is replayed instead.
     """
     combination, player, row = stored
     rules, seed = combination.rules, row["seed"]

@@ -1,4 +1,4 @@
-"""The positions along stored games, each with the verdict after every choice: data to train a player on."""
+"""Data to train a player on: the positions of stored games, and whether each choice there can win."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial

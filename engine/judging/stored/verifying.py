@@ -101,7 +101,7 @@ def verify_results(
 
 
 def _rows(results: Results, combination: Combination, places: np.ndarray | None) -> Iterator[Row]:
-    """A combination's rows: all of them, or those at some places."""
+    """A combination's rows: all of them, or those whose indexes are in `places`."""
     end = 0
     for table in results.read(results.combinations.index(combination)):
         start, end = end, end + len(table)

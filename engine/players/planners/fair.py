@@ -25,7 +25,7 @@ PLENTIFUL_PASSES = 20  # with so many, fair players use the stock as if its pass
 
 @inlined
 def play_fairly(plan: Callable[..., bool], tools: Any, position: Position, line: Line) -> None:
-    """Play plan after plan in the position itself until the game ends. The line is left with the moves."""
+    """Play a game to its end, showing `plan` only views. Changes `position`; the moves go in `line`."""
     planned, line.length = scratch(LINE), 0
     going_on = True
     while going_on and not is_won(position):
@@ -65,7 +65,7 @@ def cards_unseen(position: Position) -> int:
 
 @helper
 def hash_of_cards(view: Position) -> int:
-    """A hash of where the cards lie. It ignores the recycles, so going round the stock is a repeat."""
+    """A hash of where the cards lie. It ignores the count of recycles, so an idle pass is a repeat."""
     key, recycles = scratch(KEY), view.recycles
     view.recycles = 0
     write_key(view, key)

@@ -1,7 +1,7 @@
 """What the fair players ask of a family of games, so that no player needs to know which family it plays.
 
 A *view* is a position with its unseen cards erased. A *plan* is some moves that end when a new card shows.
-A *world* is a view with a guess at the unseen cards filled in.
+A *world* is a view with a guess at the unseen cards. A *race* compares plans by playing out many worlds.
 """
 
 import time
@@ -20,7 +20,7 @@ NO_BUDGET = 2**62
 
 class Plan(NamedTuple):
     moves: np.ndarray
-    head_start: float = 0  # the points that it starts a race with, for looking better than the others
+    head_start: float = 0  # bonus points in a race, for a plan that looks better than the others
 
 
 class Planner(ABC):
@@ -32,7 +32,7 @@ class Planner(ABC):
     # How its plans are raced. See race.py.
     worlds_a_sample: float  # the most worlds in a race, for each of `montecarlo`'s samples
     lap: ClassVar[int] = 12  # no plan is dropped before so many worlds
-    least_variance: ClassVar[float] = 1  # added to that of a lead, lest a few worlds that agree seem certain
+    least_variance: ClassVar[float] = 1  # added to a lead's variance, so a few worlds never seem certain
     least_gain: ClassVar[float] = 0  # a plan is dropped unless it might beat the leader by this much a world
 
     def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
@@ -50,12 +50,12 @@ class Planner(ABC):
         """Play a whole game fairly, taking the plan that looks best each time."""
 
     def play_all(self, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
-        """`play` each game of a round. A planner overrides this if it can do so in one compiled call."""
+        """`play` the games in order, for up to `patience` nanoseconds. A planner may compile this loop."""
         play_each(self.play, self.rules, games, attempts, patience)
 
     @abstractmethod
     def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
-        """Search about so many positions. Returns some moves, and whether play should go on after them.
+        """`amateur`'s search, of about `positions` states. Returns moves, and whether to play on after them.
 
         The moves are the best plan or, if the search was too short to find one, the most promising start.
         The seed may choose among plans that look much alike.
@@ -63,11 +63,11 @@ class Planner(ABC):
 
     @abstractmethod
     def plans(self, view: Moment) -> list[Plan]:
-        """The few plans that are worth a race. With no new card to reach, the game's last moves, if any."""
+        """The best few plans, to be raced. If no new card can be reached: the game's last moves, if any."""
 
     @abstractmethod
     def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
-        """The points that each world earns, where a win is worth 1. The worlds may be changed.
+        """Play on in each world, and return its points; a win is worth about 1. This may change the worlds.
 
         Each world is a guess at the view in which one of the plans has already been played.
         """

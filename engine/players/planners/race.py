@@ -1,4 +1,4 @@
-"""A race between plans. Each is played out in the same *worlds*, or guesses at the unseen cards.
+"""How `montecarlo` picks a plan: it plays each out in the same *worlds*, or guesses at the unseen cards.
 
 A plan is dropped once it is clearly behind the leader, so the time goes to the close choices.
 """
@@ -53,7 +53,7 @@ def _lap(planner: Planner, view: Moment, plans: list[Plan], seed: int, numbers: 
 
 @kernel
 def _guess_worlds(view: Box, plan: np.ndarray, seed: int, first: int, worlds: np.ndarray) -> None:
-    """Fill `worlds` with the seed's guesses at the view, from number `first` on, each after the plan."""
+    """Fill `worlds` with guesses at the unseen cards, numbered from `first`, and play the plan in each."""
     unseen, random_state = scratch(UNSEEN_CARDS), random_state_for(view[0], seed)
     for index in range(len(worlds)):
         list_unseen(view[0], unseen)

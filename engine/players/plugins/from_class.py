@@ -27,7 +27,7 @@ _AUTOMATIC = re.compile(
 
 @dataclass(frozen=True)
 class Pickled:
-    """A class that no worker could import. It travels whole, with the functions and values that it uses."""
+    """A class that no worker could import, pickled with the functions and values that it uses."""
 
     pickle: bytes
     version: str
@@ -79,9 +79,9 @@ def _can_be_imported(thing: type | FunctionType) -> bool:
 
 
 def _contents(thing: Any, met: set[int]) -> Iterator[object]:
-    """Everything that decides how a class plays: its bytecode, and the functions and values that it uses.
+    """Yield what a class's version hashes: its bytecode, and the functions and values that it uses.
 
-    The pickle itself will not do for a version, as it also holds the cell and line where it was typed.
+    Hashing the pickle itself will not do, as it also holds the notebook cell and line where it was typed.
     A function or class that can be imported counts by its name alone.
     """
     parts: list[Any] = []

@@ -26,7 +26,8 @@ _loaded: dict["Source", list[str]] = {}  # the modules of its own that each plug
 class Source:
     """Where a plug-in's class is defined.
 
-    A file's text is sent to the workers with this, so they need no shared disk, and edits reach no run.
+    A file's text is sent to the workers with this, so they need no shared disk, and editing the file does
+    not affect a run in progress.
     """
 
     origin: str  # a file's absolute path, or a module's name

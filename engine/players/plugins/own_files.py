@@ -17,7 +17,7 @@ _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pycache__", ".dist-info
 
 @dataclass(frozen=True)
 class Fingerprint:
-    """What was seen as a plug-in played a few fixed deals. batch/fingerprints.py takes it."""
+    """What a plug-in read and played on a few fixed deals, to detect changes. See batch/fingerprints.py."""
 
     files: Mapping[str, str] = field(default_factory=dict)  # the hash of each file that it read
     read_each_game: Collection[str] = ()  # those of the files that it reads again for every game

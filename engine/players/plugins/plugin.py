@@ -29,7 +29,7 @@ from solistats.engine.results.provenance import PlayerRecord, without_fingerprin
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
 
-MOST_VISITS = 10  # to one position; beyond this, or the next, a game is stopped as a loop
+MOST_VISITS = 10  # to one position; beyond this, or MOST_MOVES, a game is stopped as a loop
 MOST_MOVES = 5000
 
 

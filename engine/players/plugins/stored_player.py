@@ -1,4 +1,4 @@
-"""The plug-in that a stored row names. Results are only data, so its hash is checked before it is run."""
+"""Loading the plug-in that a row names. A results file is not trusted, so the code's hash is checked."""
 
 import ast
 import linecache

@@ -27,8 +27,8 @@ from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.solver import Solver
 
 _MOST_PLANS = 4  # in a race
-_ALL_CARDS = 0.3  # in a race, the points for the share of the cards that are cleared, besides 1 for a win
-_PATIENCE = 4  # recycles, after which no move is put off, or the wait might never end
+_ALL_CARDS = 0.3  # a world earns this times the share of its cards cleared, plus 1 for a win
+_PATIENCE = 4  # after this many recycles it never draws while it can play, so that games end
 _CASUAL_NOISE, _AMATEUR_NOISE = 30, 8  # times the sum of the weights' sizes
 _CASUAL_SOLVES = 0.7  # `casual` looks for a win only once the tableau is down to this share of its cards
 _NEVER = -1  # for `solves_from`
@@ -88,7 +88,7 @@ def _turn_of_stock(view: Position, search: Record) -> int:
 
 @helper
 def _take_best(view: Position, search: Record, is_complete: bool, line: Line) -> bool:
-    """Write the best plan that has not been taken. False if there is none."""
+    """Write the best remaining plan into `line`, and strike it from the search. False if none is left."""
     best = 0
     for index in range(search.size):
         best = index if search.nodes[index].worth > search.nodes[best].worth else best
@@ -210,7 +210,7 @@ class ClearingPlanner(Planner):
         return settings
 
     def _finish(self, view: Moment, nodes: int) -> np.ndarray:
-        """The rest of a game in which every card is seen: a win, or else as much as planning can clear."""
+        """The last moves, once every card is seen: the solver's win, or else what the plans can clear."""
         view, line = view.after([]), empty_line()
         view.position.talon_seen = view.position.talon_size
         if len(win := self._winning_line(view, nodes)):

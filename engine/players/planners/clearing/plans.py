@@ -1,4 +1,4 @@
-"""The search of a clearing game: every position that the cards in view can lead to before the next draw.
+"""Listing, in a game of pairs or chains, every position that can be reached before the next draw.
 
 Each card in play has a numbered *place*: the tableau's from the bottom up, then the talon's. A set of places
 is a bit mask. A *blank* is a place whose card is not known; it can come free, but is never played.
@@ -25,18 +25,18 @@ NODE = record_type(
     before=np.int16,  # the node that it was made from
     shows=np.int16,  # the first node on the way here that freed a blank, or 0
     moves=np.int8,
-    top=np.int8,  # the chain's rank
+    top=np.int8,  # the rank of the chain's top card
 )
 SEARCH = record_type(
     tableau=np.int64,
-    to_clear=np.int64,  # for a win
+    to_clear=np.int64,  # the places that must be cleared for a win
     waste=np.int64,
     stock=np.int64,
     blanks=np.int64,
     of_rank=(np.int64, NO_RANK + 1),
     matches=(np.int64, NO_RANK + 1),  # by rank: the places that pair with it, or follow it on the chain
     covers=(np.int64, PACK),  # the places that must be cleared before each
-    buries=(np.int64, PACK),  # and those that wait for it
+    buries=(np.int64, PACK),  # the places that cannot be cleared until each is
     cards=(np.int8, PACK),
     tops=(np.int8, MOST_PILES),
     unseen=(np.int8, NO_RANK + 1),  # how many of each rank
@@ -85,7 +85,7 @@ def begin_search(view: Position, search: Record) -> None:
 
 @helper
 def neighbours(search: Record, rank: int) -> tuple[int, int]:
-    """The ranks that go with this one. NO_RANK stands in for any that is missing."""
+    """The two ranks that can pair with this one, or follow it on the chain. NO_RANK for a missing one."""
     if search.pairs:
         return KING - 1 - rank if rank < KING else NO_RANK, NO_RANK
     below = rank - 1 if rank else KING if search.wrap else NO_RANK

@@ -1,4 +1,4 @@
-"""What a position of a clearing game is worth, compared with the others in reach before the next draw."""
+"""Rating the positions that can be reached before the next draw, in a game of pairs or chains."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ _CLEARED_AT_THE_END = 1 << 24  # for each card cleared, once no card is unseen
 
 
 class ClearingWeights(NamedTuple):
-    """Points for each of these in a position. weights.toml has the values.
+    """The points that a position earns for each thing counted below. weights.toml has the values.
 
     A card's *matches* are those still in play that it could leave with, or follow on the chain.
     """
@@ -24,8 +24,8 @@ class ClearingWeights(NamedTuple):
     cleared: int = 0  # cards cleared from the tableau
     buried: int = 0  # pairs of cards of which one must be cleared before the other
     free: int = 0  # cards that nothing covers
-    shown: int = 0  # blanks that have come free
-    shown_early: int = 0  # moves that can still be made after the first blank comes free
+    shown: int = 0  # unknown cards that have been uncovered
+    shown_early: int = 0  # moves that can still be made after the first of those is uncovered
     odds: int = 0  # unseen cards that go with a free one, as a share of all
     free_ranks: int = 0
     free_matches: int = 0  # free ranks that go with another
@@ -35,9 +35,9 @@ class ClearingWeights(NamedTuple):
     scarce_buried: int = 0  # the same, for each card that buries it
     scarce_outside: int = 0  # `scarce`, counting only the matches that are unseen or in the talon
     short: int = 0  # cards beyond the number of their rank's matches
-    short_outside: int = 0  # `short`, counting only those matches
+    short_outside: int = 0  # `short`, counting only the matches that are unseen or in the talon
     stranded: int = 0  # cards with no match
-    on_match: int = 0  # cards that lie just on a match, or in a game of pairs anywhere over one
+    on_match: int = 0  # cards that lie directly on a match, or in a game of pairs anywhere over one
     talon: int = 0  # cards left in the talon
 
 

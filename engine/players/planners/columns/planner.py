@@ -1,4 +1,4 @@
-"""Fair play in Spider and its kin: take the plan that leads to the cheapest position."""
+"""Fair play in Spider and its kin: take the plan whose position has the lowest cost in weights.toml."""
 
 import numpy as np
 
@@ -105,8 +105,8 @@ class ColumnPlanner(Planner):
 
     def plans(self, view: Moment) -> list[Plan]:
         settings = self._settings(self.nodes // 2 if self.is_hurried else _RACE_NODES)
-        # With whole suits, the short searches of a playout cannot follow up a deep plan, so a race would
-        # drop the best one.
+        # Where whole suits are removed, as in Spider, plans are not raced: a playout's short searches
+        # cannot follow up a deep plan, so the best one would be dropped.
         is_raced = not self.is_hurried and self.rules.goal != "whole-suits"
         lines = np.empty(_MOST_PLANS if is_raced else 1, LINE)
         found = _list_plans(self._memory, settings, view.box, lines)
@@ -114,7 +114,7 @@ class ColumnPlanner(Planner):
         return [Plan(moves_of(lines[place:]), head_start=place == 0) for place in range(found)]
 
     def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
-        """Play on for as many stock cards as there are columns, and then count the position's cost."""
+        """Play each world on for one stock card per column, then rate it by any win and by its cost."""
         settings, points = self._settings(_PLAYOUT_NODES), np.empty(len(worlds))
         settings["horizon"] = view.box["talon_size"] - view.box["waste"] - len(self.rules.columns)
         _play_out(self._memory, settings, worlds, points)

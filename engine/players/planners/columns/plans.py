@@ -28,7 +28,7 @@ SETTINGS = record_type(
 )
 _NO_PLAN = 2**15 - 1  # a cost
 _NO_END = -1
-_ALIKE = 8  # the most that two ways to prepare a draw differ in cost, and count as one plan
+_ALIKE = 8  # plans that end in a draw count as one if their costs differ by at most this
 
 
 @helper
@@ -89,7 +89,7 @@ def _draws_new_card(view: Position, state: State) -> bool:
 
 @helper
 def take_plan(search: Search, line: Line) -> bool:
-    """Write the best plan that has not been taken. False if there is none."""
+    """Write the best remaining plan into `line`, and strike it from the search. False if none is left."""
     best, size = 0, key_count(search.known)
     for index in range(size):
         best = index if search.nodes[index].cost < search.nodes[best].cost else best

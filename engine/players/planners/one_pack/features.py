@@ -159,7 +159,7 @@ def _of_talon_order(layout: Layout, state: State, summary: Summary) -> tuple[int
 
 @inlined
 def _of_digging(layout: Layout, state: State) -> tuple[int, ...]:
-    """How many cards cover those that go home next, and how many are built on cards that have not moved."""
+    """Count the cards lying on those that go home next, and those built on cards that have not moved."""
     dealt = unmoved_cards(state) & layout.dealt
     over_next, wanted = 0, next_home(home_cards(state)) & dealt & ~layout.unseen
     while wanted:

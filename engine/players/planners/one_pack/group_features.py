@@ -1,7 +1,7 @@
 """The network's inputs where groups move, as in Yukon. They take the place of those for the talon.
 
 A card is *loose* if it is face up and has not been built, and a *key* if it lies on a face-down one. A card's
-*seats* are the parents that it could still be put on.
+*seats* are the cards that it could still be built on.
 """
 
 import numpy as np
@@ -92,7 +92,7 @@ def _of_blocking(layout: Layout, state: State, keys: Cards, loose: Cards, bare: 
 def _of_prospects(
     layout: Layout, state: State, keys: Cards, loose: Cards, bare: Cards, gaps: int
 ) -> tuple[int, ...]:
-    """What could happen with the cards that have been seen, round by round, if no move spoiled another."""
+    """Optimistic counts of what the seen cards could do in a few rounds, if no move spoiled another."""
     build, unmoved, home = layout.rules.build, unmoved_cards(state), home_cards(state)
     reserve, unseen, taken = (
         unmoved & layout.reserve,

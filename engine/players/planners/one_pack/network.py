@@ -1,7 +1,7 @@
 """What a plan is worth: by a small network where one has been trained, and otherwise by fixed weights.
 
-A network adds a weighted sum of the features to the output of one hidden layer. Fixed weights are kept in the
-same record, as that sum over the first few features alone. benchmarks/train_heuristic.py trains the networks.
+A network adds a weighted sum of the features to the output of one hidden layer. Fixed weights use the same
+record, with no hidden layer and only the first few features. benchmarks/train_heuristic.py trains networks.
 """
 
 import json
@@ -32,7 +32,7 @@ _SUMS = record_type(direct=(np.int32, (1,)), hidden=(np.int32, HIDDEN))
 
 
 def new_network(tuned: dict[str, Any]) -> Box:
-    """From a table of weights.toml or networks.toml."""
+    """The network, or the fixed weights, that a table of networks.toml or weights.toml describes."""
     if "weights" not in tuned:
         return _trained_network(tuned["name"])
     network = new_box(NETWORK)
@@ -51,7 +51,7 @@ def _trained_network(name: str) -> Box:
 
 @helper
 def worth(network: Record, layout: Layout, plan: Record, undrawn: int) -> float:
-    """`undrawn` is how many stock cards have not been seen."""
+    """How good the position after a plan looks. `undrawn` is how many stock cards have not been seen."""
     if network.is_trained:
         return network_output(network, features_of(layout, plan, undrawn))
     counts, total = basic_counts(layout, plan, summary_of(layout, plan)), 0
@@ -62,7 +62,7 @@ def worth(network: Record, layout: Layout, plan: Record, undrawn: int) -> float:
 
 @inlined
 def network_output(network: Record, features: tuple[int, ...]) -> float:
-    """The sums are of whole numbers, which add up the same on any processor and in any order."""
+    """Run the network. It sums whole numbers, so that every processor gives the same result."""
     sums, outer = scratch(_SUMS), 0
     sums.direct[0] = 0
     for unit in range(HIDDEN):

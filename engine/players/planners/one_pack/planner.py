@@ -38,14 +38,14 @@ _TURNS_A_CARD = 1 << 30  # by the fixed weights, any plan that turns a card beat
 _MOST_PLANS, _MOST_ALIKE = 8, 4  # in all, and that turn the same card
 _RACE_NODES, _MOST_RACE_NODES = 1000, 200_000  # to choose the plans; and to find any at all, or a win
 _WORLD_NODES, _WORLD_ROOM = 2500, 3000  # to solve one world
-_HARDEST_WIN = 0.9  # points, as a player who cannot see is less likely to find a win that is hard to find
-_UNDECIDED = 0.6  # points
+_HARDEST_WIN = 0.9  # points for a win that took all of _WORLD_NODES, as a fair player may well miss it
+_UNDECIDED = 0.6  # points for a world that the solver could not decide
 _CANDIDATE = record_type(node=np.int64, turned=np.int64, worth=np.float64, line=LINE)
 
 
 @helper
 def _plan(view: Position, tools: tuple[Search, Record, int, int, int], line: Line) -> bool:
-    """Take the plan worth most of those that turn a card, or of all while there is a new card to draw."""
+    """Write the best plan that turns a card. While stock cards are unseen, any plan may be chosen."""
     search, network, nodes, noise, seed = tools
     if look_through_stock(view, line):
         return True
@@ -80,7 +80,10 @@ def _play(
 
 @helper
 def _play_with_all_seen(search: Search, game: Position, line: Line) -> tuple[int, int]:
-    """Look through the stock, which shows every card, and search for a win. This compiles far sooner."""
+    """Play a deal with no face-down cards: look through the stock, then search for a win.
+
+    This compiles far sooner than playing by plans.
+    """
     view, plan = copy_of(game), scratch(LINE)
     look_through_stock(view, line)
     for move in line.moves[: line.length]:
@@ -111,7 +114,7 @@ def _look_ahead(
     view: Box,
     line: Box,
 ) -> bool:
-    """The memory comes in its five parts, as this is called often and Numba is slow to recognise a tuple."""
+    """Plan for `amateur`. The memory comes as five arguments, as Numba is slow to recognise a tuple."""
     search = search_in((layout, tally, nodes, slots, counters))
     if _plan(view[0], (search, network[0], plan_nodes, 0, 0), line[0]):
         return True
@@ -146,7 +149,7 @@ def _list_plans(memory: Memory, network: Box, views: Box, candidates: np.ndarray
 
 @helper
 def _place_to_fill(candidates: np.ndarray, found: int, turned: int) -> int:
-    """Where a plan that turns this card would go: in the next free place, or that of the weakest rival."""
+    """The index in `candidates` for a plan that turns this card: a free one, or its weakest rival's."""
     alike, weakest, weakest_alike = 0, 0, 0
     for place in range(found):
         if candidates[place].worth < candidates[weakest].worth:
@@ -178,7 +181,7 @@ def _play_worlds(memory: Memory, network: Box, nodes: int, worlds: np.ndarray) -
 
 
 class OnePackPlanner(Planner):
-    """Judges plans by a network if the rules have one and there is no noise, and else by fixed weights."""
+    """Rates plans by the network trained for the rules; if none, or with a `noise_seed`, by fixed weights."""
 
     needs_known_waste = True
     lap, least_variance, least_gain = 4, 1 / 8, 0.01
@@ -230,7 +233,7 @@ class OnePackPlanner(Planner):
 
     @cached_property
     def _memory(self) -> Memory:
-        """Its size limits the search for a win, or for any plan at all.
+        """The search memory. Its size limits the search for a win, or for any plan at all.
 
         Where runs move and there is a stock, a win is nearly always found soon or not at all.
         """

@@ -33,7 +33,7 @@ from solistats.engine.solvers.one_pack.search.visited import state_of
 
 @inlined
 def search_plans(search: Search, view: Position, nodes: int) -> int:
-    """Search about `nodes` plans, or on until one turns a card. Returns how many stock cards are unseen.
+    """Search about `nodes` plans, or more if needed to reach a new card. Returns the unseen stock's size.
 
     The view is changed so that plans can be played on it: the unseen part of the stock is cut off, and the
     other unseen cards are filled in, lowest first. The search never goes past one of these stand-ins.
@@ -63,9 +63,9 @@ class Summary(NamedTuple):
     """What a player would notice in the position that a plan leads to."""
 
     tops: Cards  # the top unmoved cards that have been seen
-    playable: Cards  # those that would have somewhere to go, if they were at hand
-    safe: Cards  # those that can go home with no risk
-    bases: Cards  # those at the bottom of a column
+    playable: Cards  # the cards that would have somewhere to go, if they were at hand
+    safe: Cards  # the cards that can go home with no risk
+    bases: Cards  # the cards at the bottom of a column
     in_reach: Cards  # the talon cards that draws can bring up
     gaps: int
     turned_column: int  # the face-down cards of the column where one turns over, itself included; or 0
@@ -105,8 +105,8 @@ class Counts(NamedTuple):
     king_at_base: int = 0
     safe_card_home: int = 0
     other_card_home: int = 0
-    reserve_card: int = 0  # a talon card, where every one can be had at any time
-    stock_card: int = 0  # a talon card otherwise
+    reserve_card: int = 0  # a talon card, if the rules let any of them be reached at any time
+    stock_card: int = 0  # a talon card, under other rules
     stock_card_in_reach: int = 0
     playable_stock_card: int = 0
     playable_top: int = 0
@@ -137,7 +137,7 @@ def basic_counts(layout: Layout, plan: Record, summary: Summary) -> Counts:
 
 @helper
 def write_plan(search: Search, plan: int, view: Position, undrawn: int, line: Line) -> bool:
-    """Write a plan's moves, up to the first sight of a new card. False if there is none: the game is over.
+    """Write a plan's moves, up to the first sight of a new card. False if none shows: the game is over.
 
     With NO_NODE for a plan, the game ends with as many cards home as the search could find.
     """
