@@ -25,7 +25,7 @@ class Span(NamedTuple):
 
 
 class Backlog:
-    """Hands out the earliest items first, so that an unfinished run has as long a prefix as it can."""
+    """Hands out the earliest items first, so that a stopped run has the most it can with none missing."""
 
     def __init__(self, stride: int = 1000) -> None:
         self.waiting = 0  # items
@@ -53,7 +53,7 @@ class Backlog:
         return span._replace(end=span.start + size)
 
     def finished(self, span: Span, items: int, seconds: float) -> None:
-        """Take back what a worker left of a batch, and size the next batch by how long this one took."""
+        """Requeue the items that a worker did not reach, and size the next batch by this one's speed."""
         self.add(span.without_first(items))
         fitting = int(_BATCH_SECONDS * items / max(seconds, 1e-6))
         self._batch_size[span.combination] = max(

@@ -74,7 +74,7 @@ class ClusterPool:
                     future.set_exception(WorkerDied())
 
     def _ready(self) -> Counter[str]:
-        """The workers that have answered their greeting, and how many threads each has."""
+        """Each worker that has passed the version check (the greeting), with its number of threads."""
         if time.monotonic() > self._counted_at + _RECOUNT_SECONDS:
             self._recount()
         ready: Counter[str] = Counter()

@@ -21,7 +21,7 @@ _OPEN_ENDED = 10**12
 
 
 def columns_of(deals: "Deals", rules: Rules) -> tuple[np.ndarray, dict[str, Any]]:
-    """The decks, one to a row of an array; and the columns `seed` and `source` for their results."""
+    """An array with a deck in each row, and the columns `seed` and `source` for the deals' results."""
     if isinstance(deals, Seeds):
         return seeded_decks(deals.first, deals.count, rules), {"seed": deals.first + np.arange(deals.count)}
     each = list(deals)
@@ -76,7 +76,7 @@ class Listed:
 
     @classmethod
     def of(cls, deals: Sequence[Deal] | Packed) -> "Listed":
-        """A list is known by a hash of its decks, so a run can tell if it has been edited."""
+        """Name the list by a hash of its decks, so that a later run can tell if it has been edited."""
         decks = (
             deals.decks.data if isinstance(deals, Packed) else b"".join(deal.deck.tobytes() for deal in deals)
         )
@@ -105,7 +105,7 @@ def choose_deals(
 ) -> Deals:
     """The deals that the options of `simulate` ask for.
 
-    `deals` is a count, or the deals themselves. None means all that a file lists, or else no end at all.
+    `deals` is a count, or the deals themselves. None means all of `file`, or without one, no limit.
     """
     numbers = find_numbering(numbering) if numbering else None
     numbering, choice = numbers.name if numbers else None, choice or RuleChoice()

@@ -51,7 +51,7 @@ def fingerprinted(player: Player, rule_sets: Sequence[Rules]) -> dict[Rules, Pla
 
 
 def _fingerprints(player: PlugIn, rule_sets: Sequence[Rules], tries_other_rules: bool) -> list[Fingerprint]:
-    """The moves are taken at Klondike if the plug-in can play it, so one version serves all rules."""
+    """A fingerprint for each rule set. Moves are sampled at Klondike if possible, so that they agree."""
     watched, found = _Watched(player, rule_sets), []
     for rules in rule_sets:
         usual = [name for name in ("klondike", parts_of_name(rules.variant)[0]) if name in VARIANTS]
@@ -70,7 +70,7 @@ def _fingerprints(player: PlugIn, rule_sets: Sequence[Rules], tries_other_rules:
 
 
 class _Watched:
-    """A plug-in whose files are noted and whose random numbers are seeded. It needs its own process."""
+    """Runs a plug-in with seeded random numbers, noting the files it opens. Use it in a new process."""
 
     def __init__(self, player: PlugIn, asked_for: Sequence[Rules]) -> None:
         from solistats.engine.compiled import disk
@@ -109,7 +109,7 @@ class _Watched:
         return {*sources, *(path for path in data if is_own_file(path, origin))}
 
     def _opening(self, rules: Rules) -> tuple[list[str], set[str], bool] | None:
-        """As `play`, on the fixed deals, without lines that do not repeat. None if it fails here."""
+        """`play` the fixed deals twice, and drop the lines if they differ. None if the plug-in fails."""
         lines, read, uses_chance = self.play(rules, _DEALS, _MOVES)
         if not any(lines):
             self.read_on_loading |= read
@@ -146,7 +146,7 @@ def _random_state() -> object:
 
 
 def _seed_new_generators_from_random() -> None:
-    """`random.Random()` and NumPy's `default_rng()` would take their seeds from the system."""
+    """Make `random.Random()` and NumPy's `default_rng()` repeatable: they would be seeded by the system."""
     seed = random.Random.seed
 
     def seed_from_random(generator: random.Random, a: Any = None, version: int = 2) -> None:

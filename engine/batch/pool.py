@@ -128,7 +128,7 @@ class LocalPool:
 
 
 def _watch_parent() -> None:
-    """A worker's first act: leave Ctrl-C to the parent, and do not outlive it, however it ends."""
+    """Set up a new worker to ignore Ctrl-C, and to exit when the parent does, even if that is killed."""
 
     def exit_with_parent() -> None:
         parent = multiprocessing.parent_process()
@@ -167,7 +167,7 @@ class _Context(SpawnContext):
 
 @contextmanager
 def _without_main_module() -> Iterator[None]:
-    """A worker needs nothing from the user's script, and must not run it again."""
+    """Hide the user's script while a worker starts, or the worker would run it again."""
     main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
     try:
         yield
@@ -177,7 +177,7 @@ def _without_main_module() -> Iterator[None]:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker inherits the mask, so Ctrl-C reaches the parent alone even while the worker starts."""
+    """Block Ctrl-C. A new worker inherits the block, so it cannot be interrupted while it starts."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

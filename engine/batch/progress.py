@@ -17,9 +17,9 @@ def progress_bar(total: int | None, done: int, unit: str, is_shown: bool, leave:
 
 
 class Progress:
-    """`stop_at` becomes the first checkpoint that is enough for every combination.
+    """Counts finished rows, and sets `stop_at` to the first checkpoint where every win rate is settled.
 
-    It depends only on the rows up to that checkpoint, and not on the order in which they came.
+    That depends only on the rows up to the checkpoint, and not on the order in which they came.
     """
 
     def __init__(
@@ -31,7 +31,7 @@ class Progress:
         self.stop_at: int | None = None
         self._is_enough, self._fewest_deals = is_enough, run.published
         self._rows = self._wins = self._checkpoints = 0
-        # Each combination's deals, wins and unknowns: up to the last checkpoint passed, and in each beyond.
+        # Each combination's deals, wins and unknowns: summed to the last checkpoint, and for each later one.
         self._passed = np.zeros((combinations, 3), int)
         self._beyond: dict[int, np.ndarray] = defaultdict(lambda: np.zeros((combinations, 3), int))
         total = None if self.may_stop_early else run.provenance.deals * combinations

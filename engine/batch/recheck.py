@@ -30,7 +30,7 @@ _SECONDS = 2  # once the rows chosen took this long to play, the fewest will do
 
 
 def differences(row: dict[str, Any], result: Result) -> list[str]:
-    """How a game differs from the stored row of the same deal. An empty cell matches anything."""
+    """How a game differs from the stored row of the same deal. A missing value matches anything."""
     played = result._asdict() | {"line": row.get("line") is not None and line_text(result.line.tolist())}
     if row.get("player") == PEOPLE:  # a log counts the moves as they were typed, without automatic ones
         played["moves"] = row.get("moves")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 
 def this_install() -> "tuple[str, str]":
-    """Python's version, and ours with a hash of the engine: two installs from git can share a version."""
+    """The versions of Python and solistats. Ours has a hash of the engine, as git installs can share one."""
     python = f"{sys.version_info[0]}.{sys.version_info[1]}"
     try:
         release, engine = version("solistats"), find_spec("solistats.engine")
@@ -28,7 +28,7 @@ def this_install() -> "tuple[str, str]":
 
 
 def run(wanted: "tuple[str, str]", task: bytes) -> object:
-    """Run a pickled task; an empty one is only a greeting. A text answer says why this worker cannot."""
+    """Run a pickled task, or return a string that says why this worker cannot. An empty task only checks."""
     python, release = vars(sys).get("_solistats_install") or this_install()
     if python != wanted[0]:
         return f"runs Python {python}, not {wanted[0]}; use the same version everywhere"

@@ -63,7 +63,7 @@ def unfinished_run(path: Path, wanted: Provenance, overwrite: bool) -> Run | Non
 
 
 def take_up(out: Path, study: Study, pool: Pool, overwrite: bool) -> bool:
-    """Make the journal to play into, with every row that can be kept. False if there is nothing to play."""
+    """Prepare the run's journal, with every stored row that can be kept. False if nothing is left to play."""
     path, wanted, finished = journal_path(out), study.provenance, None
     run = unfinished_run(path, wanted, overwrite)
     # A journal already holds the rows of the file that it extends, unless another file has come since.
@@ -115,7 +115,7 @@ def _reached(journal: Journal) -> int:
 def _resumes(
     path: Path, out: Path, finished: ResultsFile | None, study: Study, pool: Pool, overwrite: bool
 ) -> bool:
-    """Whether to go on with the journal at `path`, rather than drop it. Another study's is refused."""
+    """Whether to resume the journal at `path`, rather than drop it. Raises if it is of another study."""
     with reading_journal(path) as journal:
         stored, reached = journal.run.provenance, _reached(journal)
     if finished and finished.deals >= reached and finished.provenance.node_limit >= stored.node_limit:
@@ -206,7 +206,7 @@ def _check_journal_is_ours(path: Path) -> None:
 
 
 def _discard_if_empty(path: Path) -> None:
-    """A run that failed before its first row leaves nothing to stand in the next one's way."""
+    """Delete the journal of a run that failed before its first row, so that it does not block the next."""
     with suppress(InputError, OSError):
         with reading_journal(path) as journal:
             is_empty = journal.is_blank() or (
@@ -217,7 +217,7 @@ def _discard_if_empty(path: Path) -> None:
 
 
 def _is_same_overwrite(path: Path, wanted: Provenance) -> bool:
-    """Whether this very command began the journal. With --overwrite it resumes its own run, and no other."""
+    """Whether the journal is of an --overwrite run of this same study, and so is resumed, not deleted."""
     with suppress(InputError), reading_journal(path) as journal:
         stored = journal.run.provenance
         return journal.run.overwrites and replace(stored, command=wanted.command) == wanted.as_stored_in(

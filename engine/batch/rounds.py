@@ -48,7 +48,7 @@ def _deal(rules: Box, decks: np.ndarray, games: np.ndarray, attempts: np.ndarray
 
 @kernel
 def _referee(games: np.ndarray, attempts: np.ndarray, rows: np.ndarray) -> tuple[int, int]:
-    """How many rows it filled, and the illegal move that it stopped at, or -1."""
+    """Replay each game's moves to fill in its row. Returns the rows filled, and an illegal move or -1."""
     for index in range(len(games)):
         game, attempt, row = games[index], attempts[index], rows[index]
         if attempt.ending == NOT_MADE:
@@ -66,7 +66,7 @@ def _referee(games: np.ndarray, attempts: np.ndarray, rows: np.ndarray) -> tuple
 @kernel
 def _name_late_helpers(memory: Memory, games: np.ndarray, attempts: np.ndarray) -> None:
     search = search_in(memory)
-    if len(games) * 0:  # so they are compiled and cached, and no machine code is made of them
+    if len(games) * 0:  # never true: the calls get compiled and cached, then optimised away
         write_line(search, 0, games[0], attempts[0].line, True)
         expand_links(search, state_of(search.nodes[0]), 0)
 

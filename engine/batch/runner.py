@@ -92,7 +92,7 @@ def _missing_deals(journal: Journal, stride: int) -> Backlog:
 
 
 def _write(journal: Journal, progress: Progress, steps: Iterator[bool], out: Path) -> bool:
-    """Take all the steps, and write the results file. False if the file that is there says the same."""
+    """Play to the end by running `steps`, and write the results file. False if it is already up to date."""
     run = journal.run
     if progress.may_stop_early or run.provenance.deals == run.published:
         _exhaust(steps)  # only at the end is it known how many deals to write, or whether to write at all
@@ -105,7 +105,7 @@ def _write(journal: Journal, progress: Progress, steps: Iterator[bool], out: Pat
         return False
 
     def rows_of(combination: int) -> Iterator[pa.Table]:
-        """Rows go into the file as soon as all before them are played, so little is left for the end."""
+        """Yield a combination's rows in order, playing on as needed, so the file is written during play."""
         start = 0
         while start < final.deals:
             if segment := journal.segment_at(combination, start):

@@ -72,7 +72,7 @@ class Study:
         return max(player.memory_needed(rules) for player in self.players for rules in self.rule_sets)
 
     def default_path(self, overwrite: bool = False) -> Path:
-        """The file to use without --out. If the usual one has another version of a player, a new one."""
+        """The file to use without --out. Its name gets a hash if the usual file has other player versions."""
         usual = Path("results", f"{self._name()}.parquet")
         versions = " ".join(sorted({each.player.version for each in self._grid}))
         own = usual.with_stem(f"{usual.stem}-{hashlib.sha256(versions.encode()).hexdigest()[:8]}")
@@ -95,7 +95,7 @@ class Study:
         return False
 
     def _name(self) -> str:
-        """A name made of all that a later run must repeat to extend the file, so not of its size."""
+        """A file name from the rules, players and deals. It omits the count, so a run can extend it."""
         rules = self.rule_sets
         drawn = [each for each in rules if each.has_waste]
         draws = _joined(each.draw for each in drawn if not each.clears)

@@ -32,7 +32,7 @@ class Done:
 
 @enough_memory()
 def play_deals(rules: Rules, player: Player, deals: Deals, keeps_lines: bool = False) -> Done:
-    """The answers are columns of results, by name: lists, or arrays in which text is bytes."""
+    """Play a batch of deals. The answers are result columns by name: lists, or arrays with text as bytes."""
     rather_than_wait[:] = [partial(compile_ahead, rules)]
     player, (decks, origins) = ready(player, rules), columns_of(deals, rules)
     rounds, failure, started = Rounds(rules, decks, keeps_lines), None, time.perf_counter()
@@ -46,7 +46,7 @@ def play_deals(rules: Rules, player: Player, deals: Deals, keeps_lines: bool = F
 
 @enough_memory()
 def apply_to_each(work: Callable[[Any], Any], items: Sequence[Any]) -> Done:
-    """The answers are a list of what `work` returned."""
+    """Call `work` on each item until one fails or time is up. The answers are a list of what it returned."""
     answers, failure, started = [], None, time.perf_counter()
     try:
         for item in items:

@@ -37,7 +37,7 @@ def read_seed(text: DealText) -> ParsedDeal:
 
 
 def is_deal_number(text: DealText) -> bool:
-    """Any label on a line without cards counts, so that a misspelt numbering is refused as one."""
+    """Whether it looks like `pysolfc:24`. Any label will do, so that a misspelt one gets the right error."""
     is_one_word = text.label and not text.lines[1:] and not SOME_CARDS.search(text.joined)
     return text.label in NUMBERINGS or bool(is_one_word)
 
@@ -62,7 +62,7 @@ def is_digit_string(text: DealText) -> bool:
 
 
 def _digits(text: DealText) -> str:
-    """The text's digits, however wrapped or quoted, and after MinimalKlondike's `Deal:`; or else ''."""
+    """The text without spaces, quotes or MinimalKlondike's `Deal:`, if only digits remain; or else ''."""
     digits = "".join((text.after_label if text.label == "deal" else text.joined).split())
     digits = digits.replace('"', "").replace("'", "")
     return digits if digits.isascii() and digits.isdigit() else ""
@@ -93,7 +93,7 @@ def read_labelled_deck(text: DealText) -> ParsedDeal:
 
 
 def is_card_names(text: DealText) -> bool:
-    """Lines that differ much in length are piles, and not a deck that was wrapped."""
+    """Whether the text is a deck of card names. Lines that differ much in length are piles instead."""
     if not _EIGHT_CARDS.match(text.joined) or ":" in text.joined:
         return False
     lengths = [len(line) for _, line in text.lines[1:-1]]
@@ -101,7 +101,7 @@ def is_card_names(text: DealText) -> bool:
 
 
 def read_card_names(text: DealText) -> ParsedDeal:
-    """Names that run together are in dealing order, but programs list separate names in other orders too."""
+    """Read a deck. Names that run together are in dealing order; separate ones may be in another order."""
     are_separate = len(re.split(r"[\s,;]+", text.joined)) > 20
     if are_separate and games_of_deck(names := read_names(text.joined)) is None:
         return SeparateNames("", names=names)

@@ -33,7 +33,7 @@ def has_usual_piles(rules: Rules) -> bool:
 
 
 def need_usual_piles(what: str, rules: Rules) -> None:
-    """Most other programs' boards can hold no other game."""
+    """Refuse a game that fails `has_usual_piles`, since most other programs' formats cannot hold it."""
     if not has_usual_piles(rules):
         raise InputError(f"{what} does not serve {rules.variant} yet; use a seed, a deck or a typed board")
 

@@ -29,7 +29,7 @@ def suits_in(cards: Deck | Sequence[Card]) -> int:
 
 
 def any_deck(cards: Sequence[Card]) -> Deck:
-    """The cards as a deck of any kind. If they are none, the refusal compares them with the nearest kind."""
+    """The cards as a deck of one or two packs. If they make none, the error is about the nearest kind."""
     return as_deck(cards, _played_with(2 if len(cards) > 1.5 * PACK else 1, suits_in(cards)))
 
 
@@ -46,7 +46,7 @@ def _games_with(cards: int, suits: int) -> tuple[str, ...] | None:
 
 
 def deck_under(deck: Deck, rules: Rules) -> Deck:
-    """The deck as these rules play it. A game of fewer suits merges them, and one of more is refused."""
+    """The deck for these rules, with its suits mapped onto fewer if need be. Too few suits are refused."""
     if len(deck) != rules.deck_size:
         fault = f"with {rules.deck_size} cards, and this deck has {len(deck)}"
     elif (suits := suits_in(deck)) < rules.suits:

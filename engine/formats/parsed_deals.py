@@ -39,7 +39,7 @@ class ParsedDeal:
         return NUMBERINGS.get((self.number or "").partition(":")[0])
 
     def own_game(self, usual: Rules | None = None) -> OwnGame:
-        """The game to play if none is asked for. `usual` is preferred if the deal could be one of its own."""
+        """The game to play if none is asked for. `usual` is preferred if the deal could be of that game."""
         if self.games == ():
             raise InputError(f"this {self.title} is of no built-in game; give its rules with --variant FILE")
         if not (usual and self._could_be_of(usual)):
@@ -121,7 +121,7 @@ class NumberedDeal(ParsedDeal):
         return numbering, deck_under(numbering.deck(number, rules), rules)
 
     def _in_progress(self, rules: Rules) -> Moment:
-        """The position if the program sends each ace home as it is dealt to a column."""
+        """The opening position in a program that sends each ace home as it is dealt to a column."""
         board = Moment.dealt(rules, self._dealt(rules)[1]).board
         columns = tuple(tuple(card for card in column if rank_of(card) > 0) for column in board.columns)
         home = tuple(int(any(ace in column for column in board.columns)) for ace in range(len(SUITS)))

@@ -28,7 +28,7 @@ CHECKPOINT = 1000  # a run may stop at any multiple of this many deals, so no se
 
 class Run(NamedTuple):
     provenance: Provenance
-    published: int  # how many deals the finished file that it extends has
+    published: int  # the number of deals in the finished file that this run extends
     overwrites: bool  # whether it was begun with --overwrite
     base: str  # the hash of the finished file that it may replace, or "" if there was none
 
@@ -50,7 +50,7 @@ class Segment(NamedTuple):
 
 
 class Journal:
-    """A file that is cut off or in the older format is read through a copy. Call `mend` before writing."""
+    """An open journal. Call `mend` before writing: a cut-off or old-format file is read through a copy."""
 
     def __init__(self, path: Path, *, create: bool = False) -> None:
         self.path, self._is_cut_off = path, False
@@ -107,7 +107,7 @@ class Journal:
         records.insert(self._database, "run", *fields)
 
     def add(self, combination: int, places: np.ndarray, rows: pa.Table) -> list[Segment]:
-        """Store rows, given the place of each in rising order. Gives the segments that they were cut into."""
+        """Store rows, given each one's place in the run, in rising order. Returns the new segments."""
         breaks = np.flatnonzero((np.diff(places) != 1) | (places[1:] % CHECKPOINT == 0)) + 1
         added = []
         for begin, end in pairwise([0, *breaks.tolist(), len(rows)] if len(rows) else []):
@@ -138,7 +138,7 @@ class Journal:
         return map(self.rows, self.segments(combination))
 
     def forget(self, before: int = 0, unknown: bool = False) -> None:
-        """Drop the rows `before` a place; and with `unknown`, those without a verdict, to play them again."""
+        """Drop the first `before` deals' rows; and with `unknown`, any without a verdict, to play again."""
         for segment in self.segments():
             if segment.start < before or (unknown and segment.unknown):
                 rows, places = self.rows(segment), np.arange(segment.start, segment.end)
@@ -153,7 +153,7 @@ class Journal:
         return (Segment(*each[:5]) for each in records.readable_segments(self._database) if is_intact(each))
 
     def is_sound(self) -> bool:
-        """Whether a run can go on writing to this very file."""
+        """Whether the file is undamaged and in today's format, so that a run can go on writing to it."""
         with suppress(*DAMAGE):
             return (
                 not (self._is_cut_off or self._is_migrated)
@@ -181,7 +181,7 @@ def reading_journal(path: Path) -> Iterator[Journal]:
 
 
 def mend(path: Path) -> Run:
-    """Make a journal fit to write to, and give its run. One that is not is rebuilt from its intact rows."""
+    """Return a journal's run, first rebuilding the file from its intact rows if it is damaged or old."""
     with reading_journal(path) as journal:
         run = journal.run
         if journal.is_sound():

@@ -1,4 +1,4 @@
-"""A finished results file: one Parquet file, each combination's rows after the last one's."""
+"""A finished results file: one Parquet file, with its rows grouped by combination of rules and player."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence

@@ -20,7 +20,7 @@ def product_version() -> str:
 
 
 def without_fingerprint(version: str) -> str:
-    """A plug-in's version ends in `@` and its fingerprint, except in rows from before there were any."""
+    """Strip the `@` and fingerprint that end a plug-in's version. Older rows never had them."""
     return _FINGERPRINT.sub("", version)
 
 
@@ -58,7 +58,7 @@ class Combination:
 
 @dataclass(frozen=True)
 class Provenance:
-    """Each combination plays the same `deals` deals, from `first` on in the numbering that `source` names."""
+    """How a run was made. Every combination plays the same `deals` deals, from number `first` of `source`."""
 
     combinations: tuple[Combination, ...]
     source: str

@@ -17,7 +17,7 @@ AnyRows: TypeAlias = Results | ForeignFile
 
 
 def has_journal(path: Path) -> bool:
-    """Whether a run aimed at this results file has begun and not finished."""
+    """Whether a run that writes this results file has begun and not finished."""
     if not journal_path(path).is_file():
         return False
     with reading_journal(journal_path(path)) as journal:

@@ -23,7 +23,7 @@ class BoardDeal(ParsedDeal):
     piles: Piles  # the likeliest reading of the text
     piles_for: Callable[[Rules], Piles] | None = None  # reads it again, if the reading depends on the game
     named: str | None = None  # the game in its title
-    has_only_usual_piles: bool = False  # its format holds no other; see `has_usual_piles`
+    has_only_usual_piles: bool = False  # its format can hold no other game; see `has_usual_piles`
 
     @classmethod
     def of(cls, piles: Piles, title: str = "", **fields: Any) -> "BoardDeal":

@@ -26,7 +26,7 @@ def completed(piles: Piles, rules: Rules) -> Piles:
 
 
 def check_one_pack(piles: Piles) -> None:
-    """For formats that hold one ordinary pack whatever the game, so that a slip is named at once."""
+    """Refuse a board that is not one ordinary pack, before its game is known. Some formats hold no other."""
     _check_pack(with_cards_gone(piles, KLONDIKE), KLONDIKE)
 
 
@@ -94,7 +94,10 @@ def _cleared_pile(rules: Rules) -> str:
 
 
 def _with_cards_beneath(piles: Piles, rules: Rules) -> Piles:
-    """Where cards have no copies, several cards of one suit are its whole foundation, and not its top."""
+    """Add the cards under each foundation's top card.
+
+    In a game without copies, a suit that has several cards listed is taken as listed in full.
+    """
     (where, listed, _), base = piles.foundations, piles.base or 0
     in_suit = Counter(map(suit_of, listed))
     tops = [card for card in listed if card != NO_CARD and (rules.has_copies or in_suit[suit_of(card)] == 1)]
@@ -125,7 +128,7 @@ def _check_pack(piles: Piles, rules: Rules) -> None:
 
 
 def _by_elimination(piles: Piles, rules: Rules) -> Piles:
-    """A lone ??, in a pile that can hide a card, is the one card that the board does not name."""
+    """Replace a lone ?? with the one card that the board does not name, if its pile can hide a card."""
     hiding = [*piles.columns, piles.stock, piles.waste, piles.heel, piles.chain]
     if piles.cards.count(NO_CARD) != 1 or not any(NO_CARD in pile.cards for pile in hiding):
         return piles

@@ -16,7 +16,7 @@ _CELL = re.compile(r"(\+?)([^\s+]++)")
 def read_grid(
     rows: list[tuple[int, str]], starts: Sequence[int], remedy: str, *, marks_face_up: bool = False
 ) -> list[Pile]:
-    """The columns of a program's printout, whose cards begin at known places in the line.
+    """Read the columns of a program's printout. `starts` has each column's offset in the line.
 
     With `marks_face_up`, a card is face down unless it has + before it.
     """
@@ -50,7 +50,7 @@ def columns_of_rows(rows: list[tuple[int, str]], count: int) -> list[Pile] | Non
 
 
 def _placings(rows: list[str], count: int) -> Iterator[list[dict[int, str]]]:
-    """Ways to give each row's words their columns: by separators, by spacing, or one after another.
+    """Ways to assign each row's words to columns: by separators, by spacing, or simply in order.
 
     A ten is wider than other cards, so it may stick out on either side, or push the rest of its row along.
     """

@@ -39,7 +39,7 @@ _BY_COLUMNS = "give each column a line that starts with a colon, even an empty o
 
 
 def matches(text: DealText) -> bool:
-    """Lines of one length may be a deck that was wrapped, unless they are FreeCell's rows."""
+    """Whether the text is such a board. Lines of equal length count only if they could be FreeCell's."""
     if not (board := find_board(text)):
         return False
     if not _are_of_one_length(text):
@@ -104,7 +104,7 @@ class OpenBoard:
         return fits(piles, rules), is_usual, piles.is_opening(rules), count == len(self.lines), count == 8
 
     def piles(self, rules: Rules) -> Piles:
-        """The one reading that fits the rules. If none does, the likeliest, so that its fault is named."""
+        """The reading that fits the rules; two are refused. If none fits, the likeliest, to report on."""
         readings = self.readings(rules)
         fitting = [piles for piles in readings if fits(piles, rules)]
         fitting = [piles for piles in fitting if piles.is_opening(rules)] or fitting
@@ -136,7 +136,7 @@ class OpenBoard:
         return [self._with(way) for way in ways]
 
     def _spread(self, rules: Rules) -> list[tuple[int, str]]:
-        """A line for each column. Blank lines make up the number, with more added if they were cut off."""
+        """A line for each column. Blank lines stand for empty columns, and any lost at the end are added."""
         count, filled = len(rules.columns), self.filled
         if len(filled) >= count or not _is_open(rules):
             return filled
@@ -147,7 +147,7 @@ class OpenBoard:
         return [*self.lines[start:], *[(0, "")] * count][:count]
 
     def _suggests(self, count: int, piles: Piles) -> bool:
-        """Whether the text points to this many columns. Empty ones could be added to any board."""
+        """Whether the text itself shows `count` columns, as any board could be padded with empty ones."""
         shown = any(column.cards for column in piles.columns[min(count, 9) - 1 :]) or len(self.lines) == count
         return shown or (count == 8 and (bool(self.cells) or len(self.filled) != 7))
 
@@ -164,7 +164,7 @@ class OpenBoard:
         return max(skips, default=0) >= 2 * min(steps, default=3) and never_grow
 
     def _with(self, columns: list[Pile]) -> Piles:
-        """The whole board. As in fc-solve, only the last line for the cells or the foundations counts."""
+        """The board with these columns. As in fc-solve, only the last cells or foundations line counts."""
         home, cells, free = Pile("the foundations"), Pile("the cells"), []
         for number, line in self.home[-1:]:
             home = read_foundations(number, NO_CARD_HERE.sub("", line))
@@ -176,7 +176,7 @@ class OpenBoard:
 
 
 def find_board(text: DealText) -> OpenBoard | None:
-    """None if the text is of another kind. From fc-solve's printed solution, the first board is taken."""
+    """Sort the text's lines into a board, or give None. Of fc-solve's solution, the first board is taken."""
     if "\n" not in text.whole.removesuffix("\n") or typed_board.matches(text):
         return None
     is_solution = text.whole.lstrip().startswith("-=-=")
@@ -235,7 +235,7 @@ def _add_line(board: OpenBoard, number: int, line: str, is_cells: bool) -> None:
 
 
 def _take_top_row(board: OpenBoard) -> None:
-    """On a board without labels, a first row above a blank line holds the cells and then the foundations."""
+    """On a board without labels, read a first row that a blank line follows as the cells and foundations."""
     lines = [line for _, line in board.lines]
     while lines and not lines[-1]:
         lines.pop()
@@ -255,7 +255,7 @@ def _take_top_row(board: OpenBoard) -> None:
 
 
 def _with_free_cells(listed: str) -> str:
-    """Write `-` for each free cell that fc-solve left blank. It gives each cell four characters."""
+    """Write `-` for each empty cell that fc-solve left blank. It gives each cell four characters."""
     listed = listed if len(listed) == 4 * MOST_CELLS else listed.rstrip()
     cells = [listed[start : start + 4] for start in range(0, len(listed), 4)]
     is_printed = all(len(cell) == 4 and (cell.isspace() or _CARD.fullmatch(cell.lstrip())) for cell in cells)

@@ -26,10 +26,10 @@ def named_in(title: str) -> str | None:
 
 
 def games_of_board(piles: Piles, named: str | None = None) -> tuple[str, ...]:
-    """The games that a board points to, likeliest first. If none fits, the one whose fault is to be named.
+    """The games that a board may be of, likeliest first. If none fits, the nearest, for the error message.
 
-    A title must be obeyed if it names one of Klondike's or FreeCell's kin. Other games have everyday words
-    for names, as in "Golf club night", so they count only if the board fits them or fits nothing.
+    A title that names one of Klondike's or FreeCell's kin always decides. Other games' names are everyday
+    words, as in "Golf club night", so they decide only if the board fits that game or fits no game.
     """
     possible = _possible_games(piles)
     if titled := tuple(each.variant for each in possible if f"{each.variant}-".startswith(f"{named}-")):
@@ -40,7 +40,7 @@ def games_of_board(piles: Piles, named: str | None = None) -> tuple[str, ...]:
 
 
 def could_be_of(piles: Piles, rules: Rules) -> bool:
-    """Whether a board may be taken for one of this game, which the user has been playing."""
+    """Whether to take a board as one of `rules`, the game that the user has been playing."""
     possible = _possible_games(piles)
     if not fits(piles, rules):
         return has_room(rules, piles) and not possible
@@ -48,7 +48,7 @@ def could_be_of(piles: Piles, rules: Rules) -> bool:
 
 
 def _possible_games(piles: Piles) -> list[Rules]:
-    """Games that are dealt face up ignore brackets, but on a board in play, brackets count against them."""
+    """The built-in games that the board fits. Face-down marks rule out face-up games, except at the deal."""
     marks = (mark for pile in piles.columns for mark in zip(pile.cards, pile.face_down, strict=False))
     has_brackets = any(is_down and card != NO_CARD for card, is_down in marks)
     games = (each for each in list_variants() if has_room(each, piles))
@@ -57,7 +57,7 @@ def _possible_games(piles: Piles) -> list[Rules]:
 
 
 def _by_piles(piles: Piles, possible: list[Rules]) -> list[Rules]:
-    """Prefer a game whose opening this is, then Klondike or FreeCell, then the games that it fits."""
+    """Choose games by the piles alone: one whose opening this is, else Klondike or FreeCell, else any fit."""
     roomy = [rules for rules in list_variants() if has_room(rules, piles)]
     common = next((rules for rules in roomy if rules.variant in COMMONEST), None)
     dealt = [rules for rules in possible if piles.is_opening(rules)]

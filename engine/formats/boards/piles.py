@@ -34,7 +34,7 @@ class Pile(NamedTuple):
 
 @dataclass(frozen=True)
 class Piles:
-    """The stock is listed from its next card, and every other pile from its most buried card."""
+    """A board's piles. The stock is listed from its next card, and the others from their most buried card."""
 
     columns: list[Pile]  # in a pyramid or peaks, one for each place
     stock: Pile = field(default=Pile("the stock"))
@@ -46,7 +46,7 @@ class Piles:
     heel: Pile = field(default=Pile("the heel"))
     chain: Pile = field(default=Pile("the chain"))
     removed: Pile = field(default=Pile("the removed cards"))
-    free_cells: tuple[int, ...] = ()  # the places, among the cells, of those that were listed as free
+    free_cells: tuple[int, ...] = ()  # the indexes of the cells that were listed as empty
     rows: tuple[int, ...] = ()  # the length of each row of a pyramid or peaks
     all_turned: bool = False  # the text says outright that no card is face down
     recycles: int = 0
@@ -109,7 +109,7 @@ class Piles:
         return as_deck(cards, rules) if sorted(cards) == pack_of(rules) else None
 
     def _is_marked_as_dealt(self, rules: Rules) -> bool:
-        """Other programs mark all but the top cards as face down whatever the variant, so that counts too."""
+        """Whether the face-down cards are the deal's, or all but the top ones, as other programs have."""
         if any(each.face_down != tuple(sorted(each.face_down, reverse=True)) for each in self.columns):
             return False
         face_down = tuple(sum(column.face_down) for column in self.columns)

@@ -121,7 +121,7 @@ def cells_text(board: Board) -> str:
 
 
 def write_typed(board: Board, rules: Rules = KLONDIKE, score: int | None = None) -> str:
-    """Write a board. If it could pass for an opening one, `[]` marks columns whose cards have all turned."""
+    """Write a board. If it could be mistaken for an opening, `[]` shows that no card is face down."""
     lines = _row_lines(board, rules) if rules.places else _column_lines(board, rules)
     if board.heel:
         lines.append(_pile_line("heel:", board.heel, len(board.heel) - 1))

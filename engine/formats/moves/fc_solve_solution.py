@@ -68,7 +68,7 @@ def _place(kind: str, number: str) -> int | str:
 
 
 def _places(board: Piles, is_sorted: bool) -> dict[str, str]:
-    """For each card, the card or the place that it lies on."""
+    """For each card, what it lies on: a card, a cell or the bottom of a column."""
     places = dict.fromkeys(card_names(board.cells.cards), "a cell")
     for number, column in enumerate(board.columns, 1):
         names = card_names(column.cards)

@@ -124,7 +124,7 @@ def _board_ends(lines: list[tuple[int, str, list[str]]]) -> int:
 
 
 def _is_prose(tokens: list[str], found: list[list[PlaceMove]]) -> bool:
-    """Whether a line is a title or remark, even with a number such as 24, and not moves with a slip."""
+    """Whether a line is a title or remark, rather than moves with a typo. It may hold a number such as 24."""
     others = [token for token, moves in zip(tokens, found, strict=True) if not moves]
     if not any(map(_WORD.search, others)) or {"draw", "recycle"} & set(others):
         return False

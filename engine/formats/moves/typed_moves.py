@@ -28,7 +28,7 @@ _CARD = r"(?:10|[2-9atjqk])[cdhs]"
 _TO = r"[ \t]*+(?:-?>|-|→|(?:to|onto|on)\b)?[ \t]*+"
 _HOME = r"f|(?:its |the )?foundations?|home|(?:the )?chain"
 _CELL = r"c|(?:a )?(?:free ?)?cell"
-# A second card is no destination if a place of its own follows it. Nor is a move's number, such as "2.".
+# A second card is no destination if it starts a move of its own. Nor is a move's number, such as "2.".
 _ONTO = rf"(?P<onto>{_CARD})\b(?![ \t]*+(?:[->→/+&]|from\b))"
 _COLUMN = r"(?:col(?:umn)? ?)?(?P<column>[0-9]{1,2})(?![.):] )"
 _PLACE = rf"{_ONTO}|(?P<home>{_HOME})|(?P<cell>{_CELL})|(?P<gap>(?:a )?gap)|{_COLUMN}"
@@ -85,7 +85,7 @@ def read_move(typed: str, game: Moment) -> Move:
 
 
 def read_turn(typed: str, game: Moment) -> list[Move]:
-    """As `read_move`; but where cards move singly, a run may be named, and is shifted card by card."""
+    """As `read_move`, but where cards move singly, a move of a whole run is expanded into single moves."""
     move = _meant(typed, game)
     if move >= DRAW:
         return [read_move(typed, game)]
@@ -94,7 +94,7 @@ def read_turn(typed: str, game: Moment) -> list[Move]:
 
 
 def card_sent_home(typed: str) -> Card | None:
-    """The card that the text names, if it sends that card home or gives it no place."""
+    """The card that the text names, if it sends that card home or gives no destination."""
     found = _ONE_MOVE.fullmatch(typed.lower())
     return _card(found["card"]) if found and found.lastgroup in ("home", "card") else None
 
@@ -139,7 +139,7 @@ def _column(number: str, rules: Rules) -> int:
 
 
 def _piles_named(found: re.Match[str], game: Moment) -> list[int]:
-    """The piles that the move may go to. There are several if it names a card whose copies top several."""
+    """The piles that the typed destination could mean: several, if copies of that card top several piles."""
     if found["home"] or found["cell"]:
         return [HOME if found["home"] else CELL]
     if found["column"]:
@@ -159,7 +159,10 @@ def _piles_named(found: re.Match[str], game: Moment) -> list[int]:
 
 
 def _only_move(game: Moment, card: Card, source: int) -> Move:
-    """The move of a card that is given no place: home, or the one card that takes it, a gap or a cell."""
+    """The move of a card typed with no destination: home, else onto a card, else to a gap or a cell.
+
+    It is refused if two cards could take it, or if copies of it could move from different piles.
+    """
     columns, sources = game.board.columns, sources_of(game, card, source)
     legal = (move for move in game.legal_moves() if move < DRAW)
     moves = [move for move in legal if moved_card(move) == card and named_source(move) in sources]

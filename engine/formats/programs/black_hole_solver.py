@@ -75,7 +75,7 @@ def lines_of_deal(first: list[str]) -> int | None:
 
 
 def _read_piles(text: DealText) -> Piles | None:
-    """None if the text is of another kind. From a printed solution, the first board is taken."""
+    """The board's piles, or None for other text. From a printed solution, the first board is taken."""
     typed = lines_with_blanks(text.whole.partition("[END BOARD]")[0], _MOST_LINES)
     lines = list(dropwhile(lambda each: _is_title(each[1]), ((at, line.strip()) for at, line in typed)))
     chains = [(at, top[1] or "") for at, line in lines if (top := _CHAIN.fullmatch(line))]
@@ -96,7 +96,7 @@ def _is_title(line: str) -> bool:
 
 
 def _without_spare_blanks(lines: list[tuple[int, str]], rules: Rules) -> list[tuple[int, str]]:
-    """Blank lines count as empty columns only if that gives the game's number of columns."""
+    """Drop blank lines, unless reading them as empty columns gives the game's number of columns."""
     count = len(rules.columns)
     could_be = all(len(CARD_NAME.findall(line)) <= max(rules.columns) for _, line in lines)
     if could_be and len(lines) >= count and not any(line for _, line in lines[count:]):
@@ -109,7 +109,7 @@ def _game_with(stock: object) -> Rules:
 
 
 def _game_of(piles: Piles) -> Rules:
-    """Golf is told by its stock, or by its seven columns once that has run out."""
+    """Golf if the board has a stock or seven columns, and otherwise Black Hole."""
     return _game_with(piles.stock.cards or len(piles.columns) == 7)
 
 
@@ -119,7 +119,7 @@ def _could_be_built_in(piles: Piles) -> bool:
 
 
 def _is_all_in_a_row(piles: Piles) -> bool:
-    """That game, which the solver plays and we do not, has thirteen columns of four and no stock."""
+    """Whether it is All in a Row, which we do not play: thirteen columns of up to four, and no stock."""
     return len(piles.columns) == 13 and _tallest(piles) <= 4 and not piles.stock.cards
 
 

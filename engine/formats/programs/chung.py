@@ -19,7 +19,7 @@ _NOT_IN_A_TITLE = re.compile(rf":|\b(?:{CARD_NAME.pattern})++\b", re.IGNORECASE)
 
 
 def matches(text: DealText) -> bool:
-    """One line of names with no title is left to the format for any deck."""
+    """Whether the text is such a pack. One line of names with no title is left to `deck_strings.py`."""
     lines = _without_title(text) if text.lines[1:] else []
     names = re.findall(r"[^\s,;]+", lines[0][1]) if len(lines) == 1 else []
     return (len(names) == PACK and all(map(CARD_NAME.fullmatch, names))) or bool(_game_in_rows(lines))
@@ -51,7 +51,7 @@ def _game_in_rows(lines: list[tuple[int, str]]) -> Rules | None:
 
 
 def _could_be_columns(text: str, lines: list[tuple[int, str]], rules: Rules) -> bool:
-    """A pyramid's rows are as long as Klondike's columns, so only their indents tell them apart."""
+    """Whether a pyramid's rows could be Klondike's columns, which are as long. Centred lines could not."""
     rows, typed = rows_of(rules), text.split("\n")
     upper, lowest = (typed[lines[row][0] - 1].expandtabs() for row in (1, len(rows) - 1))
     is_centred = len(upper) - len(upper.lstrip()) > len(lowest) - len(lowest.lstrip())

@@ -17,11 +17,11 @@ class Dealing(NamedTuple):
     games: tuple[str, ...]  # the program's games that are dealt so; all have one layout
     rounds: Sequence[Iterable[int]] = ()  # the piles that take a card, in turn; a stock's deals may follow
     aces_leave: bool = False  # an ace dealt to a column goes home at once, so no deck gives the deal
-    suits: str = "CDHS"  # what their clubs, diamonds, hearts and spades stand for, before any are merged
+    suits: str = "CDHS"  # our suit for each of their C, D, H and S, before a game reduces them to fewer
     note: str | None = None  # how our board looks unlike theirs
 
     def order(self, rules: Rules) -> tuple[int, ...]:
-        """For each card in our dealing order, its place in their pack. Empty if the orders are the same.
+        """For each card in our dealing order, its index in their pack. Empty if the orders are the same.
 
         Aces that start at home are not counted. The cards that no round takes are the stock or the reserve.
         """

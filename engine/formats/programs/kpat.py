@@ -30,7 +30,7 @@ _WITH_OPTIONS = ("freecell", "castle")  # KPat has more games in these than we d
 
 
 def read(text: DealText) -> BoardDeal:
-    """Play through the save's states up to the current one, ruling out games that forbid what happened."""
+    """Read a save by replaying it up to its current state, ruling out games that forbid any of its moves."""
     save = parse_xml(text.whole.lstrip())
     if (family := save.get("game-type", "")) not in _FAMILIES:
         known = ", ".join(game for games in _FAMILIES.values() for game in games)
@@ -76,7 +76,7 @@ def _used(kind: str, part: Element, least: int) -> list[str]:
 
 
 def _allows(rules: Rules, before: Places, after: Places) -> bool:
-    """Whether the rules let each card that has changed piles lie where it does in a column."""
+    """Whether every card that has moved to a column may lie there under these rules."""
     card_at = {(place.pile, place.row): copy.card for copy, place in after.items()}
     for copy, (pile, row, _) in after.items():
         if pile.startswith("store") and pile != before.get(copy, after[copy]).pile:

@@ -58,7 +58,7 @@ class _KlondikeDeck(ParsedDeal):
 
 
 def read_deck(text: DealText) -> ParsedDeal:
-    """The names run column after column, and then the stock's follow, with the last of them drawn first."""
+    """Read a deck that lists each column in turn and then the stock, whose last card is drawn first."""
     cards = tuple(read_pack(text.after_label).tolist())
     columns = [Pile("", cards[size * (size - 1) // 2 :][:size]) for size in KLONDIKE.columns]
     return _KlondikeDeck("", Piles(columns, Pile("", cards[:27:-1])).deck(KLONDIKE), program=UNTOLD)

@@ -56,7 +56,7 @@ def _green_felt(number: int) -> list[Card]:
 
 @kernel
 def _shuffle_as_freecell(deck: Deck, number: int) -> None:
-    """The deck is in dealing order, which is the reverse of Microsoft's own."""
+    """Shuffle as Microsoft FreeCell does. The deck is in dealing order, the reverse of Microsoft's own."""
     state = number & 0xFFFFFFFF
     for place in range(len(deck) - 1):
         state = (state * 214013 + 2531011) & 0xFFFFFFFF
@@ -188,7 +188,7 @@ class Numbering(NamedTuple):
             raise InputError(f"{self.name} numbers run from {self.least} to {self.most}, not {number}")
 
     def deck(self, number: int, rules: Rules | None = None) -> Deck:
-        """The deck that, dealt our way, gives the program's deal. Its suits are not yet merged."""
+        """The deck that, dealt our way, gives the program's deal. All four suits are kept in any game."""
         self.check(number)
         rules = rules or find_variant(self.variant)
         order, our_cards = _conversion(self.name, rules)  # refuses a game that the program does not deal

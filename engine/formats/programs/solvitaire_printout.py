@@ -56,7 +56,7 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
 
 
 def _table(rows: list[tuple[int, str]]) -> list[Pile]:
-    """The first row has a cell for each pile, so it shows where each pile's cards begin in the line."""
+    """Read a printed table's piles. Its first row has an entry for each, which shows where they line up."""
     starts = [cell.start() for cell in re.finditer(r"\S+", rows[0][1])] if rows else []
     lost_tabs = len(rows) > 1 and any(right - left < _NARROWEST_TAB for left, right in pairwise(starts))
     return read_grid(rows, [] if lost_tabs else starts, "keep Solvitaire's tabs")

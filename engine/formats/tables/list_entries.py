@@ -49,7 +49,7 @@ def check_length(entries: int) -> None:
 
 
 def find_column(headings: list[str], column: str | None) -> int | None:
-    """The place of the column that is asked for, or else of the first with a usual name for deals."""
+    """The index of the column that is asked for, or else of one with a usual name for deals."""
     names = [heading.strip().lower() for heading in headings]
     for name in [column.strip().lower()] if column else _USUAL_COLUMNS:
         if names.count(name) > 1:

@@ -41,7 +41,7 @@ _PADDING = ",;\t \"'"
 
 
 class ListFile:
-    """`heading` and `skipped` describe the latest reading of `entries`."""
+    """An open list of deals. `heading` and `skipped` describe the latest call of `entries`."""
 
     def __init__(self, file: BinaryIO) -> None:
         self._file, start = file, file.read(4)
@@ -57,7 +57,7 @@ class ListFile:
         return text_stream(self._file)
 
     def entries(self, column: str | None) -> Entries:
-        """The cells of a column, or the whole lines of a text without headings."""
+        """The values in a column, or the whole lines of a text without headings."""
         if self.unit == "row":
             return self._parquet_cells(column)
         self._text.seek(0)
@@ -177,7 +177,7 @@ def _plain(block: str) -> str:
 
 
 def _error_cell(line: str) -> str | None:
-    """The line's first cell, if it is a spreadsheet's error such as #N/A, which looks like a comment."""
+    """The line's first field, if it is a spreadsheet's error such as #N/A, which looks like a comment."""
     cell = re.split('[,;\t|"]', line.strip(_PADDING), maxsplit=1)[0]
     return cell if cell.strip("#") and SPREADSHEET_ERROR.fullmatch(cell) else None
 

@@ -43,7 +43,7 @@ def read_list(
     progress: bool = False,
     choice: RuleChoice | None = None,
 ) -> Packed:
-    """Read a file of deals. They settle any rules that `choice` leaves open, and must agree on them."""
+    """Read a file of deals. Rules that `choice` leaves open are taken from the deals, which must agree."""
     with located(str(path)), open_file(path, LARGEST_LIST_MB, "a list of deals") as file:
         listed, choice = ListFile(file), choice or RuleChoice()
         if choice.is_open:
@@ -66,7 +66,7 @@ def read_list(
 
 
 def _variants_in(listed: ListFile) -> set[str]:
-    """The cells of the list's `variant` column, if it has one."""
+    """The values in the list's `variant` column, if it has one."""
     with suppress(InputError):
         return {cell for _, cell in listed.entries("variant")}
     return set()
@@ -178,10 +178,10 @@ def _read_entry(
                 f"a whole deal of {rules.variant} before its first move is needed here, "
                 "not another layout, a game in progress or one with ??"
             )
-    is_as_given = type(parsed) is ParsedDeal  # a plain deck keeps its suits, for each rule set to merge
+    is_as_given = type(parsed) is ParsedDeal  # a plain deck keeps all its suits; a rule set may use fewer
     return (parsed if is_as_given else dealt).whole_deck().tobytes(), NO_SEED, parsed.number
 
 
 def _seeded(seed: int, rules: Rules) -> bytes:
-    """A seed's deck with all four suits, unless the game has two packs. A list's decks are all one length."""
+    """A seed's deck as a list stores it. A single pack keeps all four suits, even if the game has fewer."""
     return seeded_deck(seed, rules if rules.decks > 1 else None).tobytes()

@@ -58,7 +58,7 @@ class Log:
         self._totals.report(path, "a row of totals")
 
     def _our_columns(self) -> dict[str, str]:
-        """Our name for each column that we read. In our own results, `moves` is a count of `line`."""
+        """Map each column that we read to our name for it. If `moves` is only a count, `line` is read."""
         theirs = {our_name(name): name for name in self.schema.names}
         kind = self.schema.field(theirs["moves"]).type if "moves" in theirs else pa.int64()
         if pa.types.is_integer(kind) or pa.types.is_floating(kind):
@@ -69,7 +69,7 @@ class Log:
         return {name: our for our, name in theirs.items() if our in _OURS and our != "line"}
 
     def pieces(self, size: int) -> Iterator[tuple[pa.Table, list[Entry]]]:
-        """The rows a few at a time, each with an entry that has its deal, rules and moves by our names."""
+        """Yield `size` rows at a time, as a table and as dicts of deal, rules and moves by our names."""
         ours = self._ours
         if self._is_parquet:
             with reading(self.path) as stream:

@@ -51,7 +51,7 @@ class Packed:
 
 
 def _worth(characters: Mapping[str, int]) -> bytes:
-    """A table for `bytes.translate`. Other characters give 64, which spoils a card but cannot overflow."""
+    """A `bytes.translate` table. Other characters give 64: too big for a card, too small to overflow."""
     return bytes(characters.get(chr(byte).upper() if byte < 128 else "", 64) for byte in range(256))
 
 

@@ -36,7 +36,7 @@ def are_numbers(table: Columns) -> list[bool]:
 
 
 def padded(table: Columns, escape: Callable[[str], str] = str) -> list[tuple[str, ...]]:
-    """The heading and the rows, with each cell on one line and padded to its column's width."""
+    """The heading and the rows, with each value on one line and padded to its column's width."""
     columns = []
     for (heading, values), is_right in zip(table.items(), are_numbers(table), strict=True):
         cells = [escape(re.sub(r"[\x00-\x1f\x7f]", " ", cell)) for cell in (str(heading), *values)]

@@ -1,4 +1,4 @@
-"""The solver stops at the first win that it finds, so its score is marked where it stands beside others."""
+"""The footnote for the solver's score in a table of players: it is of its first win, not of its best."""
 
 import re
 

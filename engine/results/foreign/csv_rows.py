@@ -1,4 +1,4 @@
-"""Results in a CSV file, as any program saves them. Every cell is read as text, so that none is changed."""
+"""Results in a CSV file, as any program saves them. Every value is read as text, so that none is changed."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -29,7 +29,7 @@ def is_csv(path: Path) -> bool:
 
 
 def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
-    """Copy the cells as text, and return the type of each extra column of only numbers or booleans."""
+    """Copy a CSV file to Parquet as text. Returns the type of each extra column of numbers or booleans."""
     ours = set(ALL_COLUMNS.names)
     try:
         with located(str(path)), path.open("rb") as file, text_stream(file) as text:
@@ -56,7 +56,7 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
 
 
 def _blocks(table: CsvTable) -> Iterator[list[str]]:
-    """The cells of many rows in one flat list. A list for each row would keep the garbage collector busy."""
+    """The fields of many rows in one flat list. A list for each row would keep the garbage collector busy."""
     block: list[str] = []
     size, width = 0, len(table.names)
     for line, cells in table.rows():
@@ -73,7 +73,7 @@ def _blocks(table: CsvTable) -> Iterator[list[str]]:
 
 
 def _as_text(cells: list[str]) -> pa.Array:
-    """Make empty cells null, and drop the apostrophe that `export` puts before text like a formula."""
+    """Make empty fields null, and drop the apostrophe that `export` puts before text like a formula."""
     column = pa.array(cells, pa.string())
     if pc.any(pc.starts_with(column, "'")).as_py():
         column = pc.replace_substring_regex(column, r"^'([=+\-@\t\r])", r"\1")

@@ -1,4 +1,4 @@
-"""Results that another program saved as Parquet or CSV. With no provenance, their columns must tell all."""
+"""Results that another program saved as Parquet or CSV. Their rules and players are read from the columns."""
 
 import os
 import tempfile

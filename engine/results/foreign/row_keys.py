@@ -1,4 +1,4 @@
-"""Telling which rules, player and deal a row belongs to from its own columns, not from its place."""
+"""Telling which rules, player and deal a row belongs to from its values, not from its row number."""
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +10,7 @@ COMBINATION_KEYS = ["variant", "draw", "passes", "worry_back", "rules", "player"
 
 
 def owners(rows: pa.Table, provenance: Provenance, place: int) -> np.ndarray:
-    """Each row's combination, by number. A row that matches none goes by its place; `verify` reports it."""
+    """Each row's combination, by number. A row that matches none goes by row number; `verify` reports it."""
     found = np.arange(place, place + len(rows)) // provenance.deals
     if len(rows) and found[0] == found[-1] and _are_of(rows, provenance.combinations[found[0]]).all():
         return found

@@ -28,7 +28,7 @@ _TOTAL = re.compile(
 _FIGURE = re.compile(r"[\W\d]*(?:[eE][-+]?\d+)?|#\S+")  # a number, a time, a spreadsheet's error, or nothing
 _FEWEST_ADDED = 3  # with fewer, a sum is too often chance, as in the deals 1, 2 and 3
 
-Record = tuple[int, list[str]]  # the line that a row starts on, and its cells
+Record = tuple[int, list[str]]  # the line that a row starts on, and its fields
 
 
 def our_name(heading: str) -> str:
@@ -72,9 +72,10 @@ class SkippedLines:
 
 
 class CsvTable:
-    """Lines of CSV, with their endings. The headings are the first line whose cells satisfy `is_heading`.
+    """A table read from lines of CSV. The headings are the first line whose fields satisfy `is_heading`.
 
-    If there is no such line, `names` is empty, and `titles` holds every line that was tried.
+    The lines must keep their endings. If none is a heading, `names` is empty and `titles` holds all that were
+    tried.
     """
 
     def __init__(self, lines: Iterable[str], is_heading: Callable[[list[str]], object]) -> None:
@@ -98,7 +99,7 @@ class CsvTable:
         """The rows under the headings. Rows of totals are added to `skipped` instead.
 
         Such a row has a label like Total. Or it has the sum of the numbers above it in `deal_column`, and
-        leaves empty a cell that the row before it fills.
+        leaves empty a field that the row before it fills.
         """
         width = max(len(self.names) - self.names.count(""), (deal_column or 0) + 1)
 
@@ -121,7 +122,7 @@ class CsvTable:
                     total, added, before = total + number, added + 1, cells
 
     def _records(self, is_row: Callable[[list[str]], bool]) -> Iterator[Record]:
-        """A quoted cell may span lines, unless it is never closed or those lines look like whole rows."""
+        """Parse the rows. A quoted field may span lines, but not if it is unclosed or they look like rows."""
         above, delimiter = len(self.titles) + 1, self._delimiter
         taken: list[str] = []  # the lines of the record that is being read
 
