@@ -47,7 +47,7 @@ def _stacked(*options: Decorator) -> Decorator:
 
 
 def _repeatable(is_repeatable: bool = True) -> dict[str, Any]:
-    """Settings that let an option be repeated, or refuse that. Click would silently keep the last value."""
+    """Settings that allow or refuse repeating an option. Left alone, Click would keep the last value."""
 
     def given(ctx: click.Context, param: click.Parameter, values: tuple[object, ...]) -> object:
         if len(set(values)) > 1 and not is_repeatable:

@@ -21,7 +21,7 @@ def unknown_name(kind: str, name: object, valid: Iterable[str]) -> InputError:
 
 @contextmanager
 def located(where: str) -> Iterator[None]:
-    """Say where in the input any InputError raised inside arose."""
+    """Put `where`, such as a file's name, in front of the message of any InputError raised inside."""
     try:
         yield
     except InputError as error:

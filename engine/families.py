@@ -1,6 +1,6 @@
-"""The families of games. This is the one place that names each, and says which code serves it.
+"""The families of games, and the solver, planner, features and drawing that each uses.
 
-The code is named by text, and imported when it is first wanted, so a run loads only its own family.
+Classes are named as strings, and imported when first wanted, so a run loads only its own family's code.
 """
 
 from collections.abc import Callable
@@ -27,7 +27,7 @@ class Family(NamedTuple):
     drawing: Drawing = Drawing()
 
 
-# Rules belong to the first family that has them.
+# A rule set belongs to the first family whose `has` returns true for it.
 FAMILIES = {
     "Klondike and FreeCell": Family(
         lambda rules: rules.is_small,
@@ -71,7 +71,7 @@ def family_of(rules: Rules) -> Family:
 
 @lru_cache(maxsize=16)
 def solver_class(rules: Rules) -> Any:
-    """The family's subclass of `Solver`. Rules that its arguments do not cover are refused."""
+    """The family's subclass of `Solver`. Rules for which its reasoning does not hold are refused."""
     solver = _imported(f"solvers.{family_of(rules).solver}")
     solver.check_rules(rules)
     return solver

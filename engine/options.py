@@ -59,7 +59,7 @@ def file_path(option: str, value: object) -> Path:
 
 
 def from_pandas(value: Any) -> Any:
-    """A DataFrame's cell as plain Python.
+    """A value from a DataFrame as plain Python, with None for a null and an int for a whole float.
 
     Pandas turns a null into NA or NaN, and turns whole numbers into floats if their column has a null.
     """

@@ -1,4 +1,4 @@
-"""Sets of winnable deals for an app, with grades, short lines and pars."""
+"""Sets of winnable deals for an app, with grades, short winning lines, and pars (moves and score to beat)."""
 
 import logging
 import tempfile
@@ -41,9 +41,9 @@ def deal_set(
     graded_by: str | None,
     workers: int | None,
 ) -> Iterator[pd.DataFrame]:
-    """Add grades to winnable deals, and lines or pars if asked. Each piece must be of one rule set.
+    """Add grades to winnable deals, and winning lines or pars if asked. A piece must be of one rule set.
 
-    With `per_grade`, all the pieces must be of the same rule set, and only so many of each grade are kept.
+    With `per_grade`, all the pieces must be of the same rule set, and that many deals of each grade are kept.
     """
     graded = _graded(pieces, 10 * per_grade if per_grade else _MOST_GAMES, trials, graded_by, workers)
     for deals in _of_each_grade(graded, per_grade) if per_grade else graded:
@@ -97,7 +97,7 @@ def _best_lines(deals: pd.DataFrame, player: str, workers: int | None) -> pd.Dat
 
 
 def _filled(lines: pd.Series, deals: pd.DataFrame, workers: int | None) -> pd.Series:
-    """Where the solver found no line, use the winner's: as stored, or else by playing its game again."""
+    """Fill each missing line with that of the player who won: stored, or found by playing again."""
     lines = lines.astype(object).where(lines.notna(), deals.get("_line"))
     missing = deals[lines.isna()]
     for player, own in missing.groupby("_player", observed=True) if "_player" in deals else ():

@@ -1,4 +1,4 @@
-"""The positions along stored games, as rows to learn from."""
+"""The positions that arose in stored games, as rows of training data."""
 
 from collections.abc import Iterator
 from itertools import tee

@@ -15,7 +15,8 @@ ACE, THREE, TEN, KING = 0, 2, 9, 12
 class Openings:
     """The same layout dealt from many decks.
 
-    A card here is a place in the dealing order. `rank` and `suit` are indexed by card, then by deal.
+    A `card` here is an index into the dealing order, so it is a different playing card in each deal. `rank`
+    and `suit` are indexed by card, then by deal.
     """
 
     def __init__(self, decks: pd.Series, rules: Rules) -> None:
@@ -27,7 +28,7 @@ class Openings:
             letters = np.insert(others, sum(rules.columns), list(b"AS"), axis=1)
         self.rules = rules
         self.rank, self.suit = _index_in("A23456789TJQK", letters[..., 0]), _index_in("CSDH", letters[..., 1])
-        if rules.base == "dealt":  # its rank plays the aces' part, and the card is in play no more
+        if rules.base == "dealt":  # count ranks from the first foundation card, and drop that card
             base = sum(rules.columns) + rules.cells_dealt + rules.heel
             self.rank = np.delete((self.rank - self.rank[base]) % 13, base, axis=0)
             self.suit = np.delete(self.suit, base, axis=0)
@@ -56,7 +57,7 @@ class Openings:
         return (is_next & self._builds[self.suit[parents] ^ self.suit[card]]).any(axis=0)
 
     def suited(self, card: int, others: np.ndarray, order: Callable[..., np.ndarray]) -> np.ndarray:
-        """By deal, whether any of the `others` has the card's suit, and a rank in that `order` to it."""
+        """For each deal, whether one of the `others` has the card's suit and `order(its rank, card's)`."""
         return ((self.suit[others] == self.suit[card]) & order(self.rank[others], self.rank[card])).any(
             axis=0
         )
@@ -91,7 +92,7 @@ Features: TypeAlias = dict[str, tuple[str, Callable[[Openings], Iterable[np.ndar
 
 
 def _covering(rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """The row of each card of the tableau, and by card the others that must leave before it can."""
+    """Each tableau card's row, and a matrix that is true at [a, b] if b must leave before a can."""
     if rules.places:
         row, across = np.transpose(rules.places)
         return row, (row > row[:, None]) & (abs(across - across[:, None]) <= row - row[:, None])

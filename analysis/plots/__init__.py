@@ -66,14 +66,14 @@ def hardness(results: AnyResults = "results", **choices: Any) -> Figure:
 
 
 def sweep(results: AnyResults = "results", **choices: Any) -> Figure:
-    """The win rate against the key that a sweep varies, or a heat map over two keys."""
+    """The win rate against the rule that a sweep varies, or a heat map if it varies two."""
     panels = sweep_panels.sweep(rows_of(results, ["outcome"], choices))
     needs = "the sweep plot needs rows that differ in a key; make them with simulate --set"
     return figure_of("Win rate across the sweep", panels, needs)
 
 
 def skill(results: AnyResults = "results", **choices: Any) -> Figure:
-    """Each rule set, by how often its weakest fair player wins and how far its best one leads."""
+    """Plot each rule set by its weakest fair player's win rate, and its best one's lead over that."""
     panels = sweep_panels.skill(rows_of(results, ["outcome"], choices))
     needs = "the skill plot needs two players of one rule set that do not see hidden cards"
     return figure_of("How much skill matters", panels, needs)

@@ -1,4 +1,4 @@
-"""Panels that are drawn from single games: scores, cards home, convergence, effort and hardness."""
+"""Panels that need each game's row, not a summary: scores, cards home, convergence, effort and hardness."""
 
 from collections.abc import Callable
 from functools import partial
@@ -54,7 +54,7 @@ def convergence(rows: Rows) -> list[Panel]:
 
 
 def effort(rows: Rows) -> list[Panel]:
-    """A deal that the solver settled without a search took 0 states, and counts like any other."""
+    """Panels of how many states were searched. A deal settled without a search counts, as 0 states."""
     players = rows.groups.get("player", [""] * len(rows.groups))
     searched = [
         nodes if is_solver(str(player)) or nodes.any() else nodes[:0]
@@ -82,7 +82,7 @@ def hardness(rows: Rows, features: int = 4) -> list[Panel]:
 
 
 def _point(games: np.ndarray) -> tuple[float, ...]:
-    """The point that some games put on the convergence curve."""
+    """One point of the convergence curve: the games, win rate, interval's ends and unknown share."""
     wins, unknown = (int(np.count_nonzero(games[each])) for each in ("won", "unknown"))
     if games["deal"][0] == NO_SEED:  # no two games share a deal, so the counts are enough
         interval = win_rate_interval(len(games), wins, unknown)
@@ -143,7 +143,7 @@ def _histograms(series: _Series, edges: np.ndarray, axes: Axes) -> None:
 
 
 def _scores(_: Rules, series: _Series, axes: Axes) -> None:
-    """Points mostly come in fives, so the width of a step is a multiple of five."""
+    """Draw histograms of scores. Points mostly come in fives, so a bin's width is a multiple of five."""
     low, high = int(min(each.min() for each, _ in series)), int(max(each.max() for each, _ in series))
     step = 5 * max(1, -(-(high - low) // 200))
     _histograms(series, np.arange(low - step, high + 2 * step + 1, step) - 0.5, axes)

@@ -27,7 +27,7 @@ _REVIEW_AXES = {
 
 
 def win_rates(rows: Rows) -> list[Panel]:
-    """Plot a few games against the draw count, if that varies. Otherwise make a sorted dot plot."""
+    """Plot win rates against the draw count, if it varies and the variants are few; else as a dot plot."""
     summary = with_looks(with_published(summarize(rows)))
     if summary.empty:
         return []
@@ -53,7 +53,10 @@ def _by_draw(summary: pd.DataFrame, draws: list[int], axes: Axes) -> None:
 
 
 def _dot_plot(summary: pd.DataFrame) -> list[Panel]:
-    """Give each rule set a line. If there is just one, or a legend would be too long, each row gets one."""
+    """Plot win rates as dots, with a horizontal line for each rule set, the most often won first.
+
+    If there is only one rule set, or too many players for a legend, each row of the summary gets a line.
+    """
     names = pd.Series(rule_set_labels(summary))
     title = names[0] if names.nunique() == 1 else ""
     if title or summary["who"].nunique() > MOST_SERIES:
@@ -72,7 +75,7 @@ def _dot_plot(summary: pd.DataFrame) -> list[Panel]:
 
 
 def _dots(rows: pd.DataFrame, ticks: list[str], axes: Axes) -> None:
-    """The players on one line are spread a little above and below it."""
+    """Draw a dot plot. Players that share a line are spread a little above and below it."""
     lines = rows.groupby("line")["line"]
     places = rows["line"] + (lines.cumcount() - (lines.transform("size") - 1) / 2) * 0.6 / lines.size().max()
     draw_uncertainty(axes, rows, places, 0.4 / lines.size().max(), upright=False)

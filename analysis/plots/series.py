@@ -52,9 +52,10 @@ def with_looks(groups: pd.DataFrame) -> pd.DataFrame:
 
 
 def _styles(players: Iterable[str]) -> Iterator[tuple[str, tuple[Any, ...]]]:
-    """Choose each player's colour, marker and dashes by a hash of its name, so it keeps them in every study.
+    """Choose each player's colour, marker and dashes by a hash of its name, so that they seldom change.
 
-    A colour that is taken gives way to the next. Once all are taken, they are used again with other markers.
+    Built-in players have fixed ones. If a colour is taken, the next free one is used. Once all are taken,
+    they are used again with other markers.
     """
     colours, taken = len(_COLOURS), list[int]()
     for player in sorted(set(players)):

@@ -1,4 +1,4 @@
-"""The panels of a sweep: the win rate by one key or two, and how much skill matters."""
+"""The panels of a sweep: the win rate against one or two keys of the rules, and how much skill matters."""
 
 from functools import partial
 from typing import Any
@@ -17,12 +17,15 @@ from solistats.analysis.statistics.summary import summarize
 from solistats.analysis.text.labels import rule_set_labels
 from solistats.engine.rules.settings import OWN_COLUMNS, as_typed, parts_of_name
 
-_MOST_FIGURES = 10  # a heat map with more cells across has a colour bar in place of figures
+_MOST_FIGURES = 10  # a heat map with more squares across has a colour bar in place of numbers
 _MOST_NAMED = 16  # rule sets, in the plot of skill
 
 
 def sweep(rows: Rows) -> list[Panel]:
-    """The two keys with the most values are the axes. Each value of any other key gets its own panel."""
+    """Plot the win rate against the keys of the rules that vary: as lines for one, or a heat map for more.
+
+    The two keys with the most values are the heat map's axes. Each value of any other key gets its own panel.
+    """
     summary, panels = with_looks(summarize(rows)), []
     own = [column for column in OWN_COLUMNS if column in summary]
     for origin, same in summary.groupby(origins(summary), sort=False):
@@ -76,7 +79,7 @@ def _lines(key: str, summary: pd.DataFrame, axes: Axes) -> None:
 
 
 def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
-    """A combination that was not played is left blank. A cell is hatched over its share of unknown deals."""
+    """Draw win rates by two keys. A square is blank if not played, and hatched over its unknown share."""
     rates = np.full([len(summary[key].cat.categories) for key in (up, across)], np.nan)
     rates[summary[up].cat.codes, summary[across].cat.codes] = summary["win_rate"]
     image = axes.imshow(rates, cmap="viridis", vmin=0, vmax=1, origin="lower", aspect="auto")
@@ -121,7 +124,10 @@ def skill(rows: Rows) -> list[Panel]:
 
 
 def _gaps(gaps: pd.DataFrame, axes: Axes) -> None:
-    """No point can lie above the diagonal. The names stand in a column to the right, clear of each other."""
+    """Draw each rule set's skill gap against its weakest win rate, with the names in a column at the right.
+
+    The two cannot add up to more than 100%, which the diagonal marks.
+    """
     axes.plot([0, 1], [1, 0], color="#bbbbbb", linewidth=0.8, linestyle="--")
     weakest = gaps["worst_win_rate"]
     axes.vlines(weakest, gaps["skill_gap_low"], gaps["skill_gap_high"], color=BLUE, linewidth=1)

@@ -15,7 +15,8 @@ from solistats.engine.results.player_names import is_solver
 def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> list[str]:
     """The sentences that open the report.
 
-    `summary` must have the published figures. The `unfair` players see hidden cards, and are not in `league`.
+    `summary` must have been through `with_published`. The `unfair` players see hidden cards, and are not in
+    `league`.
     """
     summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
     fair = summary[~summary["player"].isin(unfair)]

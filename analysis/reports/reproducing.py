@@ -33,7 +33,7 @@ def is_installed(player: str) -> bool:
 
 
 def commands_for(file: AnyRows) -> list[str]:
-    """The commands that make a file again, or none if that takes more than the file records."""
+    """The commands that make a file again, or none if the file does not record enough to tell."""
     if isinstance(file, ForeignFile) or is_from_list(file) or not file.deals:
         return []
     made = file.provenance
@@ -65,7 +65,7 @@ def _repeated(option: str, values: list[Any]) -> list[str]:
 
 
 def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[str]] | None:
-    """Find the variants, and the fewest options, whose grid is exactly these rule sets in this order."""
+    """Find the variants and fewest options that make `simulate` play just these rule sets, in order."""
     known = {(each.variant, each.described): each for each in reversed([*list_variants(), *rule_sets])}
     variants = list(dict.fromkeys(known[each.variant, each.described] for each in rule_sets))
     stocked = [each for each in rule_sets if each.has_waste]

@@ -45,7 +45,7 @@ def without_copies(files: Sequence[AnyRows]) -> list[AnyRows]:
 
 
 def _is_copy(file: AnyRows, originals: list[AnyRows]) -> bool:
-    """Whether each of a file's rows is a game that some original has, judging by the columns that it has."""
+    """Whether every row of `file` is a game in one of the `originals`, as far as its columns can tell."""
 
     def identities(other: AnyRows) -> list[tuple[object, ...]]:
         names = [name for name in IDENTITY if name in file.columns]

@@ -72,7 +72,7 @@ class Rows(ABC):
     def pieces_with_deals(
         self, columns: Sequence[str], groups: Collection[int] | None = None
     ) -> Iterator[pd.DataFrame]:
-        """Like `pieces`, with DEAL added: a key for the deal in a `repeating` group, and else NO_SEED."""
+        """Like `pieces`, with DEAL added: the deal's key in a `repeating` group, and NO_SEED in others."""
         key = [self.deal_column()] if self.repeating else []
         for piece in self.pieces(list(dict.fromkeys([*columns, *key])), groups):
             is_repeating = piece[GROUP].isin(self.repeating)

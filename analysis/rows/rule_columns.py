@@ -56,7 +56,7 @@ def origins(groups: pd.DataFrame) -> pd.Series:
 
 
 def swept_keys(groups: pd.DataFrame) -> pd.DataFrame:
-    """A column for each key that varies within a variant's sweep."""
+    """A column for each key of the rules that differs between rule sets made from the same variant."""
     rule_sets = pd.Series(rules_of(groups), groups.index, object)
     keys: dict[str, None] = {}
     if "rules" in groups and "variant" in groups:

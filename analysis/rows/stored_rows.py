@@ -92,7 +92,7 @@ class StoredRows(Rows):
         return piece.assign(**{name: pd.Series(None, piece.index, kind) for name, kind in types.items()})
 
     def may_repeat_deals(self) -> list[int]:
-        """People may repeat a deal. A program's repeats are dropped, unless a user listed a deal twice."""
+        """The groups of people's games, and those played from a user's list, which may name a deal twice."""
         return [
             group
             for group, (each, files) in enumerate(zip(self.combinations, self._holders, strict=True))
@@ -123,7 +123,7 @@ class StoredRows(Rows):
 
     @cached_property
     def _first_games(self) -> dict[int, np.ndarray]:
-        """For each group of a program whose files may repeat a deal, a mask of the rows that count."""
+        """For each program's group whose files may repeat a deal, a mask of the rows to keep."""
         by_column = defaultdict(list)
         for group, (each, files) in enumerate(zip(self.combinations, self._holders, strict=True)):
             may_repeat = len(files) > 1 or isinstance(next(iter(files)), ForeignFile)
@@ -144,7 +144,7 @@ class StoredRows(Rows):
         return firsts
 
     def _with_repeats(self, columns: Sequence[str], groups: Collection[int]) -> Iterator[pd.DataFrame]:
-        """Read our own files a group at a time, and then each other file in one pass."""
+        """Read rows, repeats included: our own files a group at a time, then each other in one pass."""
 
         def tables(file: AnyRows, wanted: Iterable[int]) -> Iterator[pa.Table]:
             held = {self._holders[group][file]: group for group in wanted if file in self._holders[group]}
@@ -175,7 +175,7 @@ def _listed_paths(paths: Any) -> list[Path]:
     if not (listed := list(paths) if is_several else [paths]):
         raise InputError("no results file or folder was named")
     if wrong := [each for each in listed if not isinstance(each, str | os.PathLike)]:
-        advice = "; collect it first" if hasattr(paths, "collect") else ""  # a lazy frame of polars
+        advice = "; collect it first" if hasattr(paths, "collect") else ""  # a polars LazyFrame
         raise InputError(
             f"results are paths, or one DataFrame or Arrow table, not {described(wrong[0])}{advice}"
         )
@@ -187,14 +187,14 @@ def _size(file: AnyRows, combination: int) -> int:
 
 
 def _preference(file: AnyRows) -> tuple[int, bool]:
-    """A sort key: first the larger node limit, which may have settled more deals, and then stored lines."""
+    """Sort first the files with a larger node limit, which may settle more deals; then those with lines."""
     if isinstance(file, ForeignFile):
         return 0, False
     return -file.provenance.node_limit, not file.provenance.lines
 
 
 def _deal_column(files: Collection[AnyRows]) -> str:
-    """Seeds are quicker to read than decks, but a deal from a user's own list may have no seed."""
+    """Choose `seed`, which is quicker to read, if every file has seeds; and otherwise `deck`."""
 
     def has_seeds(file: AnyRows) -> bool:
         return file.has_seeds if isinstance(file, ForeignFile) else file.provenance.source == "seeds"

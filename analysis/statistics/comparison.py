@@ -49,7 +49,7 @@ def compare(
     difference, deals = won[0] - won[1], int(ours.weights.sum())
     wins, losses = [each.means for each in won], [1 - each.means for each in won]
     cells = [wins[0] * wins[1], wins[0] * losses[1], losses[0] * wins[1], losses[0] * losses[1]]
-    # A cell is fractional where games share a deal. Rounding the running total keeps their sum exact.
+    # The four counts are fractions if games share a deal. Rounding running totals keeps their sum exact.
     counts = np.diff(np.cumsum([0, *(cell @ difference.weights for cell in cells)]).round())
     ahead = [ours.keys[settled][sign * difference.means > 0] for sign in (1, -1)]
     low, high = paired_difference_interval(*discordant(difference), difference.size)

@@ -122,7 +122,7 @@ def _weights(covariance: np.ndarray, chosen: list[int]) -> np.ndarray:
 
 
 def _choose(fits: list[np.ndarray], candidates: list[int]) -> list[int]:
-    """Forward selection: keep adding the feature that explains the most of all the players' losses."""
+    """Forward selection: keep adding the feature that explains the most variance in the players' losses."""
     chosen: list[int] = []
 
     def explained_with(feature: int) -> float:

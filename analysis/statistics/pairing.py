@@ -54,8 +54,9 @@ class Side:
 def lined_up(players: Sequence[np.ndarray]) -> list[Side]:
     """Keep each player's games on the deals that every player played.
 
-    A deal's weight is the most games that any one player played on it. So each game of a log counts once,
-    and a program's one game is set against each of them. Neither side gains by replaying easy deals.
+    A deal's weight is the most games that any one player played on it. So each game of a log counts once, and
+    a program's single game on that deal is compared with each of them. Neither side gains by replaying easy
+    deals.
     """
     common = reduce(lambda deals, others: deals[is_among(deals, others)], map(distinct_deals, players))
     found = []

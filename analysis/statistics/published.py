@@ -1,4 +1,4 @@
-"""Setting the published win rates of `published.toml` beside the solver's."""
+"""Adding the published win rates of `published.toml` to the solver's rows of a summary."""
 
 import tomllib
 from dataclasses import replace

@@ -30,7 +30,7 @@ _COLUMNS = ["topic", "value", "games", "out_of", "share", "ci_low", "ci_high"]
 
 
 def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
-    """For each rule set of a checked log, a row for each `value` of each `topic`.
+    """How the games of a checked log were won and lost: a row for each rule set, `topic` and `value`.
 
     If some of the log's rows could not be read as games, a last row counts them.
     """
@@ -51,7 +51,11 @@ def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
 
 
 def _tally(rows: Rows) -> pd.DataFrame:
-    """Count people's `games` of each kind: by how they ended, where they were lost, and the deal's grade."""
+    """Count the games that people played, in the column `games`, for each distinct set of the `keys`.
+
+    `fate` is why a game was not won, such as "thrown away". `stage` is the range of move numbers in which the
+    losing move fell.
+    """
     keys = [GROUP, DEAL, "won", "fate", "stage", "mistake", "grade", "amateur_wins"]
     people = np.flatnonzero(rows.groups.get("player", pd.Series(PEOPLE, rows.groups.index)) == PEOPLE)
     columns = ["outcome", *LOG_COLUMNS, *(name for name in ("grade", "amateur_wins") if name in rows.columns)]

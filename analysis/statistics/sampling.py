@@ -100,7 +100,7 @@ def win_rate(won: Sample, may_be_won: Sample | None = None) -> dict[str, float]:
 
 
 def discordant(difference: Sample) -> tuple[float, float]:
-    """From a difference in wins, the games that only the first side won, and only the second, of `size`."""
+    """Count the games that only the first side won, and only the second, scaled to the effective `size`."""
     if not difference.games:
         return 0, 0
     either = difference.variance + difference.mean**2

@@ -61,7 +61,7 @@ def measured(rows: Rows) -> list[str]:
 
 
 def summary_of(groups: pd.DataFrame, pieces: Iterable[pd.DataFrame], by: list[str]) -> pd.DataFrame:
-    """Summarise pieces of rows, of which there must be at least one, by group and by the columns in `by`."""
+    """Summarise rows by group and by the columns in `by`. There must be at least one piece."""
     keys = [GROUP, *by]
     kinds = [*keys, "_score", DEAL, "_won", "_unknown"]
     counts = tally((_to_count(piece, keys) for piece in pieces), kinds)

@@ -45,7 +45,7 @@ def player_labels(rows: pd.DataFrame) -> list[str]:
 
 
 def _is_needed(rows: pd.DataFrame, column: str) -> pd.Series:
-    """For each row, whether an identity column tells the reader something that its names do not."""
+    """For each row, whether its label needs this column, or the variant's and player's names say enough."""
     if column in ("draw", "passes"):
         return matters(rows, column) & rows[column].notna()
     if column == "worry_back":

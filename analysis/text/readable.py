@@ -1,4 +1,4 @@
-"""The analysis's tables with their cells written out for people: headings, percentages and intervals."""
+"""The analysis's tables with their values written out for people: headings, percentages and intervals."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -34,7 +34,7 @@ _count = "{:,}".format
 
 
 def readable(table: pd.DataFrame, *, scores: bool = False) -> pd.DataFrame:
-    """Write out the cells of any table that the analysis made, leaving out columns that have no content."""
+    """Turn any table that the analysis made into a table of text, leaving out columns with no content."""
     kinds: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
         "score_median": _scores if scores else _summary,  # first, as `--by` may add a column of any name
         "skill_gap": _skill_gaps,
@@ -55,7 +55,7 @@ def footnote(text: pd.DataFrame) -> str:
 
 
 def without_blanks(text: pd.DataFrame, *headings: str) -> pd.DataFrame:
-    """Drop each of these columns whose cells are all blank or 0."""
+    """Drop each of these columns whose entries are all blank or 0."""
     return text.drop(columns=[name for name in headings if name in text and set(text[name]) <= {"", "0"}])
 
 
@@ -197,7 +197,7 @@ def comparison_in_words(found: dict[str, Any]) -> Iterator[str]:
 
 
 def _cells(table: pd.DataFrame, write: Callable[..., str], *columns: str) -> pd.Series:
-    """Write each row's values of some columns as one cell, which is blank if the first value is missing."""
+    """Make a column of text by calling `write` on each row's `columns`. Blank if the first is missing."""
     rows = zip(*(table[name] for name in columns), strict=True)
     return pd.Series(["" if pd.isna(values[0]) else write(*values) for values in rows], table.index, object)
 
@@ -211,7 +211,7 @@ def _p_value(p: float) -> str:
 
 
 def _estimates(table: pd.DataFrame, name: str, places: int = 1) -> pd.Series:
-    """Cells such as "12.3 (11.0 to 13.6)"."""
+    """A column of estimates with their intervals, such as "12.3 (11.0 to 13.6)"."""
 
     def write(mean: float, low: float, high: float) -> str:
         return f"{mean:.{places}f} ({_span(low, high, places)})"
@@ -220,7 +220,7 @@ def _estimates(table: pd.DataFrame, name: str, places: int = 1) -> pd.Series:
 
 
 def _marked(table: pd.DataFrame, scores: pd.Series) -> pd.Series:
-    """Mark each score of the solver's first line, if the table has other players' scores to compare with."""
+    """Star the scores that come from the solver's first win, not its best, if others stand beside them."""
     marks = table.get("is_first_line", pd.Series(False, table.index)).astype(bool)
     is_beside_others = "score_difference" in table or not marks.all()
     return scores.mask(marks & (scores != "") & is_beside_others, MARK + scores)

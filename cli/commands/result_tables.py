@@ -11,7 +11,7 @@ from solistats.cli import options as shared
 
 
 def print_table(table: Any, output_format: str = "table", *, scores: bool = False) -> None:
-    """A terminal gets a table that fits it. A pipe gets one line for each row, however long."""
+    """Print a table. In a terminal it is fitted to the width; in a pipe each row is one line."""
     from solistats import analysis
 
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None

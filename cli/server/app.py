@@ -67,7 +67,7 @@ class Server:
         return web.json_response({"variants": variants, "first": first, "friends": friends})
 
     async def _games(self, request: web.Request) -> web.Response:
-        """Describe the games whose keys are posted, split by spaces. Missing or unplayed ones are skipped."""
+        """Describe the games whose keys are posted, with spaces between. Skip missing or unplayed ones."""
         listed: list[dict[str, Any]] = []
         for key in (await request.read()).decode(errors="replace").split()[: limits.MOST_LISTED]:
             with suppress(*page_text.EXPECTED):

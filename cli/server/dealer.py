@@ -38,8 +38,8 @@ class Dealer:
     async def deal(self, asked: Asked) -> Dealt:
         """Deal the request's `deal`, or else a random seed, whose `kind` may be "winnable" or a grade.
 
-        `usual` and `usual_draw` are what the dialog showed without being chosen. They apply only to a deal
-        that belongs to no particular game.
+        `usual` and `usual_draw` are the variant and draw count that the dialog showed by default. They apply
+        only if the deal does not imply a game of its own.
         """
         options, deal, kind = self._rule_options(asked), asked.get("deal"), asked.get("kind", "random")
         if deal is None:

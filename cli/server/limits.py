@@ -16,7 +16,7 @@ _OTHER_FILES = 96  # the server's own, pages being fetched, and connections bein
 
 
 def most_connections() -> int:
-    """Each takes an open file, of which macOS allows 256 unless told otherwise."""
+    """How many connections to allow. Each takes an open file, and macOS allows only 256 by default."""
     if sys.platform == "win32":
         return MOST_CONNECTIONS
     import resource

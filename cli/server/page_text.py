@@ -44,7 +44,7 @@ def rules_line(start: Game) -> str:
 
 
 def rules_help(rules: Rules) -> dict[str, str]:
-    """The rules in words. They describe any goal but the usual one, so that is supplied as a default."""
+    """The rules for the help dialog. `in_words` leaves out the usual goal, so it is added here."""
     order = "up from the rank that was dealt there" if rules.base == "dealt" else "from ace to king"
     return {"To win": f"build each suit on its foundation, {order}"} | rules.in_words()
 

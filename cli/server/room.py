@@ -17,7 +17,7 @@ _OVER = "This game is won. New deals another."
 
 
 def _parts_of(move: str) -> tuple[list[str], str | None, str | None]:
-    """Split a move into its card or pair, the pile that it leaves (named only for a copy), and its target."""
+    """Split a move into its card or pair, its source pile (named only for a copy), and its target."""
     if move in ("draw", "recycle"):
         return [], None, "stock"
     named, _, pile = move.partition("-")
@@ -26,7 +26,7 @@ def _parts_of(move: str) -> tuple[list[str], str | None, str | None]:
 
 
 class Room:
-    """One game and its connections. The solver's win is shown on a second table, so the game is untouched."""
+    """One game and its connections. The solver's win is shown on a second `Table`, leaving the game as is."""
 
     def __init__(self, code: str, saved: SavedGames, searches: Searches) -> None:
         self.code, self._saved, self._searches = code, saved, searches
@@ -35,7 +35,7 @@ class Room:
         self._showing: Table | None = None
         self._question: asyncio.Task[None] | None = None
         self._hint: Any = None  # what Table.hint gave, while it is on offer
-        self._judged: Judgement | None = None  # if the game was given up where it stands
+        self._judged: Judgement | None = None  # the verdict from giving up, until the game changes
         self._is_given_up = False
 
     def welcome(self, connection: Connection) -> None:
@@ -111,7 +111,7 @@ class Room:
         self._announce(words, whole_turn=True, copy_for=player if cuts_off else None)
 
     def _announce(self, words: str, *, whole_turn: bool, copy_for: Connection | None = None) -> None:
-        """Save a change and tell everyone. If it cannot be saved, it is taken back."""
+        """Save a change to the game and tell everyone. If saving fails, the change is undone."""
         if not self._showing:
             self._hint = self._judged = None
             try:

@@ -107,7 +107,7 @@ class SavedGames:
         return self._value("SELECT code FROM games WHERE key_hash = ?", _hashed(key))
 
     def code_as_typed(self, typed: str) -> str | None:
-        """Look up a room code that someone typed. If its player has moved on, give their present game's."""
+        """Look up a typed room code. If its player has moved on to another game, return that game's code."""
         code = self._value(
             "SELECT code FROM games WHERE code = ?", "".join(filter(str.isalnum, typed.upper()))
         )
@@ -118,7 +118,7 @@ class SavedGames:
         return (self._games.execute(query, parameters).fetchone() or [None])[0]
 
     def note_arrival(self, code: str, left: str | None) -> None:
-        """Record that a player has come to a game. Every code that led to the one they `left` leads here."""
+        """Record that a player has moved to the game `code`, so that codes which led to `left` lead to it."""
         with self._games:
             if left:
                 self._games.execute("UPDATE departures SET gone_to = ? WHERE gone_to = ?", [code, left])

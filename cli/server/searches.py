@@ -18,7 +18,7 @@ class Searches:
         self._running: dict[object, asyncio.Future[Any]] = {}  # by game
 
     async def run(self, search: Callable[[], Answer], game: str | None = None) -> Answer:
-        """A search cannot be stopped, so a game's next one waits for it, even if nobody wants its answer."""
+        """Run a search in a thread. It cannot be stopped, so the same game's next search waits for it."""
         while game in self._running:
             await asyncio.wait([self._running[game]])
         if len(self._running) >= limits.MOST_SEARCHES:

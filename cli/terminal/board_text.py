@@ -16,7 +16,7 @@ _ROW = 12  # cards
 
 
 def _styled(text: str, *, red: bool = False, dim: bool = False) -> str:
-    """Click takes the colour out again when the output is not a terminal."""
+    """Colour or dim some text. Click removes the styling when the output is not a terminal."""
     if os.environ.get("NO_COLOR") or not (red or dim):
         return text
     return click.style(text, fg="red" if red else None, dim=dim or None)

@@ -95,7 +95,7 @@ class DealPrompt(_Prompt):
     }
 
     def __init__(self, start: Game, node_limit: int | None, overwrite: bool) -> None:
-        # A person's sure win is finished for them. Moves that are piped in include their own finish.
+        # At a terminal, a sure win is finished automatically. Piped moves include their own finish.
         self.table, self.overwrite = Table(start, finishes=sys.stdin.isatty()), overwrite
         super().__init__(self.table, node_limit)
         self.changes |= {"redo": self.table.redo, "restart": self.table.restart}

@@ -44,7 +44,7 @@ def _winnability_options(options: dict[str, Any]) -> Iterator[str]:
 
 
 def _lost_deal(out: Path, totals: list[Totals]) -> str:
-    """The command that replays the first lost deal, with only the options needed to pick out its row."""
+    """A note with the command that replays the first lost deal, using only the options that find its row."""
     loser = next((each for each in totals if each.first_loss), None)
     if loser is None or (row := loser.first_loss) is None:
         return ""

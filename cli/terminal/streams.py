@@ -32,5 +32,5 @@ def confirm(question: str) -> bool:
 
 
 def interrupted_status(interrupt: BaseException) -> int:
-    """The exit status that shells expect. `main` turns SIGTERM into a KeyboardInterrupt that names it."""
+    """The exit status after Ctrl-C or SIGTERM. `main` raises SIGTERM as a KeyboardInterrupt that names it."""
     return 128 + (signal.SIGTERM if signal.SIGTERM in interrupt.args else signal.SIGINT)

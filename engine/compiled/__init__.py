@@ -34,7 +34,7 @@ def helper(function: Function) -> Function:
 
 
 def inlined(function: Function) -> Function:
-    """A helper that is always inlined. Use it on a hot path, if the compiler finds it too large to."""
+    """Mark a helper to be always inlined. Use it on a hot path, where LLVM finds the helper too large."""
     return _mark(function, "inlined")
 
 
@@ -50,7 +50,7 @@ def _mark(function: Function, kind: str) -> Function:
 
 
 def kernel(function: Function) -> Function:
-    """Compiles the function, or loads it from the cache, when it is first called."""
+    """Mark compiled code that Python calls. The first call compiles it, or loads it from the cache."""
 
     @cache
     def compiled() -> Any:

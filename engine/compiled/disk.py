@@ -1,4 +1,4 @@
-"""The cache folder. An entry is one checksummed file, written whole or not at all."""
+"""The disk cache of compiled code. An entry is one checksummed file, written whole or not at all."""
 
 import hashlib
 import os
@@ -72,9 +72,10 @@ def save(name: str, value: object) -> None:
 
 @contextmanager
 def locked(name: str) -> Iterator[None]:
-    """Waits a while for any other process that is making this entry.
+    """Lock an entry so that only one process compiles it. After LONGEST_WAIT, go on without the lock.
 
-    The system frees the lock of a process that has died, but not of one that is stopped, as by Ctrl-Z.
+    The wait is limited because a process that is suspended, as by Ctrl-Z, keeps its lock. A dead one does
+    not.
     """
     from filelock import FileLock, Timeout
 

@@ -100,7 +100,7 @@ class Helper:
 
 
 def entry_name(function: Callable[..., Any], args: tuple[Any, ...]) -> str:
-    """Names a function, compiled for these argument types, in the cache and in LLVM."""
+    """The name, in the cache and in LLVM, of a function compiled for these argument types."""
     return f"{function.__name__}-{digest(fingerprint(function), *map(_type_name, args))}"
 
 

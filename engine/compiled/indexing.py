@@ -1,6 +1,6 @@
-"""An index that is not a constant is taken to be 0 or more.
+"""A compiler pass that assumes that an array index is 0 or more, unless it is a constant.
 
-Numba would test each, to count a negative one from the end. That takes a tenth of a search's time.
+Numba would test each index, to count a negative one from the end. That takes a tenth of a search's time.
 """
 
 from typing import Any

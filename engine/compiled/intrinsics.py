@@ -38,7 +38,7 @@ def highest(_: Any, bits: Any) -> Any:
 
 @intrinsic
 def nanoseconds(_: Any) -> Any:
-    """nanoseconds(): by the clock behind `time.perf_counter`, which needs no GIL."""
+    """nanoseconds(): the time on the clock behind `time.perf_counter`, read without the GIL."""
     from llvmlite import ir
     from numba import types
     from numba.core import cgutils
@@ -105,7 +105,7 @@ def overwrite(_: Any, target: Any, source: Any) -> Any:
 
 @intrinsic
 def as_named(_: Any, kind: Any, numbers: Any) -> Any:
-    """as_named(SomeNamedTuple, numbers): the tuple, from a plain array of as many int64s."""
+    """as_named(SomeNamedTuple, numbers): build the named tuple from an array with an int64 for each field."""
     from numba import types
 
     named = types.NamedUniTuple(types.int64, len(kind.instance_class._fields), kind.instance_class)

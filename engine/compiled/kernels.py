@@ -1,4 +1,4 @@
-"""A kernel's first call: load it from the cache, or else take the lock, give notice and compile."""
+"""A kernel's first call: load it from the cache, or else lock its entry, tell the user, and compile it."""
 
 import gc
 from collections.abc import Callable, Iterator
@@ -39,7 +39,7 @@ class Kernel(CPUDispatcher):
 
 
 class _Cache(NullCache):
-    """Numba compiles when `load_overload` gives None, so that is where the lock and the notice begin."""
+    """Numba's way in to our disk cache. A miss takes the lock and starts the "Compiling" notice."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
@@ -61,7 +61,7 @@ class _Cache(NullCache):
         return CompileResult._rebuild(context, *parts)
 
     def save_overload(self, sig: Any, result: Any) -> None:
-        if not result.library.has_dynamic_globals:  # addresses, good in this process only
+        if not result.library.has_dynamic_globals:  # those are addresses, valid in this process only
             disk.save(self._name(sig), (result.library.needs_runtime(), result._reduce()))
 
     def _name(self, sig: Any) -> str:
@@ -70,7 +70,7 @@ class _Cache(NullCache):
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """The compiler makes millions of objects, and the garbage collector would walk them again and again."""
+    """Pause the garbage collector, which would walk the compiler's millions of objects again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -33,7 +33,7 @@ class Unit:
     return_type: Any
     bitcode: bytes
     callees: tuple["Unit", ...]
-    has_addresses: bool = False  # of a large or strided global array, good in this process only
+    has_addresses: bool = False  # it holds the address of a large or strided global array, so is not cached
 
 
 class _Library(JITCodeLibrary):

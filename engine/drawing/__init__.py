@@ -1,1 +1,1 @@
-"""A table of cards as SVG, and a page that plays a line on it."""
+"""Drawing a game's cards as SVG, and the HTML page that replays a line of moves."""

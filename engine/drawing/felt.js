@@ -53,7 +53,7 @@ class Felt {
     this.svg.querySelector(".moved")?.scrollIntoView({ block: "nearest" });
   }
 
-  // Where the stock is dealt onto the columns.
+  // Shows how many deals are left, in a game whose stock is dealt onto the columns.
   countDeals() {
     const count = this.svg.querySelector(".deals");
     if (!count) return;

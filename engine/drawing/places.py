@@ -24,7 +24,7 @@ class Places:
     print_size: float  # of a card's corner: a wide table is shown smaller, so its print is larger
     stock: Point
     waste: Point  # or the chain, or the count of deals
-    draw_button: Point | None  # where the stock lies face up, so that a tap on it is no draw
+    draw_button: Point | None  # only if the stock lies face up, as a tap on it then picks its card
     fanned: int  # how many of the waste's cards show
     foundations: list[Point]  # a clearing game has one, for the cards that leave
     cells: list[Point]

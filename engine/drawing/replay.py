@@ -23,8 +23,8 @@ def line_page(
 ) -> str:
     """The page's HTML. Each step stores only the sprites that it changes.
 
-    The last step shows the `ending`, whose first line is its heading. The move `lost_at` is marked. A
-    `secret` page names no card until it is face up.
+    The last step shows the text `ending`, whose first line is its heading. Move number `lost_at` is marked as
+    the losing move. A `secret` page names no card until it is face up.
     """
     table, frames = table_svg(game.board, game.rules, blank=True), Sprites(game).frames(line, secret=secret)
     before = next(frames)

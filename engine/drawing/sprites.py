@@ -24,7 +24,7 @@ _LIKENESSES: tuple[Callable[[Spot], Hashable], ...] = (
 
 
 def _as_dealt(laid: list[Spot]) -> list[int]:
-    """The spots' indexes with the stock reversed, as its copies are matched from the next card on."""
+    """The spots' indexes in the order to match them in: the stock from its top card down, then the rest."""
     stock = sum(spot.pile == "stock" for spot in laid)
     return [*reversed(range(stock)), *range(stock, len(laid))]
 
@@ -48,7 +48,10 @@ def _followed(before: list[Spot], numbers: bytes, now: list[Spot]) -> bytes:
 
 
 class Sprites:
-    """Follows each card along a line. A card is numbered by its first place, which does not give it away."""
+    """Tracks each physical card through a line of moves.
+
+    A sprite is numbered by where its card starts, so the number does not give a hidden card away.
+    """
 
     def __init__(self, start: Moment) -> None:
         self._start, self._first = start, spots(start.board, start.rules)

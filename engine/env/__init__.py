@@ -1,4 +1,7 @@
-"""Games as arrays, to learn from. If Gymnasium is installed, importing this registers `Solitaire-v0`."""
+"""Games as arrays, for reinforcement learning.
+
+If Gymnasium is installed, importing this registers `Solitaire-v0`.
+"""
 
 from contextlib import suppress
 

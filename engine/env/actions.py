@@ -1,7 +1,8 @@
 """Actions: the moves of a game, numbered card by card. A draw and a recycle come last.
 
-Each card has one for going home. Where cards are built, it has one for each column and one for a cell; where
-they are paired, one for each suit of partner. A copy is named by its number in the observation.
+Each card has an action for going home. In a game with building, it also has one for each column and one for a
+free cell. In a game of pairs, it also has one for each suit that its partner may have. Where a card has
+copies, an action means the copy with that number in the observation.
 """
 
 import numpy as np
@@ -90,7 +91,7 @@ def _move_of_copy(position: Position, number: int, pile: int) -> Move:
 
 @helper
 def mark_legal(position: Position, seen: Record, mask: np.ndarray) -> int:
-    """Mark the legal actions in a blank mask, and return how many there are. A won game has none."""
+    """Mark the legal actions in a mask of zeros, and return how many there are. A won game has none."""
     if is_won(position):
         return 0
     legal = scratch(LINE)

@@ -1,4 +1,4 @@
-"""Games played side by side in compiled code, an action each at a time."""
+"""Many games played side by side in compiled code. A step takes one action in each."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -85,7 +85,7 @@ class Episodes:
         return self._outcome()
 
     def step(self, actions: np.ndarray, *, autoreset: bool) -> Outcome:
-        """The actions must be within the space. With `autoreset`, a game that has ended is dealt instead."""
+        """Take one action in each game; all must be in range. `autoreset` redeals a game that ended."""
         self._check_begun()
         _step_each(self._episodes, actions, self._for_score, self._step_limit, autoreset)
         return self._outcome()

@@ -1,7 +1,7 @@
 """Observations: what a fair player has seen, as arrays.
 
-A card's *number* is its place in an unshuffled deck. Copies take their numbers in the order that they lie on
-the table, so a number tells nothing of the deal, nor of the cards unseen.
+A card's *number* is its index in a sorted deck. Copies of a card take their numbers in the order that they
+lie on the table, so a number tells nothing of the deal, nor of the cards unseen.
 """
 
 from typing import TypeAlias

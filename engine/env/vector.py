@@ -1,4 +1,4 @@
-"""The environment of many games. It gives what Gymnasium's `SyncVectorEnv` would make of single ones."""
+"""The environment of many games. It behaves like Gymnasium's `SyncVectorEnv` over single-game ones."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -72,7 +72,7 @@ def can_drag(game: Moment, move: Move) -> bool:
 
 
 def dragged(game: Moment, move: Move) -> list[Move]:
-    """One move or, where cards move singly, the moves that shift a run by way of the cells and gaps."""
+    """The moves that a drag makes: one, or several that shift a run through free cells and empty columns."""
     if game.then(move):
         return [move]
     view, rules, pile = game.as_seen(), game.rules, target_pile(move)
@@ -123,7 +123,11 @@ def tapped(game: Moment, card: Card, source: int = ANYWHERE) -> list[Move]:
 
 
 def _tapped_copy(game: Moment, card: Card, source: int) -> list[Move]:
-    """Try these in order: home or a pair; onto a card, of its own suit if possible; a gap; a cell."""
+    """The moves for a tap on one particular copy of a card.
+
+    It takes the first that is possible: a pair, home, onto a card (its own suit first), an empty column, a
+    free cell.
+    """
     if pairs := _pairs_with(game, card):
         if pairs[1:]:
             raise InputError(f"choose a partner for {card_label(card)}: {' or '.join(map(move_text, pairs))}")
@@ -167,10 +171,10 @@ def free_cards(game: Moment) -> list[Card]:
 
 
 def finishing_moves(game: Moment) -> list[Move]:
-    """The rest of a game that plays itself: every card is seen, and moves home and free draws win it.
+    """The moves that finish a game automatically, or none if it cannot be finished so.
 
-    Empty for any other position. A game without foundations never plays itself, because there the order in
-    which cards leave is the whole game.
+    Every card must have been seen, and it must be won by moves home and by draws that cost no points. A game
+    without foundations is never finished so, because there the order in which cards leave is the whole game.
     """
     if game.rules.goal != "foundations" or game.as_seen().board.has_unknown_cards:
         return []

@@ -1,4 +1,7 @@
-"""Moves as text: `draw`, `recycle`, `7H-3`, `7H-F`, `7H-C`, the pair `7H+6S`, and a copy's `7S/5-3`."""
+"""Moves as text: `draw`, `recycle`, `7H-3`, `7H-F`, `7H-C`, the pair `7H+6S`, and `7S/5-3`.
+
+The last is for games with copies of a card: it moves the 7S that is in column 5 to column 3.
+"""
 
 import re
 from collections.abc import Iterable

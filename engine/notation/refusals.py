@@ -1,4 +1,4 @@
-"""Why a move is refused, in a player's words. Only the view is consulted, so no hidden card is told."""
+"""Why a move is refused, in a player's words. Only cards already seen are used, so none is given away."""
 
 from itertools import pairwise
 
@@ -24,7 +24,7 @@ from solistats.engine.rules.keys import BUILDS, GAPS
 from solistats.engine.rules.shapes import first_covers
 
 _OF_THE_STOCK = {
-    LEGAL: "the stock is empty",  # and could be made again
+    LEGAL: "the stock is empty",  # but a recycle is legal
     legality.COLUMN_IS_EMPTY: "the stock cannot be dealt while a column is empty",
     legality.STOCK_IS_NOT_EMPTY: "the stock is not empty yet",
     legality.WASTE_IS_EMPTY: "there is nothing more to draw",
@@ -154,7 +154,7 @@ def _why_not_home(view: Moment, card: Card) -> str:
 
 
 def _why_held(view: Moment, card: Card, source: int) -> str | None:
-    """Why a card cannot leave for any column, with what lies on it."""
+    """Why a card cannot move to any column, given the cards on it and under it; or None."""
     label, (lift, land) = card_label(card), view.faults(move_to(card, CELL, source))
     if lift == legality.NOT_A_UNIT:
         _, column, row = view.board.pile_of(card, source)

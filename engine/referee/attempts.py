@@ -35,7 +35,7 @@ class Attempt(NamedTuple):
 def attempt_each(
     play: Callable[..., tuple[int, int]], tools: Any, games: np.ndarray, attempts: np.ndarray, patience: int
 ) -> None:
-    """Play each game in turn, and stop starting new ones after `patience` nanoseconds.
+    """Play each game in turn, and start no more once `patience` nanoseconds have passed.
 
     `play(tools, game, line)` fills in the line, and returns the ending and the number of states searched.
     """
@@ -51,7 +51,7 @@ def attempt_each(
 
 
 def one_attempt(attempt_all: Callable[[np.ndarray, np.ndarray, int], None], game: Box) -> Attempt:
-    """Play one game by a function that plays many, and takes the last three arguments of `attempt_each`."""
+    """Play one game through `attempt_all(games, attempts, patience)`, a function that plays many."""
     attempts = np.ndarray(1, ATTEMPT)
     attempt_all(game, attempts, 0)
     ending, nodes, _, _, length = attempts.view(np.int64)[:5].tolist()  # far quicker than by name

@@ -57,9 +57,10 @@ class Board:
         return [card for card in self.cells if card is not None]
 
     def pile_of(self, card: Card, source: int = ANYWHERE) -> tuple[PileKind, int, int]:
-        """Where a card lies: the kind of pile, and in a column, which one and how many cards are under it.
+        """Where a card lies: the kind of pile, the column's index, and how many cards are under it.
 
-        If the card has copies, `source` names the pile, and the highest copy in a column is meant.
+        Outside the columns, both numbers are -1. If the card has copies, `source` names the pile, and the
+        copy nearest the top of a column is meant.
         """
         for index, column in enumerate(self.columns):
             if card in column and source in (ANYWHERE, index):

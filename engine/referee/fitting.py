@@ -1,4 +1,4 @@
-"""Whether one card may go on another. The referee is asked, on a table that holds only those two."""
+"""Whether one card may go on another, found by asking the referee about a board with only those two."""
 
 from collections.abc import Sequence
 from functools import lru_cache

@@ -56,7 +56,7 @@ Fault: TypeAlias = int
     NOT_SHOWING,  # face down, in the stock or under the waste's top; or a copy that is not where it is said
     STAYS_HOME,
     COVERED,  # on its foundation, or by the cards that overlap it
-    NOT_A_UNIT,  # with what lies on it
+    NOT_A_UNIT,  # it and the cards on it may not move together
     # Of landing it
     ALREADY_THERE,
     NOT_NEXT,  # on a foundation, or on the chain

@@ -193,11 +193,14 @@ class Moment:
         return moves_of(found).tolist()
 
     def faults(self, move: Move) -> tuple[Fault, Fault]:
-        """What stops the card being lifted, and what would stop it landing. A draw has only the first."""
+        """Why a move is illegal: a fault for lifting the card, and one for landing it. Either may be LEGAL.
+
+        A draw or a recycle has only the first.
+        """
         return _faults(self.box, move)
 
     def after(self, line: Sequence[Move] | np.ndarray) -> Self:
-        """The game after some moves, each checked by the plain rules."""
+        """The game after some moves. Raises IllegalMove if one is not legal."""
         return type(self)(self.rules, self.played_out(line)[0])
 
     def played_out(self, line: Sequence[Move] | np.ndarray) -> tuple[Box, int, int, int]:
@@ -217,13 +220,13 @@ class Moment:
         return type(self)(self.rules, box) if _play_move(self.box, move, box) else None
 
     def unseen_cards(self) -> list[Card]:
-        """The cards that a view does not show, lowest first."""
+        """The cards that are unknown in a view (a game from `as_seen`), lowest first."""
         unseen = new_box(UNSEEN_CARDS)
         _list_unseen(self.box, unseen)
         return unseen["cards"][0, : unseen["length"][0]].tolist()
 
     def guessed(self, rng: random.Random) -> Self:
-        """The view with its unseen cards dealt at random into its blank places."""
+        """A game that this view could be of: the unseen cards are dealt at random into the unknown places."""
         unseen, box = self.unseen_cards(), new_box(self.box.dtype)
         rng.shuffle(unseen)
         _imagine(self.box, np.array(unseen, np.int8), box)

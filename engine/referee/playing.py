@@ -176,7 +176,7 @@ def _deal_from_stock(position: Position) -> bool:
 
 @large_only
 def _settle(position: Position) -> int:
-    """Do what follows a move by itself, and return the points earned.
+    """Make the automatic changes that follow a move or the deal, and return the points earned.
 
     A whole suit leaves, the heel fills a gap, and a card that is no longer overlapped turns over.
     """
@@ -260,7 +260,7 @@ def _add_to_cleared(position: Position, card: Card, source: int) -> None:
 
 @helper
 def _cut_down(position: Position, column: int, height: int) -> int:
-    """Shorten a column, turn over its new top card, and return the points for that. A heel earns none."""
+    """Shorten a column, turn its top card up if face down, and return the points. A heel earns none."""
     position.heights[column] = height
     if not 0 < height == position.face_down[column]:
         return 0

@@ -32,7 +32,7 @@ def _position_type(rulebook: np.dtype, packs: int, **more: Any) -> np.dtype:
         score=np.int32,
         moves=np.int32,
         recycles=np.int32,
-        unlaid=np.int16,  # the set of cells whose card has never been in a column
+        unlaid=np.int16,  # a bit for each cell whose card has never been in a column
         home=np.int8,  # how many cards count towards a win
         heights=(np.int8, piles),
         face_down=(np.int8, piles),
@@ -177,14 +177,14 @@ def stock_card(position: Position) -> Card:
 
 @helper
 def recycles_left(position: Position) -> int:
-    """How many recycles are left. Enough for one before every talon card counts as NO_LIMIT."""
+    """How many recycles are left, or NO_LIMIT if there are at least as many as cards in the talon."""
     left = position.rules.max_recycles - position.recycles
     return NO_LIMIT if left >= position.talon_size else left
 
 
 @helper
 def talon_is_free(position: Position) -> bool:
-    """Whether any talon card can be had at any time."""
+    """Whether any talon card is always in reach: in a reserve, or at draw 1 with recycles to spare."""
     return position.rules.reserve or (position.rules.draw == 1 and recycles_left(position) == NO_LIMIT)
 
 

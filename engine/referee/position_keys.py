@@ -15,7 +15,7 @@ KEY = record_type(bytes=np.int64, words=(np.int64, MOST_WORDS))
 
 
 def key_words(rules: Rules) -> int:
-    """How many of a key's words these rules can fill."""
+    """How many 64-bit words a key can need under these rules."""
     return (rules.deck_size + 2 * (len(rules.columns) + 1) + _FIXED_BYTES + 7) // 8
 
 

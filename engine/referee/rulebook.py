@@ -65,7 +65,7 @@ LARGE_RULEBOOK = _rulebook_type(
     deals_onto_gaps=np.bool_,
     deals_home=np.bool_,  # the card after the tableau's starts the chain, or the foundations
     suits=(np.int8, 8),  # of the foundations
-    covers=(np.int8, MOST_PILES),  # the first of the two piles that overlap each, or 0
+    covers=(np.int8, MOST_PILES),  # by pile: the first of the two that overlap it, or 0
 )
 
 _UNITS = dict.fromkeys(UNITS, ANY_SUIT) | {"same-suit": SAME_SUIT, "single": 0}

@@ -1,6 +1,6 @@
-"""Positions come in two sizes of record, and the one referee is compiled for each that is met.
+"""Positions come in two sizes of record, and the referee is compiled separately for each that is used.
 
-Klondike's kin have the small one (see `Rules.is_small`), and pay nothing for the rules of the other games.
+Games like Klondike use the small one (see `Rules.is_small`), so other games' rules cost them no time.
 """
 
 from typing import Any, cast

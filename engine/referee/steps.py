@@ -70,7 +70,7 @@ def seat_on(position: Position, column: int) -> int:
 
 @inlined
 def pile_for(position: Position, step: Step) -> int:
-    """Where a step would put its card, or -1 for want of a gap."""
+    """The pile that a step would put its card on, or -1 if it needs an empty column and there is none."""
     onto = destination(step)
     if onto < GAP:
         return position.pile[onto]
@@ -106,7 +106,8 @@ def turn_stock(position: Position, line: Line) -> bool:
 def take_step(position: Position, step: Step, line: Line) -> bool:
     """Play a step and any draws that it needs, adding the moves to a line. False if it cannot be played.
 
-    A step that fails changes nothing, unless it is the stock's order that puts the card out of reach.
+    A step that fails changes nothing, with one exception: if drawing never brings its card to the top of the
+    waste, those draws stay made.
     """
     card = stepping_card(step)
     pile = landing_pile(position, step)
@@ -139,7 +140,10 @@ def rehearse(position: Position, step: Step) -> bool:
 
 @helper
 def list_steps(position: Position, worry_back: bool, steps: Line) -> None:
-    """List every step, but to only one of the gaps. Talon cards count once the whole talon is known."""
+    """List every possible step, using only the first empty column.
+
+    Steps of stock and waste cards that need a draw are listed only once the whole talon is known.
+    """
     steps.length = 0
     in_reach = _talon_in_reach(position)
     for card in range(52):

@@ -85,7 +85,7 @@ def as_deck(cards: Sequence[Card], rules: Rules | None = None) -> Deck:
 
 
 def check_pack(cards: Sequence[Card], rules: Rules | None = None) -> None:
-    """Refuse anything but the game's cards, or one pack. NO_CARD stands for any card that is not named."""
+    """Refuse anything but the game's deck, or one pack if there are no rules. NO_CARD matches any card."""
     pack, named = Counter(pack_of(rules)), Counter(card for card in cards if card != NO_CARD)
     faults = []
     if repeated := [card for card in named - pack if card in pack]:

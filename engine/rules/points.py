@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from solistats.engine.errors import InputError, unknown_name
 
 MOST_POINTS = 10_000
-_ALWAYS_STORED = 8  # events
+_ALWAYS_STORED = 8  # the first fields of `Points`
 
 
 class Points(NamedTuple):

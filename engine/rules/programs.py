@@ -47,7 +47,8 @@ def rules_for(
 ) -> Rules:
     """As `choose_rules`, but a built-in variant's name stands for the program's game of that name.
 
-    Every option that is given still counts, and so do rules that are given whole, as by a rule file.
+    The user's options override the program's defaults. A rule file or a `Rules` is not changed to match the
+    program.
     """
     name = "klondike" if variant is None else variant
     game, typed = parts_of_name(name) if isinstance(name, str) else ("", [])

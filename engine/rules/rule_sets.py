@@ -33,16 +33,16 @@ class RuleChoice:
         self._grid = list(itertools.product(variants, listed("draw", draw), listed("passes", passes)))
         self._worry_back, self._sweep = worry_back, combinations_of(settings, len(self._grid))
         self._admitted: dict[tuple[Variant | None, int | None, Program | None], None] = {}
-        self.program: Program | None = None  # the first met whose rules are known
+        self.program: Program | None = None  # the first program met whose rules are known
         self.is_open = None in variants  # the deals decide the game
-        self.skipped: list[str] = []  # the combinations of a sweep that are no game, each with its fault
+        self.skipped: list[str] = []  # a sweep's invalid combinations, each with its error
 
     @cached_property
     def rule_sets(self) -> list[Rules]:
         return self._with(None, None, None)
 
     def follow(self, names: set[str]) -> None:
-        """Take the game from the cells of a list's `variant` column."""
+        """Take the variant from the `variant` column of a list of deals, unless the user gave one."""
         games = sorted({name.strip().lower() for name in names} - {""})
         if games[1:] or any(parts_of_name(game)[0] not in VARIANTS for game in games):
             raise InputError(

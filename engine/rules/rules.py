@@ -47,7 +47,7 @@ class Rules:
     cells_dealt: int = 0
     rest: str = "stock"
     aces_home: bool = False
-    points: Points | None = None  # None if they are those that `scoring` names
+    points: Points | None = None  # custom points, or None for the table that `scoring` names
     goal: str = "foundations"
     shape: str = "columns"  # in a pyramid or peaks, each place counts as a column of one card
     wrap: bool = False
@@ -91,7 +91,7 @@ class Rules:
             raise InputError(f'goal = "{self.goal}" clears the columns, and columns deals them no card')
 
     def _in_one_spelling(self) -> dict[str, Any]:
-        """The standard value of each key that has no effect here.
+        """Canonical values for keys that have no effect here, or that can say one thing in two ways.
 
         This makes two `Rules` equal whenever they describe the same game.
         """
@@ -212,7 +212,7 @@ class Rules:
 
     @property
     def _extras(self) -> dict[str, Any]:
-        """The rules that are stored only where they are set."""
+        """The keys that results store only if they are not the default: the layout and custom points."""
         return self.layout | ({"points": self.points.as_stored} if self.points else {})
 
     @property
@@ -223,7 +223,7 @@ class Rules:
 
     @property
     def as_columns(self) -> dict[str, Any]:
-        """As a results row holds them."""
+        """The rules as the columns of a results row."""
         own = {
             "variant": self.variant,
             "draw": self.draw,

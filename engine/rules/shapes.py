@@ -24,6 +24,6 @@ def places_in(shape: str) -> tuple[Place, ...]:
 
 
 def first_covers(shape: str) -> list[int]:
-    """For each place, the first of the two neighbours that overlap it, or 0 if none does."""
+    """For each place, the index of the left one of the two places that overlap it, or 0 if none does."""
     numbers = {place: number for number, place in enumerate(places_in(shape))}
     return [numbers.get(Place(row + 1, across - 1), 0) for row, across in numbers]

@@ -34,7 +34,7 @@ def values_of(settings: object) -> dict[str, list[Any]]:
 
 
 def combinations_of(settings: object, times: int = 1) -> list[Settings]:
-    """Every combination of the values. Too many are refused, counting each `times` over."""
+    """Every combination of the values. Refused if their number, multiplied by `times`, is too large."""
     values = values_of(settings)
     if values and (count := times * math.prod(map(len, values.values()))) > MOST_COMBINATIONS:
         raise InputError(f"that makes {count:,} combinations of rules, and {MOST_COMBINATIONS:,} is the most")

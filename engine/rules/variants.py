@@ -142,7 +142,7 @@ def name_or_rules(variant: Variant) -> str | Rules:
 
 
 def _from_mapping(typed: Mapping[str, Any]) -> Rules:
-    """Rules from a mapping of keys. Without `name` or `like`, they are named by how they differ."""
+    """Rules from a mapping of keys. Without `name` or `like`, the name lists their changes to Klondike."""
     klondike, settings = _built_in("klondike"), plain_settings(typed, ["like"])
     if "like" in settings:
         return _changed(_model_for(settings), settings)
@@ -161,7 +161,7 @@ def _built_in(name: str) -> Rules:
 
 
 def _model_for(settings: dict[str, Any]) -> Rules:
-    """The variant that supplies the keys that a rule file leaves out. `like` is taken from `settings`."""
+    """The variant that supplies the keys that a rule file leaves out. Removes `like` from `settings`."""
     if (like := settings.pop("like", "klondike")) not in VARIANTS:
         raise unknown_name("variant to be like", like, VARIANTS)
     return _built_in(like)

@@ -42,7 +42,7 @@ class Controls {
   }
 
   // Lists the tab stops, which are the cards and empty piles that can take the focus, in a stack for each pile.
-  // `free` names the cards of a clearing game that nothing covers.
+  // `free` names the uncovered cards in a game like Pyramid or Golf.
   findStops(free) {
     this.free = free;
     const { svg, cards, nodes } = this.felt;
@@ -137,7 +137,7 @@ class Controls {
     this.mark("held", stop ? this.cardsFrom(stop) : []);
   }
 
-  // Puts back a card that is held or chosen.
+  // Deselects a card that is held, or chosen for a pair.
   release() {
     if (this.held) this.say("");
     this.hold(null);
@@ -212,7 +212,7 @@ class Controls {
     return new DOMPoint(clientX, clientY).matrixTransform(this.felt.svg.getScreenCTM().inverse());
   }
 
-  // A card that has just been drawn still hides the stock as it starts to glide away.
+  // The stop that was pressed. The stock is found by coordinates, as a card just drawn may still hide it.
   stopPressed(event) {
     const { x, y } = this.pointAt(event);
     const isUnder = (stop) => stop.x <= x && x <= stop.x + CARD.width && stop.y <= y && y <= stop.y + CARD.height;

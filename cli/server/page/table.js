@@ -16,7 +16,7 @@ function say(words, isRefusal = false) {
   fitWords();
 }
 
-// A long message grows over the table, so that the cards stay where they are.
+// A long message overlaps the table instead of pushing it, so that the cards stay where they are.
 function fitWords() {
   byId("words").classList.remove("long");
   byId("words").classList.toggle("long", byId("words").offsetHeight > byId("voice").offsetHeight);
