@@ -16,7 +16,7 @@ overwrite_option = click.option("--overwrite", is_flag=True, help="Replace the f
 
 
 def check_writable(out: Path, overwrite: bool) -> None:
-    from solistats.engine.results.disk import sole_writer  # `--help` does without it
+    from solistats.engine.results.whole_files import sole_writer  # `--help` does without it
 
     with sole_writer(out):
         if out.exists() and not overwrite:
@@ -29,7 +29,7 @@ def writing(out: Path | None, overwrite: bool) -> Iterator[BinaryIO]:
 
     The output goes first into a file with no name, so a command that is killed leaves nothing behind.
     """
-    from solistats.engine.results.disk import drafting, sole_writer
+    from solistats.engine.results.whole_files import drafting, sole_writer
 
     if out is None:
         yield sys.stdout.buffer

@@ -104,7 +104,7 @@ def test_the_commands_know_only_public_names():
     assert not {
         name
         for name in used_by("cli") - PUBLIC
-        if not name.startswith(("cli.", "engine.results.figures.totals.", "engine.results.disk."))
+        if not name.startswith(("cli.", "engine.results.figures.totals.", "engine.results.whole_files."))
     }
     for path in (ROOT / "cli").rglob("*.py"):
         assert not re.search(r"(?<!self)(?<!\bos)\._[a-z]", path.read_text(encoding="utf-8")), path

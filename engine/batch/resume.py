@@ -19,10 +19,10 @@ from solistats.engine.batch.pool import Pool
 from solistats.engine.batch.recheck import changed_play
 from solistats.engine.batch.study import Study
 from solistats.engine.errors import InputError, RunError, notes
-from solistats.engine.results.disk import file_hash, journal_path
 from solistats.engine.results.journal import Journal, Run, mend, reading_journal
 from solistats.engine.results.parquet import ResultsFile
 from solistats.engine.results.provenance import Provenance
+from solistats.engine.results.whole_files import file_hash, journal_path
 from solistats.engine.rules.decks import deck_text
 from solistats.engine.rules.rules import Rules
 

@@ -18,9 +18,9 @@ from solistats.engine.batch.study import Study
 from solistats.engine.batch.worker import play_deals
 from solistats.engine.errors import RunError
 from solistats.engine.results.columns import schema_of, table_of
-from solistats.engine.results.disk import Unwritable, check_name, journal_path, sole_writer
 from solistats.engine.results.journal import CHECKPOINT, Journal
 from solistats.engine.results.parquet import ResultsFile, write_results
+from solistats.engine.results.whole_files import Unwritable, check_name, journal_path, sole_writer
 
 
 def run_study(study: Study, out: Path, pool: Pool, overwrite: bool, shows_progress: bool) -> bool:

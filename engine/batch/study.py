@@ -12,11 +12,11 @@ from solistats.engine.batch.deals import Deals
 from solistats.engine.batch.fingerprints import fingerprinted
 from solistats.engine.errors import InputError
 from solistats.engine.players.player import Player
-from solistats.engine.results.disk import journal_path
 from solistats.engine.results.journal import reading_journal
 from solistats.engine.results.parquet import ResultsFile
 from solistats.engine.results.provenance import Combination, Provenance
 from solistats.engine.results.store import has_journal
+from solistats.engine.results.whole_files import journal_path
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import as_typed, parts_of_name, settings_of
 

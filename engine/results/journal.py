@@ -16,12 +16,12 @@ import numpy as np
 import pyarrow as pa
 
 from solistats.engine.errors import InputError, notes
-from solistats.engine.results import records
+from solistats.engine.results import journal_records as records
 from solistats.engine.results.columns import count_outcome, has_outcome, schema_of
-from solistats.engine.results.disk import drafting, file_hash
+from solistats.engine.results.journal_records import DAMAGE, TABLES, is_intact, tables_in
 from solistats.engine.results.migration import OLD_RUN_TABLE, migrated
 from solistats.engine.results.provenance import Provenance
-from solistats.engine.results.records import DAMAGE, TABLES, is_intact, tables_in
+from solistats.engine.results.whole_files import drafting, file_hash
 
 CHECKPOINT = 1000  # a run may stop at any multiple of this many deals, so no segment crosses one
 

@@ -9,11 +9,17 @@ from pathlib import Path
 
 from solistats.engine.errors import InputError
 from solistats.engine.results.columns import count_outcome, schema_of
-from solistats.engine.results.disk import file_hash
 from solistats.engine.results.foreign.row_keys import are_in_order
+from solistats.engine.results.journal_records import (
+    DAMAGE,
+    TABLES,
+    insert,
+    readable_segments,
+    rows_from_bytes,
+)
 from solistats.engine.results.parquet import ResultsFile
 from solistats.engine.results.provenance import Provenance
-from solistats.engine.results.records import DAMAGE, TABLES, insert, readable_segments, rows_from_bytes
+from solistats.engine.results.whole_files import file_hash
 
 OLD_RUN_TABLE = "CREATE TABLE run (provenance TEXT, published INTEGER, overwrites INTEGER)"
 

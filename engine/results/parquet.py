@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.results.checksum import add_checksum, has_checksum
 from solistats.engine.results.columns import SCHEMA, count_outcome, schema_of
-from solistats.engine.results.disk import drafting
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS, owners
 from solistats.engine.results.provenance import Provenance
+from solistats.engine.results.whole_files import drafting
 
 METADATA_KEY = b"solistats"
 ROW_GROUP = 50_000

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, notes
-from solistats.engine.results.disk import JOURNAL_SUFFIX, journal_path
 from solistats.engine.results.foreign.csv_rows import is_csv
 from solistats.engine.results.foreign.foreign_file import ForeignFile, MissingColumn, check_held, is_export
 from solistats.engine.results.journal import PartialResults, reading_journal
 from solistats.engine.results.parquet import NotAsWritten, ResultsFile
+from solistats.engine.results.whole_files import JOURNAL_SUFFIX, journal_path
 
 Results: TypeAlias = ResultsFile | PartialResults
 AnyRows: TypeAlias = Results | ForeignFile

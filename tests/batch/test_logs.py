@@ -15,7 +15,8 @@ from solistats.analysis import plots
 from solistats.engine import Game, InputError, check, check_log, deal, replay, simulate, solve
 from solistats.engine.judging.stored.logged_games import Examiner, LoggedGame
 from solistats.engine.players.registry import BUILT_IN
-from solistats.engine.results import journal, records
+from solistats.engine.results import journal
+from solistats.engine.results import journal_records as records
 from solistats.engine.results.player_names import BUILT_IN_NAMES
 from solistats.engine.results.reviews import GRADES
 

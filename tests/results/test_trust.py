@@ -15,9 +15,9 @@ from solistats.engine.api import simulating
 from solistats.engine.api.simulating import simulate
 from solistats.engine.batch.deals import Numbered
 from solistats.engine.errors import InputError, RunError
-from solistats.engine.results.disk import journal_path
-from solistats.engine.results.records import sqlite_uri
+from solistats.engine.results.journal_records import sqlite_uri
 from solistats.engine.results.store import open_results
+from solistats.engine.results.whole_files import journal_path
 
 
 class InProcess:

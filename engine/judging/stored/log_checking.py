@@ -20,11 +20,11 @@ from solistats.engine.formats.tables.logs import Log
 from solistats.engine.judging.stored.logged_games import Examiner, LoggedGame
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.results.columns import ALL_COLUMNS
-from solistats.engine.results.disk import check_name, drafting, file_hash, journal_path, sole_writer
 from solistats.engine.results.journal import Journal, Run
 from solistats.engine.results.parquet import in_groups
 from solistats.engine.results.provenance import Combination, PlayerRecord, Provenance, product_version
 from solistats.engine.results.reviews import PEOPLE
+from solistats.engine.results.whole_files import check_name, drafting, file_hash, journal_path, sole_writer
 from solistats.engine.rules.rules import Rules
 
 _METADATA_KEY = b"solistats.log"

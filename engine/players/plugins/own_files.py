@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from solistats.engine.results.disk import file_hash
+from solistats.engine.results.whole_files import file_hash
 
 _LIBRARY_FOLDERS = ("site-packages", "dist-packages", "__pycache__", ".dist-info", ".egg-info")
 
