@@ -49,7 +49,7 @@ class Dealer:
             deal = str(seed)
         if deal.startswith(_GIVEN) and deal != self._name:
             raise InputError("the server was not started with that deal")
-        text = str(self._given) if deal == self._name else deal
+        text = engine.deal(self._given) if deal == self._name else deal
         if name := asked.get("usual"):
             draw = _number(asked["usual_draw"]) if "usual_draw" in asked else None
             options["usual"] = self._variant(name).adjusted(draw)

@@ -1,7 +1,11 @@
 """A typed position's score, and lines that would be too long."""
 
+import asyncio
+from urllib.parse import parse_qsl
+
 import pytest
 
+from solistats.cli.server.dealer import Dealer
 from solistats.engine import Game, InputError, deal, replay, solve
 
 
@@ -34,6 +38,13 @@ def test_a_board_keeps_its_score():
 def test_without_a_score_the_cards_home_count_as_scored(variant, seed, score):
     game = near_the_end(5, seed, variant=variant, draw=3 if variant != "golf" else None, passes=None)
     assert Game(str(game), variant=variant).score == score(game.cards_home)
+
+
+def test_a_board_given_to_the_table_keeps_its_score():
+    given = Game(deal(near_the_end(12)))
+    dealer = Dealer(given.rules, "board.txt", given, None)
+    dealt = asyncio.run(dealer.deal(dict(parse_qsl(dealer.first_address))))
+    assert Game(dealt.deal).score == given.score > 10 * given.cards_home
 
 
 def test_the_richest_line_takes_no_card_back_for_nothing():
