@@ -6,7 +6,7 @@ from typing import Any
 
 from solistats.engine.judging import advice
 from solistats.engine.judging.choice_outcomes import Moves, choices_at, outcomes_of
-from solistats.engine.notation.move_text import card_label, move_text
+from solistats.engine.notation.move_text import card_label, move_text, named_cards
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.result import Result
 from solistats.engine.players.watching import watched
@@ -14,7 +14,6 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import DRAW, PAIR, moved_card, named_source, target_pile
 from solistats.engine.referee.position import CELL, HOME
 from solistats.engine.results.figures.intervals import wilson
-from solistats.engine.rules.cards import partner_of
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def _move_in_brief(game: Moment, move: int) -> str:
         kind, column, _ = board.pile_of(card, named_source(move))
         name += f" from column {column + 1}" if kind == "column" else f" from the {kind}"
     if target >= PAIR:
-        return f"{name} with {card_label(partner_of(card, target - PAIR))}"
+        return f"{name} with {card_label(named_cards(move)[1])}"
     if target == HOME:
         return name + {"chain": " onto the chain", "pairs": " alone"}.get(game.rules.goal, " home")
     return f"{name} to {'a cell' if target == CELL else f'column {target + 1}'}"

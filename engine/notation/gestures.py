@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from solistats.engine.errors import InputError
-from solistats.engine.notation.move_text import card_label, move_text, pair_of
+from solistats.engine.notation.move_text import card_label, move_text, named_cards, pair_of
 from solistats.engine.notation.refusals import NO_PAIRS, why_illegal, why_not_showing, why_nowhere
 from solistats.engine.referee.fitting import fits, run_length
 from solistats.engine.referee.legality import LEGAL, NOT_A_UNIT, NOT_SHOWING
@@ -20,7 +20,7 @@ from solistats.engine.referee.moves import (
     target_pile,
 )
 from solistats.engine.referee.position import CELL, HOME, TALON
-from solistats.engine.rules.cards import NO_CARD, Card, partner_of, suit_of
+from solistats.engine.rules.cards import NO_CARD, Card, suit_of
 
 
 class _NoRoom(InputError):
@@ -128,7 +128,8 @@ def _tapped_copy(game: Moment, card: Card, source: int) -> list[Move]:
     It takes the first that is possible: a pair, home, onto a card (its own suit first), an empty column, a
     free cell.
     """
-    if pairs := _pairs_with(game, card):
+    legal_pairs = (move for move in game.legal_moves() if move < DRAW and target_pile(move) >= PAIR)
+    if pairs := [move for move in legal_pairs if card in named_cards(move)]:
         if pairs[1:]:
             raise InputError(f"choose a partner for {card_label(card)}: {' or '.join(map(move_text, pairs))}")
         return pairs
@@ -149,15 +150,6 @@ def _tapped_copy(game: Moment, card: Card, source: int) -> list[Move]:
         except InputError:
             continue
     raise InputError(no_room or why_nowhere(game, card, source))
-
-
-def _pairs_with(game: Moment, card: Card) -> list[Move]:
-    pairs = (move for move in game.legal_moves() if move < DRAW and target_pile(move) >= PAIR)
-    return [
-        move
-        for move in pairs
-        if card in (moved_card(move), partner_of(moved_card(move), target_pile(move) - PAIR))
-    ]
 
 
 def free_cards(game: Moment) -> list[Card]:

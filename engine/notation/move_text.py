@@ -32,13 +32,19 @@ _PILE_NAMES = {pile: name for name, pile in SOURCE_NAMED.items()}
 _MOVE = re.compile(r"(?P<card>..)(?:\+(?P<partner>..)|(?:/(?P<source>\w\w?))?-(?P<target>\w\w?))")
 
 
+def named_cards(move: Move) -> list[Card]:
+    """The card that moves, and after it its partner if the move removes a pair."""
+    card, target = moved_card(move), target_pile(move)
+    return [card, partner_of(card, target - PAIR)] if target >= PAIR else [card]
+
+
 @cache
 def move_text(move: Move) -> str:
     if move >= DRAW:
         return "draw" if move == DRAW else "recycle"
     card, source, target = moved_card(move), named_source(move), target_pile(move)
     if target >= PAIR:
-        return f"{CARD_NAMES[card]}+{CARD_NAMES[partner_of(card, target - PAIR)]}"
+        return "+".join(CARD_NAMES[each] for each in named_cards(move))
     copy = "" if source == ANYWHERE else f"/{_PILE_NAMES[source]}"
     return f"{CARD_NAMES[card]}{copy}-{_PILE_NAMES[target]}"
 

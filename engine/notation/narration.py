@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from solistats.engine.notation.move_text import card_label
+from solistats.engine.notation.move_text import card_label, named_cards
 from solistats.engine.referee.board import Board
 from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import (
     ANYWHERE,
     DRAW,
-    PAIR,
     RECYCLE,
     Move,
     move_to,
@@ -17,7 +16,7 @@ from solistats.engine.referee.moves import (
     target_pile,
 )
 from solistats.engine.referee.position import CELL, HOME
-from solistats.engine.rules.cards import NO_CARD, Card, partner_of
+from solistats.engine.rules.cards import NO_CARD, Card
 from solistats.engine.rules.rules import Rules
 
 _SUIT_NAMES = ("clubs", "spades", "diamonds", "hearts")
@@ -48,8 +47,8 @@ def _card_move_in_words(rules: Rules, board: Board, move: Move) -> str:
     card, target = moved_card(move), target_pile(move)
     kind, column, row = board.pile_of(card, named_source(move))
     if rules.goal == "pairs":
-        cards = [card, partner_of(card, target - PAIR)] if target >= PAIR else [card]
-        return f"Remove {' and '.join(card_label(each) + _from_where(rules, board, each) for each in cards)}"
+        cards = (card_label(each) + _from_where(rules, board, each) for each in named_cards(move))
+        return f"Remove {' and '.join(cards)}"
     carried = board.columns[column][row + 1 :] if kind == "column" else ()
     what = card_label(card) + f" (with {_labels(carried)})" * bool(carried)
     return (

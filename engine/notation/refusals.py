@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from solistats.engine.notation.move_text import card_label
+from solistats.engine.notation.move_text import card_label, named_cards
 from solistats.engine.referee import legality
 from solistats.engine.referee.fitting import fits
 from solistats.engine.referee.legality import LEGAL, Fault
@@ -19,7 +19,7 @@ from solistats.engine.referee.moves import (
     target_pile,
 )
 from solistats.engine.referee.position import CELL, HOME, TALON
-from solistats.engine.rules.cards import KING, NO_CARD, PACK, Card, partner_of, rank_of
+from solistats.engine.rules.cards import KING, NO_CARD, PACK, Card, rank_of
 from solistats.engine.rules.keys import BUILDS, GAPS
 from solistats.engine.rules.shapes import first_covers
 
@@ -53,7 +53,7 @@ def why_illegal(game: Moment, move: Move) -> str:
     if reason := _why_out_of_reach(view, card, source):
         return reason
     if target >= PAIR:
-        return _why_out_of_reach(view, partner_of(card, target - PAIR), source) or NO_PAIRS
+        return _why_out_of_reach(view, named_cards(move)[1], source) or NO_PAIRS
     if target == HOME:
         return f"{label} is covered" if land in (LEGAL, legality.NOT_ALONE) else _why_not_home(view, card)
     if rules.clears:

@@ -24,6 +24,7 @@ from solistats.engine.rules.points import Points, changed_points, named_tables
 from solistats.engine.rules.shapes import Place, first_covers, places_in
 
 DESCRIBED = ("build", "unit", "gap", "deal", "scoring")
+_IN_OWN_COLUMNS = ("variant", "draw", "passes", "worry_back")
 _SMALL_LAYOUT = {"columns", "face_down", "cells", "cells_dealt", "rest", "aces_home"}
 _WITHOUT_A_STOCK = {"rest": "stock", "deal_onto_gaps": True, "clear_stock": False}
 _SUITS_PLAYED = {4: (0, 1, 2, 3), 2: (1, 1, 3, 3), 1: (1, 1, 1, 1)}
@@ -97,12 +98,9 @@ class Rules:
         """
         spelled: dict[str, Any] = {"unit": "single"} if self.clears else {}
         if self.face_down is not None:
-            face_down, all_but_tops = (
-                tuple(self.face_down),
-                tuple(max(0, cards - 1) for cards in self.columns),
-            )
+            face_down = tuple(self.face_down)
             spelled["deal"] = "face-down" if any(face_down) else "open"
-            spelled["face_down"] = face_down if any(face_down) and face_down != all_but_tops else None
+            spelled["face_down"] = face_down if any(face_down) and face_down != self.all_but_tops else None
         if self.points is not None:
             tables = named_tables(self.goal)
             points = changed_points(tables[self.scoring], self.points)
@@ -132,10 +130,13 @@ class Rules:
         return places_in(self.shape)
 
     @property
+    def all_but_tops(self) -> tuple[int, ...]:
+        """How many cards each column is dealt under its top card."""
+        return tuple(max(0, cards - 1) for cards in self.columns)
+
+    @property
     def dealt_face_down(self) -> tuple[int, ...]:
-        covered = [int(cover > 0) for cover in first_covers(self.shape)] or [
-            max(0, cards - 1) for cards in self.columns
-        ]
+        covered = [int(cover > 0) for cover in first_covers(self.shape)] or self.all_but_tops
         return self.face_down or tuple(cards * (self.deal == "face-down") for cards in covered)
 
     @property
@@ -224,19 +225,13 @@ class Rules:
     @property
     def as_columns(self) -> dict[str, Any]:
         """The rules as the columns of a results row."""
-        own = {
-            "variant": self.variant,
-            "draw": self.draw,
-            "passes": self.passes,
-            "worry_back": self.worry_back,
-        }
-        return own | {"rules": self.described}
+        return {name: getattr(self, name) for name in _IN_OWN_COLUMNS} | {"rules": self.described}
 
     @classmethod
     def from_columns(cls, row: Any) -> Self:
         """The inverse of `as_columns`. The row may be as pandas gives it."""
         try:
-            own = {name: from_pandas(row[name]) for name in ("variant", "draw", "passes", "worry_back")}
+            own = {name: from_pandas(row[name]) for name in _IN_OWN_COLUMNS}
             parts = str(row["rules"]).split("/")
         except (LookupError, TypeError):
             raise InputError(

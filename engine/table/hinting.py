@@ -6,13 +6,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from solistats.engine.judging.advice import is_safe, recommended_moves, safe_move
-from solistats.engine.notation.move_text import card_label, move_text
+from solistats.engine.notation.move_text import card_label, move_text, named_cards
 from solistats.engine.notation.narration import move_in_words
 from solistats.engine.referee.board import Board
 from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import DRAW, PAIR, RECYCLE, Move, move_to, moved_card, target_pile
+from solistats.engine.referee.moves import DRAW, RECYCLE, Move, move_to, moved_card
 from solistats.engine.referee.position import HOME
-from solistats.engine.rules.cards import NO_CARD, Card, partner_of
+from solistats.engine.rules.cards import NO_CARD, Card
 
 
 @dataclass(frozen=True)
@@ -115,14 +115,9 @@ def _why_draw_to_clear(view: Moment, start: str, end: Board, then: list[Move]) -
     if view.rules.goal == "pairs":
         tops = {"waste": end.waste[-1:], "stock": end.stock[:1]}
     for pile, top in tops.items():
-        if then and top and NO_CARD not in top and (pile == "chain" or top[0] in _cards_of(then[0])):
+        if then and top and NO_CARD not in top and (pile == "chain" or top[0] in named_cards(then[0])):
             action = "play on it" if pile == "chain" else "remove it"
             return f"{start} until {card_label(top[0])} is on top of the {pile}, so that you can {action}"
     if min(view.legal_moves()) < DRAW:
         return f"{start}: the cards that you could play now are better kept for later"
     return f"{start}: no card can be played"
-
-
-def _cards_of(move: Move) -> set[Card]:
-    card, target = moved_card(move), target_pile(move)
-    return {card, partner_of(card, target - PAIR)} if target >= PAIR else {card}

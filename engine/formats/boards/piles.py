@@ -113,7 +113,7 @@ class Piles:
         if any(each.face_down != tuple(sorted(each.face_down, reverse=True)) for each in self.columns):
             return False
         face_down = tuple(sum(column.face_down) for column in self.columns)
-        return face_down in (rules.dealt_face_down, tuple(max(0, cards - 1) for cards in rules.columns))
+        return face_down in (rules.dealt_face_down, rules.all_but_tops)
 
 
 def _taken_out_first(rules: Rules) -> list[Card]:

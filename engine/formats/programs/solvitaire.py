@@ -46,7 +46,7 @@ def either_way_round(piles: Piles) -> BoardDeal:
 
 def _oriented(piles: Piles, rules: Rules) -> Piles:
     """Reverse the columns if they make sense for this game only from right to left."""
-    most_down = rules.face_down or [max(0, cards - 1) for cards in rules.columns]
+    most_down = rules.face_down or rules.all_but_tops
 
     def makes_sense(way: Piles) -> bool:
         if way.is_unmarked:
