@@ -12,9 +12,8 @@ from solistats.engine.env.checks import (
     chosen_seed,
     refuse_options,
 )
-from solistats.engine.env.episodes import Episodes, Outcome
+from solistats.engine.env.episodes import Episodes, Outcome, observation_space
 from solistats.engine.env.observations import Observation, first_game
-from solistats.engine.env.spaces import observation_space
 from solistats.engine.rules.settings import AnySettings
 from solistats.engine.rules.variants import Passes, Variant, choose_rules
 

@@ -15,9 +15,8 @@ from solistats.engine.env.checks import (
     chosen_seed,
     refuse_options,
 )
-from solistats.engine.env.episodes import STEP_LIMIT, Episodes, Outcome
+from solistats.engine.env.episodes import STEP_LIMIT, Episodes, Outcome, observation_space
 from solistats.engine.env.observations import Observation
-from solistats.engine.env.spaces import observation_space
 from solistats.engine.errors import InputError
 from solistats.engine.options import whole
 from solistats.engine.referee.rulebook import NO_LIMIT

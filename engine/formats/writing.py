@@ -1,11 +1,11 @@
 """Writing a game in the formats of `solistats deal --format`. `reading.py` reads each of them back."""
 
 from solistats.engine.errors import unknown_name
+from solistats.engine.formats.boards.open_board import write_fc_solve
 from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.deck_strings import write_digits
 from solistats.engine.formats.layouts import need_klondikes_layout, need_usual_piles
 from solistats.engine.formats.parsed_deals import ParsedDeal
-from solistats.engine.formats.programs.fc_solve import write_fc_solve
 from solistats.engine.formats.programs.pysol import write_pysol
 from solistats.engine.formats.programs.solvitaire import write_solvitaire
 from solistats.engine.referee.moment import Moment

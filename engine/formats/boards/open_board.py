@@ -23,7 +23,8 @@ from solistats.engine.formats.parsed_deals import ParsedDeal
 from solistats.engine.formats.programs.pysol import read_foundations
 from solistats.engine.formats.text import NO_CARD_HERE, DealText, lines_with_blanks
 from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS
-from solistats.engine.rules.cards import PACK
+from solistats.engine.referee.board import Board
+from solistats.engine.rules.cards import PACK, RANKS, SUITS, card_names
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant, list_variants
 
@@ -270,3 +271,15 @@ def _pile(number: int, line: str) -> Pile:
 
 def _is_open(rules: Rules) -> bool:
     return rules.deal == "open" and not (rules.cards_left_over or rules.clears or rules.has_copies)
+
+
+def write_fc_solve(board: Board, rules: Rules) -> str:
+    """Write Freecell Solver's board: lines for the foundations and any cells, then one for each column."""
+    if rules.cards_left_over or rules.deal != "open":
+        raise InputError(f"fc-solve's text holds no stock, reserve or face-down card, so not {rules.variant}")
+    tops = (f"{suit}-{('0' + RANKS)[board.foundations[SUITS.index(suit)]]}" for suit in "HCDS")
+    lines = [
+        f"Foundations: {' '.join(tops)}",
+        *[f"Freecells: {typed_board.cells_text(board)}"] * bool(board.cells),
+    ]
+    return "\n".join([*lines, *(" ".join([":", *card_names(column)]) for column in board.columns)])
