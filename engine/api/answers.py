@@ -39,9 +39,8 @@ class Replay:
     grade: str | None = field(default=None, repr=False)
     fair_win_rate: float | None = field(default=None, repr=False)
     graded_by: str | None = field(default=None, repr=False)
-    other_draw: dict[str, Any] | None = field(
-        default=None, repr=False
-    )  # if the draw was guessed: the other `draw` and its `outcome`, when that differs
+    # If the draw was guessed: the other `draw` and its `outcome`, when that differs.
+    other_draw: dict[str, Any] | None = field(default=None, repr=False)
 
     @property
     def won(self) -> bool:

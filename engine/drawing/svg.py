@@ -106,13 +106,8 @@ def table_svg(board: Board, rules: Rules, *, blank: bool = False) -> str:
             size=places.print_size,
             rules=rules,
             slots=_marked_slots(board, rules),
-            waste=places.waste,
-            draw_button=places.draw_button,
+            places=places,
             deals=ceil(len(board.stock) / len(rules.columns)),
-            heel=places.heel,
-            cells=places.cells,
-            reserve=places.reserve,
-            columns=places.columns,
             cards=[
                 (spot, labels[card][:-1], labels[card][-1], card != NO_CARD and suit_of(card) > 1)
                 for spot in laid

@@ -12,10 +12,8 @@ from solistats.engine.rules.cards import NO_CARD
 
 Moves: TypeAlias = tuple[Move, ...]
 
-_MOST_UNKNOWN, _CUT_IN_LIMIT = (
-    3,
-    100,
-)  # after three unknown choices, the rest get a hundredth of the node limit
+# After three unknown choices, the rest get a hundredth of the node limit.
+_MOST_UNKNOWN, _CUT_IN_LIMIT = 3, 100
 
 
 def choices_at(game: Moment) -> list[Moves]:

@@ -3,12 +3,7 @@
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError
-from solistats.engine.formats.moves.standard_notation import (
-    CELL_LETTERS,
-    PlaceMove,
-    place_move,
-    write_standard,
-)
+from solistats.engine.formats.moves.standard_notation import CELL_LETTERS, PlaceMove, place_move
 from solistats.engine.notation.move_text import card_label, parse_move
 from solistats.engine.positions.game import Game
 from solistats.engine.referee.fitting import run_length
@@ -85,9 +80,9 @@ def in_standard_notation(start: Game, line: list[str]) -> str:
         if kind == "column" and pile < HOME and not board.columns[pile]:
             run = _run_on_top(rules, board.columns[column][board.face_down[column] :])
             size = len(board.columns[column]) - row if run[1:] else None
-        written.append(place_move(source, target, size, columns=len(board.columns)))
+        written.append(place_move(source, target, size, columns=len(board.columns)).text)
         game = game.after([move])
-    return write_standard(written)
+    return "\n".join(" ".join(written[first : first + 10]) for first in range(0, len(written), 10))
 
 
 def _run_on_top(rules: Rules, face_up: tuple[Card, ...]) -> tuple[Card, ...]:

@@ -27,7 +27,7 @@ class _NoRoom(InputError):
     """The run fits where it is sent, but there are too few cells and gaps to move it card by card."""
 
 
-def sources_of(game: Moment, card: Card, source: int = ANYWHERE) -> list[int]:
+def sources_of(game: Moment, card: Card, source: int) -> list[int]:
     """The piles that a move of this card may come from: the one given, or each that shows a copy."""
     if not game.rules.has_copies:
         if source != ANYWHERE and (view := game.as_seen()).position.pile[card] != source:
@@ -42,7 +42,7 @@ def sources_of(game: Moment, card: Card, source: int = ANYWHERE) -> list[int]:
     raise InputError(why_not_showing(view, card, source))
 
 
-def move_meant(game: Moment, card: Card, piles: Iterable[int], source: int = ANYWHERE) -> Move:
+def move_meant(game: Moment, card: Card, piles: Iterable[int], source: int) -> Move:
     """The only move that takes the card, or a copy, to one of the piles.
 
     If no such move is legal, this returns the one nearest to being legal, so that its refusal can be shown.

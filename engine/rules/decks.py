@@ -9,7 +9,7 @@ import numpy as np
 from solistats.engine.compiled import helper, kernel
 from solistats.engine.errors import InputError
 from solistats.engine.limits import MAX_SEED
-from solistats.engine.rules.cards import CARD_NAMED, CARD_NAMES, NO_CARD, PACK, RANKS, Card, card_names
+from solistats.engine.rules.cards import CARD_NAMED, CARD_NAMES, PACK, RANKS, Card, card_names
 from solistats.engine.rules.chance import shuffle
 from solistats.engine.rules.rules import Rules
 
@@ -80,13 +80,8 @@ def parse_deck(text: str, rules: Rules | None = None) -> Deck:
 
 
 def as_deck(cards: Sequence[Card], rules: Rules | None = None) -> Deck:
-    check_pack(cards, rules)
-    return np.array(cards, np.int8)
-
-
-def check_pack(cards: Sequence[Card], rules: Rules | None = None) -> None:
-    """Refuse anything but the game's deck, or one pack if there are no rules. NO_CARD matches any card."""
-    pack, named = Counter(pack_of(rules)), Counter(card for card in cards if card != NO_CARD)
+    """The cards as a deck. They must be exactly the game's cards, or one pack if there are no rules."""
+    pack, named = Counter(pack_of(rules)), Counter(cards)
     faults = []
     if repeated := [card for card in named - pack if card in pack]:
         faults.append(f"repeated: {' '.join(card_names(repeated))}")
@@ -94,7 +89,8 @@ def check_pack(cards: Sequence[Card], rules: Rules | None = None) -> None:
         faults.append(f"not in this game: {' '.join(card_names(strays))}")
     if len(cards) != pack.total():
         faults.append(f"{len(cards)} cards instead of {pack.total()}")
-    if faults and NO_CARD not in cards and (missing := list(pack - named)):
+    if missing := list(pack - named):
         faults.append(f"missing: {' '.join(card_names(missing))}")
     if faults:
         raise InputError(f"not a whole pack ({'; '.join(faults)})")
+    return np.array(cards, np.int8)

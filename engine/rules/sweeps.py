@@ -33,7 +33,7 @@ def values_of(settings: object) -> dict[str, list[Any]]:
     return values
 
 
-def combinations_of(settings: object, times: int = 1) -> list[Settings]:
+def combinations_of(settings: object, times: int) -> list[Settings]:
     """Every combination of the values. Refused if their number, multiplied by `times`, is too large."""
     values = values_of(settings)
     if values and (count := times * math.prod(map(len, values.values()))) > MOST_COMBINATIONS:

@@ -26,8 +26,8 @@ class BoardDeal(ParsedDeal):
     has_only_usual_piles: bool = False  # its format can hold no other game; see `has_usual_piles`
 
     @classmethod
-    def of(cls, piles: Piles, title: str = "", **fields: Any) -> "BoardDeal":
-        return cls(title, piles.deck(KLONDIKE), piles=piles, note="; ".join(piles.notes) or None, **fields)
+    def of(cls, piles: Piles, **fields: Any) -> "BoardDeal":
+        return cls("", piles.deck(KLONDIKE), piles=piles, note="; ".join(piles.notes) or None, **fields)
 
     @classmethod
     def of_usual_piles(cls, piles: Piles, **fields: Any) -> "BoardDeal":

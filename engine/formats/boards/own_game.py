@@ -25,7 +25,7 @@ def named_in(title: str) -> str | None:
     return None
 
 
-def games_of_board(piles: Piles, named: str | None = None) -> tuple[str, ...]:
+def games_of_board(piles: Piles, named: str | None) -> tuple[str, ...]:
     """The games that a board may be of, likeliest first. If none fits, the nearest, for the error message.
 
     A title that names one of Klondike's or FreeCell's kin always decides. Other games' names are everyday

@@ -34,9 +34,7 @@ class PlaceMove(NamedTuple):
         return self.text
 
 
-def place_move(
-    source: int | str, target: int | str, size: int | None = None, *, columns: int = 8
-) -> PlaceMove:
+def place_move(source: int | str, target: int | str, size: int | None, *, columns: int = 8) -> PlaceMove:
     """The move with its text. Past ten columns a hyphen separates the places, as 111 could be two moves."""
     sized = "" if size is None else f"v{size:x}" if size < 16 else f"v{size}"
     return PlaceMove(f"{source}{'-' * (columns > 10)}{target}{sized}", source, target, size)
@@ -69,10 +67,6 @@ def looks_standard(text: str, rules: Rules) -> bool:
     for token in _TOKEN.findall(text[:10_000].lower()):
         lead += bool(pattern.fullmatch(token)) - bool(_CARD.match(token) or token == "draw")
     return lead > 0
-
-
-def write_standard(moves: list[PlaceMove]) -> str:
-    return "\n".join(" ".join(map(str, moves[start : start + 10])) for start in range(0, len(moves), 10))
 
 
 def _move_pattern(rules: Rules) -> re.Pattern[str]:

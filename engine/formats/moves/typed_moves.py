@@ -87,8 +87,6 @@ def read_move(typed: str, game: Moment) -> Move:
 def read_turn(typed: str, game: Moment) -> list[Move]:
     """As `read_move`, but where cards move singly, a move of a whole run is expanded into single moves."""
     move = _meant(typed, game)
-    if move >= DRAW:
-        return [read_move(typed, game)]
     with located(_not_legal(typed)):
         return dragged(game, move)
 
