@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -21,15 +21,11 @@ DEAL_HELP = (
 )
 
 
-class WholeNumber(click.ParamType):
-    """Takes 100000, 100,000 or 100_000. The engine checks the range, and refuses any other word."""
-
-    name = "n"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
-        text = str(value).strip().lower()
-        is_number = re.fullmatch(r"-?\d{1,100}|\d{1,3}([,_]\d{3}){1,30}", text)
-        return int(re.sub("[,_]", "", text)) if is_number else text
+def whole_number(typed: object) -> int | str:
+    """Read 100000, 100,000 or 100_000. The engine checks the range, and refuses any other word."""
+    text = str(typed).strip().lower()
+    is_number = re.fullmatch(r"-?\d{1,100}|\d{1,3}([,_]\d{3}){1,30}", text)
+    return int(re.sub("[,_]", "", text)) if is_number else text
 
 
 def percent(text: str) -> float:
@@ -39,7 +35,12 @@ def percent(text: str) -> float:
     return float(found[1]) / 100
 
 
-WHOLE_NUMBER, PATH = WholeNumber(), click.Path(path_type=Path)
+PATH = click.Path(path_type=Path)
+
+# The three usual kinds of option.
+flag = partial(click.option, is_flag=True)
+number = partial(click.option, type=whole_number, metavar="N")
+file = partial(click.option, type=PATH, metavar="FILE")
 
 
 def _stacked(*options: Decorator) -> Decorator:
@@ -72,9 +73,9 @@ def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> De
     worry_back_help = "Whether a card may go from its foundation back to a column."
     return _stacked(
         option("--variant", "A name from `solistats variants`, or a rule file", "klondike", metavar="NAME"),
-        option("--draw", "Cards turned a draw", type=WHOLE_NUMBER),
+        option("--draw", "Cards turned a draw", type=whole_number, metavar="N"),
         option(
-            "--passes", "Passes through the stock (1 is no recycle)", type=WHOLE_NUMBER, metavar="N|unlimited"
+            "--passes", "Passes through the stock (1 is no recycle)", type=whole_number, metavar="N|unlimited"
         ),
         click.option("--set", metavar="KEY=VALUE", help=set_help, **_repeatable()),
         click.option("--worry-back/--no-worry-back", default=None, help=worry_back_help),
@@ -92,10 +93,6 @@ def format_option(*formats: str) -> Decorator:
     return click.option("--format", "output_format", type=choice, default=formats[0], show_default=True)
 
 
-def out_option(metavar: str, explained: str) -> Decorator:
-    return click.option("--out", type=PATH, metavar=metavar, help=explained)
-
-
 paths_argument = click.argument(
     "paths",
     nargs=-1,
@@ -108,20 +105,16 @@ player_filter_option = click.option(
 )
 selection_options = _stacked(paths_argument, rule_options(choosing_rows=True), player_filter_option)
 table_format_option = format_option("table", "csv", "json", "markdown", "latex")
-node_limit_option = click.option(
-    "--node-limit",
-    type=WHOLE_NUMBER,
-    help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default.",
+node_limit_option = number(
+    "--node-limit", help=f"States that the solver may visit in one deal; {DEFAULT_NODE_LIMIT:,} by default."
 )
 graded_by_option = click.option(
     "--graded-by",
     metavar="PLAYER",
     help="The player that grades, such as 'amateur(skill=3)'; by default one that suits the rules.",
 )
-workers_option = click.option(
-    "--workers", type=WHOLE_NUMBER, help="Processes; by default all cores that fit in memory."
-)
+workers_option = number("--workers", help="Processes; by default all cores that fit in memory.")
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="Use the workers of this Dask scheduler."
 )
-boards_option = click.option("--boards", is_flag=True, help="Show the board after every move.")
+boards_option = flag("--boards", help="Show the board after every move.")

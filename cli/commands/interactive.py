@@ -18,7 +18,7 @@ from solistats.engine import InputError
 @click.argument("deal")
 @shared.rule_options()
 @shared.node_limit_option
-@click.option("--save", type=shared.PATH, metavar="FILE.html", help="Save the game when it ends.")
+@shared.file("--save", metavar="FILE.html", help="Save the game when it ends.")
 @overwrite_option
 def play(deal: str, node_limit: int | None, save: Path | None, overwrite: bool, **rules: Any) -> None:
     """Play a deal yourself, with undo, hints and a verdict on request.
@@ -54,12 +54,7 @@ def play(deal: str, node_limit: int | None, save: Path | None, overwrite: bool, 
     "--port", type=click.IntRange(0, 65535), default=8752, show_default=True, help="0 takes any free one."
 )
 @click.option("--browser/--no-browser", default=True, help="Whether to open the table in your browser.")
-@click.option(
-    "--games",
-    type=shared.PATH,
-    metavar="FILE",
-    help="Where games are kept; by default in your user data folder.",
-)
+@shared.file("--games", help="Where games are kept; by default in your user data folder.")
 @click.option(
     "--node-limit", type=int, default=2_000_000, show_default=True, help="States that one search may visit."
 )

@@ -17,7 +17,7 @@ _FORMATS = ("csv", "jsonl", "parquet")
 @click.command()
 @click.argument("kind", type=click.Choice(_OF_RUNS + _OF_LOGS))
 @shared.selection_options
-@shared.out_option("FILE", "A .png, .svg or .pdf; KIND.png by default.")
+@shared.file("--out", help="A .png, .svg or .pdf; KIND.png by default.")
 @overwrite_option
 def plot(kind: str, paths: list[Path], out: Path | None, overwrite: bool, **choices: Any) -> None:
     """Draw one plot of stored results. The last four kinds are for a log that `check --from` has judged.
@@ -40,7 +40,7 @@ def plot(kind: str, paths: list[Path], out: Path | None, overwrite: bool, **choi
 
 @click.command()
 @shared.paths_argument
-@click.option("--out", type=shared.PATH, default="report.html", metavar="FILE", show_default=True)
+@shared.file("--out", default="report.html", show_default=True)
 @overwrite_option
 def report(paths: list[Path], out: Path, overwrite: bool) -> None:
     """Write one self-contained page of tables and plots.
@@ -58,33 +58,21 @@ def report(paths: list[Path], out: Path, overwrite: bool) -> None:
 @click.command()
 @shared.selection_options
 @click.option("--outcome", type=click.Choice(["won", "lost", "unwinnable", "unknown"]), multiple=True)
-@click.option("--limit", type=shared.WHOLE_NUMBER, help="At most this many rows.")
+@shared.number("--limit", help="At most this many rows.")
 @click.option("--column", multiple=True, metavar="COLUMN", help="Only this column. Repeat it for more.")
-@click.option(
-    "--winnable", is_flag=True, help="One row for each deal proved winnable, with a difficulty grade."
-)
-@click.option("--lines", is_flag=True, help="With --winnable, add a short winning line.")
-@click.option(
-    "--per-grade",
-    type=shared.WHOLE_NUMBER,
-    help="This many winnable deals of each grade, with lines and pars.",
-)
-@click.option(
-    "--trials", type=shared.WHOLE_NUMBER, default=20, show_default=True, help="Games played to grade a deal."
-)
+@shared.flag("--winnable", help="One row for each deal proved winnable, with a difficulty grade.")
+@shared.flag("--lines", help="With --winnable, add a short winning line.")
+@shared.number("--per-grade", help="This many winnable deals of each grade, with lines and pars.")
+@shared.number("--trials", default=20, show_default=True, help="Games played to grade a deal.")
 @shared.graded_by_option
-@click.option(
-    "--positions", is_flag=True, help="One row for each position along the games, with its choices."
-)
-@click.option(
-    "--critical", is_flag=True, help="With --positions: only where one choice wins and another loses."
-)
+@shared.flag("--positions", help="One row for each position along the games, with its choices.")
+@shared.flag("--critical", help="With --positions: only where one choice wins and another loses.")
 @shared.node_limit_option
 @shared.workers_option
 @click.option(
     "--format", "output_format", type=click.Choice(_FORMATS), help="By default from --out's name, or csv."
 )
-@shared.out_option("FILE", "Standard output by default.")
+@shared.file("--out", help="Standard output by default.")
 @overwrite_option
 def export(
     paths: list[Path], output_format: str | None, out: Path | None, overwrite: bool, **options: Any

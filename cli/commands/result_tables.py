@@ -21,7 +21,7 @@ def print_table(table: Any, output_format: str = "table", *, scores: bool = Fals
 @click.command()
 @shared.selection_options
 @click.option("--by", multiple=True, metavar="COLUMN", help="Split further by a column. Repeat it for more.")
-@click.option("--wide", is_flag=True, help="One row for each rule set, which says how much skill matters.")
+@shared.flag("--wide", help="One row for each rule set, which says how much skill matters.")
 @shared.table_format_option
 def summarize(paths: list[Path], by: tuple[str, ...], wide: bool, output_format: str, **choices: Any) -> None:
     """Win rates by variant, draw count and player.
@@ -86,7 +86,7 @@ def rank(paths: list[Path], by: str, output_format: str, **choices: Any) -> None
 
 @click.command()
 @shared.selection_options
-@click.option("--predictors", is_flag=True, help="Only the features chosen, and how well they predict.")
+@shared.flag("--predictors", help="Only the features chosen, and how well they predict.")
 @shared.table_format_option
 def hardness(paths: list[Path], predictors: bool, output_format: str, **choices: Any) -> None:
     """Win rates by the features of the opening deal that best predict a loss.

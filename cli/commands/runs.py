@@ -14,34 +14,30 @@ from solistats.cli.terminal.streams import confirm
 
 
 @click.command()
-@click.option("--deals", type=shared.WHOLE_NUMBER, help="How many deals to play.")
+@shared.number("--deals", help="How many deals to play.")
 @click.option(
     "--precision",
     type=shared.percent,
     help="Stop once every win rate is known to plus or minus this, such as 0.1%.",
 )
-@click.option("--seed", type=shared.WHOLE_NUMBER, metavar="FIRST", help="The first seed; 0 by default.")
+@shared.number("--seed", metavar="FIRST", help="The first seed; 0 by default.")
 @click.option(
     "--numbering",
     metavar="NAME",
     help="Take seeds as another program's deal numbers, such as pysolfc or ms-freecell.",
 )
-@click.option(
-    "--from",
-    "from_",
-    type=shared.PATH,
-    metavar="FILE",
-    help="Play your own deals: one a line, or a column of a CSV or Parquet file.",
-)
+@shared.file("--from", "from_", help="Play your own deals: one a line, or a column of a CSV or Parquet file.")
 @click.option("--column", metavar="NAME", help="The column for --from; by default deck, deal or seed.")
 @shared.rule_options(repeatable=True)
 @shared.player_option(repeatable=True)
 @shared.node_limit_option
-@click.option("--lines", is_flag=True, help="Store each deal's moves too, in the column `line`.")
+@shared.flag("--lines", help="Store each deal's moves too, in the column `line`.")
 @shared.workers_option
 @shared.scheduler_option
-@shared.out_option("FILE.parquet", "By default a file under results/, named after the settings.")
-@click.option("--overwrite", is_flag=True, help="Replace the file instead of extending it.")
+@shared.file(
+    "--out", metavar="FILE.parquet", help="By default a file under results/, named after the settings."
+)
+@shared.flag("--overwrite", help="Replace the file instead of extending it.")
 def simulate(**options: Any) -> None:
     """Play many deals and store a row for each.
 
@@ -65,7 +61,7 @@ def simulate(**options: Any) -> None:
 
 @click.command()
 @click.argument("file", type=shared.PATH, metavar="FILE.parquet")
-@click.option("--sample", type=shared.WHOLE_NUMBER, help="Only this many rows, spread over the file.")
+@shared.number("--sample", help="Only this many rows, spread over the file.")
 @shared.player_filter_option
 @shared.workers_option
 @shared.format_option("text", "json")

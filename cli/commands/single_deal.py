@@ -41,11 +41,9 @@ def deal(deal: str, output_format: str, **rules: Any) -> None:
 @click.option(
     "--optimize", type=click.Choice(["score", "moves"]), help="Look for the best line, and try to prove it."
 )
-@click.option(
-    "--effort", type=shared.WHOLE_NUMBER, help="States to spend on --optimize; by default the node limit."
-)
-@click.option("--each-move", is_flag=True, help="Judge each move: whether it keeps the win, or its chance.")
-@click.option("--grade", is_flag=True, help="Say how hard a winnable deal is for a fair player.")
+@shared.number("--effort", help="States to spend on --optimize; by default the node limit.")
+@shared.flag("--each-move", help="Judge each move: whether it keeps the win, or its chance.")
+@shared.flag("--grade", help="Say how hard a winnable deal is for a fair player.")
 @shared.graded_by_option
 @shared.boards_option
 @shared.format_option("text", "json", "html", "standard")
@@ -74,7 +72,7 @@ def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
 
 @click.command(epilog=shared.DEAL_HELP)
 @click.argument("file", required=False, type=shared.PATH, metavar="[FILE.parquet]")
-@click.option("--seed", type=shared.WHOLE_NUMBER, help="The deal to play.")
+@shared.number("--seed", help="The deal to play.")
 @click.option("--deal", metavar="DEAL", help="In place of --seed: any deal, or a stored row's source.")
 @shared.rule_options()
 @shared.player_option()
@@ -119,15 +117,14 @@ def replay(
     help="Whether 2h is a card, or column 2 to home; by default the whole text decides.",
 )
 @shared.format_option("text", "json")
-@click.option(
+@shared.file(
     "--from",
     "log",
-    type=shared.PATH,
     metavar="LOG",
     help="Judge every game of a CSV, JSON Lines or Parquet file, with the columns deal and moves.",
 )
-@shared.out_option("FILE.parquet", "For a log's rows; by default under results/.")
-@click.option("--grade", is_flag=True, help="Add the grade of each of a log's deals.")
+@shared.file("--out", metavar="FILE.parquet", help="For a log's rows; by default under results/.")
+@shared.flag("--grade", help="Add the grade of each of a log's deals.")
 @shared.graded_by_option
 @shared.workers_option
 @shared.scheduler_option
