@@ -2,6 +2,7 @@
 
 import io
 import math
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -69,7 +70,4 @@ def text_stream(file: BinaryIO) -> TextIO:
 
 def exists(path: Path) -> bool:
     """Whether an argument names a file. If not, the caller takes it for the text itself."""
-    try:
-        return path != Path() and path.exists()
-    except (OSError, ValueError):  # text may be too long for a file name
-        return False
+    return path != Path() and os.path.exists(path)  # noqa: PTH110 (Path.exists raises if a name is too long)

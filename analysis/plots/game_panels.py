@@ -19,9 +19,8 @@ from solistats.analysis.statistics.hardness import loss_predictors, rates_by_fea
 from solistats.analysis.statistics.sampling import Sample, rate_interval
 from solistats.analysis.text.labels import rule_set_labels
 from solistats.engine import Rules
-from solistats.engine.results.figures.first_lines import scores_first_line
 from solistats.engine.results.figures.intervals import win_rate_interval
-from solistats.engine.results.player_names import is_solver
+from solistats.engine.results.player_names import is_solver, scores_first_line
 
 _FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
 _POINT = ["value", "win_rate", "ci_low", "ci_high", "unknown"]  # of a curve

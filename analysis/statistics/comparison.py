@@ -22,8 +22,7 @@ from solistats.analysis.statistics.sampling import (
 from solistats.analysis.text.labels import labels
 from solistats.engine import InputError
 from solistats.engine.options import whole
-from solistats.engine.results.figures.first_lines import scores_first_line
-from solistats.engine.results.player_names import is_solver
+from solistats.engine.results.player_names import is_solver, scores_first_line
 
 _CELLS = ("both_won", "only_first", "only_second", "neither_won")
 

@@ -23,8 +23,7 @@ from solistats.analysis.statistics.sampling import (
 )
 from solistats.analysis.text.labels import rule_set_labels
 from solistats.engine import InputError
-from solistats.engine.results.figures.first_lines import scores_first_line
-from solistats.engine.results.player_names import is_solver
+from solistats.engine.results.player_names import is_solver, scores_first_line
 
 _MEASURES = {"win-rate": ["win_rate", "mean_score"], "score": ["mean_score", "win_rate"]}
 _LEVEL = 0.05

@@ -14,8 +14,8 @@ from solistats.analysis.statistics.sampling import Sample, mean_with_interval, w
 from solistats.analysis.statistics.skill import skill_gaps
 from solistats.engine import InputError
 from solistats.engine.options import flag, names
-from solistats.engine.results.figures.first_lines import scores_first_line
 from solistats.engine.results.foreign.foreign_file import empty_cells
+from solistats.engine.results.player_names import scores_first_line
 from solistats.engine.results.reviews import GRADES
 
 _OPTIONAL = ["foundation_cards", "moves", "looped"]

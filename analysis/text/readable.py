@@ -12,13 +12,13 @@ from solistats.analysis.statistics.skill import unknown_column
 from solistats.analysis.text.labels import needed_columns, rule_set_labels
 from solistats.engine import InputError
 from solistats.engine.results.figures.aligning import aligned
-from solistats.engine.results.figures.first_lines import FOOTNOTE, MARK
 from solistats.engine.results.figures.intervals import (
     interval_text,
     percent,
     unknown_share_text,
     unknown_text,
 )
+from solistats.engine.results.player_names import FOOTNOTE, MARK
 from solistats.engine.results.reviews import PEOPLE
 from solistats.engine.rules.settings import parts_of_name
 

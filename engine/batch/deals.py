@@ -1,7 +1,7 @@
 """The deals of a study, numbered from 0 in the order they are played."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -69,19 +69,15 @@ class Numbered:
 
 @dataclass(frozen=True)
 class Listed:
-    deals: Sequence[Deal] | Packed  # the first `count` are played
+    deals: Packed  # the first `count` are played
     source: str
     count: int
     first = 0
 
     @classmethod
-    def of(cls, deals: Sequence[Deal] | Packed) -> "Listed":
+    def of(cls, deals: Packed, count: int | None) -> "Listed":
         """Name the list by a hash of its decks, so that a later run can tell if it has been edited."""
-        decks = (
-            deals.decks.data if isinstance(deals, Packed) else b"".join(deal.deck.tobytes() for deal in deals)
-        )
-        digest = hashlib.sha256(decks)
-        return cls(deals, f"list {digest.hexdigest()[:12]}", len(deals))
+        return cls(deals, f"list {hashlib.sha256(deals.decks.data).hexdigest()[:12]}", count or len(deals))
 
     def part(self, start: int, count: int) -> "Listed":
         return Listed(self.deals[start : start + count], self.source, count)
@@ -125,8 +121,7 @@ def choose_deals(
         )
         if count and count > len(listed):
             raise InputError(f"{file} lists {len(listed):,} deals, not {count:,}")
-        every = Listed.of(listed)
-        return replace(every, count=count or every.count)
+        return Listed.of(listed, count)
     if column:
         raise InputError("--column goes with --from")
     first = None if first is None else whole("--seed", first, 0, LARGEST_DEAL_NUMBER if numbers else MAX_SEED)

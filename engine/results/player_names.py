@@ -9,6 +9,10 @@ from solistats.engine.errors import InputError
 
 BUILT_IN_NAMES = ("random", "greedy", "amateur", "casual", "heuristic", "montecarlo", "exhaustive")
 
+# In a table of players, the solver's score is starred: it is of its first win, not of its best.
+MARK = "* "
+FOOTNOTE = f"{MARK}The solver's score is that of the first line it found, not of its best line."
+
 _LONGEST = 2000
 _SPEC = re.compile(r"(?P<name>(?:.*?:)??[\w.-]+)\s*(?P<settings>\(.*\))?", re.DOTALL)
 
@@ -52,6 +56,10 @@ def _is_plain(value: object) -> bool:
 def is_solver(name: str) -> bool:
     """Whether a player is the exact solver. Its settings do not matter, as they change no verdict."""
     return name.partition("(")[0] == "exhaustive"
+
+
+def scores_first_line(player: object) -> bool:
+    return isinstance(player, str) and is_solver(player) and not re.search(r"optimize=['\"]", player)
 
 
 def is_program(name: str, version: str) -> bool:

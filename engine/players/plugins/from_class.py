@@ -31,9 +31,8 @@ class Pickled:
 
     pickle: bytes
     version: str
-    original: type | None = (
-        None  # only in the user's process, where unpickling would cut it off from its globals
-    )
+    # The class itself, only in the user's process, where unpickling would cut it off from its globals.
+    original: type | None = None
     origin = ""  # it has no file or module
 
     def __reduce__(self) -> tuple[type, tuple[bytes, str]]:

@@ -11,12 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError, notes
-from solistats.engine.players.plugins.from_source import (
-    Source,
-    find_source,
-    installed_players,
-    search_too,
-)
+from solistats.engine.players.plugins.from_source import Source, find_source, installed_players, search_too
 from solistats.engine.players.plugins.own_files import short_hash
 from solistats.engine.players.plugins.plugin import PlugIn
 from solistats.engine.results.foreign.cells import is_same_version

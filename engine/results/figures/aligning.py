@@ -1,16 +1,12 @@
 """Columns of text, set side by side."""
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Any, Protocol
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeAlias
 
 _SPARE = ["wins", "looped", "deals", "10%", "90%", "a game"]  # left out in turn, while a table is too wide
 
-
-class Columns(Protocol):
-    """A mapping or a DataFrame."""
-
-    def items(self) -> Iterable[tuple[Any, Iterable[str]]]: ...
+Columns: TypeAlias = Mapping[Any, Iterable[str]]  # or a DataFrame
 
 
 def aligned(table: Columns) -> str:

@@ -11,7 +11,6 @@ import pyarrow.compute as pc
 
 from solistats.engine.results.columns import count_outcome, has_outcome
 from solistats.engine.results.figures.aligning import aligned, fitted, width_of
-from solistats.engine.results.figures.first_lines import FOOTNOTE, MARK, scores_first_line
 from solistats.engine.results.figures.intervals import (
     Z,
     effective_deals,
@@ -21,6 +20,7 @@ from solistats.engine.results.figures.intervals import (
     win_rate_interval,
 )
 from solistats.engine.results.parquet import ResultsFile
+from solistats.engine.results.player_names import FOOTNOTE, MARK, scores_first_line
 from solistats.engine.results.provenance import Combination
 
 

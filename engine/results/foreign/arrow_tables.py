@@ -1,6 +1,6 @@
 """Reading a table that another library holds in memory."""
 
-from itertools import pairwise
+from collections import Counter
 from typing import Any
 
 import pyarrow as pa
@@ -20,6 +20,5 @@ def arrow_table(stream: Any) -> pa.Table:
 
 
 def check_distinct(names: list[str]) -> None:
-    if len(set(names)) < len(names):
-        twice = next(name for name, next_name in pairwise(sorted(names)) if name == next_name)
-        raise InputError(f"two columns are named {twice!r:.40}; rename or remove one")
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"two columns are named {min(repeated)!r:.40}; rename or remove one")

@@ -16,11 +16,7 @@ import pyarrow.compute as pc
 from solistats.engine.errors import InputError, located
 from solistats.engine.results.columns import ALL_COLUMNS
 from solistats.engine.results.foreign.cells import LONG_SEED
-from solistats.engine.results.foreign.column_types import (
-    as_stored,
-    check_outcomes,
-    exact_seeds,
-)
+from solistats.engine.results.foreign.column_types import as_stored, check_outcomes, exact_seeds
 from solistats.engine.results.foreign.csv_rows import copy_as_parquet, is_csv
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS
 from solistats.engine.results.foreign.table_reader import ParquetTable

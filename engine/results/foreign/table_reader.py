@@ -127,9 +127,8 @@ class CsvTable:
         taken: list[str] = []  # the lines of the record that is being read
 
         def taking() -> Iterator[str]:
-            for line in chain(
-                self._lines, [""]
-            ):  # so that a mark left open on the last line spans two as well
+            # An empty line is added, so that a mark left open on the last line spans two as well.
+            for line in chain(self._lines, [""]):
                 taken.append(line)
                 yield line
 
