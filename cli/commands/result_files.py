@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from solistats import analysis
 from solistats.cli import options as shared
 from solistats.cli.output import overwrite_option, writing
 from solistats.engine import InputError
@@ -49,8 +50,6 @@ def report(paths: list[Path], out: Path, overwrite: bool) -> None:
     Example:
       solistats report results --out report.html
     """
-    from solistats import analysis
-
     with writing(out, overwrite) as file:
         file.write(analysis.report(paths, name=out).encode())
 
@@ -92,8 +91,6 @@ def export(
         raise InputError(f"{out} would be taken for a Parquet file; end its name with .{output_format}")
     if output_format == "parquet" and out is None:
         raise InputError("Parquet needs a file; give --out")
-
-    from solistats import analysis
 
     with writing(out, overwrite) as file:
         analysis.export_to(file, paths, output_format, **options)

@@ -7,13 +7,12 @@ from typing import Any
 
 import click
 
+from solistats import analysis
 from solistats.cli import options as shared
 
 
 def print_table(table: Any, output_format: str = "table", *, scores: bool = False) -> None:
     """Print a table. In a terminal it is fitted to the width; in a pipe each row is one line."""
-    from solistats import analysis
-
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
     click.echo(analysis.table_text(table, output_format, scores=scores, width=width))
 
@@ -34,8 +33,6 @@ def summarize(paths: list[Path], by: tuple[str, ...], wide: bool, output_format:
       solistats summarize results/klondike-draw3-heuristic.parquet --by outcome --format csv
       solistats summarize --variant freecell --wide
     """
-    from solistats import analysis
-
     summary = analysis.summarize(paths, by, wide=wide, **choices)
     print_table(summary, output_format)
     if output_format == "table" and not wide:
@@ -60,8 +57,6 @@ def compare(paths: list[Path], output_format: str, **choices: Any) -> None:
       solistats compare --variant klondike --draw 3 --player heuristic --player exhaustive
       solistats compare results/draw1.parquet results/draw3.parquet
     """
-    from solistats import analysis
-
     print_table(analysis.compare(paths, **choices), output_format)
 
 
@@ -79,8 +74,6 @@ def rank(paths: list[Path], by: str, output_format: str, **choices: Any) -> None
       solistats rank
       solistats rank --variant vegas --by score
     """
-    from solistats import analysis
-
     print_table(analysis.rank(paths, by, **choices), output_format)
 
 
@@ -95,8 +88,6 @@ def hardness(paths: list[Path], predictors: bool, output_format: str, **choices:
     Example:
       solistats hardness --variant klondike --player exhaustive
     """
-    from solistats import analysis
-
     if not predictors:
         print_table(analysis.win_rate_by_feature(paths, **choices), output_format)
     if not predictors and output_format == "table":

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from solistats import engine
+from solistats import analysis, engine
 from solistats.cli import options as shared
 from solistats.cli.commands.result_tables import print_table
 from solistats.cli.output import overwrite_option
@@ -163,8 +163,6 @@ def check(
 
 
 def _print_review(out: Path, output_format: str) -> None:
-    from solistats import analysis
-
     review = analysis.review(out)
     if output_format == "json":
         return print_table(review, "json")

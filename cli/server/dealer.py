@@ -5,7 +5,7 @@ import secrets
 from typing import Any
 from urllib.parse import urlencode
 
-from solistats import engine
+from solistats import analysis, engine
 from solistats.cli.server.messages import Asked
 from solistats.cli.server.saved_games import Dealt
 from solistats.cli.server.searches import Searches
@@ -85,7 +85,5 @@ def address_of(deal: str | None, variant: str, rules: Rules) -> str:
 
 
 def _find_seed(kind: str, seed: int, options: dict[str, Any]) -> int:
-    from solistats import analysis  # here, as it is slow to import
-
     grade = None if kind == "winnable" else kind
     return analysis.find_seed(grade, seed=seed, node_limit=_QUICK_SEARCH, **options)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from solistats import analysis
 from solistats.engine.results.figures.totals import Totals, totals_of, totals_text
 
 _WIDTH = 80
@@ -18,17 +19,13 @@ def run_summary(out: Path, options: dict[str, Any]) -> str:
     totals = totals_of(out)
     rule_sets = {each.combination.rules for each in totals}
     players = {each.combination.player for each in totals}
-    is_sweep = options["set"] and len(rule_sets) > 1 and len(players) > 1
-    parts = [_sweep_text(out) if is_sweep else totals_text(totals, _WIDTH)]
+    if options["set"] and len(rule_sets) > 1 and len(players) > 1:  # only a sweep pays for importing pandas
+        parts = [analysis.table_text(analysis.summarize(out, wide=True))]
+    else:
+        parts = [totals_text(totals, _WIDTH)]
     if not any(player.sees_hidden for player in players):
         parts.append(f"{_FAIR}\n{_command(['simulate', *_winnability_options(options)])}")
     return "\n\n".join([*parts, f"Results: {out}{_lost_deal(out, totals)}"])
-
-
-def _sweep_text(out: Path) -> str:
-    from solistats import analysis  # only a sweep pays for importing pandas
-
-    return analysis.table_text(analysis.summarize(out, wide=True))
 
 
 def _winnability_options(options: dict[str, Any]) -> Iterator[str]:
