@@ -22,7 +22,7 @@ def could_clear(layout: Record, left: Cards, top: int, time: int) -> bool:
 
 @helper
 def tally(cards: Cards) -> int:
-    """Count the cards of each rank, in four bits for each rank."""
+    """A *tally* of a set of cards: how many it has of each rank, packed in four bits for each rank."""
     pairs = cards - (cards >> 1 & 0x5555555555555)
     return (pairs & 0x3333333333333) + (pairs >> 2 & 0x3333333333333)
 

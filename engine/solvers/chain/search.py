@@ -138,7 +138,7 @@ def _keep_best(beam: Record, layout: Record, nodes: np.ndarray, start: int, stop
 
 @inlined
 def _can_go_on(beam: Record, layout: Record, node: Record) -> bool:
-    """Whether a node has a card worth playing. Those cards are left in `node.tried`."""
+    """Whether a node has a card worth playing. If so, `node.tried` becomes the set of such cards."""
     tops = 0
     for rank in range(RANKS):
         tops |= (node.times[rank] < NEVER) << rank

@@ -67,7 +67,7 @@ class Search(NamedTuple):
 
 @helper
 def run_search(search: Search, counters: int, splits_runs: bool) -> None:
-    """Search until a win, or no positions or memory are left. `frontier.best` gets most cards home."""
+    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home."""
     start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
     _clear(frontier, counters)
     frontier.tests_deadlocks = has_deadlocks(start)

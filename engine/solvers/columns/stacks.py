@@ -60,7 +60,7 @@ def has_met_circle(stacks: Stacks) -> bool:
 
 @inlined
 def put_on(stacks: Stacks, under: int, card: Card, on_face_down: bool) -> int:
-    """The number of the stack that a card makes on another stack. The caller must check for room."""
+    """The number of the stack made by putting `card` on the stack `under`. The caller checks for room."""
     size = key_count(stacks.known)
     number = number_for_word(stacks.known, under << 8 | on_face_down << 7 | card & 127)
     if number == size:

@@ -167,7 +167,7 @@ def _land(start: Position, steps: Steps, card: Card, step: ColumnStep, in_gap: i
 
 @helper
 def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
-    """Add the steps of each talon card, by the fewest draws that show it. Stops at an unknown card."""
+    """Add each talon card's steps, using the fewest draws to show it. Stops on drawing an unknown card."""
     rules, cards, size = start.rules, scratch(_TALON).cards, 0
     for index in range(start.talon_size):
         cards[size] = start.talon[index]

@@ -23,7 +23,7 @@ class KeySet(NamedTuple):
 
 
 def key_set_sizes(keys: int, words: int) -> ArraySizes:
-    """The arrays of a KeySet with room for so many keys, and so many words in all."""
+    """The sizes of the arrays for a KeySet with room for so many keys, and so many words in all."""
     return [(4, np.int64), (words, np.int64), (max(_FEWEST_SLOTS, 1 << (2 * keys).bit_length()), np.int32)]
 
 

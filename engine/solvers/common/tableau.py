@@ -66,7 +66,7 @@ def _lay_on(layout: Record, number: int, under: int) -> None:
 
 @inlined
 def freed_by(layout: Record, number: int, left: int) -> int:
-    """The cards that come free when a card leaves, given the cards that are then left."""
+    """The set of cards that are uncovered when card `number` leaves. `left` is the set that remains."""
     freed, under = 0, layout.under[number]
     while under:
         freed |= (under & -under) * (layout.over[lowest(under)] & left == 0)

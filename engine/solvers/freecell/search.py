@@ -246,7 +246,7 @@ class QuickSearch:
         attempts: np.ndarray,
         patience: int,
     ) -> None:
-        """Search each game, and pass those it misses to `play_all`. For those, only its nodes count."""
+        """Search each game, and pass those it misses to `play_all`, whose nodes alone then count."""
         deadline = time.perf_counter_ns() + patience
         _find_wins(self.memory, games, attempts, patience)
         for index, nodes in enumerate(attempts["nodes"][: len(games)].tolist()):

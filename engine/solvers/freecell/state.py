@@ -102,7 +102,7 @@ def _mark(step: Step) -> int:
 
 @inlined
 def load_of(state: Record, card: Card) -> Cards:
-    """The cards that move when this one does: itself, and the run on it."""
+    """The set of cards that move when this one does: itself, and the run on it."""
     load = only(card)
     while not load & (state.exposed | state.celled):
         child = (lowest(load) ^ OTHER_COLOUR) - 4

@@ -55,7 +55,7 @@ def find_better(
 
 @helper
 def _at_once(table: Table, aim: int) -> int:
-    """The kings to remove as soon as they are free.
+    """The set of tableau kings to remove as soon as they are uncovered.
 
     For the best winning score, one that covers nothing may wait, as removing it could end the game.
     """

@@ -21,7 +21,7 @@ _STACK = record_type(
 
 @helper
 def fewest_left(table: Table, memo: Memo, left: int, free: int) -> int:
-    """The fewest cards that the loose game can leave in the tableau. No real line leaves fewer."""
+    """How few tableau cards the loose game can leave, or 0 if cut short. No real line leaves fewer."""
     stack, depth = scratch(_STACK), -1
     while True:
         left, free = _loosened(table, left, free)
@@ -53,7 +53,7 @@ def fewest_left(table: Table, memo: Memo, left: int, free: int) -> int:
 
 @inlined
 def _partners(table: Table, left: int, cards: int) -> int:
-    """The partners to try for the first of some free cards: those among the rest, and one from the talon."""
+    """The set of partners to try for the first of `cards`: those among the rest, and one from the talon."""
     if not cards:
         return 0
     partners = table.partners[lowest(cards)]

@@ -45,7 +45,7 @@ def add_step(path: Path, depth: int, taken: int, time: int) -> None:
 
 @inlined
 def next_step(path: Path, depth: int) -> int:
-    """Move on to the next untried step, and return the cards that it takes."""
+    """Move on to the next untried step, and return the set of cards that it takes."""
     path.untried[depth] -= 1
     for grid in range(GRIDS):
         path.grids[depth + 1, grid] = path.grids[depth, grid]
@@ -74,7 +74,7 @@ def rule_out(table: Table, path: Path, depth: int, pair: int, must_win: bool) ->
 
 @inlined
 def is_exhausted(path: Path, depth: int, must_win: bool) -> bool:
-    """Whether nothing is left to try from here."""
+    """Whether no step is left to try from here or, with `must_win`, some card can have no partner."""
     is_unmatched = False
     for grid in range(GRIDS):
         is_unmatched |= path.grids[depth, grid] == 0

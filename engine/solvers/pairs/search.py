@@ -108,7 +108,7 @@ def _cards_left(table: Table, path: Path, depth: int) -> int:
 
 @inlined
 def _unpaired(table: Table, path: Path, left: int) -> int:
-    """The talon cards that must be cleared, and cannot pair off among themselves."""
+    """The set of talon cards that must be cleared, and cannot pair off among themselves."""
     cards = left & table.talon & table.to_clear
     undrawn = -1 << table.start if table.end == PASS else -1  # the first waste needs another pass
     return _pair_as_drawn(table, path, cards, undrawn, cards)[0]
@@ -153,7 +153,7 @@ def _list_steps(table: Table, path: Path, depth: int) -> None:
 
 @inlined
 def _dig(table: Table, path: Path, left: int, time: int, buried: int) -> int:
-    """The fewest talon cards that can pair with each other to uncover a card of the waste, or else 0."""
+    """The smallest set of talon cards that pair off to uncover the waste card `buried`; 0 if none does."""
     after = left & table.talon & -2 << buried
     undrawn = -1 << table.start if time < PASS else -1  # the first waste has not yet been drawn
     heap, rest = _pair_as_drawn(table, path, after, undrawn, after & ~stock_of(table, left, time))

@@ -73,7 +73,7 @@ def points_to_come(layout: Layout, state: State, face_down: int, unlaid: Cards) 
 
 @inlined
 def score_in_hand(rules: Record, state: State, score: int) -> int:
-    """The score so far, for the bound. It allows for worrying back free at the floor, to score again."""
+    """The score so far, raised to allow for cards that could come back free at the floor and score again."""
     home = count(home_cards(state))
     if rules.worry_back and rules.floor != NO_FLOOR and home < 52:
         return max(score, rules.floor + rules.home_points * home)

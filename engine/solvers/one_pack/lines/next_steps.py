@@ -219,7 +219,7 @@ def _read_talon(layout: Layout, unmoved: Cards, progress: Record) -> None:
 
 @inlined
 def _safe_for(aim: Record, layout: Layout, state: State, unlaid: Cards) -> Cards:
-    """The cards to treat as safe. Safe moves add no move, but may lose points, so a score proof has none."""
+    """The set of cards to treat as safe. It is empty in a proof of score, as safe moves may lose points."""
     if not aim.for_score:
         return safe_cards(layout.rules, home_cards(state))
     if aim.is_exact:
@@ -230,7 +230,7 @@ def _safe_for(aim: Record, layout: Layout, state: State, unlaid: Cards) -> Cards
 
 @helper
 def _apart_from(layout: Layout, state: State, exposed: Cards, card: Card) -> Cards:
-    """The exposed cards that a group may move onto, which leaves out the top of its own column."""
+    """The set `exposed`, less any parent of `card` in the card's own column, where it cannot move."""
     tops = exposed & parents_of(only(card), layout.rules.build)
     while tops:
         if column_under(layout, state, lowest(tops)) & only(card):

@@ -43,7 +43,7 @@ def schedule(position: Position, steps: Line, line: Line) -> None:
 
 @helper
 def _play_ready_steps(position: Position, steps: Line, touches: Record, line: Line) -> Cards:
-    """Play each step that nothing holds up. Returns the talon cards whose steps wait only for draws."""
+    """Play each step that nothing holds up. Returns the set of talon cards that wait only to be drawn."""
     held_up, awaited, kept = 0, 0, 0
     for index in range(steps.length):
         step, touched = steps.moves[index], touches.by_step[index]
@@ -93,9 +93,9 @@ def _park_somewhere(position: Position, card: Card, steps: Line, touches: Record
 
 @helper
 def _park(position: Position, parking: Step, steps: Line, affected: int, touches: Record, line: Line) -> bool:
-    """Put a talon card on a column early, if the `affected` steps still work. Returns whether it did.
+    """Put a talon card on a column early, if the next `affected` steps still work. Returns whether it did.
 
-    Those steps end with the card's own, after which the position is as it would have been.
+    The last of those steps moves this card, after which the position is as it would have been.
     """
     changed = scratch(TOUCHES)
     if not survey(position, parking, steps, affected, changed):
@@ -107,9 +107,9 @@ def _park(position: Position, parking: Step, steps: Line, affected: int, touches
 
 @helper
 def _seats_wanted_before(steps: Line, card: Card) -> tuple[Cards, int]:
-    """The cards that must be bare before a card's first step, and the number of steps up to and with it.
+    """The set of cards that must be bare before a card's first step, and that step's index plus 1.
 
-    If the card has no step, that is every card, and 0.
+    If the card has no step, returns the set of all cards, and 0.
     """
     wanted = 0
     for index in range(steps.length):

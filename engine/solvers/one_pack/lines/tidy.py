@@ -140,7 +140,7 @@ def _shortcut(position: Position, steps: Line, index: int, length: int) -> Step:
 
 @helper
 def _can_go_on(start: Position, step: Step, steps: Line, first: int, last: int) -> bool:
-    """Whether the steps from `first` to `last` can still be played after this step."""
+    """Whether `step` can be played, and then the steps from `first` to `last` inclusive."""
     position = copy_of(start)
     if not _rehearse(position, step):
         return False

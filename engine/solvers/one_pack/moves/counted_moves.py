@@ -91,7 +91,7 @@ def expand_counted(search: Search, state: State) -> None:
 
 @inlined
 def _moving(layout: Layout, state: State, bare: Cards, card: Card) -> tuple[bool, Cards, Cards]:
-    """Whether the card can move to a seat now, and that action's ties."""
+    """Whether the card can move to a seat now; then that action's ties, as sets moving and going home."""
     rules, unmoved, built = layout.rules, unmoved_cards(state), built_cards(state)
     if only(card) & layout.face_down & unmoved & ~bare:
         cover = found_on(layout, only(card))
@@ -166,7 +166,7 @@ def _size(actions: _Actions) -> int:
 
 @helper
 def _unmoved_load(layout: Layout, unmoved: Cards, card: Card) -> Cards:
-    """The unmoved cards that are stacked on a card. They move with it, so it cannot move onto them."""
+    """The set of cards still stacked on a card as they were found. It carries them, so cannot go on them."""
     load, cover = 0, layout.dealt_next[card] if unmoved & only(card) else 0
     while cover & unmoved:
         load, cover = load | cover, layout.dealt_next[lowest(cover)]

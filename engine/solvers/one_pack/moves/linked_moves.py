@@ -70,21 +70,21 @@ class _Seats(NamedTuple):
 
 @inlined
 def exposed_cards(layout: Layout, state: State, tops: Cards) -> Cards:
-    """The column cards with nothing on them."""
+    """The set of column cards with nothing on them."""
     unbuilt = uncovered_where_found(layout, state) if layout.rules.group else tops | built_cards(state)
     return unbuilt & ~holders(state, state.linked, layout.rules.build)
 
 
 @helper
 def uncovered_where_found(layout: Layout, state: State) -> Cards:
-    """The column cards that no unmoved card lies on."""
+    """The set of column cards that are bare, or lie directly under a card that is built on them."""
     unmoved = unmoved_cards(state) & layout.dealt
     return (unmoved | built_cards(state)) & ~found_under(layout, unmoved)
 
 
 @helper
 def run_heads(layout: Layout, state: State, exposed: Cards) -> Cards:
-    """The column cards that may be lifted for a move to a column."""
+    """The set of column cards that may move to another column, each with the run on it."""
     heads = 0
     while exposed:
         heads |= exposed
@@ -105,7 +105,7 @@ def runs_need_not_split(rules: Record) -> bool:
 
 @helper
 def _harmless_cards(layout: Layout, safe: Cards, exposed: Cards) -> Cards:
-    """The stock and waste cards that can be played without ever losing a win."""
+    """The set of stock and waste cards that can be played without ever losing a win."""
     rules = layout.rules
     if rules.build == rules.unit == SAME_SUIT and not rules.cells:
         safe |= one_lower(exposed)
@@ -124,7 +124,7 @@ def gap_takers(layout: Layout, state: State) -> Cards:
 
 @helper
 def seatable_links(layout: Layout, state: State, exposed: Cards) -> Cards:
-    """The cards with a seat: a gap, an exposed parent, or a parent in the reserve that has a seat."""
+    """The set of cards that fit a gap, an exposed parent, or a reserve parent that is in this set too."""
     seatable, reserve = gap_takers(layout, state), unmoved_cards(state) & layout.reserve
     parents = exposed | seatable & reserve
     while parents:
@@ -136,7 +136,7 @@ def seatable_links(layout: Layout, state: State, exposed: Cards) -> Cards:
 
 @inlined
 def _chain_starts(layout: Layout, fits_gap: Cards) -> Cards:
-    """The helpers that may be laid in a gap. See "No chain in a gap" in docs/solvers/klondike.md."""
+    """The set that may start a chain in a gap. See "No chain in a gap" in docs/solvers/klondike.md."""
     return 0 if fits_gap == ALL_CARDS and layout.is_solver else fits_gap
 
 
@@ -257,7 +257,7 @@ def _visit_each_group(search: Search, state: State, reach: Reach, movers: Cards,
 
 @helper
 def column_under(layout: Layout, state: State, card: Card) -> Cards:
-    """A card and all beneath it."""
+    """The set of a card and all the cards beneath it in its column."""
     column = 0
     while card != NO_CARD:
         column |= only(card)

@@ -56,7 +56,7 @@ def is_known_lost(loose: Search, state: State) -> bool:
 
 @helper
 def try_to_refute(loose: Search, state: State) -> int:
-    """Try to prove a state lost in the loose game, and if so keep the positions met. Returns nodes spent."""
+    """Search the loose game from a state, and keep the positions met if it is lost. Returns nodes spent."""
     tally = loose.tally
     lost = tally.nodes
     tally.room, tally.best_home = min(lost + _QUESTION_NODES, len(loose.nodes)), 0

@@ -10,7 +10,7 @@ _FIRST_RANK, _FIRST_TWO_RANKS = 0xF, 0xFF
 
 @helper
 def safe_cards(rules: Record, home: Cards) -> Cards:
-    """The cards that may be sent home and left there, among those that are home or go there next."""
+    """The set of cards that are home or go there next, and can stay there without losing a win."""
     ready = home | next_home(home)
     # Where groups move, a child that is not yet home may have to move onto the card, to carry others away.
     one_below = one_higher(home if rules.group else ready) | _FIRST_RANK  # the card one lower is ready

@@ -31,7 +31,7 @@ def recycles_in(reach: Reach) -> int:
 
 @helper
 def places_left(layout: Layout, unmoved: Cards) -> Places:
-    """The places whose cards are still in the talon."""
+    """The set of places whose cards are still in the talon."""
     left = 0
     for place in range(layout.talon_size):
         left |= (unmoved & layout.talon[place] != 0) << place
@@ -49,7 +49,7 @@ def cards_at(layout: Layout, places: Places) -> Cards:
 
 @helper
 def drawn_from(stock: Places, draw: int) -> Places:
-    """The cards that come to the top as a stock is drawn to its end."""
+    """The set of places whose cards come to the top of the waste as `stock` is drawn to its end."""
     if draw == 1:
         return stock
     tops = 1 << highest(stock) if stock else 0
@@ -78,7 +78,7 @@ def reach_from(layout: Layout, left: Places, boundary: int, recycles: int) -> Re
 
 @helper
 def playable_places(layout: Layout, left: Places, reach: Reach) -> Places:
-    """The talon places that can be played: those in reach and, on a first visit, those a recycle away."""
+    """The set of places in reach and, on a state's first visit, those that one more recycle brings up."""
     if reach & FIRST_VISIT and recycles_in(reach) < layout.recycles_left < NO_LIMIT:
         return reach & PLACES | drawn_from(left, layout.rules.draw)
     return reach & PLACES
@@ -106,7 +106,7 @@ def takes_harmless_cards(layout: Layout, reach: Reach) -> bool:
 
 @helper
 def up_to_first(layout: Layout, places: Places, cards: Cards) -> Places:
-    """The places as far as the first that holds one of these cards."""
+    """The set `places`, cut off after the first that holds one of `cards`."""
     kept = 0
     while places:
         kept |= 1 << lowest(places)
@@ -118,7 +118,7 @@ def up_to_first(layout: Layout, places: Places, cards: Cards) -> Places:
 
 @helper
 def nearest_cards(layout: Layout, left: Places, reach: Reach) -> Cards:
-    """At draw 1, the waste's top card and the stock's next, if in reach. Playing these skips no card."""
+    """At draw 1, the set of the waste's top card and the stock's next, if in reach. These skip no card."""
     if not reach & PLACES:
         return 0
     onward = left & ~((1 << lowest(reach)) - 1)

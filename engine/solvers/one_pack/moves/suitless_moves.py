@@ -76,7 +76,7 @@ def _of_rank(card: Card) -> Cards:
 
 @helper
 def _places_of(card: Card, built: Cards) -> Cards:
-    """The cards in whose place this card might really lie."""
+    """The set of cards in whose place this one might lie: if built, all built of its rank; else itself."""
     return built & _of_rank(card) if built & only(card) else only(card)
 
 

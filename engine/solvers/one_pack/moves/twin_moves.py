@@ -76,7 +76,7 @@ def free_classes(layout: Layout, state: State, tops: Cards) -> Cards:
 def _visit_with_room(
     search: Search, state: State, reach: Reach, wanted: Cards, free: Cards, reserve: Cards
 ) -> None:
-    """Visit a state that needs the class `wanted` free, once for each chain of reserve cards freeing it."""
+    """Visit a state if the class `wanted` is free, or else once for each reserve chain that frees it."""
     chain = 0
     while not wanted & free:
         if not wanted & reserve:
@@ -144,7 +144,7 @@ def _seat_drawn_card(
 
 @helper
 def _freeable(free: Cards, reserve: Cards) -> Cards:
-    """The classes that are free, or that a chain of reserve cards could free."""
+    """The set of cards whose class is free, or could be freed by a chain of reserve cards."""
     found, stocked = free, classes_of(reserve)
     while free:
         free = _children(free) & stocked & ~found

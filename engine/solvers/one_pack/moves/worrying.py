@@ -15,13 +15,13 @@ def worries_lazily(layout: Layout) -> bool:
 
 @helper
 def playable_cards(layout: Layout, state: State, reach: Reach) -> Cards:
-    """The talon cards that draws can bring up."""
+    """The set of talon cards that draws can bring up, with a recycle where `playable_places` allows one."""
     return cards_at(layout, playable_places(layout, places_left(layout, unmoved_cards(state)), reach))
 
 
 @inlined
 def worth_coming_back(layout: Layout, state: State, wanted: Cards, safe: Cards) -> Cards:
-    """The cards whose return could help to put one of the `wanted` cards on a column."""
+    """The set of home or reserve cards that are `wanted` on a column, or could help to put one there."""
     spare, reserve = home_cards(state) & ~safe, unmoved_cards(state) & layout.reserve
     useful, found = 0, wanted & (spare | reserve)
     while found:

@@ -89,19 +89,19 @@ def rounds_to_clear(layout: Layout, state: State, reach: Reach) -> int:
 
 @inlined
 def _as_parents(rules: Record, cards: Cards) -> Cards:
-    """Change these cards to the colour that they are built on."""
+    """This set of cards, with each changed to the colour of its parents."""
     return recoloured(cards) if rules.build == OPPOSITE_COLOUR else cards
 
 
 @inlined
 def _outnumbering(cards: Cards, others: Cards) -> Cards:
-    """The classes that have more of these cards than of the others."""
+    """The set of both twins of each pair that has more members in `cards` than in `others`."""
     return classes_of(class_sizes(cards) - class_sizes(others))
 
 
 @inlined
 def _buried_in_waste(layout: Layout, unmoved: Cards, reach: Reach) -> Places:
-    """The talon's places beneath the first card in reach, if this is the last pass; otherwise none."""
+    """The set of talon places beneath the first card in reach. It is empty except in the last pass."""
     if recycles_in(reach) < layout.recycles_left or not reach & PLACES:
         return 0
     return places_left(layout, unmoved) & (1 << lowest(reach)) - 1

@@ -43,7 +43,7 @@ def scrambled(bits: int) -> int:
 
 @inlined
 def counter_of(search: Search, state: State) -> int:
-    """Which counter counts the states similar to this one. Unlike states may share one by chance."""
+    """The index of the counter for states similar to this one. Other states may share it by chance."""
     counter = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
     return counter >> 16 & min(search.tally.slots, SIMILAR_COUNTERS) - 1
 

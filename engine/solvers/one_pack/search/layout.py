@@ -159,7 +159,7 @@ def _recoded(state: State, cards: Cards, codes: State) -> State:
 
 @helper
 def lifted(layout: Layout, state: State, card: Card) -> State:
-    """The state once a card has been lifted: a run that was dealt beneath it now counts as built."""
+    """The state with any run that was dealt just beneath `card` marked as built. The caller moves `card`."""
     settles = layout.settles[card]
     if settles[0] and unmoved_cards(state) & only(card):
         return _recoded(state, settles[0], State(settles[1], settles[2], settles[3]))
@@ -168,7 +168,7 @@ def lifted(layout: Layout, state: State, card: Card) -> State:
 
 @helper
 def dealt_tops(layout: Layout, state: State) -> Cards:
-    """The top unmoved card of each column. Built cards may lie on it."""
+    """The set of each column's top unmoved card, under any built cards. For groups, see LAYOUT."""
     unmoved, tops = unmoved_cards(state), 0
     for column in range(layout.rules.columns):
         tops |= layout.top_at[count(unmoved & layout.columns[column]), column]
@@ -177,13 +177,13 @@ def dealt_tops(layout: Layout, state: State) -> Cards:
 
 @helper
 def found_under(layout: Layout, cards: Cards) -> Cards:
-    """The cards that these were found lying on."""
+    """The set of cards that lay directly under these when the search began."""
     return _neighbours(layout.dealt_on, cards)
 
 
 @helper
 def found_on(layout: Layout, cards: Cards) -> Cards:
-    """The cards that were found lying on these."""
+    """The set of cards that lay directly on these when the search began."""
     return _neighbours(layout.dealt_next, cards)
 
 

@@ -101,14 +101,14 @@ def with_link(state: State, cards: Cards, kinship: int) -> State:
 
 @helper
 def kin_of(cards: Cards, kinship: int) -> Cards:
-    """The cards of the same ranks whose suits have this kinship with theirs. See rules/cards.py."""
+    """The set of cards of the same ranks whose suits have this kinship with theirs. See rules/cards.py."""
     cards = twins_of(cards) if kinship & 1 else cards
     return recoloured(cards) if kinship & 2 else cards
 
 
 @helper
 def holders(state: State, cards: Cards, kinships: int) -> Cards:
-    """The parents that these cards lie on by one of these kinships."""
+    """The set of parents that these cards lie on by one of these kinships."""
     parents = 0
     for kinship in range(4):
         if kinships >> kinship & 1:
@@ -118,7 +118,7 @@ def holders(state: State, cards: Cards, kinships: int) -> Cards:
 
 @inlined
 def held_by(state: State, cards: Cards, kinships: int) -> Cards:
-    """The children that lie on these cards."""
+    """The set of children that lie directly on these cards by one of these kinships."""
     children = 0
     for kinship in range(4):
         if kinships >> kinship & 1:
@@ -142,7 +142,7 @@ def parents_of(cards: Cards, kinships: int) -> Cards:
 
 @helper
 def next_home(home: Cards) -> Cards:
-    """The card that each foundation takes next."""
+    """The set of cards that the foundations take next."""
     return (one_higher(home) | ACES) & ALL_CARDS & ~home
 
 
@@ -153,7 +153,7 @@ def foundation_tops(home: Cards) -> Cards:
 
 @helper
 def home_via(home: Cards, reserve: Cards) -> Cards:
-    """The foundations, once they have taken all they can from the reserve."""
+    """The set of cards that are home once the foundations have taken all they can from the reserve."""
     while next_home(home) & reserve:
         home |= next_home(home) & reserve
     return home
