@@ -25,7 +25,7 @@ _VERDICTS = {"won": "it can be won", "unwinnable": "it is unwinnable", "unknown"
 
 @dataclass(frozen=True)
 class Replay:
-    """How one deal went."""
+    """One deal as it was played or solved: its outcome, score and line of moves."""
 
     outcome: str
     score: int

@@ -112,5 +112,5 @@ def _check_precision(path: Path, precision: float) -> None:
 
 
 def _is_chosen(name: str, value: object) -> bool:
-    """Whether an argument of `simulate` is not its default."""
+    """Whether an argument of `simulate` was given a value other than its default."""
     return value is not (simulate.__kwdefaults__ or {})[name]

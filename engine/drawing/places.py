@@ -38,7 +38,7 @@ def _left(slot: float) -> int:
 
 
 def _slots_across(rules: Rules) -> int:
-    """How many cards wide the tableau is. Many columns stand in two rows, if they never grow."""
+    """How many cards wide the tableau is. In a clearing game, over ten columns are laid in two rows."""
     if rules.places:
         return max(place.across for place in rules.places) // 2 + 1
     columns = len(rules.columns) + bool(rules.heel)

@@ -91,7 +91,7 @@ def _move_of_copy(position: Position, number: int, pile: int) -> Move:
 
 @helper
 def mark_legal(position: Position, seen: Record, mask: np.ndarray) -> int:
-    """Mark the legal actions in a mask of zeros, and return how many there are. A won game has none."""
+    """Set each legal action to 1 in an array of zeros, and return how many. A won game has none."""
     if is_won(position):
         return 0
     legal = scratch(LINE)

@@ -157,7 +157,7 @@ def source_of_copy(seen: Record, number: int) -> int:
 
 @large_only
 def number_of_copy(position: Position, seen: Record, card: Card, source: int) -> int:
-    """The number of the copy that a move from this pile means: the least covered, or -1 if none shows."""
+    """The number of the copy that a move from this pile takes: the least covered, or -1 if none is seen."""
     meant = -1
     for index in range(position.rules.foundations * (source != UNSEEN)):
         number = _number_in_rank(card, index)

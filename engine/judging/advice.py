@@ -27,7 +27,7 @@ def _safe_cards(game: Box, home: Cards) -> Cards:
 
 
 def is_safe(game: Moment, card: Card) -> bool:
-    """Whether a card is home or next to go there, and no win can need it in a column."""
+    """Whether a card is home or next to go, and no win needs it in a column. False unless `is_small`."""
     return game.rules.is_small and bool(
         _safe_cards(game.box, sum(1 << each for each in game.board.home)) >> card & 1
     )
@@ -72,7 +72,7 @@ def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:
 
 
 def _until_shown(cards: set[Card], game: Moment, line: list[Move]) -> list[Move]:
-    """Cut the line off after the first move that shows one of `cards` on the waste."""
+    """The line up to the first move that shows one of `cards` on the waste; all of it if none does."""
     for played, move in enumerate(line, 1):
         before, game = game.board.waste, game.after([move])
         waste = game.board.waste

@@ -162,7 +162,7 @@ class _Follower:
         return best
 
     def _onward(self, now: _Progress, autoplay: Autoplay | None, before: Sequence[Move]) -> list[_Progress]:
-        """Where each meaning of the next typed move leads, the likeliest first."""
+        """The progress after each possible meaning of the next typed move, the likeliest first."""
         typed, (game, cells, gone_home, turns) = self.line.moves[len(now.turns)], now.after(before)
         if isinstance(typed, PlaceMove):
             with located(f"{typed} is not a legal move"):

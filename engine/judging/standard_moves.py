@@ -86,5 +86,5 @@ def in_standard_notation(start: Game, line: list[str]) -> str:
 
 
 def _run_on_top(rules: Rules, face_up: tuple[Card, ...]) -> tuple[Card, ...]:
-    """Those of a column's face-up cards that might leave it together."""
+    """The built run on top of a column's face-up cards, or all of them if any group may move."""
     return face_up if rules.unit == "group" else face_up[-run_length(rules, face_up) :]

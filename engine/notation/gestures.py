@@ -28,7 +28,7 @@ class _NoRoom(InputError):
 
 
 def sources_of(game: Moment, card: Card, source: int) -> list[int]:
-    """The piles that a move of this card may come from: the one given, or each that shows a copy."""
+    """The piles that this card may move from: `source`, or each showing a copy. ANYWHERE if no copies."""
     if not game.rules.has_copies:
         if source != ANYWHERE and (view := game.as_seen()).position.pile[card] != source:
             raise InputError(why_not_showing(view, card, source))
@@ -107,7 +107,7 @@ def _shift(
 
 
 def tapped(game: Moment, card: Card, source: int = ANYWHERE) -> list[Move]:
-    """The moves that a tap on a card makes. It is refused if more than one copy of the card could move."""
+    """The moves that a tap on a card makes. It is refused if no copy, or more than one, could move."""
     turns, refusals = {}, []
     for each in sources_of(game, card, source):
         try:

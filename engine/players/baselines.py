@@ -38,7 +38,7 @@ _RECENT = record_type(hashes=(np.int64, _PATIENCE))
 
 @helper
 def _plan(view: Position, tools: tuple[bool, bool, int], line: Line) -> bool:
-    """Make moves until a new card shows."""
+    """Add moves to `line` until a new card shows or the game is won. False if the player gives up."""
     if look_through_stock(view, line):
         return True
     picker, recent = scratch(PICKER), scratch(_RECENT).hashes

@@ -20,7 +20,7 @@ _BRIEF_SEARCH = 1_000_000  # states
 
 @enough_memory()
 def watched(work: Callable[[], Answer], nodes_so_far: Callable[[], int] = lambda: 0) -> Answer:
-    """Do the work in another thread, as compiled code does not hear Ctrl-C, and show its progress."""
+    """Return `work()`, run in another thread so that Ctrl-C is heard, with a progress bar if it is slow."""
     if multiprocessing.parent_process() or threading.current_thread() is not threading.main_thread():
         return work()  # only the main process's main thread hears Ctrl-C
     answers: list[Answer] = []

@@ -30,7 +30,7 @@ _WORTH_TRYING = record_type(targets=(np.int32, PACK), gaps=np.int64)
 
 @helper
 def list_legal_moves(position: Position, moves: Line) -> None:
-    """Fill `moves`: from the columns and the heel, the cells, the talon, the foundations; then any draw."""
+    """Fill `moves` in order: from columns, heel, cells, talon and foundations; then a draw or recycle."""
     rules, worth_trying = position.rules, scratch(_WORTH_TRYING)
     _find_targets(position, worth_trying)
     moves.length = 0

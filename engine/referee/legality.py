@@ -114,7 +114,7 @@ def place_of(position: Position, move: Move) -> tuple[int, int]:
 
 @large_only
 def row_of_copy(position: Position, card: Card, pile: int) -> int:
-    """The row or cell of a copy in a pile, or -1. In a column, only the highest face-up copy can move."""
+    """The row or cell of this card in a pile, or -1. In a column, it is the face-up copy nearest the top."""
     if pile == CELL:
         for cell in range(position.rules.cells):
             if position.cells[cell] == card:

@@ -226,14 +226,14 @@ class Moment:
         return unseen["cards"][0, : unseen["length"][0]].tolist()
 
     def guessed(self, rng: random.Random) -> Self:
-        """A game that this view could be of: the unseen cards are dealt at random into the unknown places."""
+        """A copy of this view with the unseen cards dealt at random into the unknown places."""
         unseen, box = self.unseen_cards(), new_box(self.box.dtype)
         rng.shuffle(unseen)
         _imagine(self.box, np.array(unseen, np.int8), box)
         return type(self)(self.rules, box)
 
     def as_seen(self) -> Self:
-        """The game as a fair player knows it."""
+        """A copy of the game with its face-down and never-drawn cards erased, as a fair player knows it."""
         box = new_box(self.box.dtype)
         _hide_unseen(self.box, box)
         return type(self)(self.rules, box)

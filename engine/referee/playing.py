@@ -159,7 +159,7 @@ def _remove_pair(position: Position, card: Card, suit: int) -> int:
 
 @large_only
 def _deal_from_stock(position: Position) -> bool:
-    """Draw onto the chain or the columns. False in a game that draws to a waste."""
+    """Deal from the stock onto the chain or the columns. False, doing nothing, if draws go to a waste."""
     rules = position.rules
     cards = 1 if rules.goal == CHAIN else min(rules.columns, position.talon_size) * rules.deals_columns
     for column in range(cards):

@@ -184,7 +184,7 @@ def recycles_left(position: Position) -> int:
 
 @helper
 def talon_is_free(position: Position) -> bool:
-    """Whether any talon card is always in reach: in a reserve, or at draw 1 with recycles to spare."""
+    """Whether every talon card is always in reach: in a reserve, or at draw 1 with recycles to spare."""
     return position.rules.reserve or (position.rules.draw == 1 and recycles_left(position) == NO_LIMIT)
 
 

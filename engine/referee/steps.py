@@ -46,7 +46,7 @@ def destination(step: Step) -> int:
 
 @helper
 def beneath(position: Position, card: Card) -> int:
-    """What a card lies on now."""
+    """The card that this one lies on, or else GAP, FOUNDATION, FREE_CELL or STOCK."""
     pile, row = position.pile[card], position.row[card]
     if not is_column(pile):
         return FOUNDATION if pile == HOME else FREE_CELL if pile == CELL else STOCK
@@ -64,7 +64,7 @@ def is_idle(position: Position, step: Step) -> bool:
 
 @helper
 def seat_on(position: Position, column: int) -> int:
-    """What a card put on a column would lie on."""
+    """A column's top card, or GAP if it is empty."""
     return top_card(position, column) if position.heights[column] else GAP
 
 

@@ -109,7 +109,7 @@ def kinship_of(card: Card, other: Card) -> int:
 
 @helper
 def partner_of(card: Card, suit: int) -> Card:
-    """The card of a suit that adds to 13 with this one."""
+    """The card of `suit` whose value adds to 13 with this card's. For a king, it is no real card."""
     return 4 * (KING - 1 - rank_of(card)) + suit
 
 

@@ -101,7 +101,7 @@ class RuleChoice:
 
 
 def _option_between(one: Rules, other: Rules) -> str:
-    """The option that would settle which of the two is played."""
+    """The command-line option, such as `--draw`, that would choose between two rule sets."""
     if one.variant != other.variant:
         return "--set" if parts_of_name(one.variant)[0] == parts_of_name(other.variant)[0] else "--variant"
     keys = (key for key in OWN_COLUMNS if getattr(one, key) != getattr(other, key))

@@ -179,7 +179,7 @@ class Rules:
 
     @property
     def layout(self) -> dict[str, Any]:
-        """The keys of the layout that are not as in Klondike."""
+        """The layout's keys and values, for those that differ from Klondike's."""
         keys = [key for key in KLONDIKES_LAYOUT if key != "columns" or not self.places]
         return {key: getattr(self, key) for key in keys if getattr(self, key) != KLONDIKES_LAYOUT[key]}
 
@@ -218,7 +218,7 @@ class Rules:
 
     @property
     def described(self) -> str:
-        """The `rules` column: the rules that have no column of their own."""
+        """The text of a results row's `rules` column: the rules that have no column of their own."""
         layout = (f"{key}={json.dumps(value, separators=(',', ':'))}" for key, value in self._extras.items())
         return "/".join([*(getattr(self, rule) for rule in DESCRIBED), *layout]).replace('"', "")
 

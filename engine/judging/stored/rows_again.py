@@ -62,7 +62,7 @@ def is_built_in(name: str) -> bool:
 
 
 def is_played_by(row: Row, player: AnyPlayer | None) -> bool:
-    """Whether `player` is the one that played a row; None stands for whoever did. No plug-in is loaded."""
+    """Whether `player` played this row. None matches any player that it names. No plug-in is loaded."""
     if row["player"] is None:
         return False
     if isinstance(player, str) and not is_built_in(player):

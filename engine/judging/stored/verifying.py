@@ -113,7 +113,7 @@ def _rows(results: Results, combination: Combination, places: np.ndarray | None)
 def _players(
     results: Results, combinations: list[Combination], named: list[Any], confirm: Confirm | None
 ) -> dict[PlayerRecord, Player]:
-    """The players to run: those that have not changed. A plug-in is not run if its lines are stored."""
+    """Load the players that are unchanged since the run. Plug-ins are left out if lines are stored."""
     provenance, players, faults = results.provenance, {}, []
     for record in dict.fromkeys(each.player for each in combinations):
         if provenance.lines and not is_built_in(record.name):

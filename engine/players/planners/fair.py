@@ -50,7 +50,7 @@ def attempt_fairly(player: tuple[Callable[..., bool], Any], game: Position, line
 
 @helper
 def look_through_stock(view: Position, line: Line) -> bool:
-    """If passes are plentiful and some of the stock is unseen, draw it all. Returns whether it did."""
+    """If passes are plentiful and some stock is unseen, add draws to its end. Returns whether it did."""
     if view.talon_seen == view.talon_size or view.rules.max_recycles < PLENTIFUL_PASSES - 1:
         return False
     for _ in range(view.waste, view.talon_size, view.rules.draw):

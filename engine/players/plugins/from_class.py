@@ -50,7 +50,7 @@ _unpickled = lru_cache(maxsize=1)(cloudpickle.loads)
 
 
 def source_of_class(player: Callable[..., Any]) -> tuple[str, Source | Pickled, dict[str, Any]]:
-    """A class's name, code and settings. A class that can be imported is named `module:Class`."""
+    """A class's player name, source and settings. If importable, its name is `module:Class`."""
     strategy, settings = (player.func, player.keywords) if isinstance(player, partial) else (player, {})
     if not inspect.isclass(strategy) or not callable(getattr(strategy, "choose", None)):
         raise InputError(

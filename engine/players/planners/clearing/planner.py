@@ -75,7 +75,7 @@ def _weigh_nodes(view: Position, settings: Record, search: Record) -> bool:
 
 @helper
 def _turn_of_stock(view: Position, search: Record) -> int:
-    """The draw or recycle that comes next, or 0 if it could bring up no useful card."""
+    """The next draw or recycle, or 0 if it is illegal or could bring up no useful card."""
     talon = search.waste | search.stock
     wanted = search.blanks if search.pairs else talon
     for rank in range(KING):
@@ -112,7 +112,7 @@ def _take_best(view: Position, search: Record, is_complete: bool, line: Line) ->
 
 @helper
 def _end_of_plan(search: Record, index: int, is_complete: bool) -> int:
-    """Where a plan toward a node stops: at a new card, or after one move if the search was cut short."""
+    """The node where a plan for node `index` stops: at a new card, or one move in if `not is_complete`."""
     while not is_complete and search.nodes[index].moves > 1:
         index = search.nodes[index].before
     return search.nodes[index].shows if search.nodes[index].shows else index

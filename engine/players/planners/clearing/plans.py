@@ -89,7 +89,7 @@ def _note_card(search: Record, place: int, card: int) -> None:
 
 @helper
 def in_reach(search: Record, node: Record) -> int:
-    """The free places, with the tops of the waste and the stock where those may be played."""
+    """The set of uncovered places: the tableau's and, in a game of pairs, the waste's and stock's tops."""
     if not search.pairs:
         return node.free
     waste, stock = node.left & search.waste, node.left & search.stock

@@ -134,7 +134,7 @@ def _of_talon(layout: Layout, state: State, reach: Reach, summary: Summary, undr
 
 @inlined
 def _of_talon_order(layout: Layout, state: State, summary: Summary) -> tuple[int, ...]:
-    """How badly the talon's cards would block one another if they were all in the waste."""
+    """Counts of how the talon's cards would block one another if all were in the waste."""
     home = home_cards(state)
     beneath = blockers = stuck = over_next = lowness = top = 0
     for place in range(layout.talon_size):
@@ -159,7 +159,7 @@ def _of_talon_order(layout: Layout, state: State, summary: Summary) -> tuple[int
 
 @inlined
 def _of_digging(layout: Layout, state: State) -> tuple[int, ...]:
-    """Count the cards lying on those that go home next, and those built on cards that have not moved."""
+    """Count the dealt cards over those that go home next, and the cards built on ones still as dealt."""
     dealt = unmoved_cards(state) & layout.dealt
     over_next, wanted = 0, next_home(home_cards(state)) & dealt & ~layout.unseen
     while wanted:

@@ -45,7 +45,7 @@ _CANDIDATE = record_type(node=np.int64, turned=np.int64, worth=np.float64, line=
 
 @helper
 def _plan(view: Position, tools: tuple[Search, Record, int, int, int], line: Line) -> bool:
-    """Write the best plan that turns a card. While stock cards are unseen, any plan may be chosen."""
+    """Write the best plan that turns a card or draws an unseen one. False if these moves end the game."""
     search, network, nodes, noise, seed = tools
     if look_through_stock(view, line):
         return True
@@ -149,7 +149,7 @@ def _list_plans(memory: Memory, network: Box, views: Box, candidates: np.ndarray
 
 @helper
 def _place_to_fill(candidates: np.ndarray, found: int, turned: int) -> int:
-    """The index in `candidates` for a plan that turns this card: a free one, or its weakest rival's."""
+    """The index in `candidates` for a plan that turns this card: a free one, or the weakest to replace."""
     alike, weakest, weakest_alike = 0, 0, 0
     for place in range(found):
         if candidates[place].worth < candidates[weakest].worth:

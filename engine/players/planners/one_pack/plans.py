@@ -96,7 +96,7 @@ def summary_of(layout: Layout, plan: Record) -> Summary:
 
 
 class Counts(NamedTuple):
-    """The things that have a fixed weight: how many of each a position has, or the points for each."""
+    """The features that have fixed weights. It holds either a position's counts or the weights."""
 
     face_down_in_turned_column: int = 0
     last_face_down_turned: int = 0
