@@ -42,7 +42,7 @@ def read_file(path: Path, megabytes: int, what: str) -> bytes:
 
 
 def _encoding(content: bytes) -> str:
-    """The first of our encodings that decodes the bytes.
+    """The name of the first of `_ENCODINGS` that decodes the bytes. If none does, they are refused.
 
     The library's test of how much a text looks like prose is turned off, since a list of cards never does.
     """

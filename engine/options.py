@@ -44,7 +44,7 @@ def names(option: str, setting: object) -> list[Any]:
 
 
 def listed(option: str, setting: object) -> list[Any]:
-    """The values of an option that may be repeated."""
+    """The value or values of a repeatable option, as a list. An empty list is refused."""
     if isinstance(setting, str | Mapping | type) or not isinstance(setting, Iterable):
         return [setting]
     if not (values := list(setting)):

@@ -72,7 +72,7 @@ def _graded(
 
 
 def _of_each_grade(graded: Iterable[pd.DataFrame], wanted: int) -> list[pd.DataFrame]:
-    """Collect the first `wanted` deals of each grade as one piece, or as none if no deal was won."""
+    """A list of one piece, with the first `wanted` deals of each grade. Empty if no deal was won."""
     found = pd.DataFrame()
     for batch in graded:
         found = pd.concat([found, batch]) if len(found) else batch

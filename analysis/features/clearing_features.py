@@ -8,7 +8,7 @@ from solistats.analysis.features.openings import ACE, KING, Features, Openings
 
 
 def _are_mates(deal: Openings, ranks: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Whether the ranks match: they add to 13 in a game of pairs, or are one apart in a game like Golf."""
+    """Whether the ranks match: they add to 13 in a game of pairs, or else are adjacent, with any wrap."""
     if deal.rules.goal == "pairs":
         return ranks + others == KING - 1
     step = abs(ranks - others)

@@ -76,7 +76,7 @@ class Openings:
         return range(len(self.cards), len(self.rank))
 
     def reachable(self) -> list[int]:
-        """The cards outside the columns that can be played without playing another."""
+        """The cards outside the columns that are free at the start, or after draws alone."""
         first, cards = len(self.cards) + self.rules.cells_dealt, self.outside()
         in_cells, heel = cards[: first - cards.start], range(first, first + self.rules.heel)
         talon = range(0) if self.rules.rest == "columns" else range(heel.stop, cards.stop)

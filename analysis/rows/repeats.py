@@ -74,7 +74,7 @@ def _is_copy(file: AnyRows, originals: list[AnyRows]) -> bool:
 
 
 def first_games(deals: np.ndarray, files: Iterable[AnyRows]) -> np.ndarray:
-    """Mark the first game on each deal, given the deal keys of one group's rows in these files.
+    """A mask of each deal's first game, given the deal keys of one group's rows in these files.
 
     A deal that a user listed twice was played twice on purpose, so both count in the first file that has it.
     """

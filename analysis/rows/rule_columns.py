@@ -27,7 +27,7 @@ def is_vegas(rows: pd.DataFrame) -> pd.Series:
 
 
 def home_words(rules: Rules) -> str:
-    """What the column `foundation_cards` counts in this game."""
+    """The words for what `foundation_cards` counts in this game: cards cleared, or cards home."""
     return "cards cleared" if rules.clears else "cards home"
 
 

@@ -144,7 +144,7 @@ class StoredRows(Rows):
         return firsts
 
     def _with_repeats(self, columns: Sequence[str], groups: Collection[int]) -> Iterator[pd.DataFrame]:
-        """Read rows, repeats included: our own files a group at a time, then each other in one pass."""
+        """Read rows, repeats included: our own files a group at a time, and foreign ones in one pass."""
 
         def tables(file: AnyRows, wanted: Iterable[int]) -> Iterator[pa.Table]:
             held = {self._holders[group][file]: group for group in wanted if file in self._holders[group]}
@@ -187,7 +187,7 @@ def _size(file: AnyRows, combination: int) -> int:
 
 
 def _preference(file: AnyRows) -> tuple[int, bool]:
-    """Sort first the files with a larger node limit, which may settle more deals; then those with lines."""
+    """A sort key: first the files with a larger node limit, which may settle more; then those with lines."""
     if isinstance(file, ForeignFile):
         return 0, False
     return -file.provenance.node_limit, not file.provenance.lines

@@ -44,7 +44,7 @@ class Side:
         return self._sample(self.games[field])
 
     def may_be_won(self) -> Sample:
-        """The wins, if every unknown game is counted as one."""
+        """A sample of whether each game was won, with unknown games counted as wins."""
         return self._sample(self.games["won"] | self.games["unknown"])
 
     def _sample(self, values: np.ndarray) -> Sample:
@@ -73,7 +73,7 @@ def distinct_deals(games: np.ndarray) -> np.ndarray:
 
 
 def is_among(deals: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """Like `np.isin`, but quicker, as `others` is already sorted."""
+    """A mask of the `deals` that are in `others`, which must be sorted. It is quicker than `np.isin`."""
     if not len(others):
         return np.zeros(len(deals), bool)
     return others[np.searchsorted(others, deals).clip(max=len(others) - 1)] == deals

@@ -89,7 +89,7 @@ def _record(side: Side, winnable: np.ndarray) -> dict[str, float]:
 
 
 def _p_value(upper: Side, lower: Side, by: str) -> float:
-    """Test one player's lead over the next. A lead in wins must hold however the unknown games end."""
+    """The p-value of one player's lead over the next. A lead in wins must hold however unknown games end."""
     if by == "score":
         return sign_flip_test(upper.sample("score") - lower.sample("score"))
     lead = upper.sample("won") - lower.may_be_won()

@@ -107,7 +107,7 @@ def _lines(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
 
 
 def _nearest_skill(games: pd.DataFrame) -> Iterator[tuple[Any, ...]]:
-    """People's wins, and those of `amateur` at the skill that comes nearest to them on the same deals."""
+    """Two review rows: people's wins, and `amateur`'s at the skill nearest to them on the same deals."""
     if len(games):
         people = games["games"][games["won"].astype(bool)].sum()
         won = {skill: games["amateur_wins"].str.contains(rf"\b{skill}\b") for skill in SKILLS}

@@ -142,7 +142,7 @@ def sign_flip_test(difference: Sample) -> float:
 
 
 def conversion(won: Sample, is_winnable: np.ndarray) -> dict[str, float]:
-    """The share of games on winnable deals that were won."""
+    """The share of games on winnable deals that were won, and its interval, as columns of a table."""
     won = won[is_winnable]
     return with_ends("conversion", (won.mean, *rate_interval(won)) if won.games else (math.nan,) * 3)
 

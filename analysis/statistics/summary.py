@@ -53,7 +53,7 @@ def summarize(
 
 
 def measured(rows: Rows) -> list[str]:
-    """The columns that a summary is made from."""
+    """The names of the columns that a summary of these rows reads."""
     has_scores = "score" in rows.columns  # if one file has none, only its groups go without
     if has_scores and isinstance(rows, FrameRows) and not rows.all_have("score"):
         raise empty_cells("score")
@@ -122,7 +122,7 @@ def _figures(counts: np.ndarray) -> dict[str, float]:
 
 
 def _quantiles(scores: np.ndarray, games: np.ndarray) -> dict[str, float]:
-    """Interpolate as NumPy does, given sorted scores and the number of games with each."""
+    """The score quantiles, interpolated as NumPy does, from sorted scores and each one's count of games."""
     running = games.cumsum()
     ranks = np.array([*_QUANTILES.values()]) * (running[-1] - 1)
     below, above = scores[running.searchsorted([np.floor(ranks), np.ceil(ranks)], "right")]

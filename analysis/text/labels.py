@@ -45,7 +45,7 @@ def player_labels(rows: pd.DataFrame) -> list[str]:
 
 
 def _is_needed(rows: pd.DataFrame, column: str) -> pd.Series:
-    """For each row, whether its label needs this column, or the variant's and player's names say enough."""
+    """For each row, whether its label must show this column."""
     if column in ("draw", "passes"):
         return matters(rows, column) & rows[column].notna()
     if column == "worry_back":
@@ -58,7 +58,7 @@ def _is_needed(rows: pd.DataFrame, column: str) -> pd.Series:
 
 
 def _own_rules(rows: pd.DataFrame) -> list[str]:
-    """The parts of each row's `rules` that some other row with the same variant's name lacks."""
+    """For each row, the parts of its `rules` that not all rows with its variant's name share, as text."""
     parts = [str(described).split("/") for described in rows["rules"]]
     named = list(zip(rows.get("variant", [""] * len(rows)), parts, strict=True))
     shared: dict[str, set[str]] = {}

@@ -227,7 +227,7 @@ def _marked(table: pd.DataFrame, scores: pd.Series) -> pd.Series:
 
 
 def _paired_counts(table: pd.DataFrame) -> dict[str, pd.Series]:
-    """The counts of deals and of unknown games, and also of games if some of them share a deal."""
+    """Text columns that count deals and unknown games, and also all games if some share a deal."""
     counts = {"deals": _cells(table, _count, "deals")}
     if (table.get("distinct_deals", table["deals"]) != table["deals"]).any():
         counts = {"games": counts["deals"], "deals": _cells(table, _count, "distinct_deals")}

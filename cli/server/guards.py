@@ -48,7 +48,7 @@ def name_for_friends(host: str) -> str | None:
 
 
 def own_pages_only(host: str) -> Middleware:
-    """Middleware that refuses other sites' pages. They send another Origin or, by DNS rebinding, Host."""
+    """Middleware that refuses other sites' pages, known by their Origin or, under DNS rebinding, Host."""
     names = {host.lower(), socket.gethostname().lower(), f"{socket.gethostname().lower()}.local"}
 
     def is_ours(request: web.Request) -> bool:

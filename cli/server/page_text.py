@@ -54,13 +54,13 @@ def counted(number: int, one: str = "move", many: str = "moves") -> str:
 
 
 def deal_facts(start: Game) -> dict[str, Any]:
-    """What only the player is told: the deal's title, and a hash that is the same however it was typed."""
+    """The deal's title, and a hash that is the same however it was typed. Onlookers get neither."""
     layout = f"{start.rules.as_columns | {'variant': None}}{start}"
     return {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
 
 
 def dead_end(game: Game) -> str:
-    """The message for a game that is not won and has no legal move. For any other game, an empty text."""
+    """The message for a game that is not won and has no legal move, or '' for any other game."""
     if game.won or game.legal_moves:
         return ""
     left = counted(game.rules.cards_to_win - game.cards_home, "card", "cards")

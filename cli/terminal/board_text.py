@@ -31,7 +31,7 @@ def _card(card: Card | None, *, face_down: bool = False, width: int = 0) -> str:
 
 
 def _pile(name: str, cards: Sequence[Card | None], order: str) -> str:
-    """A named pile, in rows short enough for an 80-column terminal."""
+    """A named pile as text: its cards in rows that fit 80 columns, or a count if all are unseen."""
     if not any(cards):
         return f"{name:<{_INDENT}}{f'{len(cards)} unseen' if cards else 'empty'}"
     rows = [" ".join(map(_card, cards[start : start + _ROW])) for start in range(0, len(cards), _ROW)]
@@ -39,7 +39,7 @@ def _pile(name: str, cards: Sequence[Card | None], order: str) -> str:
 
 
 def _showing_one(name: str, cards: Sequence[Card | None], order: str, top: int) -> str:
-    """A pile whose top card lies face up."""
+    """A pile as text: just its top card and a count if the rest are unseen, and otherwise all of it."""
     if len(cards) > 1 and cards[top] and sum(map(bool, cards)) == 1:
         return f"{name:<{_INDENT}}{_card(cards[top])}  (on {len(cards) - 1} unseen)"
     return _pile(name, cards, order)
@@ -108,7 +108,7 @@ def _columns(game: Game | View) -> Iterator[str]:
 
 
 def _shape(game: Game | View) -> Iterator[str]:
-    """A pyramid or peaks: each card is drawn above and between the two that overlap it."""
+    """The lines of a pyramid or peaks, with each card above and between the two that overlap it."""
     yield ""
     for _, row in groupby(enumerate(game.rules.places), lambda each: each[1].row):
         line, filled = "", 0

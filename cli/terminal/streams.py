@@ -11,7 +11,7 @@ _PLAINER = str.maketrans({"♣": "C", "♦": "D", "♥": "H", "♠": "S"})
 
 
 def _spelled_out(error: UnicodeError) -> tuple[str, int]:
-    """A suit becomes its letter, and any other character that the encoding lacks becomes its escape."""
+    """An encoding error handler: it writes a suit as its letter, and any other character as its escape."""
     assert isinstance(error, UnicodeEncodeError)
     text = error.object[error.start : error.end].translate(_PLAINER)
     return text.encode("ascii", "backslashreplace").decode(), error.end

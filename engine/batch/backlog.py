@@ -25,7 +25,7 @@ class Span(NamedTuple):
 
 
 class Backlog:
-    """Hands out the earliest items first, so that a stopped run has the most it can with none missing."""
+    """The items still to do. The earliest go first, so that a stopped run has few gaps."""
 
     def __init__(self, stride: int = 1000) -> None:
         self.waiting = 0  # items

@@ -109,7 +109,7 @@ class _Watched:
         return {*sources, *(path for path in data if is_own_file(path, origin))}
 
     def _opening(self, rules: Rules) -> tuple[list[str], set[str], bool] | None:
-        """`play` the fixed deals twice, and drop the lines if they differ. None if the plug-in fails."""
+        """What `play` gives on the fixed deals, without lines if a rerun differs. None if it fails."""
         lines, read, uses_chance = self.play(rules, _DEALS, _MOVES)
         if not any(lines):
             self.read_on_loading |= read

@@ -13,7 +13,7 @@ from pathlib import Path
 
 
 def this_install() -> "tuple[str, str]":
-    """The versions of Python and solistats. Ours has a hash of the engine, as git installs can share one."""
+    """The versions of Python and solistats. The latter has a hash of the engine, to tell commits apart."""
     python = f"{sys.version_info[0]}.{sys.version_info[1]}"
     try:
         release, engine = version("solistats"), find_spec("solistats.engine")

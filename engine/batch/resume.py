@@ -136,7 +136,7 @@ def _resumes(
 
 
 def _check_finished(finished: ResultsFile, study: Study, pool: Pool, must_grow: bool) -> bool:
-    """Refuse a file of another study, and else say whether it already has all that this study asks for."""
+    """Whether the file already has all that the study asks for. A file of another study is refused."""
     stored, wanted, is_enough = finished.provenance, study.provenance, study.is_enough
     has_enough = wanted.deals <= stored.deals or (
         is_enough is not None and all(is_enough(*each) for each in finished.counts())

@@ -95,7 +95,7 @@ class Study:
         return False
 
     def _name(self) -> str:
-        """A file name from the rules, players and deals. It omits the count, so a run can extend it."""
+        """A file name from the rules, players and deals, but not their count, so a run can extend it."""
         rules = self.rule_sets
         drawn = [each for each in rules if each.has_waste]
         draws = _joined(each.draw for each in drawn if not each.clears)

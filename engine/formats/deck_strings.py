@@ -113,7 +113,7 @@ def deal_of_deck(deck: Deck) -> ParsedDeal:
 
 
 def read_names(text: str) -> Deck:
-    """The cards that are named, which must make a whole deck of some kind."""
+    """The named cards as a deck. They must make one or two whole packs, in any number of suits."""
     cards = [card for card, _ in scan_cards(text)]
     if NO_CARD in cards:
         raise InputError("a deck cannot hold ??; type a board instead, as `solistats deal 0` shows")

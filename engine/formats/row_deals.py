@@ -15,7 +15,7 @@ _NEEDED = ("deck", "variant", "draw", "passes", "worry_back", "rules")
 
 
 def as_row(deal: Any) -> Row | None:
-    """A row of results, in any form that `plain_row` takes, as a dict by column. None if `deal` is no row."""
+    """A row of results as a dict, or None if `deal` is no row. One without a deck or rules is refused."""
     if not isinstance(row := plain_row(deal), dict):
         return None
     if missing := [name for name in _NEEDED if name not in row]:

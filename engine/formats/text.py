@@ -59,7 +59,10 @@ class DealText:
 
 
 def plain(text: str) -> str:
-    """The text with suit symbols as letters, one kind of line ending, and nothing invisible."""
+    """The text with ASCII suits, quotes and dashes, one line ending, and no invisible marks or markup.
+
+    Markup is colour codes, code fences and tags, lines that start with //, and a forum's leading >.
+    """
     if not text.isascii():  # letter by letter, as normalizing a run of accents takes quadratic time
         simpler = {ord(each): unicodedata.normalize("NFKC", each).translate(_PLAINER) for each in set(text)}
         text = text.translate({code: each for code, each in simpler.items() if each.isascii()})

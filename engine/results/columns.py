@@ -60,7 +60,7 @@ def table_of(combination: Combination, played: Mapping[str, Any], schema: pa.Sch
 
 
 def _array(values: Any, kind: pa.DataType) -> pa.Array:
-    """Do what `pa.array` does, without its import of pandas, which takes as long as 10,000 deals."""
+    """Convert values to Arrow. `pa.array` imports pandas, which takes as long as playing 10,000 deals."""
     if not isinstance(values, np.ndarray):
         return pa.array(values, kind)
     if kind == pa.string():

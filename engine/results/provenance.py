@@ -86,7 +86,7 @@ class Provenance:
         return replace(self, combinations=tuple(combinations))
 
     def is_same_study(self, other: Self) -> bool:
-        """Whether the two differ at most in how many deals they play, and in the node limit."""
+        """Whether the two have the same combinations, source and first deal, and agree on `lines`."""
         names = ("combinations", "source", "first", "lines")
         return all(getattr(self, name) == getattr(other, name) for name in names)
 

@@ -111,7 +111,7 @@ def _foundation_heights(piles: Piles, rules: Rules) -> tuple[int, ...]:
 
 
 def _places_face_down(piles: Piles, rules: Rules) -> tuple[int, ...]:
-    """Which cards of a pyramid or peaks are face down: those dealt so that another card still overlaps."""
+    """For each place of a pyramid or peaks, 1 if its card was dealt face down and is still covered."""
     face_down = []
     for place, cover, dealt in zip(
         piles.columns, first_covers(rules.shape), rules.dealt_face_down, strict=True

@@ -31,7 +31,7 @@ def check_one_pack(piles: Piles) -> None:
 
 
 def has_room(rules: Rules, piles: Piles) -> bool:
-    """Whether the game has every pile that the board shows, counting any free cells that it lists."""
+    """Whether the game has the board's columns or rows, each other pile in use, and enough cells."""
     return not _layout_fault(piles, rules) and len(piles.cells.cards) + len(piles.free_cells) <= rules.cells
 
 

@@ -66,7 +66,7 @@ def read_board(text: DealText) -> BoardDeal:
 
 
 def _are_of_one_length(text: DealText) -> bool:
-    """Whether every line but the last has as many cards, and nothing marks the lines as columns."""
+    """Whether the lines are equally long in words (the last may be shorter), and none has : or <."""
     *full, last = (len(line.split()) for _, line in text.lines)
     return len(set(full)) == 1 and last <= full[0] and not re.search("[:<]", text.joined)
 
@@ -105,7 +105,7 @@ class OpenBoard:
         return fits(piles, rules), is_usual, piles.is_opening(rules), count == len(self.lines), count == 8
 
     def piles(self, rules: Rules) -> Piles:
-        """The reading that fits the rules; two are refused. If none fits, the likeliest, to report on."""
+        """The one reading that fits the rules, or the likeliest if none does. Raises if two fit."""
         readings = self.readings(rules)
         fitting = [piles for piles in readings if fits(piles, rules)]
         fitting = [piles for piles in fitting if piles.is_opening(rules)] or fitting

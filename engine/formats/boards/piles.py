@@ -83,7 +83,7 @@ class Piles:
         return (cards - pack).total() + abs((pack - cards).total() - unknown)
 
     def is_opening(self, rules: Rules) -> bool:
-        """Whether each pile is the size that it is dealt."""
+        """Whether the piles have their opening sizes and starting cards home, with no recycle made."""
         home = self.foundations.cards + self.chain.cards
         return (
             tuple(len(column.cards) for column in self.columns) == rules.columns
@@ -109,7 +109,7 @@ class Piles:
         return as_deck(cards, rules) if sorted(cards) == pack_of(rules) else None
 
     def _is_marked_as_dealt(self, rules: Rules) -> bool:
-        """Whether the face-down cards are the deal's, or all but the top ones, as other programs have."""
+        """Whether the face-down cards are those that the rules deal so, or all but each column's top."""
         if any(each.face_down != tuple(sorted(each.face_down, reverse=True)) for each in self.columns):
             return False
         face_down = tuple(sum(column.face_down) for column in self.columns)

@@ -68,7 +68,7 @@ def _place(kind: str, number: str) -> int | str:
 
 
 def _places(board: Piles, is_sorted: bool) -> dict[str, str]:
-    """For each card, what it lies on: a card, a cell or the bottom of a column."""
+    """For each card in a column or cell, what it lies on: a card, a cell or a column's bottom."""
     places = dict.fromkeys(card_names(board.cells.cards), "a cell")
     for number, column in enumerate(board.columns, 1):
         names = card_names(column.cards)

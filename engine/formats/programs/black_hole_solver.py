@@ -114,7 +114,7 @@ def _game_of(piles: Piles) -> Rules:
 
 
 def _could_be_built_in(piles: Piles) -> bool:
-    """Whether no column is longer than the game deals them."""
+    """Whether the board has columns, and none is longer than its game (Golf or Black Hole) deals."""
     return bool(piles.columns) and _tallest(piles) <= max(_game_of(piles).columns)
 
 

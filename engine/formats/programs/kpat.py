@@ -76,7 +76,7 @@ def _used(kind: str, part: Element, least: int) -> list[str]:
 
 
 def _allows(rules: Rules, before: Places, after: Places) -> bool:
-    """Whether every card that has moved to a column may lie there under these rules."""
+    """Whether each card that moved to a column suits its gap or its parent's suit, under these rules."""
     card_at = {(place.pile, place.row): copy.card for copy, place in after.items()}
     for copy, (pile, row, _) in after.items():
         if pile.startswith("store") and pile != before.get(copy, after[copy]).pile:

@@ -88,7 +88,7 @@ def quick_double_deck(text: str) -> Deck | None:
 
 
 def _added_up(text: str, parts: tuple[bytes, ...]) -> bytes:
-    """Work out every card at once, by adding big integers that have a byte for each card."""
+    """The text's cards, a byte each. All are decoded at once, by adding big integers."""
     characters, total = text.encode("ascii", "replace"), 0
     for start, worth in enumerate(parts):
         total += int.from_bytes(characters[start :: len(parts)].translate(worth))

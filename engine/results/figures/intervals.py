@@ -9,7 +9,7 @@ Z = NormalDist().inv_cdf(0.975)
 
 
 def effective_deals(games: np.ndarray) -> float:
-    """Kish's effective sample size, given the games on each deal. A deal's games are taken to end alike."""
+    """Kish's effective sample size, from each deal's count of games, which are taken to end alike."""
     return float(games.sum()) ** 2 / (float(np.square(games, dtype=float).sum()) or 1)
 
 

@@ -10,7 +10,7 @@ COMBINATION_KEYS = ["variant", "draw", "passes", "worry_back", "rules", "player"
 
 
 def owners(rows: pa.Table, provenance: Provenance, place: int) -> np.ndarray:
-    """Each row's combination, by number. A row that matches none goes by row number; `verify` reports it."""
+    """Each row's combination number. One that matches none gets it by position; `verify` reports it."""
     found = np.arange(place, place + len(rows)) // provenance.deals
     if len(rows) and found[0] == found[-1] and _are_of(rows, provenance.combinations[found[0]]).all():
         return found
