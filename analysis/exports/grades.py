@@ -1,5 +1,6 @@
 """Difficulty grades for winnable deals, from how often a randomised fair player wins them."""
 
+from collections.abc import Callable
 from itertools import count
 from typing import Any
 
@@ -44,9 +45,13 @@ def find_seed(
     seed: int = 0,
     graded_by: str | None = None,
     node_limit: int | None = None,
+    is_cancelled: Callable[[], bool] | None = None,
     **rules: Any,
 ) -> int:
-    """The first seed from `seed` on whose deal is proved winnable, and has this grade if one is given."""
+    """The first seed from `seed` on whose deal is proved winnable, and has this grade if one is given.
+
+    `is_cancelled` is called before each deal, so that another thread can end the search.
+    """
     from solistats.engine.judging.grading import check_grader, has_grade  # the rest does without Numba
 
     if grade is not None:
@@ -58,6 +63,8 @@ def find_seed(
     for tried in count(last_winnable + 1):
         if winnable == _MOST_TRIED or tried - last_winnable > _MOST_TRIED:
             break
+        if is_cancelled and is_cancelled():
+            raise InputError("the search for a deal was cancelled")
         game = engine.Game(tried, **rules)
         if engine.solve(game, node_limit=node_limit).outcome == "won":
             if grade is None or has_grade(game._moment, grade, graded_by):

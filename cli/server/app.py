@@ -1,6 +1,7 @@
 """The server: its pages, and a WebSocket whose first message asks to deal, resume or watch a game."""
 
 import asyncio
+from collections.abc import Coroutine
 from contextlib import suppress
 from importlib.resources import files
 from typing import Any
@@ -13,7 +14,7 @@ from solistats.cli.server.guards import HEADERS, RoomCodes, name_for_friends, ow
 from solistats.cli.server.messages import Asked, Connection, NotNow, message, read_message
 from solistats.cli.server.room import Room
 from solistats.cli.server.saved_games import SavedGames
-from solistats.cli.server.searches import Searches
+from solistats.cli.server.searches import Answer, Searches
 from solistats.engine import InputError
 
 _PAGE, _DRAWING = files(__package__) / "page", files("solistats.engine") / "drawing"
@@ -92,7 +93,11 @@ class Server:
                 raise NotNow(f"the server is full, at {most} connections")
             async with asyncio.timeout(limits.GREETING_SECONDS):
                 greeting = await socket.receive()
-            room, connection.key = await self._admit(read_message(greeting.data), request.remote)
+            connection.tab = (asked := read_message(greeting.data)).get("tab")
+            code, connection.key = await _while_waited_for(socket, self._admit(asked, request.remote))
+            room = self._rooms.get(code) or Room(code, self._saved, self._searches)
+            if len(room.connections) >= limits.MOST_IN_A_ROOM and not connection.key:
+                raise NotNow(f"the room is full, at {limits.MOST_IN_A_ROOM} people")
             await self._serve_room(room, socket, connection)
         except page_text.EXPECTED as error:
             words, is_temporary = page_text.sentence(error), isinstance(error, NotNow)
@@ -104,8 +109,8 @@ class Server:
             self._connections.discard(connection)
         return socket
 
-    async def _admit(self, asked: Asked, sender: str | None) -> tuple[Room, str | None]:
-        """Act on a connection's first message. Return its room, and its key unless it is an onlooker."""
+    async def _admit(self, asked: Asked, sender: str | None) -> tuple[str, str | None]:
+        """Act on a connection's first message. Return the game's code, and its key for a player."""
         if asked["do"] == "watch":
             code, key = await self._room_codes.code_for(asked.get("code", ""), sender), None
         else:
@@ -114,10 +119,7 @@ class Server:
             code = self._saved.code_of_key(key) or ""
         if not code:
             raise InputError("that game is kept by another server, or had no move and made way for a new one")
-        room = self._rooms.get(code) or Room(code, self._saved, self._searches)
-        if len(room.connections) >= limits.MOST_IN_A_ROOM and not key:
-            raise NotNow(f"the room is full, at {limits.MOST_IN_A_ROOM} people")
-        return room, key
+        return code, key
 
     async def _serve_room(self, room: Room, socket: web.WebSocketResponse, connection: Connection) -> None:
         self._rooms[room.code] = room
@@ -131,7 +133,9 @@ class Server:
                     if not connection.key:
                         raise InputError("an onlooker cannot play")
                     if (asked := read_message(sent.data))["do"] == "sit down":
-                        self._bring_onlookers(room, self._saved.code_of_key(asked.get("left", "")))
+                        self._bring_onlookers(
+                            room, self._saved.code_of_key(asked.get("left", "")), connection
+                        )
                     else:
                         room.handle(asked, connection)
                 except page_text.EXPECTED as error:
@@ -143,11 +147,28 @@ class Server:
             if not room.connections:
                 del self._rooms[room.code]
 
-    def _bring_onlookers(self, room: Room, left: str | None) -> None:
-        """Send the onlookers of the game that a player `left` to this one.
+    def _bring_onlookers(self, room: Room, left: str | None, player: Connection) -> None:
+        """Send the onlookers of the game that a player `left` to this one, unless another tab still plays it.
 
         The page asks for this only once it shows the new game, so a cancelled deal moves nobody.
         """
+        staying = self._rooms[left].connections if left in self._rooms else set()
+        if any(each.key and each.tab != player.tab for each in staying):
+            left = None
         self._saved.note_arrival(room.code, left)
         if left != room.code and left in self._rooms:
             self._rooms[left].tell_onlookers("follow", code=room.code)
+
+
+async def _while_waited_for(socket: web.WebSocketResponse, work: Coroutine[Any, Any, Answer]) -> Answer:
+    """Do some work for a page, but cancel it if the page stops waiting, as it does to cancel a deal."""
+    working, leaving = asyncio.create_task(work), asyncio.create_task(socket.receive())
+    try:
+        done, _ = await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        working.cancel()
+        leaving.cancel()
+    await asyncio.wait([leaving])  # a socket allows only one reader at a time
+    if working not in done:
+        raise InputError("the request was cancelled")
+    return working.result()

@@ -1,7 +1,9 @@
 """Dealing the game that a browser asks for. A request can name a variant on offer, but never a file."""
 
 import hashlib
+import re
 import secrets
+import threading
 from typing import Any
 from urllib.parse import urlencode
 
@@ -45,8 +47,10 @@ class Dealer:
         if deal is None:
             seed = secrets.randbelow(_SEEDS)
             if kind != "random":
-                seed = await self._searches.run(lambda: _find_seed(kind, seed, options))
+                seed = await self._find_seed(None if kind == "winnable" else kind, seed, options)
             deal = str(seed)
+        if titled := re.fullmatch(r"\s*seed\s*(\d+)\s*", deal, re.IGNORECASE):  # as the page's heading has it
+            deal = titled[1]
         if deal.startswith(_GIVEN) and deal != self._name:
             raise InputError("the server was not started with that deal")
         text = engine.deal(self._given) if deal == self._name else deal
@@ -56,6 +60,15 @@ class Dealer:
         rules = Game.from_text(text, **options).rules
         name = rules.variant if rules.variant in self.variants else rules.variant.partition("(")[0]
         return Dealt(address_of(deal, name, rules), text, rules)
+
+    async def _find_seed(self, grade: str | None, seed: int, options: dict[str, Any]) -> int:
+        """Search from `seed` on. If this is cancelled, the search stops before its next deal."""
+        unwanted = threading.Event()
+        options = options | {"node_limit": _QUICK_SEARCH, "is_cancelled": unwanted.is_set}
+        try:
+            return await self._searches.run(lambda: analysis.find_seed(grade, seed=seed, **options))
+        finally:
+            unwanted.set()
 
     def _rule_options(self, asked: Asked) -> dict[str, Any]:
         options: dict[str, Any] = {}
@@ -82,8 +95,3 @@ def address_of(deal: str | None, variant: str, rules: Rules) -> str:
     query = {"deal": deal, "variant": variant, "worry_back": "yes" if rules.worry_back else "no"}
     stock = {"draw": rules.draw, "passes": rules.passes or "unlimited"} if rules.has_waste else {}
     return urlencode({key: value for key, value in (query | stock).items() if value})
-
-
-def _find_seed(kind: str, seed: int, options: dict[str, Any]) -> int:
-    grade = None if kind == "winnable" else kind
-    return analysis.find_seed(grade, seed=seed, node_limit=_QUICK_SEARCH, **options)

@@ -33,6 +33,7 @@ class Connection:
     def __init__(self, request: web.Request, socket: web.WebSocketResponse) -> None:
         self._request, self._socket = request, socket
         self.key: str | None = None  # an onlooker has none
+        self.tab: str | None = None  # a name that the page makes up for itself, to tell two tabs apart
         self._unsent: asyncio.Queue[str] = asyncio.Queue(limits.MOST_UNSENT)
 
     def say(self, kind: str, **parts: Any) -> None:

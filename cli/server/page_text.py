@@ -6,9 +6,10 @@ import sqlite3
 from typing import Any
 
 from solistats.cli.wording import VERDICTS
-from solistats.engine import Advice, Choice, Game, InputError, Judgement, Replay, Rules
+from solistats.engine import Advice, Choice, Game, InputError, Judgement, Replay, Rules, Table
 
 _SPELLINGS = {"Freecell": "FreeCell", "Tripeaks": "TriPeaks", "Bakers": "Baker's", "And": "and"}
+_FEW = 3  # how many moves an answer names
 _OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes", "--": ""}
 _OPTION = re.compile(r"(?<![\w'-])--(variant|draw|passes|(?=[a-z]))")
 
@@ -43,12 +44,6 @@ def rules_line(start: Game) -> str:
     return name + draw + passes + whose
 
 
-def rules_help(rules: Rules) -> dict[str, str]:
-    """The rules for the help dialog. `in_words` leaves out the usual goal, so it is added here."""
-    order = "up from the rank that was dealt there" if rules.base == "dealt" else "from ace to king"
-    return {"To win": f"build each suit on its foundation, {order}"} | rules.in_words()
-
-
 def counted(number: int, one: str = "move", many: str = "moves") -> str:
     return f"{number:,} {one if number == 1 else many}"
 
@@ -59,12 +54,13 @@ def deal_facts(start: Game) -> dict[str, Any]:
     return {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
 
 
-def dead_end(game: Game) -> str:
-    """The message for a game that is not won and has no legal move, or '' for any other game."""
-    if game.won or game.legal_moves:
+def dead_end(table: Table) -> str:
+    """The message for a game that is not won and can get no further, or '' for any other game."""
+    if not table.is_stuck():
         return ""
+    game = table.game
     left = counted(game.rules.cards_to_win - game.cards_home, "card", "cards")
-    return f"No move is left, with {left} to go."
+    return f"No {'useful ' * bool(game.legal_moves)}move is left, with {left} to go."
 
 
 def what_happened(judged: Judgement) -> str:
@@ -75,23 +71,32 @@ def what_happened(judged: Judgement) -> str:
     if not judged.lost_at or not judged.instead:
         return "The solver could not tell, in the time that it has, where this game was lost."
     before = judged.start.after(*judged.line[: judged.lost_at - 1])
+    kept = best_first(before, judged.kept)
     return (
         f"Move {judged.lost_at} threw the game away: {before.words(judged.line[judged.lost_at - 1])}.\n\n"
-        f"{'These' if judged.kept[1:] else 'This'} would have kept it: {_each(judged.kept)}."
+        f"{'These' if kept[1:] else 'This'} would have kept it: {_best_few(kept)}."
     )
 
 
-def winnable_answer(answer: Replay | Advice) -> str:
+def best_first(game: Game, choices: list[Choice]) -> list[Choice]:
+    """The choices that keep the win, by the fewest draws needed and then by the most points."""
+    kept = (each for each in choices if each.outcome == "won")
+    return sorted(kept, key=lambda each: (len(each.line), -game.after(*each.line).score))
+
+
+def winnable_answer(game: Game, answer: Replay | Advice) -> tuple[str, list[Choice]]:
+    """The verdict and the best few moves in words, and those moves."""
     choices, verdict = answer.choices or [], VERDICTS[str(answer.outcome)]
-    if not (kept := [each for each in choices if each.outcome == "won"]):
-        return verdict
-    if len(kept) == len(choices) > 1:
-        return f"{verdict} Every move keeps the win."
-    return f"{verdict} {'These keep' if kept[1:] else 'This keeps'} the win: {_each(kept)}."
+    if not (kept := best_first(game, choices)):
+        return verdict, []
+    several = "Every move keeps" if len(kept) == len(choices) else "These keep"
+    which = several if kept[1:] else "This keeps"
+    return f"{verdict}\n{which} the win: {_best_few(kept)}.", kept[:_FEW]
 
 
-def _each(choices: list[Choice]) -> str:
-    return "; ".join(each.words for each in choices)
+def _best_few(choices: list[Choice]) -> str:
+    others = f"; and {len(choices) - _FEW} more" * (len(choices) > _FEW)
+    return "; ".join(each.words for each in choices[:_FEW]) + others
 
 
 EXPECTED = (InputError, sqlite3.Error, MemoryError)  # the failures that have a `sentence`

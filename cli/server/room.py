@@ -6,6 +6,7 @@ from typing import Any
 
 from solistats import engine
 from solistats.cli.server import page_text
+from solistats.cli.server.help_text import help_for
 from solistats.cli.server.messages import Asked, Connection, message
 from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
@@ -14,15 +15,16 @@ from solistats.engine import InputError, Judgement, Table
 
 _WORTH_KEEPING = 5  # playing on after this many undos saves the abandoned line as a game of its own
 _OVER = "This game is won. New deals another."
+_DOUBLE_TAP = "A double tap counts as one here. To go on, wait a moment and tap again."
 
 
-def _parts_of(move: str) -> tuple[list[str], str | None, str | None]:
-    """Split a move into its card or pair, its source pile (named only for a copy), and its target."""
+def _parts_of(move: str) -> dict[str, Any]:
+    """A move for the page to mark: its card or pair, its source (named only for a copy), and its target."""
     if move in ("draw", "recycle"):
-        return [], None, "stock"
+        return {"cards": [], "pile": "stock"}
     named, _, pile = move.partition("-")
     cards, _, source = named.partition("/")
-    return cards.split("+"), source or None, pile or None
+    return {"cards": cards.split("+"), "source": source, "pile": pile}
 
 
 class Room:
@@ -36,16 +38,15 @@ class Room:
         self._question: asyncio.Task[None] | None = None
         self._hint: Any = None  # what Table.hint gave, while it is on offer
         self._judged: Judgement | None = None  # the verdict from giving up, until the game changes
-        self._is_given_up = False
 
     def welcome(self, connection: Connection) -> None:
         """Add a connection and send it the game. An onlooker is not told the deal, which shows every card."""
         start = self._table.start
-        facts = {"rules": page_text.rules_line(start), "help": page_text.rules_help(start.rules)}
+        facts = {"rules": page_text.rules_line(start), "help": help_for(start.rules)}
         if connection.key:
             facts |= {"key": connection.key, "address": self._address, **page_text.deal_facts(start)}
         connection.say("welcome", svg=self._table.svg(), code=self.code, goal=start.rules.goal, **facts)
-        connection.send(self._position(""))
+        connection.send(self._position((connection.key and self._showing) or self._table, ""))
         self.connections.add(connection)
 
     def tell_onlookers(self, kind: str, **parts: Any) -> None:
@@ -68,28 +69,26 @@ class Room:
         elif wanted == "back":
             self._showing = None
             self._tell("Back at the game that was played")
-        elif wanted not in (*questions, "draw", "place"):
+        elif wanted not in (*questions, "draw", "place", "follow"):
             raise InputError(f"there is nothing called {wanted[:30]!r} to do")
         elif self._showing and wanted != "save":
             raise InputError("this is the solver's win; go back to your game to play on")
         elif wanted != "save" and self._table.game.won:
             player.say("answer", words=_OVER)
-        elif wanted == "hint" and (words := page_text.dead_end(self._table.game)):
+        elif wanted == "hint" and (words := page_text.dead_end(self._table)):
             player.say("answer", words=words)
-        elif wanted not in questions or self._takes_hint(asked):
+        elif wanted == "draw" and "second_tap" in asked and self._is_draw_costly():
+            player.say("answer", words=_DOUBLE_TAP)
+        elif wanted not in questions:
             self._play(asked, player)
         elif not self._question or self._question.done() or self._question.get_name() != wanted:
             self._drop_question()
             self._question = asyncio.create_task(self._answer(questions[wanted], player), name=wanted)
 
-    def _takes_hint(self, asked: Asked) -> bool:
-        """Whether a request accepts the hint on offer: by asking again, or by a tap on a card it names."""
-        if not self._hint:
-            return False
-        if asked["do"] != "place" or "pile" in asked:
-            return asked["do"] == "hint"
-        cards, source, _ = _parts_of(self._hint.moves[0])
-        return asked.get("card") in cards and source in (None, asked.get("from"))
+    def _is_draw_costly(self) -> bool:
+        """Whether a tap on the stock would deal a row or turn the waste over, which no double tap means."""
+        game = self._table.game
+        return ("draw" if game.rules.rest == "columns" else "recycle") in map(str, game.legal_moves)
 
     def _card(self, asked: Asked) -> str:
         """The card of a request in move notation, which adds its pile if the deck has copies."""
@@ -99,7 +98,7 @@ class Room:
     def _play(self, asked: Asked, player: Connection) -> None:
         table = self._table
         undone, was_restarted = table.undone, not table.played
-        if self._takes_hint(asked):
+        if asked["do"] == "follow":
             words = table.follow(self._hint)
         elif asked["do"] == "draw":
             words = table.play("d")
@@ -126,18 +125,18 @@ class Room:
     def _tell(self, words: str, whole_turn: bool = False) -> None:
         if self._question and self._question.get_name() != "save":
             self._drop_question()
-        position = self._position(words, whole_turn)
+        position = self._position(self._showing or self._table, words, whole_turn)
         for connection in self.connections:
-            connection.send(position)
+            if connection.key or not self._showing:  # the win shows hidden cards of a game that may go on
+                connection.send(position)
 
-    def _position(self, words: str, whole_turn: bool = False) -> str:
-        table = self._showing or self._table
-        game = table.game
+    def _position(self, table: Table, words: str, whole_turn: bool = False) -> str:
+        game, rules, is_shown_win = table.game, table.game.rules, table is self._showing
         moves, words = len(game.line), words and f"{words}."
         if game.won:
             result = f"in {page_text.counted(moves)}, with a score of {game.score}."
-            words = f"That is how it could have been won: {result}" if self._showing else f"Won {result}"
-        if stuck := page_text.dead_end(game):
+            words = f"That is how it could have been won: {result}" if is_shown_win else f"Won {result}"
+        if stuck := page_text.dead_end(table):
             words = f"{words} {stuck}".strip()
         return message(
             "position",
@@ -146,13 +145,14 @@ class Room:
             score=game.score,
             moves=moves,
             passes=pass_number(game),
-            stock=str(len(game.stock)) if game.rules.clears and game.rules.has_stock else None,
+            stock=str(len(game.stock)) if rules.has_stock and rules.rest != "columns" else None,
+            recycles=bool(game.waste) and game.recycles + 1 != rules.passes,
             free=table.free_cards(),
             won=game.won,
             stuck=stuck,
             moved=whole_turn,
-            showing=bool(self._showing),
-            undo=table.played > 0,
+            showing=is_shown_win,
+            undo=table.played + table.before_restart > 0,
             redo=table.undone > 0,
         )
 
@@ -176,18 +176,18 @@ class Room:
         self._hint = await self._search(self._table.hint)
         if self._hint:
             words = f"Hint: {self._hint.words.rstrip('.')}. Press Hint again to play it."
-            cards, source, pile = _parts_of(self._hint.moves[0])
-            player.say("hint", cards=cards, source=source, pile=pile, words=words)
+            player.say("hint", words=words, marked=[_parts_of(self._hint.moves[0])])
         else:
             player.say("answer", words=NO_HINT)
 
     async def _say_if_winnable(self, player: Connection) -> None:
         answer = await self._search(engine.solve, self._table.game, each_move=True)
-        player.say("answer", words=page_text.winnable_answer(answer))
+        words, best = page_text.winnable_answer(self._table.game, answer)
+        player.say("answer", words=words, marked=[_parts_of(each.line[0]) for each in best])
 
     async def _give_up(self, player: Connection) -> None:
         self._judged = judged = await self._search(engine.check, self._table.start, self._table.game.line)
-        self._is_given_up = True
+        self._saved.give_up(self.code)
         player.say(
             "ending", words=page_text.what_happened(judged), has_win=bool(judged.winnable or judged.instead)
         )
@@ -210,6 +210,7 @@ class Room:
         shown = self._showing or self._table
         table = Table(shown.start, shown.turns, None if self._showing else shown.played)  # the thread's own
         how = "The solver's win," if self._showing else "Won" if table.game.won else "Played"
-        caption, is_over = f"{how} with a score of {table.game.score}.", self._is_given_up or table.game.won
+        caption = f"{how} with a score of {table.game.score}."
+        is_over = table.game.won or self._saved.is_given_up(self.code)
         page = await self._searches.run(lambda: table.html(caption, secret=not is_over), self.code)
         player.say("page", html=page)

@@ -16,7 +16,7 @@ from aiohttp import web
 from solistats import engine
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
-from solistats.cli.server.guards import as_address, name_for_friends
+from solistats.cli.server.guards import name_for_friends
 from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
 from solistats.engine import Game, InputError, Table
@@ -57,16 +57,16 @@ async def _listen(app: web.Application, host: str, port: int, browser: bool) -> 
 
 
 def _announce(host: str, port: int) -> str:
-    is_everywhere = bool((address := as_address(host)) and address.is_unspecified)
-    name = "localhost" if is_everywhere else f"[{host}]" if ":" in host else host
-    click.echo(f"The table is at http://{name}:{port}/")
-    if friends := name_for_friends(host):
-        link = f"http://{friends}:{port}/"
-        click.echo(f"Anyone who can reach {link} can play here. Nothing is encrypted.", err=True)
+    """Print the address. It is the one in friends' links too, as a browser lists its games by address."""
+    friends = name_for_friends(host)
+    address = f"http://{friends or (f'[{host}]' if ':' in host else host)}:{port}/"
+    click.echo(f"The table is at {address}")
+    if friends:
+        click.echo("Anyone who can reach that address can play here. Nothing is encrypted.", err=True)
     else:
         click.echo("Only this machine can reach it; --host 0.0.0.0 lets a friend in.", err=True)
     click.echo("Ctrl-C stops it. Games are kept.", err=True)
-    return f"http://{name}:{port}/"
+    return address
 
 
 def _warm_up_moves() -> None:

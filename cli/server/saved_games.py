@@ -38,6 +38,10 @@ CREATE TABLE IF NOT EXISTS departures (
     code TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, gone_to TEXT REFERENCES games ON DELETE CASCADE
 );
 CREATE INDEX IF NOT EXISTS by_destination ON departures (gone_to);
+CREATE TABLE IF NOT EXISTS given_up (code TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE);
+CREATE TABLE IF NOT EXISTS restarts (
+    code TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, played INTEGER
+);
 """
 
 
@@ -85,6 +89,7 @@ class SavedGames:
                 "INSERT INTO games SELECT ?, ?, address, deal, rules, ?, ?, expires FROM games WHERE code=?",
                 [twin, _hashed(key), json.dumps(turns), len(turns), code],
             )
+            self._games.execute("INSERT INTO given_up SELECT ? FROM given_up WHERE code = ?", [twin, code])
         return key
 
     def _make_room(self) -> tuple[str, str]:
@@ -130,7 +135,11 @@ class SavedGames:
         try:
             address, deal, rules, played, expires = self._games.execute(query, [code]).fetchone()
             start = Game.from_text(deal, variant=Rules.from_columns(json.loads(rules)))
-            return SavedGame(Table(start, self._turns(code), played), str(address), expires - _EXPIRES_OFFSET)
+            before_restart = not played and self._value("SELECT played FROM restarts WHERE code = ?", code)
+            table = Table(start, self._turns(code), before_restart or played)
+            if before_restart:
+                table.restart()
+            return SavedGame(table, str(address), expires - _EXPIRES_OFFSET)
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise InputError("that saved game is damaged, and cannot be opened") from None
 
@@ -149,10 +158,19 @@ class SavedGames:
                 self._games.execute(
                     "INSERT INTO turns VALUES (?, ?, ?)", [code, table.played, " ".join(table.last_turn)]
                 )
+            if not table.played:
+                self._games.execute("REPLACE INTO restarts VALUES (?, ?)", [code, table.before_restart])
             self._games.execute(
                 "UPDATE games SET played = ?, expires = ? WHERE code = ?",
                 [table.played, time.time() + _EXPIRES_OFFSET, code],
             )
+
+    def give_up(self, code: str) -> None:
+        with self._games:
+            self._games.execute("REPLACE INTO given_up VALUES (?)", [code])
+
+    def is_given_up(self, code: str) -> bool:
+        return bool(self._value("SELECT code FROM given_up WHERE code = ?", code))
 
     def close(self) -> None:
         self._games.close()

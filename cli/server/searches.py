@@ -34,5 +34,6 @@ class Searches:
         owner = game or object()
         self._running[owner] = found = asyncio.wrap_future(answer)
         found.add_done_callback(lambda _: self._running.pop(owner))
+        found.add_done_callback(asyncio.Future.exception)  # or asyncio logs an error that nobody waited for
         threading.Thread(target=find_answer, daemon=True).start()  # a pool would delay the server's exit
         return await asyncio.shield(found)

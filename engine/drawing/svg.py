@@ -75,8 +75,9 @@ def _marked_slots(board: Board, rules: Rules) -> list[tuple[Point, str, str]]:
     """The outlines of the stock and the foundations, each with its symbol and the name of its pile."""
     places, base = places_of(rules), card_label(4 * board.base)[:-1] * (rules.base == "dealt")
     marks = [base + SUIT_SYMBOLS[suit] for suit in rules.foundation_suits] if places.foundations[1:] else [""]
+    has_pass_left = rules.has_waste and board.recycles + 1 != rules.passes
     return [
-        *[(places.stock, "↻" * rules.has_waste, "stock")] * rules.has_stock,
+        *[(places.stock, "↻" * has_pass_left, "stock")] * rules.has_stock,
         *((point, mark, "F") for point, mark in zip(places.foundations, marks, strict=True)),
     ]
 

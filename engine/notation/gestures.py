@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from solistats.engine.errors import InputError
 from solistats.engine.notation.move_text import card_label, move_text, named_cards, pair_of
 from solistats.engine.notation.refusals import NO_PAIRS, why_illegal, why_not_showing, why_nowhere
+from solistats.engine.referee.board import Board
 from solistats.engine.referee.fitting import fits, run_length
 from solistats.engine.referee.legality import LEGAL, NOT_A_UNIT, NOT_SHOWING
 from solistats.engine.referee.moment import Moment
@@ -21,6 +22,8 @@ from solistats.engine.referee.moves import (
 )
 from solistats.engine.referee.position import CELL, HOME, TALON
 from solistats.engine.rules.cards import NO_CARD, Card, suit_of
+
+_MOST_TABLEAUX, _MOST_POSITIONS = 6, 400  # `is_dead_end` runs after every move, so it looks no further
 
 
 class _NoRoom(InputError):
@@ -160,6 +163,32 @@ def free_cards(game: Moment) -> list[Card]:
     board = view.board
     tops = [*(card for column in board.columns for card in column[-1:]), *board.stock[:1], *board.waste[-1:]]
     return [card for card in tops if card != NO_CARD and view.faults(move_to(card, HOME))[0] == LEGAL]
+
+
+def is_dead_end(game: Moment) -> bool:
+    """Whether no moves can send another card home or show a new one, as when the stock only goes round.
+
+    Only the cards seen are used. The answer is False if there are too many positions to try them all.
+    """
+
+    def hidden(board: Board) -> tuple[int, ...]:
+        return (*board.face_down, len(board.heel), board.stock.count(NO_CARD))
+
+    view = game.as_seen()
+    start, waiting = view.board, [view]
+    positions, tableaux = {start.as_key(view.rules)}, {start.columns}
+    for now in waiting:
+        for move in now.legal_moves():
+            board = (after := now.after([move])).board
+            tableaux.add(board.columns)
+            if after.cards_home > view.cards_home or hidden(board) != hidden(start):
+                return False
+            if len(tableaux) > _MOST_TABLEAUX or len(positions) > _MOST_POSITIONS:
+                return False
+            if (key := board.as_key(view.rules)) not in positions:
+                positions.add(key)
+                waiting.append(after)
+    return not game.won
 
 
 def finishing_moves(game: Moment) -> list[Move]:

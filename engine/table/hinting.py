@@ -52,13 +52,30 @@ class Hinter:
         # A safe card that went home once and is out again was taken back because the plan needs it.
         if safe is not None and not (line and moved_card(safe) in sent_home):
             line, sent_home = _mended(view, [safe, *line]) or [safe], sent_home | {moved_card(safe)}
-        elif not (line := line or recommended_moves(view, node_limit)):
+        elif not (line := line or _new_plan(view, node_limit)):
             return None
         self._plan = _Plan(line, _steps(view, line), sent_home)
         moves = list(takewhile(lambda move: move >= DRAW, line)) or line[:1]
         words = _why_draw(view, moves, line) if moves[0] >= DRAW else move_in_words(view, moves[0])
         why = ": it is safe there" if moves == [safe] else ""
+        if RECYCLE in moves and (cost := view.score - view.after(moves).score) > 0:
+            why = f". Turning the waste over costs {cost:,} point{'s' * (cost != 1)}"
         return Hint(moves, f"{words}{why}.", here)
+
+
+def _new_plan(view: Moment, node_limit: int) -> list[Move]:
+    """The player's plan, unless that is to look through the stock while there is something better to show.
+
+    With unlimited passes, the player sees the whole stock before it moves a card. A person expects to see
+    the card that can be played, so the player is asked what it would do with only a few passes left.
+    """
+    line, rules = recommended_moves(view, node_limit), view.rules
+    if rules.passes or not rules.has_waste or NO_CARD not in view.board.stock or line[:2] != [DRAW, DRAW]:
+        return line
+    few_passes = Moment.from_board(rules.adjusted(passes=view.recycles + 3), view.board, view.score)
+    other = recommended_moves(few_passes, node_limit)
+    is_look_free = rules.points_table.at_recycle(rules.draw) >= 0
+    return other if other and (other[0] < DRAW or not is_look_free) else line
 
 
 def position_seen(game: Moment) -> Board:

@@ -14,6 +14,7 @@ from solistats.engine.notation.gestures import (
     dragged,
     finishing_moves,
     free_cards,
+    is_dead_end,
     move_meant,
     paired,
     tapped,
@@ -80,6 +81,11 @@ class Table:
         return len(self._turns) - self._played
 
     @property
+    def before_restart(self) -> int:
+        """If the last change was a restart, how many turns it took back, which undo restores. Or else 0."""
+        return self._before_restart
+
+    @property
     def last_turn(self) -> list[str]:
         return list(map(move_text, self._turns[self._played - 1])) if self._played else []
 
@@ -141,7 +147,7 @@ class Table:
         self._turns[played:] = [turn]
 
     def _stand_at(self, played: int, line: tuple[Move, ...]) -> None:
-        self._played = played
+        self._played, self._before_restart = played, 0
         self._game = game_after(self.start._origin, self.start._moment, line, self._moments[played])
 
     def redo(self) -> str:
@@ -152,13 +158,18 @@ class Table:
         return turn_in_words(before, turn)
 
     def undo(self) -> str:
+        if played := self._before_restart:
+            self._stand_at(played, tuple(chain.from_iterable(self._turns[:played])))
+            return "The restart is taken back"
         self._need_a_turn()
         self._stand_at(self._played - 1, self._game._line[: -len(self._turns[self._played - 1])])
         return "Taken back"
 
     def restart(self) -> str:
         self._need_a_turn()
+        played = self._played
         self._stand_at(0, ())
+        self._before_restart = played
         return "Back to the start"
 
     def _need_a_turn(self) -> None:
@@ -178,6 +189,10 @@ class Table:
     def free_cards(self) -> list[str]:
         """In a game of pairs or chains, the uncovered cards, which a page may offer to play."""
         return [CARD_NAMES[card] for card in free_cards(self._now)]
+
+    def is_stuck(self) -> bool:
+        """Whether the cards seen show that no moves can take the game any further."""
+        return is_dead_end(self._now)
 
     def html(self, caption: str = "", *, secret: bool = False) -> str:
         """The game so far as a replay page. If `secret`, it holds no card that has not been shown."""

@@ -27,7 +27,7 @@ from visitors import (
 )
 
 from solistats.cli.server.page_text import rules_line
-from solistats.engine import Game, check, list_variants, replay, solve
+from solistats.engine import Game, Table, check, list_variants, replay, solve
 from solistats.engine.drawing.svg import spots, table_size
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
@@ -144,7 +144,6 @@ def test_the_keyboard_loses_a_game_is_shown_the_win_and_then_wins_it(served, vis
     player.press("Give up")
     player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
     friend.reads("given up")
-    friend.page.close()
 
     player.push(player["#show-win"])
     expect(player["#back"]).to_be_visible()
@@ -155,11 +154,22 @@ def test_the_keyboard_loses_a_game_is_shown_the_win_and_then_wins_it(served, vis
     )
     is_told(player, "nothing to redo")
     assert not player["#ending"].is_visible()
+    friend.sees(game)
+    friend.page.close()
     player.push(player["#back"])
     player.sees(game)
-    player.page.reload()
+    player.page.goto("about:blank")  # for longer than a reload, so that the server forgets the room
+    player.page.go_back()
     player.sees(game)
+    if not IS_FIREFOX:
+        with player.page.expect_download() as saved:
+            player.press("Save")
+        assert f'"{start.columns[6][0]}"' in saved.value.path().read_text(encoding="utf-8")
 
+    player.press("Restart")
+    player.sees(start)
+    player.press("Undo")
+    player.sees(game)
     player.press("Restart")
     player.sees(start)
     player.press("Redo")
@@ -236,6 +246,65 @@ def test_an_unsteady_hand_makes_only_the_moves_that_it_means(visit, hand):
     is_told(player, "6♠ cannot go on J♦")
     player.sees(game)
 
+    game = player.hurry(game, ["draw"] * (len(game.stock) - 1))
+    player.pause()
+    player.tap_twice(stock)
+    player.reads("double tap")
+    player.sees(game := game.after("draw"))
+    player.play(game, ["recycle"])
+
+
+@either_hand
+def test_quick_taps_and_slips_are_read_as_they_are_meant_in_each_family(visit, hand):
+    player = visit("?deal=1&variant=spider", hand, PHONE, motion="no-preference")
+    player.sees(game := Game(1, variant="spider"))
+    player.tap_twice(player.corner(player.pile("stock")))
+    player.reads("double tap")
+    player.sees(game := game.after("draw"))
+    card, source = str(game.legal_moves[0]).partition("-")[0].split("/")
+    x, y = player.corner(player.card(card, source))
+    player.slide((x, y), (x + (19 if source == "1" else -19), y))  # most of the way to the next column
+    player.until(lambda sight: sight.moves == "2")
+    x, y = player.corner(player.pile("stock"))
+    player.slide((x, y), (x, y + 19))
+    player.until(lambda sight: sight.moves == "3")
+
+    player.open("?deal=2&variant=pyramid").sees(game := Game(2, variant="pyramid"))
+    player.tap_twice(player.corner(".draw"))
+    player.sees(game.after("draw", "draw"))
+
+    game, line = next(
+        (game, line)
+        for game in (Game(seed, variant="golf") for seed in range(99))
+        for line in ([f"{card}-F" for card in column[:-3:-1]] for column in game.columns)
+        if line[0] in map(str, game.legal_moves) and line[1] in map(str, game.after(line[0]).legal_moves)
+    )
+    player.open(f"?deal={game.title.split()[1]}&variant=golf").sees(game)
+    x, y = player.corner(player.card(line[0][:2]))
+    player.tap_twice((x, y), (x, y - 12))
+    player.sees(game.after(*line))
+
+
+def test_canfield_answers_every_tap_and_says_when_the_stock_only_goes_round(visit):
+    player, game = visit("?deal=7&variant=canfield", ON_A_PHONE, PHONE), Game(7, variant="canfield")
+    player.sees(game)
+    player.tap(player.pile("heel"))
+    is_told(player, "face down")
+    line, game = replay(game, player="greedy").line, player.play(game, ["draw"])
+    x, y = player.corner(player.card(str(game.waste[-1])))
+    player.tap_at(x - 30, y)
+    is_told(player, "Only the top card of the waste")
+    player.press("Undo")
+    player.sees(game := Game(7, variant="canfield"))
+    table = Table(game)
+    while not table.is_stuck():
+        table.play(line[table.played])
+    game = player.hurry(game, table.game.line)
+    player.reads("No useful move is left", "#ending-words")
+    player.press("Close", "#ending")
+    player.play(game, [str(game.legal_moves[-1])])
+    assert not player["#ending"].is_visible()
+
 
 @either_hand
 def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
@@ -250,7 +319,11 @@ def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
 
     player.choose("freecell", "microsoft", number=617)
     player.sees(Game("ms-freecell:617", variant="freecell"))
-    for _ in range(3):
+    player.press("Hint")
+    expect(player[".hinted"]).to_have_count(2)
+    player.page.reload()
+    player.sees(Game("ms-freecell:617", variant="freecell"))
+    for taps_card in (False, True, False):
         before = player.sight()
         player.press("Hint")
         expect(player[".hinted"]).to_have_count(2)
@@ -262,9 +335,15 @@ def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
         expect(player[".hinted"]).to_have_count(2)
         gone = {label.split(",")[0] for label in set(before.cards) - set(hinted.cards)}
         hinted_card = ", ".join(f'.hinted[aria-label^="{card},"]' for card in gone)
-        player.page.wait_for_timeout(DOUBLE_TAP * 1000 / 2)
-        player.tap(hinted_card)
+        player.tap(hinted_card if taps_card else f".hinted:not({hinted_card})")
         player.until(hinted.__eq__)
+
+    player.page.set_viewport_size({"width": SIDEWAYS[0], "height": SIDEWAYS[1]})
+    player.press("Winnable?")
+    player.reads("more.")
+    assert player.page.evaluate(_CUT_OFF, "#words") == [] and player["#words"].inner_text().count(";") == 3
+    player.tap("[data-card].hinted")
+    player.until(hinted.__ne__)
 
 
 def test_a_pasted_board_brings_its_own_game(visit):
@@ -284,7 +363,8 @@ def test_mistakes_get_their_reasons_and_cost_nothing(served, visit):
     is_told(player, "suit")
     game = player.play(game, ["draw"])
     player.press("Help")
-    player.reads("suit", "#help-rules")
+    player.reads("run of one suit", "#help-rules")
+    assert player["#keys"].is_visible()
     player.press("Close", "#help")
 
     player.choose("klondike", "own", deal="<b>x</b>")
@@ -303,7 +383,17 @@ def test_mistakes_get_their_reasons_and_cost_nothing(served, visit):
     friend["[name=code]"].fill(room_link(player))
     friend.press("Watch", "#room")
     friend.sees(game)
-    friend.sees(player.play(game, ["draw"]))
+    friend.sees(game := player.play(game, ["draw"]))
+
+    other_tab = Visitor(player.page.context, served.address).open()
+    other_tab.continue_game("Seed 222", 2)
+    other_tab.sees(game)
+    other_tab.choose("klondike", "own", deal="Seed 12", draw=3)
+    other_tab.sees(Game(12))
+    other_tab.play(Game(12), ["draw"])
+    friend.page.reload()
+    friend.sees(game)
+    other_tab.page.close()
 
     player.choose("klondike", "hard", draw=1)
     player.reads("Klondike, draw 1", "#rules")
@@ -361,6 +451,9 @@ def test_the_largest_games_fit_a_phone_either_way_up(visit):
     player.play(start, ["8H-2", "7C-5"])  # ten cards at once
     player.reads("turning over 10♣")
     fits("yukon")
+    player.press("Help")
+    player.reads("in order or not", "#help-rules")
+    assert player["#keys"].is_visible() == IS_FIREFOX
     for variant in extremes():
         player.open(f"?deal=1&variant={variant}").sees(Game(1, variant=variant))
         fits(variant)
@@ -373,6 +466,11 @@ def test_each_family_is_played_by_dragging(visit):
         for turn in range(4 if game.rules.has_stock else 2):
             game = player.play(game, [str(game.legal_moves[-1 if turn == 2 else 0])])
         assert player["#passes"].is_visible() == game.rules.has_waste
+        if variant == "forty-thieves":
+            assert (
+                player["#stock"].inner_text() == str(len(game.stock))
+                and "↻" not in player["#table"].text_content()
+            )
         if game.rules.rest == "columns":
             assert player[".deals"].text_content() == str(len(game.stock) // 10) != "5"
 
@@ -389,8 +487,13 @@ def test_spider_is_won_by_a_finger_with_long_columns_and_hints(served, visit):
     assert max(map(len, game.columns)) >= 12
     friend = visit(room_link(player).removeprefix(served.address))
     friend.sees(game)
-    player.press("Hint")
-    expect(player[".hinted"].first).to_be_visible()
+    player.page.set_viewport_size({"width": 667, "height": 260})
+    for scroll in (0, 9999):
+        player["#table"].evaluate("(table, top) => (table.scrollTop = top)", scroll)
+        player.press("Hint")
+        expect(player[".hinted"].last).to_be_in_viewport()
+        player.page.reload()
+        player.sees(game)
     player.press("Winnable?")
     player.reads("can still be won")
     game = player.hurry(game, line[last_deal + 4 : -1])
@@ -405,7 +508,8 @@ def test_giving_up_at_spiderette_names_the_deal_that_lost_it(visit):
     player = visit("?deal=4&variant=spiderette", ON_A_PHONE, PHONE)
     player.sees(game := Game(4, variant="spiderette"))
     judged = check(4, player.play(game, ["draw"] * 4).line, variant="spiderette", node_limit=200_000)
-    player.press("Give up")
+    player.reads("No useful move is left", "#ending-words")
+    player.press("What went wrong?", "#ending")
     player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
 
 

@@ -16,7 +16,8 @@ from callers import ask, join, run  # noqa: F401
 
 from solistats import engine
 from solistats.cli.server import limits
-from solistats.cli.server.running import serve
+from solistats.cli.server.guards import name_for_friends
+from solistats.cli.server.running import _announce, serve
 from solistats.engine import Game, InputError
 
 
@@ -98,7 +99,11 @@ def test_an_onlooker_sees_the_moves_and_nothing_else(run):
         ):
             assert (await ask(player, do=wanted))["kind"] == kind
         assert await onlooker.receive_json() == {"kind": "answer", "words": "The player has given up."}
-        for wanted in ("draw", "undo", "redo", "restart"):
+        assert (await ask(player, do="show the win"))["showing"] and await player.receive_json()
+        for _ in range(20):
+            await ask(player, do="redo")
+        assert (await join(client, do="watch", code=own["code"]))[1]["frames"] == own["frames"]
+        for wanted in ("back", "draw", "undo", "redo", "restart"):
             assert await ask(player, do=wanted) == await onlooker.receive_json()
 
     run(test)
@@ -230,6 +235,11 @@ def test_few_open_files_and_a_client_that_stops_reading_do_not_hold_up_the_serve
             asyncio.run(test(server.stdout.readline().split()[-1], server))
         finally:
             server.kill()
+
+
+def test_the_address_that_is_printed_and_opened_is_the_one_in_links(capsys):
+    address = f"http://{name_for_friends('0.0.0.0')}:8752/"
+    assert _announce("0.0.0.0", 8752) == address == capsys.readouterr().out.split()[-1]
 
 
 def test_a_resolvers_error_is_not_read_as_the_systems(monkeypatch, tmp_path):

@@ -1,12 +1,16 @@
 """What a room answers, in each family of games."""
 # ruff: noqa: F811
 
+import asyncio
+import threading
 from collections import Counter
 
 import pytest
 from callers import ask, join, run  # noqa: F401
 
-from solistats.engine import Game, InputError, Table, check, replay, solve
+from solistats import engine
+from solistats.cli.server.help_text import help_for
+from solistats.engine import Game, InputError, Table, check, list_variants, replay, solve
 from solistats.engine.notation.move_text import parse_move
 from solistats.engine.table.hinting import Hint, position_seen
 
@@ -33,7 +37,7 @@ def test_a_clearing_game_is_lost_explained_and_shown_won(run, variant):
         line, told = await join(client, do="deal", deal=str(seed), variant=variant)
         assert "can still be won" in (await ask(line, do="winnable"))["words"]
         for move in replay(game, player="greedy").line:
-            assert not told["stuck"]
+            assert not (told["stuck"] and solve(game).won)
             told, game = await make(line, move), game.after(move)
         while game.legal_moves:
             told, game = await make(line, str(game.legal_moves[0])), game.after(game.legal_moves[0])
@@ -55,7 +59,7 @@ def test_a_clearing_game_is_lost_explained_and_shown_won(run, variant):
 
 
 @pytest.mark.parametrize("variant", CLEARING)
-def test_a_clearing_game_is_dealt_winnable_and_its_hints_are_played_by_a_tap(run, variant):
+def test_a_clearing_game_is_dealt_winnable_and_its_hints_are_played(run, variant):
     async def test(client):
         _, told = await join(client, do="deal", kind="winnable", variant=variant)
         assert solve(told["title"].split()[1], variant=variant).won
@@ -63,15 +67,15 @@ def test_a_clearing_game_is_dealt_winnable_and_its_hints_are_played_by_a_tap(run
         table = Table(Game(2, variant=variant))
         for _ in range(6):
             table.follow(table.hint(100_000))
-            cards = (await ask(line, do="hint"))["cards"]
-            assert set(cards) <= set(told["free"])
-            told = await (ask(line, do="place", card=cards[-1]) if cards else ask(line, do="hint"))
+            (marked,) = (await ask(line, do="hint"))["marked"]
+            assert set(marked["cards"]) <= set(told["free"])
+            told = await ask(line, do="follow")
             assert told["frames"][-1] == [list(sprite) for sprite in table.frames()[0]]
 
     run(test)
 
 
-def test_a_hint_is_taken_by_its_own_copy_alone(run, monkeypatch):
+def test_a_hint_names_its_own_copy(run, monkeypatch):
     def twins(game):
         tops = [str(column[-1]) for column in game.columns]
         for move in map(str, game.legal_moves):
@@ -90,8 +94,9 @@ def test_a_hint_is_taken_by_its_own_copy_alone(run, monkeypatch):
     async def test(client):
         line, _ = await join(client, do="deal", deal=str(seed), variant="spider")
         for tapped in (other, source):
-            assert (await ask(line, do="hint"))["source"] == source
-            told = await ask(line, do="place", card=card, **{"from": tapped})
+            assert (await ask(line, do="hint"))["marked"][0]["source"] == source
+            tap = {"do": "follow"} if tapped == source else {"do": "place", "card": card, "from": tapped}
+            told = await ask(line, **tap)
             assert f"from column {tapped} " in told["words"]
             await ask(line, do="undo")
         assert told["words"] == f"{Game(seed, variant='spider').words(move)}."
@@ -125,3 +130,43 @@ def test_games_are_offered_by_family_with_a_draw_only_where_it_bears(run):
         assert all(3 <= size <= 12 for size in Counter(each["family"] for each in offered.values()).values())
 
     run(test)
+
+
+def test_a_search_for_a_deal_ends_when_its_page_stops_waiting(run, monkeypatch, caplog):
+    searchers, may_go_on = [], threading.Event()
+
+    def slow_solve(game, **_):
+        searchers.append(threading.current_thread())
+        may_go_on.wait(20)
+        return solve(game, node_limit=1)
+
+    monkeypatch.setattr(engine, "solve", slow_solve)
+
+    async def test(client):
+        line = await client.ws_connect("/live")
+        await line.send_json({"do": "deal", "kind": "expert"})
+        while not searchers:
+            await asyncio.sleep(0.01)
+        await line.close()
+        await join(client, do="deal")  # by now the server has seen the other page go
+        may_go_on.set()
+        await asyncio.to_thread(searchers[0].join)
+
+    run(test)
+    assert len(searchers) == 1 and not caplog.records
+
+
+def test_help_tells_of_the_piles_and_points_that_a_game_has_and_no_others():
+    for rules in list_variants():
+        words = " ".join(paragraph for part in help_for(rules).values() for paragraph in part)
+        for word, has in {
+            "stock": rules.has_stock,
+            "waste": rules.has_waste,
+            "cell": rules.cells,
+            "heel": rules.heel,
+            "foundation": rules.goal == "foundations",
+            "face-down": any(rules.dealt_face_down),
+            "in order or not": rules.unit == "group",
+        }.items():
+            assert (word in words) == bool(has), (rules.variant, word)
+    assert "-100 for turning the waste over." in help_for(Game(1, draw=1).rules)["Points"]

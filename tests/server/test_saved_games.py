@@ -72,6 +72,10 @@ def test_whatever_is_done_comes_back(tmp_path):
             rng.choice([*moves, table.undo, table.undo, table.redo, table.redo, table.restart])()
             saved.save(code, table)
         kept = saved.load(code).table
-        assert (kept.turns, kept.played) == (table.turns, table.played)
+        assert (kept.turns, kept.played, kept.before_restart) == (
+            table.turns,
+            table.played,
+            table.before_restart,
+        )
     twin = saved.load(saved.code_of_key(saved.copy(code))).table
     assert (twin.turns, twin.undone) == (table.turns, 0)

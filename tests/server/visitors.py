@@ -206,6 +206,12 @@ class Visitor:
         self.page.mouse.move(*end, steps=2)
         self.page.mouse.up()
 
+    def tap_twice(self, first, second=None):
+        """Two taps in quick succession, by default in one place."""
+        self.tap_at(*first)
+        self.page.wait_for_timeout(40)
+        self.tap_at(*second or first)
+
     def push(self, locator):
         locator.click()
 
@@ -215,7 +221,12 @@ class Visitor:
     def tap(self, selector):
         self.tap_at(*self.corner(selector))
 
+    def pause(self):
+        """As if the hand waited too long for its next tap to make a double tap."""
+        self.page.evaluate("lastRelease = null")
+
     def draw(self):
+        self.pause()
         self.tap('[aria-label="Draw"], [aria-label^="the stock,"]:not(svg:has(.draw) *)')
 
     def move(self, move):
@@ -325,6 +336,6 @@ class Tapper(Visitor if IS_FIREFOX else Toucher):
     def move(self, move):
         if move in ("draw", "recycle"):
             return self.draw()
-        self.page.evaluate("lastRelease = null")  # as if too slow for a double tap
+        self.pause()
         for corner in self.corners(*map(self.card, move.removesuffix("-F").split("+"))):
             self.tap_at(*corner)

@@ -2,6 +2,7 @@
 
 import random
 import re
+from itertools import product
 
 import pytest
 
@@ -9,14 +10,14 @@ from solistats.engine import Game, InputError, Table, hint
 from solistats.engine.positions.game import game_at
 
 
-def test_safe_moves_come_first_and_a_look_through_the_stock_is_one_hint():
+def test_safe_moves_come_first_and_then_a_card_that_can_be_played():
     table = Table(Game(3, draw=1))
     assert hint(table.game) == hint(table.game.view()) == ["AD-F"]
-    for moves in (["AD-F"], ["AH-F"], ["draw"] * 24):
+    for moves in (["AD-F"], ["AH-F"]):
         step = table.hint()
         assert step.moves == moves
-        words = table.follow(step)
-    assert words == "Look through the stock" and step.words.startswith(f"{words}: ") and table.played == 3
+        table.follow(step)
+    assert "turning over a card" in Table(Game(5, draw=1)).hint().words
     with pytest.raises(InputError, match="as they lie now"):
         table.follow(step)
 
@@ -49,3 +50,18 @@ def test_a_hint_is_the_same_whatever_the_hidden_cards():
         twin = game_at(table.game._moment.as_seen().guessed(rng))
         assert Table(twin).hint(20_000) == Table(table.game).hint(20_000)
         table.follow(table.hint(20_000))
+
+
+def test_a_look_through_the_stock_is_hinted_only_where_it_is_free_and_a_recycle_says_its_cost():
+    looks, costs = set(), []
+    for draw, seed in product((1, 3), range(6)):
+        table = Table(Game(seed, draw=draw), finishes=False)
+        while step := table.hint(1000):
+            score = table.game.score
+            if table.follow(step) == "Look through the stock" and step.words.startswith("Look through"):
+                looks.add(draw)
+            if "recycle" in step.moves and (cost := score - table.game.score):
+                assert f"costs {cost} points" in step.words
+                costs.append(cost)
+            assert table.played < 500
+    assert looks == {3} and 100 in costs

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from solistats.analysis import export, find_seed, load
-from solistats.engine import Game, InputError, Table, list_variants, simulate, solve
+from solistats.engine import Game, InputError, Table, list_variants, replay, simulate, solve
 
 RUN = """
 foundations: 9C 9D 9H 9S
@@ -25,6 +25,9 @@ def test_undo_redo_and_restart():
     assert table.game.line == ["AD-F", "draw"]
     table.restart()
     assert table.game == table.start and Table(table.start, table.turns, table.played).game == table.start
+    table.undo()
+    assert table.game.line == ["AD-F", "draw"]
+    table.restart()
     table.place("AD")
     table.redo()
     table.redo()
@@ -168,3 +171,15 @@ def test_a_refused_draw_gives_its_real_reason():
     for draw in ("d", "draw", "recycle"):
         with pytest.raises(InputError, match=r"^no pass through the stock is left$"):
             table.play(draw)
+
+
+def test_a_game_is_stuck_only_if_it_is_lost_and_the_stock_has_been_seen():
+    stuck = []
+    for seed in range(8):
+        table = Table(Game(seed), finishes=False)
+        for move in replay(seed, player="greedy").line:
+            table.play(move)
+            if table.is_stuck():
+                assert all(table.game.view().stock) and solve(table.game).outcome == "unwinnable"
+                stuck.append(len(table.game.legal_moves))
+    assert min(stuck) == 1 < max(stuck)  # with only a draw left, and with moves to and fro as well

@@ -2,6 +2,7 @@
 // One game's WebSocket. It reconnects by itself after a break, and delivers no message once it has been closed.
 
 const RETRY = { first: 500, last: 4000 }; // milliseconds
+const TAB = String(Math.random()); // by which the server tells this tab from another that has the same game open
 
 class Connection {
   // `hear` is given each message, and also { kind: "trouble" } whenever the connection is down and being tried again.
@@ -14,7 +15,7 @@ class Connection {
     const socket = (this.socket = new WebSocket(`ws://${location.host}/live`));
     const on = (event, listener) => socket.addEventListener(event, listener, { signal: this.ended.signal });
     let trouble = "The connection is down.";
-    on("open", () => socket.send(JSON.stringify(this.greeting)));
+    on("open", () => socket.send(JSON.stringify({ ...this.greeting, tab: TAB })));
     on("message", ({ data }) => {
       const told = JSON.parse(data);
       if (told.kind === "turned away" && told.passing) return (trouble = told.words);

@@ -6,15 +6,16 @@ const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
 const PILE_NAMES = { draw: "the Draw button", stock: "the stock", waste: "the waste", reserve: "the reserve", heel: "the heel", F: "foundation", C: "free cell" };
 const HOME_NAMES = { chain: "the chain", pairs: "the removed cards" }; // by the game's goal
 const PIXELS = { leastDrag: 6, slip: 20, edge: 36 }; // a tap may slip this far; a drag this near the edge scrolls
-const DOUBLE_TAP = 450; // milliseconds
+// A second tap this soon and this near is part of a double tap. Where cards are cleared, people do mean quick taps.
+const DOUBLE_TAP = { usual: { milliseconds: 450, pixels: PIXELS.slip }, clearing: { milliseconds: 200, pixels: PIXELS.leastDrag } };
 
 // Where and when the last two presses ended, anywhere on the page: a dialog's button may have lain over a card.
 let [lastRelease, releaseBefore] = [null, null];
 addEventListener("pointerup", (event) => ([releaseBefore, lastRelease] = [lastRelease, event]), true);
 
-function isSecondTap(event) {
-  if (!releaseBefore || event.timeStamp - releaseBefore.timeStamp > DOUBLE_TAP) return false;
-  return Math.hypot(event.clientX - releaseBefore.clientX, event.clientY - releaseBefore.clientY) < PIXELS.slip;
+function isSecondTap(event, { milliseconds, pixels }) {
+  if (!releaseBefore || event.timeStamp - releaseBefore.timeStamp > milliseconds) return false;
+  return Math.hypot(event.clientX - releaseBefore.clientX, event.clientY - releaseBefore.clientY) < pixels;
 }
 
 const cardName = (name) => `${RANK_NAMES[name[0]] ?? name[0]} of ${SUITS[name[1]][1]}`;
@@ -25,7 +26,7 @@ const nearest = (stops, { x, y }) => stops.toSorted((one, other) => Math.hypot(o
 class Controls {
   // `ask` sends a request; without it, the cards can be read but not moved. `say` tells the player something.
   constructor(felt, ask, say, goal) {
-    Object.assign(this, { felt, ask, say, goal, held: null, drag: null, stacks: [], free: [] });
+    Object.assign(this, { felt, ask, say, goal, held: null, drag: null, stacks: [], free: [], offers: [] });
     const { svg } = felt;
     svg.setAttribute("role", "application");
     svg.setAttribute("aria-label", "The cards. Arrow keys go from card to card.");
@@ -36,8 +37,9 @@ class Controls {
     svg.addEventListener("pointermove", (event) => this.onMove(event));
     svg.addEventListener("pointerup", (event) => this.onRelease(event));
     svg.addEventListener("pointercancel", () => this.letGo());
-    // A finger on a card that shows drags it, and anywhere else scrolls. CSS cannot say so for the parts of an SVG.
-    svg.addEventListener("touchstart", (event) => this.stopAt(event.target)?.faceUp && event.preventDefault(), { passive: false });
+    // A finger on anything that can be played does not scroll, even if it slips. CSS cannot say so for the parts of an SVG.
+    const isPlayable = (stop) => stop?.faceUp || isDraw(stop) || this.offerAt(stop);
+    svg.addEventListener("touchstart", (event) => isPlayable(this.stopPressed(event.touches[0])) && event.preventDefault(), { passive: false });
     svg.addEventListener("click", (event) => event.detail || this.tap(this.stopAt(event.target))); // a screen reader's click
   }
 
@@ -111,12 +113,12 @@ class Controls {
     return isColumn(stop.pile) ? stop.stack.filter((each) => each.row >= stop.row) : [stop];
   }
 
-  // A card that needs a partner is chosen first, unless a hint has named one. Any other is played at once.
+  // A card that needs a partner is chosen first, unless it is marked with one. Any other is played at once.
   tap(stop) {
     const needsPartner = this.goal === "pairs" && this.free.includes(stop?.name) && stop.name[0] !== "K";
     if (needsPartner && this.held) return this.putDown(this.held, stop);
     this.hold(null);
-    if (!needsPartner || stop.node.matches(".hinted")) return this.use(stop);
+    if (!needsPartner || this.offerAt(stop)) return this.use(stop);
     this.letGo();
     this.hold(stop);
     const partner = RANKS[11 - RANKS.indexOf(stop.name[0])];
@@ -125,10 +127,18 @@ class Controls {
 
   use(stop, pile) {
     if (isDraw(stop)) return this.ask({ do: "draw" });
-    if (!stop?.faceUp) return;
+    if (!stop) return;
+    if (!pile && this.offerAt(stop)) return this.ask(this.offerAt(stop).request);
+    if (stop.isCovered && stop.faceUp) return this.refuse(`Only the top card of ${this.pileName(stop)} can be played.`);
+    if (stop.isCovered) return this.refuse("That card is face down. It turns over when no card lies on it.");
+    if (!stop.faceUp) return this.refuse("There is no card there. Tap a card to move it, or drag it.");
     // A move names only a card and its pile, so of two copies in a pile it can move only the upper one.
     if (!this.cardsFrom(stop).slice(1).some((each) => each.name === stop.name)) return this.ask({ do: "place", card: stop.name, from: sourceOf(stop), pile });
-    this.say(`That ${cardName(stop.name)} cannot move with the cards that lie on it.`);
+    this.refuse(`That ${cardName(stop.name)} cannot move with the cards that lie on it.`);
+  }
+
+  refuse(words) {
+    this.say(words, true);
     this.letGo();
   }
 
@@ -148,12 +158,24 @@ class Controls {
     for (const stop of stops) stop?.node.classList.add(name);
   }
 
-  // Marks a move: its card and where it goes, its pair, or the way to draw.
-  point({ cards, source, pile }) {
+  // Marks moves, and scrolls to them: for each, its card and where it goes, its pair, or the way to draw.
+  point(moves) {
     this.hold(null);
     const stops = this.stacks.flat();
-    const named = (name) => stops.findLast((stop) => stop.name === name && (!source || sourceOf(stop) === source));
-    this.mark("hinted", [...cards.map(named), pile && this.targetOf(cards[0], pile)]);
+    this.offers = moves.map(({ cards, source, pile }) => ({
+      cards: cards.map((name) => stops.findLast((stop) => stop.name === name && (!source || sourceOf(stop) === source))),
+      target: pile && this.targetOf(cards[0], pile),
+      request: { do: "place", card: cards[0], from: source, pile: pile || cards[1] },
+    }));
+    const marked = this.offers.flatMap(({ cards, target }) => [...cards, target]).filter(Boolean);
+    this.mark("hinted", marked);
+    for (const stop of marked.reverse()) stop.node.scrollIntoView({ block: "nearest" });
+  }
+
+  // The marked move that a tap here plays. A card's own move comes before one that only goes onto it.
+  offerAt(stop) {
+    const isHere = (each) => stop && each?.node === stop.node;
+    return this.offers.find(({ cards }) => cards.some(isHere)) ?? this.offers.find(({ target }) => isHere(target));
   }
 
   // The top of the pile that a card would go to.
@@ -203,8 +225,7 @@ class Controls {
     if (pile === "draw" && stop.pile === "stock") return this.use(target);
     if (this.goal === "pairs" && faceUp && pile !== "F") return this.use(stop, name);
     if (pile === "F" || pile === "C" || isColumn(pile)) return this.use(stop, pile);
-    this.say(`No card can go to ${this.pileName(target)}.`);
-    this.letGo();
+    this.refuse(`No card can go to ${this.pileName(target)}.`);
   }
 
   // Where a pointer is, in the table's own units.
@@ -212,11 +233,13 @@ class Controls {
     return new DOMPoint(clientX, clientY).matrixTransform(this.felt.svg.getScreenCTM().inverse());
   }
 
-  // The stop that was pressed. The stock is found by coordinates, as a card just drawn may still hide it.
+  // The stop or the covered card that was pressed. It is found by where the cards come to rest, as one in flight may hide it.
   stopPressed(event) {
     const { x, y } = this.pointAt(event);
-    const isUnder = (stop) => stop.x <= x && x <= stop.x + CARD.width && stop.y <= y && y <= stop.y + CARD.height;
-    return this.stacks.flat().find((stop) => stop.pile === "stock" && isUnder(stop)) ?? this.stopAt(event.target);
+    const isUnder = (each) => each.x <= x && x <= each.x + CARD.width && this.felt.yOf(each) <= y && y <= this.felt.yOf(each) + CARD.height;
+    const card = this.felt.cards.findLast(isUnder);
+    if (!card) return this.stacks.flat().find(isUnder);
+    return this.stopAt(this.felt.nodes[card.number]) ?? { ...card, node: this.felt.nodes[card.number], isCovered: true };
   }
 
   onPress(event) {
@@ -235,7 +258,7 @@ class Controls {
     const at = this.pointAt(event);
     Object.assign(drag, { right: at.x - drag.from.x, down: at.y - drag.from.y });
     drag.furthest = Math.max(drag.furthest, Math.hypot(drag.right, drag.down) * felt.scale);
-    if (!drag.stop.faceUp || drag.furthest < PIXELS.leastDrag) return;
+    if (!drag.stop.faceUp || drag.stop.isCovered || drag.furthest < PIXELS.leastDrag) return;
     for (const each of this.cardsFrom(drag.stop)) {
       if (!wasMoving) felt.layer.append(each.node);
       each.node.classList.add("dragged");
@@ -251,12 +274,17 @@ class Controls {
     this.mark("dragged", []);
     const { left, right, top, bottom } = this.felt.frame.getBoundingClientRect();
     const isOnTable = left <= event.clientX && event.clientX <= right && top <= event.clientY && event.clientY <= bottom;
-    const target = isOnTable && drag.stop.faceUp ? this.stopUnder(drag) : null;
-    const pile = target?.pile;
-    const isTap = drag.furthest <= PIXELS.slip && !(isColumn(pile) && pile !== drag.stop.pile);
-    if (!isTap) lastRelease = null;
-    if (isTap && (isDraw(drag.stop) || this.held || !isSecondTap(event))) this.tap(drag.stop);
-    else if (!isTap && pile) this.putDown(drag.stop, target);
+    const { stop } = drag;
+    if (drag.furthest > PIXELS.slip) {
+      lastRelease = null;
+      if (stop.isCovered) return this.use(stop);
+      const target = isOnTable && stop.faceUp && this.stopUnder(drag);
+      return target ? this.putDown(stop, target) : this.letGo();
+    }
+    // Whether a second tap on the stock is harmless depends on what the first did, which the server knows sooner.
+    if (isDraw(stop) && isSecondTap(event, DOUBLE_TAP.usual)) return this.ask({ do: "draw", second_tap: "yes" });
+    const isClearing = this.felt.isFixed && this.felt.svg.contains(releaseBefore?.target);
+    if (this.held || !isSecondTap(event, isClearing ? DOUBLE_TAP.clearing : DOUBLE_TAP.usual)) this.tap(stop);
     else this.letGo();
   }
 

@@ -87,6 +87,7 @@ function dealAsChosen(event) {
   const isOurSeed = request.variant === "freecell" && /^\s*\d+\s*$/.test(request.deal);
   const words = isOurSeed ? "This is our seed. For Microsoft's deal of that number, choose it under New." : "";
   if (choices.kind.value === "own") yieldToOwnGame(request);
+  if (JSON.stringify(wanted?.greeting) === JSON.stringify({ ...request, do: "deal" })) return; // it is being looked for
   openDialog("new", "Dealing…");
   dealAnew(request, { ...reportingIn("new"), words });
 }
@@ -157,15 +158,11 @@ function watchAsTyped(event) {
 
 // Help, and endings
 
-function describeRules(name, rules, goal) {
+function describeRules(name, help, goal) {
   for (const part of byId("help").querySelectorAll("[data-goals]")) part.hidden = !part.dataset.goals.split(" ").includes(goal);
   byId("help-title").textContent = name;
-  const rows = Object.entries(rules).map(([rule, words]) => {
-    const row = element("tr", "");
-    row.append(element("th", rule), element("td", words));
-    return row;
-  });
-  byId("help-rules").replaceChildren(...rows);
+  const section = ([heading, paragraphs]) => [element("h3", heading), ...paragraphs.map((words) => element("p", words))];
+  byId("help-rules").replaceChildren(...Object.entries(help).flatMap(section));
 }
 
 function showEnding(title, words, { hasWin, isStuck } = {}) {

@@ -9,6 +9,8 @@ let current, wanted; // connections: to the game on the table, and to one that h
 let game = {}; // the server's "welcome" message
 let felt, controls, lastFrame, frameTimer, winTimer;
 let greetingWords = ""; // for the first position of a game
+let isHintShown = false; // Hint then plays it
+let wasStuck = false;
 
 function say(words, isRefusal = false) {
   byId("words").textContent = words;
@@ -24,6 +26,8 @@ function fitWords() {
 
 function ask(request) {
   clearInterval(winTimer);
+  if (request.do === "hint" && isHintShown) request = { do: "follow" };
+  isHintShown = false;
   if (!current?.send(request)) return controls?.letGo();
   if (QUESTIONS.includes(request.do)) say("Thinking…");
 }
@@ -54,9 +58,6 @@ function sitDown({ key, code, address }, isReturn) {
   const place = key ? `/?${address}` : watchPath(code);
   history[isReturn || !game.code || code === game.code ? "replaceState" : "pushState"]({ key }, "", place);
   for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-  if (!key) return;
-  current.send({ do: "sit down", left: sessionStorage.getItem("last key") ?? "" });
-  sessionStorage.setItem("last key", key);
 }
 
 function showFrames([frame, ...later], free, then) {
@@ -81,26 +82,32 @@ const listeners = {
     document.title = `${title}: ${rules}`;
     describeRoom(code);
     describeRules(rules, help, goal);
+    if (!key) return;
+    current.send({ do: "sit down", left: sessionStorage.getItem("last key") ?? "" });
+    sessionStorage.setItem("last key", key);
   },
-  position({ frames, words, score, moves, passes, stock, free, won, stuck, moved, showing, undo, redo }) {
+  position({ frames, words, score, moves, passes, stock, recycles, free, won, stuck, moved, showing, undo, redo }) {
     clearTimeout(frameTimer);
     if (game.key && (undo || redo)) keepKey(game.key);
     for (const [id, text] of Object.entries({ score, moves, passes, stock })) {
       byId(id).textContent = text;
       byId(id).parentNode.hidden = text === null;
     }
-    const can = { undo, redo, restart: undo, hint: !won, winnable: !won, "give up": !won };
+    const can = { undo, redo, restart: moves > 0, hint: !won, winnable: !won, "give up": !won };
     for (const [what, is] of Object.entries(can)) document.querySelector(`nav [data-do="${what}"]`).ariaDisabled = !is;
     document.body.classList.toggle("showing", showing);
     document.body.classList.toggle("over", won || showing);
     say(words || greetingWords || (showing ? "This is the solver's win." : ""));
     greetingWords = "";
     if (!redo || !showing) clearInterval(winTimer);
-    controls.mark("hinted", []);
+    felt.svg.classList.toggle("no-recycle", !recycles);
+    controls.point([]);
+    const isNewlyStuck = stuck && !wasStuck;
+    [isHintShown, wasStuck] = [false, Boolean(stuck)];
     showFrames(frames, free, () => {
       if (!moved || showing || !game.key) return;
       if (won) showEnding("Won!", words);
-      if (stuck) showEnding("Game over", stuck, { isStuck: true });
+      if (isNewlyStuck) showEnding("Game over", stuck, { isStuck: true });
     });
   },
   refusal({ words }) {
@@ -112,13 +119,14 @@ const listeners = {
     say(words, true);
     (game.key ? openNewDeal : openRoom)(words);
   },
-  answer({ words }) {
+  answer({ words, marked = [] }) {
     say(words);
     controls.letGo();
+    controls.point(marked);
   },
   hint(told) {
-    say(told.words);
-    controls.point(told);
+    listeners.answer(told);
+    isHintShown = true;
   },
   kept: ({ key }) => keepKey(key),
   follow: ({ code }) => goTo({ do: "watch", code }, { refused: openRoom, isReturn: true, words: "The player has gone on to this game." }),
