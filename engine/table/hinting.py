@@ -64,7 +64,7 @@ class Hinter:
 
 
 def _new_plan(view: Moment, node_limit: int) -> list[Move]:
-    """The player's plan, unless that is to look through the stock while there is something better to show.
+    """The player's plan, unless that is to look through the stock while a card is worth playing.
 
     With unlimited passes, the player sees the whole stock before it moves a card. A person expects to see
     the card that can be played, so the player is asked what it would do with only a few passes left.
@@ -74,8 +74,7 @@ def _new_plan(view: Moment, node_limit: int) -> list[Move]:
         return line
     few_passes = Moment.from_board(rules.adjusted(passes=view.recycles + 3), view.board, view.score)
     other = recommended_moves(few_passes, node_limit)
-    is_look_free = rules.points_table.at_recycle(rules.draw) >= 0
-    return other if other and (other[0] < DRAW or not is_look_free) else line
+    return other if other and other[0] < DRAW else line
 
 
 def position_seen(game: Moment) -> Board:
@@ -117,7 +116,9 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
         return _why_draw_to_clear(view, start, end, line[len(draws) :])
     if NO_CARD in end.waste:
         if view.rules.passes is None and not end.stock and len(draws) > 1:
-            return "Look through the stock: you may go through it again, so it helps to know what is there"
+            cost = -view.rules.points_table.at_recycle(view.rules.draw)
+            price = f" for up to {cost:,} points" * (cost > 0)
+            return f"Look through the stock: it helps to know it, and you may go through it again{price}"
         return f"{start} to see a new card"
     if not end.waste:
         return f"{start} to the end of the stock, then turn the waste over"

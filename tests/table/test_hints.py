@@ -52,16 +52,16 @@ def test_a_hint_is_the_same_whatever_the_hidden_cards():
         table.follow(table.hint(20_000))
 
 
-def test_a_look_through_the_stock_is_hinted_only_where_it_is_free_and_a_recycle_says_its_cost():
+def test_a_look_through_the_stock_is_one_hint_and_hints_say_what_a_recycle_costs():
     looks, costs = set(), []
     for draw, seed in product((1, 3), range(6)):
         table = Table(Game(seed, draw=draw), finishes=False)
         while step := table.hint(1000):
             score = table.game.score
             if table.follow(step) == "Look through the stock" and step.words.startswith("Look through"):
-                looks.add(draw)
+                looks.add((draw, "100 points" in step.words))
             if "recycle" in step.moves and (cost := score - table.game.score):
                 assert f"costs {cost} points" in step.words
                 costs.append(cost)
             assert table.played < 500
-    assert looks == {3} and 100 in costs
+    assert looks == {(1, True), (3, False)} and 100 in costs
