@@ -271,7 +271,11 @@ def test_quick_taps_and_slips_are_read_as_they_are_meant_in_each_family(visit, h
 
     player.open("?deal=2&variant=pyramid").sees(game := Game(2, variant="pyramid"))
     player.tap_twice(player.corner(".draw"))
-    player.sees(game.after("draw", "draw"))
+    player.sees(game := game.after("draw", "draw"))
+    recycle_mark = player[f"{player.pile('stock')} + text"]
+    expect(recycle_mark).to_be_visible()
+    player.hurry(game, [*["draw"] * 22, "recycle", *["draw"] * 24, "recycle", "draw"])
+    expect(recycle_mark).to_be_hidden()  # in the last pass
 
     game, line = next(
         (game, line)
