@@ -6,7 +6,6 @@ downloads nor requests, so a test that needs a finger is skipped, and no stray r
 """
 
 import atexit
-import base64
 import json
 import os
 import re
@@ -21,6 +20,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from types import SimpleNamespace
 
+IS_CHOSEN = os.environ.get("SOLISTATS_BROWSER") == "webkit"
 PROGRAM = shutil.which("Xvfb") and shutil.which("WebKitWebDriver")
 PATIENCE = 8  # seconds
 
@@ -213,9 +213,6 @@ class Page:
     def wait_for_timeout(self, milliseconds):
         time.sleep(milliseconds / 1000)
 
-    def screenshot(self, path):
-        Path(path).write_bytes(base64.b64decode(self.send("/screenshot", method="GET")))
-
     def locator(self, selector):
         """Takes CSS, which may end in Playwright's `:visible` or `:text-is("words")`."""
         css, visible, text = re.fullmatch(r'(.*?)(?:(:visible)|:text-is\((".*")\))?', selector).groups()
@@ -223,9 +220,9 @@ class Page:
         return Locator(self, f"[...document.querySelectorAll({json.dumps(css)})].filter({is_wanted})")
 
     def __getattr__(self, name):
-        """`page.click(selector)` is short for `page.locator(selector).click()`, and so on."""
+        """`page.click(selector)` is short for `page.locator(selector).first.click()`, and so on."""
         method = getattr(Locator, name)
-        return lambda selector, *arguments: method(self.locator(selector), *arguments)
+        return lambda selector, *arguments: method(self.locator(selector).first, *arguments)
 
 
 class Mouse:
@@ -288,8 +285,10 @@ class Locator:
     def count(self):
         return len(self.each("Boolean"))
 
-    def evaluate(self, function):
-        (value,) = _wait(lambda: self.each(function), self.nodes)
+    def evaluate(self, function, argument=None):
+        (value,) = _wait(
+            lambda: self.each(f"(node) => ({function})(node, {json.dumps(argument)})"), self.nodes
+        )
         return value
 
     def is_visible(self):
@@ -311,7 +310,13 @@ class Locator:
         return self.evaluate(f"(node) => node.getAttribute({json.dumps(name)})")
 
     def bounding_box(self):
-        return self.evaluate("(node) => node.getBoundingClientRect().toJSON()")
+        """Playwright's box of a shape in an SVG takes in the outline, which WebKit's leaves out."""
+        return self.evaluate("""(node) => {
+            const { x, y, width, height } = node.getBoundingClientRect();
+            const { stroke, strokeWidth } = getComputedStyle(node);
+            const line = stroke === "none" ? 0 : parseFloat(strokeWidth) * node.getScreenCTM().a;
+            return { x: x - line / 2, y: y - line / 2, width: width + line, height: height + line };
+        }""")
 
     def focus(self):
         _wait(lambda: self.evaluate("(node) => (node.focus(), node === document.activeElement)"), self.nodes)
