@@ -9,11 +9,11 @@ import pytest
 
 pytest.importorskip("playwright")
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 from visitors import (
     DESK,
     DOUBLE_TAP,
-    IS_FIREFOX,
+    IS_CHROMIUM,
     PHONE,
     PROGRAM,
     SIDEWAYS,
@@ -23,6 +23,7 @@ from visitors import (
     Typist,
     Visitor,
     card_in_words,
+    expect,
     launch,
 )
 
@@ -31,7 +32,7 @@ from solistats.engine import Game, Table, check, list_variants, replay, solve
 from solistats.engine.drawing.svg import spots, table_size
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
-ON_A_PHONE = Visitor if IS_FIREFOX else Toucher
+ON_A_PHONE = Toucher if IS_CHROMIUM else Visitor
 either_hand = pytest.mark.parametrize("hand", [Visitor, Toucher], ids=["mouse", "finger"])
 
 
@@ -54,8 +55,8 @@ def visit(browser, served):
     visitors, earlier = [], served.errors()
 
     def opened(address, hand=Visitor, size=DESK, motion="reduce"):
-        if hand is Toucher and IS_FIREFOX:
-            pytest.skip("Playwright sends Firefox no touches")
+        if hand is Toucher and not IS_CHROMIUM:
+            pytest.skip("only Chromium can be sent touches")
         phone = {"has_touch": True, "is_mobile": True} if issubclass(hand, Toucher) else {}
         viewport = {"width": size[0], "height": size[1]}
         visitors.append(
@@ -125,7 +126,7 @@ def test_a_game_is_won_by_mouse_with_a_friend_watching_through_new_deals_and_a_c
     won = player.finish(game, line[6:])
     player.reads("Won!", "#ending-title")
     friend.reads(f"score of {won.score}")
-    if IS_FIREFOX:
+    if not IS_CHROMIUM:
         return
     with player.page.expect_download() as saved:
         player.press("Save", "#ending")

@@ -2,6 +2,7 @@
 
 SOLISTATS_BROWSER=firefox takes Firefox in place of Chromium. Playwright has no finger there, sees no download,
 and counts the browser's own remark on a broken socket as an error.
+SOLISTATS_BROWSER=webkit takes WebKit: see webkit.py.
 """
 
 import os
@@ -13,12 +14,14 @@ from itertools import chain
 from typing import NamedTuple
 
 import forking
+import webkit
 from conftest import _be_the_command
 from playwright.sync_api import expect
 
 from solistats.engine import Table
 
 IS_FIREFOX = os.environ.get("SOLISTATS_BROWSER") == "firefox"
+IS_CHROMIUM = not (IS_FIREFOX or webkit.IS_CHOSEN)
 _PROGRAMS = ("firefox-esr", "firefox") if IS_FIREFOX else ("chromium", "chromium-browser", "google-chrome")
 PROGRAM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 DESK, PHONE, SIDEWAYS = (1200, 800), (375, 667), (667, 375)
@@ -61,9 +64,13 @@ _HURRY = """(requests) => {
     requests.forEach(ask);
 }"""
 expect.set_options(timeout=PATIENCE * 1000)
+if webkit.IS_CHOSEN:
+    PROGRAM, expect = webkit.PROGRAM, webkit.Expectation
 
 
 def launch(driver):
+    if webkit.IS_CHOSEN:
+        return webkit.Browser()
     if IS_FIREFOX:
         quiet = {
             "network.captive-portal-service.enabled": False,
@@ -330,7 +337,7 @@ class Toucher(Visitor):
         locator.tap()
 
 
-class Tapper(Visitor if IS_FIREFOX else Toucher):
+class Tapper(Toucher if IS_CHROMIUM else Visitor):
     """Plays a clearing game with no drag."""
 
     def move(self, move):
