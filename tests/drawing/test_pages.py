@@ -3,16 +3,21 @@
 import shutil
 
 import pytest
+import webkit
 
 from solistats.engine import Game, check, replay, solve
 
 playwright = pytest.importorskip("playwright.sync_api")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium on the PATH")
+PROGRAM, expect = (webkit.PROGRAM, webkit.Expectation) if webkit.IS_CHOSEN else (CHROMIUM, playwright.expect)
+pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
 
 
 @pytest.fixture(scope="module")
 def browser():
+    if webkit.IS_CHOSEN:
+        yield webkit.Browser()
+        return
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
 
@@ -108,7 +113,7 @@ def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
         assert "The player greedy lost." in phone.inner_text("#ending")
         phone.wait_for_function("felt.scale * CARD.width >= 40")
         for button in phone.locator("#controls button").all():
-            playwright.expect(button).to_be_in_viewport(ratio=1)
+            expect(button).to_be_in_viewport(ratio=1)
         ending = phone.locator("#ending").bounding_box()
         assert ending["y"] + ending["height"] <= phone.locator("#controls").bounding_box()["y"]
 
