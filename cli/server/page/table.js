@@ -180,4 +180,7 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 addEventListener("popstate", openAddress);
+// WebKit keeps a page that has been left, for Back, but breaks its connection.
+addEventListener("pagehide", () => (cancelGoTo(), current?.close()));
+addEventListener("pageshow", ({ persisted }) => persisted && openAddress());
 begin();
