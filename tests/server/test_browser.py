@@ -125,6 +125,7 @@ def test_a_game_is_won_by_mouse_with_a_friend_watching_through_new_deals_and_a_c
     friend.sees(game)
     won = player.finish(game, line[6:])
     player.reads("Won!", "#ending-title")
+    assert player["#ending"].bounding_box()["height"] < DESK[1] / 2
     friend.reads(f"score of {won.score}")
     if not IS_CHROMIUM:
         return
