@@ -57,11 +57,12 @@ _IS_VISIBLE = (
     "(node) => node.checkVisibility({ visibilityProperty: true }) && node.getClientRects().length > 0"
 )
 _TEXT = "(node) => node.textContent.replace(/\\s+/g, ' ').trim()"
-_MIDDLE = """(node) => {
+# An element's middle, or a point above it where GTK's scroll bar lies over the middle.
+_CLEAR_POINT = """(node) => {
     node.scrollIntoView({ block: "nearest" });
     const { x, y, width, height } = node.getBoundingClientRect();
-    const middle = [x + width / 2, y + height / 2];
-    return width && node.contains(document.elementFromPoint(...middle)) ? middle : null;
+    const points = [2, 4].map((part) => [x + width / 2, y + height / part]);
+    return points.find((point) => node.contains(document.elementFromPoint(...point)));
 }"""
 
 
@@ -326,7 +327,7 @@ class Locator:
         self.page.keyboard.press(key)
 
     def click(self):
-        self.page.mouse.click(*_wait(lambda: self.evaluate(_MIDDLE), f"a clear view of {self.nodes}"))
+        self.page.mouse.click(*_wait(lambda: self.evaluate(_CLEAR_POINT), f"a clear view of {self.nodes}"))
 
     tap = click
 
