@@ -88,13 +88,13 @@ def dragged(game: Moment, move: Move) -> list[Move]:
         raise InputError(why_illegal(view, move))
     fills_gaps = all(fits(rules, card, None) for card in run)
     gaps = [gap for gap, cards in enumerate(board.columns) if fills_gaps and not cards and gap != pile]
-    if steps := _shift(run, column, pile, board.cells.count(None), gaps):
+    if steps := shift_steps(run, column, pile, board.cells.count(None), gaps):
         return [move_to(card, to, start if rules.has_copies else ANYWHERE) for card, start, to in steps]
     room = " and ".join(["free cells"] * bool(rules.cells) + ["empty columns"] * (rules.gap == "any"))
     raise _NoRoom(f"too few {room} to move {len(run)} cards" if room else why_illegal(view, move))
 
 
-def _shift(
+def shift_steps(
     run: Sequence[Card], source: int, pile: int, cells: int, gaps: list[int]
 ) -> list[tuple[Card, int, int]]:
     """The single moves that shift a run, each as a card, its source and its target. Empty if none do."""
@@ -106,7 +106,7 @@ def _shift(
         return [(card, source, spot) for card, spot in aside] + back
     lower, upper = run[: len(run) // 2], run[len(run) // 2 :]
     parts = [(upper, source, gaps[0]), (lower, source, pile), (upper, gaps[0], pile)]
-    return [step for part in parts for step in _shift(*part, cells, gaps[1:])]
+    return [step for part in parts for step in shift_steps(*part, cells, gaps[1:])]
 
 
 def tapped(game: Moment, card: Card, source: int = ANYWHERE) -> list[Move]:
