@@ -35,6 +35,7 @@ _NOTATIONS = {
     "cards": "moves of named cards",
     "standard": "standard notation",
     "fc-solve": "fc-solve's solution",
+    "black-hole-solver": "black-hole-solver's solution",
 }
 
 
