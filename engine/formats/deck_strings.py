@@ -11,7 +11,7 @@ from solistats.engine.formats.programs.numberings import NUMBERINGS
 from solistats.engine.formats.programs.their_rules import UNTOLD
 from solistats.engine.formats.text import DealText, scan_cards
 from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, PACK, RANKS
-from solistats.engine.rules.decks import Deck, as_deck, seeded_deck
+from solistats.engine.rules.decks import MAX_SEED, Deck, as_deck, seeded_deck
 from solistats.engine.rules.rules import Rules
 
 SOME_CARDS = re.compile(r"(?:\b(?:10|[2-9ATJQK])[CDHS]\b\W{1,4}+){3}", re.IGNORECASE)
@@ -23,6 +23,7 @@ _GREEN_FELT_DRAWS = {"klondike": 1, "klondike3": 3}
 _LONGEST_ADDRESS = 2000
 _LONGEST_SEED = 40  # more digits than this were meant for a digit string
 SEED = re.compile(rf"-?[0-9]{{1,{_LONGEST_SEED}}}")
+SIGNED_NUMBER = re.compile(r"\s*+(?:([a-z-]++) *+)?#((?:ms)?[0-9][0-9-]*+)\s*+", re.IGNORECASE)
 _CARD_CODED = {
     f"{rank_number:02}{suit_number}": CARD_NAMED[rank + suit]
     for rank_number, rank in enumerate(RANKS, 1)
@@ -33,6 +34,12 @@ _CODE_OF = {card: code for code, card in _CARD_CODED.items()}
 
 def read_seed(text: DealText) -> ParsedDeal:
     seed = int(text.joined)
+    if seed > MAX_SEED:
+        theirs = "pysolfc" if seed <= NUMBERINGS["pysolfc"].most else "microsoft"
+        raise InputError(
+            f"seed {seed} is out of range; seeds run from 0 to {MAX_SEED}. "
+            f"If it is another program's number, name the program, as in {theirs}:{seed}"
+        )
     return SeededDeal(f"Seed {seed}", seeded_deck(seed), seed=seed)
 
 
@@ -44,6 +51,13 @@ def is_deal_number(text: DealText) -> bool:
 
 def read_deal_number(text: DealText) -> ParsedDeal:
     return NumberedDeal.read(text.label, text.after_label)
+
+
+def read_signed_number(text: DealText) -> ParsedDeal:
+    """Read `kpat #24`, or a bare `#24` as PySolFC shows its numbers. Our own seeds have no #."""
+    name, number = SIGNED_NUMBER.findall(text.whole)[0]
+    note = None if name else f"#{number} is read as PySolFC's number; our own seeds have no #"
+    return replace(NumberedDeal.read(name or "pysolfc", number), note=note)
 
 
 def is_address(text: DealText) -> bool:
@@ -130,22 +144,16 @@ class SeparateNames(ParsedDeal):
     """A pack as separate card names. Their order is certain only in a pyramid or peaks, dealt row by row."""
 
     names: Deck
-    shape: str | None = None  # the shape in whose rows the names were laid out
     as_board: ParsedDeal | None = None  # what the same text means in a game of columns, if anything
 
     def own_game(self, usual: Rules | None = None) -> OwnGame:
         return self.as_board.own_game(usual) if self.as_board else super().own_game(usual)
 
     def under(self, rules: Rules) -> ParsedDeal:
-        if rules.places and self.shape in (None, rules.shape):
+        if rules.places:
             return ParsedDeal("Deck" if self.as_board else self.title, deck_under(self.names, rules))
         if self.as_board:
             return replace(self.as_board.under(rules), title=self.title)
-        if self.games:
-            raise InputError(
-                f"these cards are laid out as {self.games[0]}, and {rules.variant} is dealt another way; "
-                f"choose --variant {self.games[0]}, or put 'deck:' in front"
-            )
         if has_usual_piles(rules):
             raise InputError(
                 f"{PACK} separate card names could be in dealing order, or in MinimalKlondike's order by "

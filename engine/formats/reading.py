@@ -48,17 +48,20 @@ def _labelled(label: str) -> Callable[[DealText], bool]:
 
 # The first format that matches reads the text, or says what is wrong with it.
 FORMATS = (
+    Format(
+        "Deal number", lambda text: strings.SIGNED_NUMBER.fullmatch(text.whole), strings.read_signed_number
+    ),
     Format("KPat save", lambda text: text.whole.lstrip().startswith(("<?xml", "<kpat", "<!")), kpat.read),
     Format("Solvitaire's printout", solvitaire_printout.matches, solvitaire_printout.read),
     Format("MinimalKlondike's board", minimal_klondike.matches, minimal_klondike.read),
     Format("Solvitaire JSON", solvitaire.matches, solvitaire.read),
     Format("black-hole-solver's board", black_hole_solver.matches, black_hole_solver.read),
-    Format("Deck", chung.matches, chung.read),
+    Format("Deck", _labelled("deck"), strings.read_labelled_deck),
+    Format("MinimalKlondike's deck", _labelled("minimal-klondike"), minimal_klondike.read_deck),
+    Format("Board", chung.matches, chung.read),
     Format("Board", open_board.matches, open_board.read),
     Format("PySol text", pysol.matches, pysol.read),
     Format("Green Felt's address", strings.is_address, strings.read_address),
-    Format("Deck", _labelled("deck"), strings.read_labelled_deck),
-    Format("MinimalKlondike's deck", _labelled("minimal-klondike"), minimal_klondike.read_deck),
     Format("Digit string", strings.is_digit_string, strings.read_digit_string),
     Format("Deal number", strings.is_deal_number, strings.read_deal_number),
     Format("Seed", lambda text: strings.SEED.fullmatch(text.joined), strings.read_seed),

@@ -51,7 +51,7 @@ class DealText:
     @cached_property
     def label(self) -> str:
         """The word before a colon at the start, in lower case, as in `pysolfc:24`; or else ''."""
-        return found[1].lower() if (found := _LABEL.match(self.joined)) else ""
+        return found[1].lower() if (found := _LABEL.match(self.lines[0][1].lstrip("\"'"))) else ""
 
     @property
     def after_label(self) -> str:

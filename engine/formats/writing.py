@@ -23,10 +23,10 @@ def write_deal(parsed: ParsedDeal, game: Moment, text_format: str) -> str:
         return write_typed(board, rules, game.score)
     if text_format == "deck":
         return deck_text(parsed.whole_deck())
-    if text_format != "digits" or rules.has_copies:
-        need_usual_piles(option, rules)
     if text_format == "fc-solve":
         return write_fc_solve(board, rules)
+    if text_format != "digits" or rules.has_copies:
+        need_usual_piles(option, rules)
     if text_format == "solvitaire":
         return write_solvitaire(board, rules)
     if text_format != "digits":

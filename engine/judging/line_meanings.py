@@ -13,8 +13,8 @@ from solistats.engine.formats.moves.standard_notation import PlaceMove
 from solistats.engine.formats.moves.typed_lines import TypedLine
 from solistats.engine.formats.moves.typed_moves import card_sent_home, read_turn
 from solistats.engine.judging.autoplay import AUTOPLAYS, HORNE, Autoplay
-from solistats.engine.judging.standard_moves import Cells, meanings
-from solistats.engine.notation.gestures import can_drag, dragged
+from solistats.engine.judging.standard_moves import Cells, can_shift, meanings, shifted
+from solistats.engine.notation.gestures import dragged
 from solistats.engine.notation.move_text import move_named, move_text
 from solistats.engine.referee.moment import IllegalMove, Moment
 from solistats.engine.referee.moves import Move, moved_card
@@ -168,12 +168,12 @@ class _Follower:
             with located(f"{typed} is not a legal move"):
                 moves, cells = meanings(typed, game, cells)
                 moves = moves[::-1] if self.gives_sizes else moves
-                legal = [move for move in moves if can_drag(game, move)] or moves[-1:]  # the last is refused
-                ways = [dragged(game, move) for move in legal] or [[]]
+                legal = [move for move in moves if can_shift(game, move)] or moves[-1:]  # the last is refused
+                ways = [shifted(game, move) for move in legal] or [[]]
         elif gone_home and (card := card_sent_home(typed)) in gone_home:
             ways, gone_home = [[]], gone_home - {card}
         else:
-            ways = [read_turn(typed, game)]
+            ways = [read_turn(typed, game, dragged if self.line.notation == "cards" else shifted)]
         onward = []
         for own in ways:
             moved = game.after(own)

@@ -1,9 +1,11 @@
 """Converting between FreeCell's standard notation, which names places, and our moves, which name cards."""
 
+from itertools import groupby
 from typing import TypeAlias
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.moves.standard_notation import CELL_LETTERS, PlaceMove, place_move
+from solistats.engine.notation.gestures import dragged, shift_steps
 from solistats.engine.notation.move_text import card_label, parse_move
 from solistats.engine.positions.game import Game
 from solistats.engine.referee.fitting import run_length
@@ -11,7 +13,7 @@ from solistats.engine.referee.legality import LEGAL
 from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import ANYWHERE, Move, move_to, moved_card, named_source, target_pile
 from solistats.engine.referee.position import CELL, HOME
-from solistats.engine.rules.cards import Card, rank_of
+from solistats.engine.rules.cards import Card, rank_of, suit_of
 from solistats.engine.rules.rules import Rules
 
 # The card in each lettered cell. A position does not record the letters, so this is passed along with it.
@@ -21,8 +23,11 @@ Cells: TypeAlias = tuple[Card | None, ...]
 def meanings(move: PlaceMove, game: Moment, cells: Cells) -> tuple[list[Move], Cells]:
     """Our moves that a standard move may mean, longest run first, and what the cells hold after it.
 
-    The list is empty for a move from cell to cell, which only changes a card's letter.
+    The list is empty for a move from cell to cell, which only changes a card's letter. It is empty too for
+    a whole suit's move home, since ours has left already.
     """
+    if move.target == "h" and game.rules.goal == "whole-suits" and game.cards_home:
+        return [], cells
     board, held = game.board, list(cells)
     for place in (move.source, move.target):
         if isinstance(place, int) and place > len(board.columns):
@@ -54,6 +59,32 @@ def meanings(move: PlaceMove, game: Moment, cells: Cells) -> tuple[list[Move], C
         nearest = [each for each in moves if rank_of(moved_card(each)) + 1 == rank_of(onto[-1])]
         moves = [each for each in moves if game.faults(each)[1] == LEGAL] or nearest or moves[-1:]
     return moves, tuple(held)
+
+
+def shifted(game: Moment, move: Move) -> list[Move]:
+    """The moves that one move by places stands for.
+
+    Freecell Solver moves a run of mixed suits in Simple Simon as one move, if there are enough gaps to move
+    it in parts of one suit each.
+    """
+    rules, board, pile = game.rules, game.board, target_pile(move)
+    if rules.unit == "same-suit" and not rules.has_copies and pile < HOME and game.faults(move)[1] == LEGAL:
+        kind, column, row = board.pile_of(moved_card(move))
+        run = board.columns[column][row:]
+        if kind == "column" and row >= board.face_down[column] and run_length(rules, run) == len(run):
+            heads = [next(part) for _, part in groupby(run, suit_of)]
+            gaps = [gap for gap, cards in enumerate(board.columns) if not cards and gap != pile]
+            steps = shift_steps(heads, column, pile, 0, gaps if rules.gap == "any" else [])
+            if steps[1:]:
+                return [move_to(card, target) for card, _, target in steps]
+    return dragged(game, move)
+
+
+def can_shift(game: Moment, move: Move) -> bool:
+    try:
+        return bool(shifted(game, move))
+    except InputError:
+        return False
 
 
 def in_standard_notation(start: Game, line: list[str]) -> str:

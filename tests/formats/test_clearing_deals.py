@@ -82,9 +82,9 @@ def test_a_bare_list_in_doubt_is_refused(tmp_path):
         (line, None, "'deck:' or 'minimal-klondike:'"),
         (line, "golf", "put 'deck:'"),
         (in_rows(5, ROWS["pyramid"]), None, "--variant pyramid"),
-        (in_rows(5, ROWS["pyramid"], 40), "tripeaks", "laid out as pyramid"),
-        (in_rows(5, ROWS["pyramid"]), "tripeaks", "put 'deck:'"),
-        (in_rows(5, [*ROWS["pyramid"][:-1], 23], 40), None, "51 cards"),
+        (in_rows(5, ROWS["pyramid"], 40), "tripeaks", "tripeaks has rows of 3, 6, 9, 10"),
+        (in_rows(5, ROWS["pyramid"]), "tripeaks", "tripeaks has 24 more cards, not 42"),
+        (in_rows(5, [*ROWS["pyramid"][:-1], 23], 40), None, "24 more cards, not 23"),
     ]:
         with pytest.raises(InputError, match=fault):
             Game(text, variant=variant)

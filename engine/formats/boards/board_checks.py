@@ -9,6 +9,7 @@ from solistats.engine.formats.boards.piles import Piles
 from solistats.engine.referee.board import Board
 from solistats.engine.referee.rulebook import follows, rulebook
 from solistats.engine.rules.cards import CARD_NAMES, KING, NO_CARD, PACK, RANKS, Card, rank_of, suit_of
+from solistats.engine.rules.decks import pack_of
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.shapes import first_covers
 
@@ -31,7 +32,9 @@ def board_of(piles: Piles, rules: Rules) -> Board:
         face_down = _places_face_down(piles, rules)
     else:
         face_down = tuple(_face_down(piles, index, rules) for index in range(len(piles.columns)))
-    _check_automatic_moves(piles, face_down, rules)
+    for column in piles.columns:
+        if piles.heel.cards and not column.cards:
+            column.refuse("the heel fills a gap at once; move its top card here")
     if rules.clears:
         _check_cleared(piles, rules)
     else:
@@ -84,7 +87,7 @@ def _check_face_up(piles: Piles, rules: Rules) -> None:
         elif name in ("waste", "heel", "chain"):
             which, seen = f"the top card of the {name}, which is listed last,", pile.cards[-1:]
         else:
-            which, seen = "a removed card" if name == "removed" else f"a card in the {name}", pile.cards
+            which, seen = f"a card in the {name}", () if name == "removed" else pile.cards
         if NO_CARD in seen:
             pile.refuse(f"{which} is face up and cannot be ??")
 
@@ -142,28 +145,24 @@ def _face_down(piles: Piles, index: int, rules: Rules) -> int:
     return down
 
 
-def _check_automatic_moves(piles: Piles, face_down: tuple[int, ...], rules: Rules) -> None:
-    """Refuse a board on which a move that the rules make by themselves has not been made."""
-    for column, down in zip(piles.columns, face_down, strict=True):
-        if piles.heel.cards and not column.cards:
-            column.refuse("the heel fills a gap at once; move its top card here")
-        run = column.cards[down:][: -len(RANKS) - 1 : -1]
-        if rules.goal == "whole-suits" and run and run == tuple(range(suit_of(run[0]), PACK, 4)):
-            column.refuse("a whole suit leaves at once; list its king after foundations: instead")
-
-
 def _check_cleared(piles: Piles, rules: Rules) -> None:
     for column, dealt in zip(piles.columns, rules.columns, strict=True):
         if len(column.cards) > dealt:
             column.refuse(
                 f"this column is dealt {dealt} cards and takes no more, so it cannot have {len(column.cards)}"
             )
-    gone = Counter(map(rank_of, piles.removed.cards))
-    for rank in range(KING):
-        if gone[rank] != gone[partner := KING - 1 - rank]:
+    if rules.goal != "pairs":
+        return
+    in_play = Counter(piles.cards) - Counter(piles.removed.cards)
+    if NO_CARD not in piles.removed.cards:  # so every card that is not named is in play
+        in_play = Counter(pack_of(rules)) - Counter(piles.removed.cards)
+    unknown, left = in_play.pop(NO_CARD, 0), Counter(map(rank_of, in_play.elements()))
+    for rank in range(KING // 2):
+        unknown -= abs(left[rank] - left[partner := KING - 1 - rank])  # each ?? may be a missing partner
+        if unknown < 0:
             raise InputError(
-                f"cards leave in pairs, but {gone[rank]} of rank {RANKS[rank]} have gone "
-                f"and {gone[partner]} of rank {RANKS[partner]}; check the cards"
+                f"cards leave in pairs, but {left[rank]} of rank {RANKS[rank]} are left "
+                f"and {left[partner]} of rank {RANKS[partner]}; check the cards"
             )
 
 

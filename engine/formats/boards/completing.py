@@ -11,6 +11,8 @@ from solistats.engine.rules.cards import CARD_NAMES, NO_CARD, PACK, RANKS, card_
 from solistats.engine.rules.decks import pack_of
 from solistats.engine.rules.rules import Rules
 
+_MISTAKEN_FOR = {"stock": ["reserve"], "waste": ["reserve", "chain"], "reserve": ["heel"]}
+
 
 def completed(piles: Piles, rules: Rules) -> Piles:
     """The board with every card that can be worked out. It is refused if it has other piles or cards."""
@@ -63,11 +65,11 @@ def _layout_fault(piles: Piles, rules: Rules) -> str | None:
         return f"{game} has {counts}; list the empty ones too, or give --variant"
     for name, most in capacities(rules).items():
         if (pile := getattr(piles, name)).cards and not most:
-            is_misnamed = name in ("stock", "waste") and rules.rest == "reserve"
-            remedy = (
-                "list those cards after reserve:" if is_misnamed else "check the piles, or give --variant"
-            )
+            ours = next((each for each in _MISTAKEN_FOR.get(name, ()) if capacities(rules)[each]), None)
+            remedy = f"list those cards after {ours}:" if ours else "check the piles, or give --variant"
             return f"{pile.where}: {game} has no {name}{' cards' * (name == 'removed')}; {remedy}"
+    if not (piles.has_suits or rules.clears):
+        return f"suits matter in {game}; write each card with its suit, as in 7H, or give --variant"
     if piles.base and rules.base != "dealt":
         return f"{game} has no dealt base; leave that line out, or give --variant"
     if rules.goal == "chain" and not piles.chain.cards:
@@ -78,10 +80,9 @@ def _layout_fault(piles: Piles, rules: Rules) -> str | None:
 def with_cards_gone(piles: Piles, rules: Rules) -> Piles:
     """Add the cards that have left play: those under the foundations' tops, or any that were cleared."""
     if rules.clears:
-        name = _cleared_pile(rules)
-        where, cards, _ = getattr(piles, name)
-        gone: dict[str, Any] = {name: Pile(where, (*piles.missing(rules), *cards))}
-        return piles if NO_CARD in piles.cards else replace(piles, **gone)
+        return _with_cards_cleared(piles, rules)
+    if rules.goal == "whole-suits":
+        piles = _without_whole_suits(piles)
     if rules.base != "dealt" or piles.base is not None:
         return _with_cards_beneath(piles, rules)
     ways = [_with_cards_beneath(replace(piles, base=base), rules) for base in range(len(RANKS))]
@@ -89,8 +90,31 @@ def with_cards_gone(piles: Piles, rules: Rules) -> Piles:
     return best if best.cards_amiss(rules) < second.cards_amiss(rules) else replace(best, base=None)
 
 
-def _cleared_pile(rules: Rules) -> str:
-    return "chain" if rules.goal == "chain" else "removed"
+def _with_cards_cleared(piles: Piles, rules: Rules) -> Piles:
+    """Add the cards that are not listed to those cleared. On a board with ??, only their number is known."""
+    name = "chain" if rules.goal == "chain" else "removed"
+    (where, listed, _), gone, notes = getattr(piles, name), piles.missing(rules), piles.notes
+    if unknown := piles.cards.count(NO_CARD):
+        gone = [NO_CARD] * (len(gone) - unknown)
+    if NO_CARD in gone:
+        advice = f"name them after {name}: for a better guess at the ??"
+        notes += (f"the cards that have left are taken to be {len(gone)} more than are listed; {advice}",)
+    cleared: dict[str, Any] = {name: Pile(where, (*gone, *listed))}
+    return replace(piles, **cleared, notes=notes)
+
+
+def _without_whole_suits(piles: Piles) -> Piles:
+    """Send home each whole suit that tops a column. Ours leave at once, but some programs let them stay."""
+    for index, (where, cards, face_down) in enumerate(piles.columns):
+        under = len(cards) - len(RANKS)
+        is_whole = under >= 0 and cards[under:][::-1] == tuple(range(suit_of(cards[-1]), PACK, 4))
+        if is_whole and not any(face_down[under:]):
+            left = Pile(where, cards[:under], (*face_down[: under - 1], False)[:under])
+            columns = [*piles.columns[:index], left, *piles.columns[index + 1 :]]
+            home = piles.foundations._replace(cards=(*piles.foundations.cards, cards[under]))
+            notes = (*piles.notes, f"the whole suit in column {index + 1} leaves at once")
+            return _without_whole_suits(replace(piles, columns=columns, foundations=home, notes=notes))
+    return piles
 
 
 def _with_cards_beneath(piles: Piles, rules: Rules) -> Piles:
@@ -122,8 +146,6 @@ def _check_pack(piles: Piles, rules: Rules) -> None:
         faults.append(f"{unknown} cards are ??, but {len(missing)} are not named")
     if missing and unknown != len(missing):
         faults.append(f"missing: {' '.join(card_names(missing))}")
-    if rules.clears and 0 < unknown < len(missing):
-        faults.append(f"with ??, list every card that has gone after {_cleared_pile(rules)}:")
     raise InputError("; ".join(faults))
 
 

@@ -275,8 +275,11 @@ def _is_open(rules: Rules) -> bool:
 
 def write_fc_solve(board: Board, rules: Rules) -> str:
     """Write Freecell Solver's board: lines for the foundations and any cells, then one for each column."""
-    if rules.cards_left_over or rules.deal != "open":
-        raise InputError(f"fc-solve's text holds no stock, reserve or face-down card, so not {rules.variant}")
+    if not _is_open(rules) or rules.heel or rules.base != "ace":
+        raise InputError(
+            "fc-solve's text holds no stock, reserve or face-down card, and only one pack "
+            f"that is built up from the aces or in whole suits, so not {rules.variant}"
+        )
     tops = (f"{suit}-{('0' + RANKS)[board.foundations[SUITS.index(suit)]]}" for suit in "HCDS")
     lines = [
         f"Foundations: {' '.join(tops)}",

@@ -49,6 +49,7 @@ class Piles:
     free_cells: tuple[int, ...] = ()  # the indexes of the cells that were listed as empty
     rows: tuple[int, ...] = ()  # the length of each row of a pyramid or peaks
     all_turned: bool = False  # the text says outright that no card is face down
+    has_suits: bool = True  # False if only ranks were typed, and the suits are made up
     recycles: int = 0
     base: int | None = None  # the rank that starts the foundations, if it was given
     score: int | None = None
@@ -98,7 +99,7 @@ class Piles:
         """The deck that deals this board, if it is a whole deal before its first move."""
         if not self.is_opening(rules) or not (self.is_unmarked or self._is_marked_as_dealt(rules)):
             return None
-        if self.score not in (None, rules.points_table.start):
+        if self.score not in (None, rules.points_table.start) or not (self.has_suits or rules.clears):
             return None
         rows = range(max(rules.columns))
         dealt = [card for row in rows for column in self.columns for card in column.cards[row : row + 1]]

@@ -1,7 +1,8 @@
 """Our own layout for a board, with a labelled line for each pile. docs/deals.md describes it."""
 
 import re
-from itertools import dropwhile, islice
+from collections import Counter
+from itertools import dropwhile, islice, takewhile
 from typing import Any
 
 from solistats.engine.errors import InputError, located
@@ -9,11 +10,12 @@ from solistats.engine.formats.boards.board_deal import BoardDeal
 from solistats.engine.formats.boards.own_game import named_in
 from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.layouts import KLONDIKE, rows_of
-from solistats.engine.formats.text import NO_CARD_HERE, DealText, scan_cards
+from solistats.engine.formats.text import CARD_NAME, NO_CARD_HERE, DealText, scan_cards
 from solistats.engine.limits import MOST_CELLS, MOST_COLUMNS, MOST_PILES
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import CARD_NAMES, RANKS, SUITS, Card, card_names
 from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import list_variants
 
 _COLUMN_WORD = re.compile(r"^(?:column|col|pile) ?")
 _COLUMNS = [str(number) for number in range(1, MOST_COLUMNS + 1)]
@@ -28,10 +30,11 @@ _NOTHING = re.compile(r"(?i)(?<![^\s,])(?:-|empty|none)(?![^\s,])")
 _PILE_LIKE = re.compile(
     r"(?i):(?![ #]*+[0-9]++$)|(?:used|recycles|^base|^score) ?:|\b(?:10|[2-9TJQK])[CDHS]\b"
 )
+_RANK = re.compile(r"\?\s*+\*\s*+[0-9]++|\b(10|[2-9ATJQK])\b", re.IGNORECASE)  # the 5 in ??*5 is no rank
 _ALL_TURNED = re.compile(r"\[\s*+\]\s*+\w")
 
 
-def _label(line: str) -> str | None:
+def label_of(line: str) -> str | None:
     start, colon, _ = line.partition(":")
     label = _COLUMN_WORD.sub("", " ".join(start.lower().replace("row", "row ").split()))
     label = _OTHER_SPELLINGS.get(label, label)
@@ -39,23 +42,27 @@ def _label(line: str) -> str | None:
 
 
 def matches(text: DealText) -> bool:
-    return len(text.lines) > 1 and any(_label(line) in _TABLEAU for _, line in text.lines)
+    return len(text.lines) > 1 and any(label_of(line) in _TABLEAU for _, line in text.lines)
 
 
 def read(text: DealText) -> BoardDeal:
     """Any lines above the first that has a label or a card are the board's title."""
-    lines = list(dropwhile(lambda each: not _PILE_LIKE.search(each[1]), text.lines))
+    is_pile = _PILE_LIKE.search if CARD_NAME.search(text.joined) else label_of  # `chain: 5` may be a pile
+    lines = list(dropwhile(lambda each: not is_pile(each[1]), text.lines))
     title = " ".join(line for _, line in text.lines[: len(text.lines) - len(lines)])
-    return BoardDeal.of(_read_piles(lines), named=named_in(title))
+    return BoardDeal.of(read_piles(lines), named=named_in(title))
 
 
-def _read_piles(lines: list[tuple[int, str]]) -> Piles:
+def read_piles(lines: list[tuple[int, str]]) -> Piles:
     seen: dict[str, int] = {}  # the line that each label is on
     tableau: dict[str, list[Pile]] = {}  # a column's one pile, or a row's pile for each place
     fields: dict[str, Any] = {}
+    if not any(CARD_NAME.search(line.partition(":")[2]) for _, line in lines) and _with_suits(lines) != lines:
+        lines = _with_suits(lines)
+        fields = {"has_suits": False, "notes": ("the suits are made up, as only ranks matter in this game",)}
     for number, line in lines:
         with located(f"line {number}"):
-            label, listed = _label(line), line.partition(":")[2]
+            label, listed = label_of(line), line.partition(":")[2]
             if label is None:
                 raise InputError(
                     f"{line[:30]!r} should start with a column's number, such as 1:, or with "
@@ -79,7 +86,37 @@ def _read_piles(lines: list[tuple[int, str]]) -> Piles:
     columns, rows = _numbered(tableau, _COLUMNS), _numbered(tableau, _ROWS)
     if columns and rows:
         raise InputError("a board has columns or rows, not both")
+    rows = _with_rows_gone(rows)
     return Piles([pile for each in columns or rows for pile in each], rows=tuple(map(len, rows)), **fields)
+
+
+def _with_suits(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """The lines with a suit after each bare rank. The chain gets spades, as Black Hole starts with AS."""
+    used: Counter[str] = Counter()
+
+    def named(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        used[rank := found[1].upper().replace("10", "T")] += 1
+        if used[rank] > len(SUITS):
+            raise InputError(f"there are more than four cards of rank {rank}")
+        return rank + SUITS[-used[rank]]
+
+    suited = list(lines)
+    for at, (number, line) in sorted(enumerate(lines), key=lambda each: label_of(each[1][1]) != "chain"):
+        if label_of(line) in (*_TABLEAU, *_PILES):
+            label, _, listed = line.partition(":")
+            suited[at] = number, f"{label}:{_RANK.sub(named, listed)}"
+    return suited
+
+
+def _with_rows_gone(rows: list[list[Pile]]) -> list[list[Pile]]:
+    """Add the lowest rows of a pyramid or peaks, which need not be typed once all their cards have gone."""
+    typed = list(takewhile(len, rows))
+    for lengths in map(rows_of, list_variants()) if typed and not any(rows[len(typed) :]) else ():
+        if lengths[: len(typed)] == tuple(map(len, typed)):
+            return typed + [[Pile("a row that is not typed")] * length for length in lengths[len(typed) :]]
+    return rows
 
 
 def _numbered(tableau: dict[str, list[Pile]], labels: list[str]) -> list[list[Pile]]:

@@ -1,4 +1,7 @@
-"""A solution as Freecell Solver prints it: in sentences, in standard notation, or only as boards."""
+"""A solution as Freecell Solver prints it: in sentences, in standard notation, or only as boards.
+
+black-hole-solver prints the same sentences, and `Deal talon` for a draw.
+"""
 
 import re
 from collections.abc import Iterator
@@ -17,18 +20,21 @@ _SENTENCE = re.compile(
     r"to (?:(stack|freecell) ([0-9]{1,2})|the foundations?)\.?",
     re.IGNORECASE,
 )
-_A_SENTENCE = re.compile(r"\bmove (?:a card|[0-9]++ cards?)\b[^\n]{0,60}", re.IGNORECASE)
+_A_SENTENCE = re.compile(r"\bmove (?:a card|[0-9]++ cards?)\b[^\n]{0,60}|\bdeal talon\b", re.IGNORECASE)
 _LABELLED = re.compile(r"^ *+Move: (.*)", re.MULTILINE)
 _HOME = re.compile(r"H-\w++ C-\w++ D-\w++ S-\w++")
 _BETWEEN_BOARDS = re.compile(r"^ *+={20} *+$", re.MULTILINE)
-_NO_SOLUTION = re.compile(r"I could not solve this game|Iterations count exceeded")
+_NO_SOLUTION = re.compile(r"I could not solve this game|Iterations count exceeded|Unsolved!")
 
 
-def read_sentences(text: str) -> Iterator[PlaceMove]:
+def read_sentences(text: str) -> Iterator[str | PlaceMove]:
     """Read the sentences that `-m` and `-sam` print, which count stacks and cells from 0."""
     if _NO_SOLUTION.search(text):
-        raise InputError("fc-solve found no solution, so there are no moves to check")
+        raise InputError("the solver found no solution, so there are no moves to check")
     for sentence in _A_SENTENCE.findall(text):
+        if sentence.lower() == "deal talon":
+            yield "draw"
+            continue
         if not (found := _SENTENCE.fullmatch(sentence.strip())):
             raise InputError(f"{sentence.strip()!r} is not a move as fc-solve prints one")
         source, target = _place(found[2], found[3]), _place(found[4], found[5]) if found[4] else "h"
@@ -53,6 +59,8 @@ def moves_between_boards(text: str, rules: Rules) -> list[str]:
     for number, (before, after) in enumerate(pairs, 1):
         old, new = _places(before, is_sorted), _places(after, is_sorted)
         moved = [card for card in old | new if old.get(card) != new.get(card)]
+        if rules.goal == "whole-suits" and len(new) < len(old):  # ours left with the move before
+            continue
         if len(moved) > 1:
             raise InputError(f"fc-solve's boards {number} and {number + 1} are more than a move apart")
         moves += [f"{card} to {new.get(card, 'home')}" for card in moved]

@@ -28,7 +28,7 @@ _READERS: dict[str, Callable[[str, Rules], Iterable[str | PlaceMove]]] = {
 
 
 class TypedLine(NamedTuple):
-    notation: str  # cards, standard or fc-solve
+    notation: str  # cards, standard, fc-solve or black-hole-solver
     moves: Sequence[str | PlaceMove]
 
 
@@ -43,6 +43,12 @@ def typed_lines(text: str, rules: Rules, notation: Notation | None = None) -> li
     text = without_boards(_DEAL_SIGN.sub(r"\1 ", _line_in_json(plain(text))))
     has_places = bool(rules.cells) or not rules.cards_left_over  # the other notations know no stock
     if printed := _limited(read_sentences(text)) or _limited(moves_between_boards(text, rules)):
+        if rules.goal == "chain" and not rules.places:
+            return [TypedLine("black-hole-solver", printed)]
+        if "draw" in printed:
+            raise InputError(
+                f"a solution by black-hole-solver is not for {rules.variant}; try --variant golf"
+            )
         if not has_places:
             raise _wrong_game("a solution by fc-solve", rules)
         return [TypedLine("fc-solve", printed)]

@@ -1,13 +1,13 @@
 """Moves as people type them, one at a time or in a list. The refusals give away no hidden card."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.text import content_lines, plain, scan_cards
 from solistats.engine.notation.gestures import can_drag, dragged, move_meant, paired, sources_of, tapped
-from solistats.engine.notation.move_text import SOURCE_NAMED, card_label, move_text
+from solistats.engine.notation.move_text import SOURCE_NAMED, card_label, move_text, named_cards
 from solistats.engine.notation.refusals import why_illegal
 from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import (
@@ -21,10 +21,12 @@ from solistats.engine.referee.moves import (
     target_pile,
 )
 from solistats.engine.referee.position import CELL, HOME
-from solistats.engine.rules.cards import Card
+from solistats.engine.rules.cards import CARD_NAMES, Card
 from solistats.engine.rules.rules import Rules
 
-_CARD = r"(?:10|[2-9atjqk])[cdhs]"
+_RANK = r"(?:10|[2-9atjqk])"
+_CARD = rf"{_RANK}[cdhs]"
+_VERB = r"(?:(?:remove|play|move)[ \t]++)?"
 _TO = r"[ \t]*+(?:-?>|-|→|(?:to|onto|on)\b)?[ \t]*+"
 _HOME = r"f|(?:its |the )?foundations?|home|(?:the )?chain"
 _CELL = r"c|(?:a )?(?:free ?)?cell"
@@ -37,8 +39,14 @@ _SOURCE = r"(?P<source>[0-9]{1,2}|w(?:aste)?|c(?:ell)?|f(?:oundation)?)\b"
 _PARTNER = rf"[ \t]*+(?:[+&]|and\b|with\b)[ \t]*+(?P<partner>{_CARD})\b"
 _STOCK = r"(?P<stock>draw|deal|recycle|redeal|d)\b"
 # In a list, these are a whole move even if a card comes next: any card in a chain game, a king in pairs.
-_STANDS_ALONE = {"chain": rf"(?![ \t]++{_CARD})", "pairs": rf"(?!(?<=k.)[ \t]++{_CARD})"}
-_BETWEEN = r"[\s,;.\"'\[\]*-]++|[0-9]{1,5}[.):]"
+_STANDS_ALONE = {"chain": rf"(?![ \t]++{_CARD}?\b)", "pairs": rf"(?!(?<=k.)[ \t]++{_CARD}?\b)"}
+# Where suits do not matter, a card may be named by its rank alone.
+_BY_RANK = {
+    "chain": rf"|(?P<ranks>{_RANK})\b",
+    "pairs": rf"|(?P<ranks>k|{_RANK}(?:[ \t]*+(?:[-+&]|and|with)[ \t]*+{_RANK}|[ \t]++{_RANK})?)\b",
+}
+_DRAW_AND_NUMBER = re.compile(r"\b(?:draw|deal|d)[ \t]++([2-9]|10)\b(?![.):] ?\w)")
+_BETWEEN = r"[\s,;.\"'\[\]*-]++|[0-9]{1,5}[.):]|solved\b!?"
 _TIMES = r"[ \t]*+[x*\u00d7][ \t]*+(?P<times>[0-9]{1,4})\b"
 _PRINTED = re.compile(
     r"(?m)^ *+[0-9]++  ((?:draw|recycle|\w\w(?:/\w++)?[-+]\w++)(?: x[0-9]++)?) ++-?[0-9]++  [A-Z]"
@@ -47,9 +55,9 @@ _TITLE = re.compile(r"\W*+(?:[a-z']++ ){0,3}(?:game|deal|seed|solution|freecell|
 _ONLY_DEALS = re.compile(rf"(?:{_TIMES}|[\s,;.\"'\[\]*-]|deal|d\b)*+")  # such as "deal x2", which is no title
 
 
-def _move_pattern(stands_alone: str = "") -> str:
+def _move_pattern(stands_alone: str = "", by_rank: str = _BY_RANK["pairs"]) -> str:
     onward = rf"{_PARTNER}|{stands_alone}{_TO}(?:{_PLACE})\b|\b(?![-/+])"
-    return rf"{_STOCK}|(?P<card>{_CARD})(?:{_FROM}{_SOURCE})?(?:{onward})"
+    return rf"{_STOCK}|{_VERB}(?:(?P<card>{_CARD})(?:{_FROM}{_SOURCE})?(?:{onward}){by_rank})"
 
 
 _ONE_MOVE = re.compile(_move_pattern())
@@ -57,7 +65,7 @@ _ONE_MOVE = re.compile(_move_pattern())
 
 @cache
 def _listed(goal: str) -> re.Pattern[str]:
-    move = _move_pattern(_STANDS_ALONE.get(goal, ""))
+    move = _move_pattern(_STANDS_ALONE.get(goal, ""), _BY_RANK.get(goal, ""))
     return re.compile(rf"{_BETWEEN}|(?P<move>{move})(?:{_TIMES})?|(?P<other>\S+)")
 
 
@@ -84,11 +92,11 @@ def read_move(typed: str, game: Moment) -> Move:
     return move
 
 
-def read_turn(typed: str, game: Moment) -> list[Move]:
+def read_turn(typed: str, game: Moment, expand: Callable[[Moment, Move], list[Move]] = dragged) -> list[Move]:
     """As `read_move`, but where cards move singly, a move of a whole run is expanded into single moves."""
     move = _meant(typed, game)
     with located(_not_legal(typed)):
-        return dragged(game, move)
+        return expand(game, move)
 
 
 def card_sent_home(typed: str) -> Card | None:
@@ -103,12 +111,27 @@ def _not_legal(typed: str) -> str:
 
 def _meant(typed: str, game: Moment) -> Move:
     found = _ONE_MOVE.fullmatch(plain(typed).strip().lower().replace(",", " "))
-    if not found:
+    if not found or (found["ranks"] and not game.rules.clears):
         raise InputError(f"{typed[:30]!r} is not a move; {_examples(game.rules)}")
     if word := found["stock"]:
         return RECYCLE if word in ("recycle", "redeal") or (word == "d" and game.then(RECYCLE)) else DRAW
     with located(_not_legal(typed)):
-        return _card_move(found, game)
+        return _rank_move(found["ranks"], game) if found["ranks"] else _card_move(found, game)
+
+
+def _rank_move(typed: str, game: Moment) -> Move:
+    """The one legal move that clears cards of just these ranks."""
+    ranks = sorted(re.findall(rf"\b{_RANK}\b", typed.replace("10", "t")))
+    moves = [
+        move
+        for move in game.legal_moves()
+        if move < DRAW and sorted(CARD_NAMES[card][0].lower() for card in named_cards(move)) == ranks
+    ]
+    if moves[1:]:
+        raise InputError(f"say which: {' or '.join(map(move_text, moves))}")
+    if not moves:
+        raise InputError(f"no {'+'.join(ranks).upper()} can leave now")
+    return moves[0]
 
 
 def _card_move(found: re.Match[str], game: Moment) -> Move:
@@ -190,7 +213,13 @@ def split_moves(text: str, rules: Rules) -> Iterator[str]:
             title = None
         if title and (lines[1:] or line[title.end() :]) and not re.search(rf"\b(?:{_CARD}|draw)\b", title[0]):
             line = line[title.end() :]
-        for token in _listed(rules.goal).finditer(line):
+        if rules.clears and (both := _DRAW_AND_NUMBER.search(line)):
+            raise InputError(
+                f"{both[0]!r} could be several draws, or a draw and a card; "
+                f"write 'draw x{both[1]}' or 'draw, {both[1]}'"
+            )
+        # In "draw, 5." the full stop ends the line, and does not make 5 a move's number.
+        for token in _listed(rules.goal).finditer(line.removesuffix(".") if rules.clears else line):
             if token["other"]:
                 where = f"line {number}: " if "\n" in text.strip() else ""
                 raise InputError(f"{where}{token['other'][:30]!r} is not a move; {_examples(rules)}")

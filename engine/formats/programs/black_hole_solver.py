@@ -11,6 +11,7 @@ from solistats.engine.errors import InputError
 from solistats.engine.formats.boards import open_board
 from solistats.engine.formats.boards.board_checks import fits
 from solistats.engine.formats.boards.board_deal import BoardDeal
+from solistats.engine.formats.boards.completing import check_one_pack
 from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.parsed_deals import OwnGame, ParsedDeal
 from solistats.engine.formats.programs import pysol
@@ -32,7 +33,9 @@ def read(text: DealText) -> ParsedDeal:
     piles, other = _read_piles(text), None
     assert piles
     try:
-        other = pysol.read(text) if pysol.matches(text) else open_board.read_board(text)
+        board = pysol.read(text) if pysol.matches(text) else open_board.read_board(text)
+        check_one_pack(board.piles)
+        other = board
     except InputError:
         if not (_could_be_built_in(piles) or _is_all_in_a_row(piles) or len({*piles.cards}) == PACK):
             raise

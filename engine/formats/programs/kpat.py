@@ -9,7 +9,7 @@ from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.programs.kpat_xml import Places, move_cards, parse_xml, pile_named
 from solistats.engine.formats.programs.their_rules import KPAT
 from solistats.engine.formats.text import DealText
-from solistats.engine.rules.cards import KING, PACK, RANKS, rank_of, suit_of
+from solistats.engine.rules.cards import KING, rank_of, suit_of
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import find_variant
 
@@ -100,8 +100,6 @@ def _piles(places: Places, rules: Rules, columns: list[str], cells: list[str], r
     stock, home = together(f"pile {_STOCK}", [_STOCK], -1), together("the foundations", _names("target", 4))
     if rules.has_copies:
         stock, home = together("the stock", _names("redeals", 5), -1), together(home.where, _names("legs", 8))
-    if rules.goal == "whole-suits":
-        tableau, home = _with_whole_suits_home(tableau, home)
         home = Pile(home.where, tuple(card for card in home.cards if rank_of(card) == KING))
     return Piles(
         tableau,
@@ -114,14 +112,3 @@ def _piles(places: Places, rules: Rules, columns: list[str], cells: list[str], r
         all_turned=not any(any(column.face_down) for column in tableau),
         chain=pile_named(_CHAIN, places),
     )
-
-
-def _with_whole_suits_home(columns: list[Pile], home: Pile) -> tuple[list[Pile], Pile]:
-    """Send home any whole suit that KPat has left on a column, since our rules remove it at once."""
-    left, gone, size = [], home.cards, len(RANKS)
-    for where, cards, down in columns:
-        while cards and cards[-size:] == tuple(range(suit_of(cards[-1]), PACK, 4))[::-1] and not down[-size]:
-            cards, gone = cards[:-size], gone + cards[-size:]
-            down = (*down[: len(cards) - 1], False) if cards else ()
-        left.append(Pile(where, cards, down))
-    return left, Pile(home.where, gone)

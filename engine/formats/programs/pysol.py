@@ -39,7 +39,7 @@ def read(text: DealText) -> BoardDeal:
     piles = Piles(columns, stock, waste, home)
     if piles.is_opening(KLONDIKE) and not re.search(r"[<\[(](?!=)", text.joined):  # it marks no card
         piles = replace(piles, columns=list(map(_as_dealt, columns)))
-    return BoardDeal.of_usual_piles(piles, program=UNTOLD)
+    return BoardDeal.of(piles, program=UNTOLD)
 
 
 def read_foundations(line_number: int, text: str) -> Pile:

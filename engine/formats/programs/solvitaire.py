@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
@@ -13,12 +14,12 @@ from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.layouts import KLONDIKE
 from solistats.engine.formats.text import DealText
 from solistats.engine.referee.board import Board
-from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, PACK, RANKS, Card, card_names
+from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, PACK, RANKS, SUITS, Card, card_names
 from solistats.engine.rules.rules import Rules
 
 _DEEPEST = 8
 _LONGEST_LIST = 2 * PACK
-_KEYS = ["tableau piles", "stock", "waste", "foundations", "foundation"]
+_KEYS = ["tableau piles", "stock", "waste", "foundations", "foundation", "cells", "reserve", "hole"]
 _RANK_NAMED = {str(number): rank for number, rank in enumerate(RANKS, 1)}
 _MIRRORED = "the piles come longest first, as Solvitaire prints them, so its last pile is column 1 here"
 _UNMARKED = (
@@ -41,19 +42,21 @@ def read(text: DealText) -> BoardDeal:
 
 def either_way_round(piles: Piles) -> BoardDeal:
     """A deal whose columns may be listed from right to left, as Solvitaire prints its longest pile first."""
-    return BoardDeal.of_usual_piles(_oriented(piles, KLONDIKE), piles_for=partial(_oriented, piles))
+    return BoardDeal.of(_oriented(piles, KLONDIKE), piles_for=partial(_oriented, piles))
 
 
 def _oriented(piles: Piles, rules: Rules) -> Piles:
-    """Reverse the columns if they make sense for this game only from right to left."""
+    """The piles for this game, with the columns reversed if they make sense only from right to left."""
+    if rules.heel:  # Solvitaire calls it the reserve
+        piles = replace(piles, heel=piles.reserve, reserve=Pile("the reserve"))
+    if rules.rest == "columns" or len(piles.columns) != len(rules.columns):
+        return piles  # where the stock deals onto the columns, their order is part of the deal
     most_down = rules.face_down or rules.all_but_tops
 
     def makes_sense(way: Piles) -> bool:
         if way.is_unmarked:
             return way.is_opening(rules)
-        return all(
-            sum(column.face_down) <= most for column, most in zip(way.columns, most_down, strict=False)
-        )
+        return all(sum(column.face_down) <= most for column, most in zip(way.columns, most_down, strict=True))
 
     mirrored = replace(piles, columns=piles.columns[::-1], notes=(_MIRRORED, *piles.notes))
     return mirrored if makes_sense(mirrored) and not makes_sense(piles) else piles
@@ -79,12 +82,25 @@ def _read_json(text: str) -> Piles:
         for entry in _list(stored.get(key, []), f'"{key}"')
         for card in (_list(entry, f'"{key}"') if isinstance(entry, list) or not entry else [entry])
     ]
-    return Piles(
+    cells = [name for name in _list(stored.get("cells", []), '"cells"') if name != ""]
+    piles = Piles(
         columns=[_pile(f"pile {number}", cards) for number, cards in enumerate(columns, 1)],
         stock=_pile('"stock"', _list(stored.get("stock", []), '"stock"')[::-1]),
         waste=_pile('"waste"', stored.get("waste", [])),
         foundations=_pile('"foundations"', home),
+        cells=_pile('"cells"', cells),
+        reserve=_pile('"reserve"', stored.get("reserve", [])),
+        chain=_pile('"hole"', [stored["hole"]] if "hole" in stored else []),
     )
+    named = [card for card in piles.cards if card != NO_CARD]
+    return _with_tops_only(piles) if len(set(named)) < len(named) else piles
+
+
+def _with_tops_only(piles: Piles) -> Piles:
+    """Keep only each foundation's top card, which is how `Piles` lists a game with copies of a card."""
+    where, home, _ = piles.foundations
+    tops = Counter(home) - Counter(card - len(SUITS) for card in home)
+    return replace(piles, foundations=Pile(where, tuple(tops.elements())))
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ LONGEST_ENTRY = 10_000  # characters
 Entries: TypeAlias = Iterator[tuple[int, str]]  # each entry, after the number of its line or row
 
 SPREADSHEET_ERROR = re.compile(r"#(?:N/A|NV|NA|#{2,}|[^\W\d][\w/]*[!?]|[¡¿][\w/]+[!?])")
-_BARE_NUMBER = re.compile(r"(?:-|ms)?[0-9]{1,100}|[0-9]{1,3}(?:,[0-9]{3}){1,30}", re.IGNORECASE)
+_BARE_NUMBER = re.compile(r"#?(?:-|ms)?[0-9]{1,100}|[0-9]{1,3}(?:,[0-9]{3}){1,30}", re.IGNORECASE)
 _USUAL_COLUMNS = ["deck", "deal", "seed", "decks", "deals", "seeds"]
 
 

@@ -78,7 +78,7 @@ def _lone_board(file: BinaryIO) -> str | None:
     with suppress(InputError):
         text = decode(read_limited(file, LARGEST_BOARD_MB, "a board"))
         parsed = parse_deal(text)
-        is_in_rows = isinstance(parsed, SeparateNames) and (parsed.shape or parsed.as_board)
+        is_in_rows = isinstance(parsed, SeparateNames) and parsed.as_board
         return text if isinstance(parsed, BoardDeal) or is_in_rows else None
     return None
 
