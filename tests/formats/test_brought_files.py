@@ -61,6 +61,11 @@ def test_a_lone_card_after_the_stock_is_in_doubt(variant, gap):
         Game("\n".join([*bare_lines(game), names(stock[::-1]) + gap + names([lone])]))
 
 
+def test_a_stray_word_under_bare_rows_is_named():
+    with pytest.raises(InputError, match="line 5: 'oops' is not a card"):
+        Game("\n".join([*bare_lines(Game(3, variant="tripeaks")), "9C oops"]))
+
+
 def test_bare_rows_with_unknown_cards():
     game = Game(5, variant="tripeaks")
     *covered, lowest = bare_lines(game)
@@ -129,6 +134,12 @@ def test_solvitaires_hole_is_the_chain(variant):
     stored = json.loads(solvitaire_json(game._board))
     (stored["hole"],) = stored.pop("foundations")
     assert Game(json.dumps(stored)) == game
+
+
+def test_solvitaire_lists_every_card_home_of_two_decks():
+    empty = "".join(f"{number}:\n" for number in range(3, 11))
+    game = Game(f"1: KH QH\n2: KH\n{empty}foundations: JH KS KS KC KC KD KD QH")
+    assert Game(solvitaire_json(game._board)) == game
 
 
 def test_pysols_text_of_two_decks():

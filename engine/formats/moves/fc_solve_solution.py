@@ -29,8 +29,9 @@ _NO_SOLUTION = re.compile(r"I could not solve this game|Iterations count exceede
 
 def read_sentences(text: str) -> Iterator[str | PlaceMove]:
     """Read the sentences that `-m` and `-sam` print, which count stacks and cells from 0."""
-    if _NO_SOLUTION.search(text):
-        raise InputError("the solver found no solution, so there are no moves to check")
+    if failed := _NO_SOLUTION.search(text):
+        solver = "black-hole-solver" if failed[0] == "Unsolved!" else "fc-solve"
+        raise InputError(f"{solver} found no solution, so there are no moves to check")
     for sentence in _A_SENTENCE.findall(text):
         if sentence.lower() == "deal talon":
             yield "draw"

@@ -13,7 +13,7 @@ from solistats.engine.errors import InputError
 from solistats.engine.formats.boards import open_board
 from solistats.engine.formats.boards.board_checks import board_of
 from solistats.engine.formats.boards.board_deal import BoardDeal
-from solistats.engine.formats.boards.piles import Piles
+from solistats.engine.formats.boards.piles import Pile, Piles
 from solistats.engine.formats.boards.typed_board import label_of, read_piles
 from solistats.engine.formats.deck_strings import SeparateNames, read_pack
 from solistats.engine.formats.layouts import KLONDIKE, rows_of
@@ -75,9 +75,10 @@ def _without_title(text: DealText) -> Lines:
 
 
 def _game_in_rows(lines: Lines) -> Rules | None:
-    """The game whose rows are as long as the first lines, if the rest are bare cards or name a stock."""
+    """The game whose rows are as long as the first lines, unless the rest have other programs' labels."""
     lengths = tuple(len(_PLACE.findall(line)) * bool(_ONLY_PLACES.fullmatch(line)) for _, line in lines)
-    if not (all(lengths) or any(label_of(line) in ("stock", "waste", "chain") for _, line in lines)):
+    labels = {label_of(line) for _, line in lines if ":" in line}
+    if labels and labels.isdisjoint(["stock", "waste", "chain"]):
         return None
     shaped = (rules for rules in list_variants() if rules.places)
     return next((rules for rules in shaped if lengths[: len(rows_of(rules))] == rows_of(rules)), None)
@@ -92,6 +93,9 @@ def _piles(lines: Lines, rules: Rules) -> Piles:
 
 def _labelled(rest: Lines, rules: Rules) -> Lines:
     """Label the bare cards under the rows: any first card of the chain, and then the stock from its top."""
+    for at, line in rest:
+        if not _ONLY_PLACES.fullmatch(line):
+            Pile.read(at, line).refuse("write each card of the stock by itself, without brackets")
     groups = [_PLACE.findall(group) for _, line in rest for group in re.split(r" {3,}", line)]
     names, starts_chain = [name for group in groups for name in group], int(rules.goal == "chain")
     lone = "chain" if starts_chain else "waste"
