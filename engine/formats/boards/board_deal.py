@@ -6,10 +6,10 @@ from typing import Any
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.boards.board_checks import board_of, fits
-from solistats.engine.formats.boards.completing import check_one_pack, completed
+from solistats.engine.formats.boards.completing import completed
 from solistats.engine.formats.boards.own_game import COMMONEST, could_be_of, games_of_board
 from solistats.engine.formats.boards.piles import Piles
-from solistats.engine.formats.layouts import KLONDIKE, is_dealt_like, need_usual_piles
+from solistats.engine.formats.layouts import KLONDIKE, is_dealt_like
 from solistats.engine.formats.parsed_deals import OwnGame, ParsedDeal, guess_note
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
@@ -23,17 +23,10 @@ class BoardDeal(ParsedDeal):
     piles: Piles  # the likeliest reading of the text
     piles_for: Callable[[Rules], Piles] | None = None  # reads it again, if the reading depends on the game
     named: str | None = None  # the game in its title
-    has_only_usual_piles: bool = False  # its format can hold no other game; see `has_usual_piles`
 
     @classmethod
     def of(cls, piles: Piles, **fields: Any) -> "BoardDeal":
         return cls("", piles.deck(KLONDIKE), piles=piles, note="; ".join(piles.notes) or None, **fields)
-
-    @classmethod
-    def of_usual_piles(cls, piles: Piles, **fields: Any) -> "BoardDeal":
-        """For the boards of Klondike programs, which hold one pack in Klondike's kinds of pile."""
-        check_one_pack(piles)
-        return cls.of(piles, has_only_usual_piles=True, **fields)
 
     @property
     def fits_a_built_in_game(self) -> bool:
@@ -52,8 +45,6 @@ class BoardDeal(ParsedDeal):
         return games[0], None if is_sure else guess_note("is laid out as", games)
 
     def under(self, rules: Rules) -> ParsedDeal:
-        if self.has_only_usual_piles:
-            need_usual_piles(self.title, rules)
         if self.games and not is_dealt_like(rules, self.games):
             raise InputError(
                 f"this {self.title} is of {' or '.join(self.games)}, and {rules.variant} is dealt "

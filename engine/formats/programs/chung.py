@@ -56,9 +56,8 @@ class _RowsOrColumns(BoardDeal):
 
     def own_game(self, usual: Rules | None = None) -> OwnGame:
         assert self.piles_for
-        games = [KLONDIKE, find_variant("pyramid")]
         fitting = []
-        for rules in games:
+        for rules in (KLONDIKE, find_variant("pyramid")):
             with suppress(InputError):
                 board_of(self.piles_for(rules), rules)
                 fitting.append(rules.variant)

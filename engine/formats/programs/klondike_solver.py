@@ -27,6 +27,6 @@ def read(text: DealText) -> BoardDeal:
             piles[index] = Pile.read(number, f"{up} [{down.replace('-', ' ')}]").backwards()
     home = tuple(card for index, pile in piles.items() if index > _STOCK for card in pile.cards)
     columns = [piles[index] for index in sorted(piles) if _WASTE < index < _STOCK]
-    return BoardDeal.of_usual_piles(
+    return BoardDeal.of(
         Piles(columns, piles[_STOCK].backwards(), piles[_WASTE], Pile("the foundations", home))
     )

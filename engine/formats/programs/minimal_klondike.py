@@ -44,9 +44,7 @@ def read(text: DealText) -> BoardDeal:
         cards = Pile.read(number, line.replace("+", " ")).cards
         stock, waste = (stock, waste + cards) if "+" in line else (stock + cards, waste)
     home = Pile(f"line {above}", sum(homes, ()))
-    return BoardDeal.of_usual_piles(
-        Piles(columns, Pile("the stock", stock), Pile("the waste", waste[::-1]), home)
-    )
+    return BoardDeal.of(Piles(columns, Pile("the stock", stock), Pile("the waste", waste[::-1]), home))
 
 
 class _KlondikeDeck(ParsedDeal):
