@@ -1,6 +1,8 @@
 """A finished results file: one Parquet file, with its rows grouped by combination of rules and player."""
 
+import io
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate
@@ -35,25 +37,29 @@ class ResultsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         with reading(path) as stream:
-            self._stamp, self.is_untouched = _stamp(stream), has_checksum(stream)
-            file = checked_parquet(stream)
-            self._footer, metadata = file.metadata, file.schema_arrow.metadata or {}
+            self.is_untouched = has_checksum(stream)
+            # One reader serves every read, since making one takes time in proportion to the combinations.
+            self._file = file = checked_parquet(_ReopenedFile(path, _stamp(stream)))
+            footer, metadata = file.metadata, file.schema_arrow.metadata or {}
             if METADATA_KEY not in metadata:
                 raise NotAsWritten(f"{path} is a Parquet file, but not one of solistats results")
             self.provenance = Provenance.from_json(metadata[METADATA_KEY], path)
             self.deals, self._schema = self.provenance.deals, schema_of(self.provenance)
             self.columns, self.combinations = self._schema.names, self.provenance.combinations
             groups, count = range(file.num_row_groups), len(self.combinations)
-            self._starts = [0, *accumulate(self._footer.row_group(each).num_rows for each in groups)]
+            self._starts = [0, *accumulate(footer.row_group(each).num_rows for each in groups)]
             if self._starts[-1] == self.deals * count and set(self.columns) <= set(file.schema_arrow.names):
-                # How many rows of each combination each row group holds.
-                self._held = [np.bincount(self._owners(file, each), minlength=count) for each in groups]
-                if np.all(np.sum(self._held, axis=0) == self.deals):
+                # For each combination, how many of its rows are in each row group that has some.
+                self._held: defaultdict[int, dict[int, int]] = defaultdict(dict)
+                for group in groups:
+                    for owner, rows in zip(*np.unique(self._owners(group), return_counts=True), strict=True):
+                        self._held[owner][group] = rows
+                if all(sum(self._held[each].values()) == self.deals for each in range(count)):
                     return
         raise NotAsWritten(f"{path} has been edited: its rows or columns are not those it was written with")
 
-    def _group(self, file: pq.ParquetFile, group: int, columns: Sequence[str]) -> pa.Table:
-        rows = file.read_row_group(group, columns, use_threads=False).replace_schema_metadata()
+    def _group(self, group: int, columns: Sequence[str]) -> pa.Table:
+        rows = self._file.read_row_group(group, columns, use_threads=False).replace_schema_metadata()
         if self.is_untouched:
             return rows
         rows.validate(full=True)
@@ -61,24 +67,19 @@ class ResultsFile:
             raise ValueError("rows are missing")
         return rows.cast(pa.schema(self._schema.field(name) for name in rows.column_names))
 
-    def _owners(self, file: pq.ParquetFile, group: int) -> np.ndarray:
+    def _owners(self, group: int) -> np.ndarray:
         """The number of the combination that each row of a row group belongs to."""
         start, end = self._starts[group : group + 2]
         if self.is_untouched or len(self.provenance.combinations) == 1:
             return np.arange(start, end) // self.deals
-        return owners(self._group(file, group, COMBINATION_KEYS), self.provenance, start)
+        return owners(self._group(group, COMBINATION_KEYS), self.provenance, start)
 
     def read(self, combination: int, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
         """A combination's rows, a piece at a time. They are in deal order unless the file has been sorted."""
-        with reading(self.path) as stream:
-            if _stamp(stream) != self._stamp:
-                raise InputError(f"{self.path} changed while it was being read; try again")
-            file = checked_parquet(stream, self._footer)
-            for group, held in enumerate(self._held):
-                if held[combination]:
-                    rows = self._group(file, group, columns or self.columns)
-                    is_mixed = held[combination] < len(rows)
-                    yield rows.filter(self._owners(file, group) == combination) if is_mixed else rows
+        with reading(self.path):
+            for group, held in self._held[combination].items():
+                rows = self._group(group, columns or self.columns)
+                yield rows.filter(self._owners(group) == combination) if held < len(rows) else rows
 
     def counts(self) -> list[tuple[int, int, int]]:
         """Each combination's deals, wins and unknowns."""
@@ -87,6 +88,29 @@ class ResultsFile:
             for rows in self.read(combination, ["outcome"]):
                 count += count_outcome(rows, "won"), count_outcome(rows, "unknown")
         return [(self.deals, wins, unknown) for wins, unknown in counts.tolist()]
+
+
+class _ReopenedFile(io.RawIOBase):
+    """A file that is open only during each read, so that thousands can be held, and a run can replace one."""
+
+    def __init__(self, path: Path, stamp: tuple[int, int, int]) -> None:
+        self._path, self._stamp, self._place = path, stamp, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._place = offset + {os.SEEK_SET: 0, os.SEEK_CUR: self._place, os.SEEK_END: self._stamp[1]}[whence]
+        return self._place
+
+    def read(self, size: int = -1) -> bytes:
+        with self._path.open("rb") as stream:
+            if _stamp(stream) != self._stamp:
+                raise InputError(f"{self._path} changed while it was being read; try again")
+            stream.seek(self._place)
+            content = stream.read(size)
+        self._place += len(content)
+        return content
 
 
 @contextmanager
@@ -101,9 +125,9 @@ def reading(path: Path) -> Iterator[BinaryIO]:
         raise InputError(f"cannot read {path}: {cause}") from None
 
 
-def checked_parquet(stream: BinaryIO, footer: pq.FileMetaData | None = None) -> pq.ParquetFile:
+def checked_parquet(stream: BinaryIO | io.RawIOBase) -> pq.ParquetFile:
     """A reader that checks each page. It does not read ahead, as that thread can abort Python at exit."""
-    return pq.ParquetFile(stream, metadata=footer, pre_buffer=False, page_checksum_verification=True)
+    return pq.ParquetFile(stream, pre_buffer=False, page_checksum_verification=True)
 
 
 def _stamp(stream: BinaryIO) -> tuple[int, int, int]:
