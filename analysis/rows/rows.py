@@ -90,8 +90,12 @@ class Rows(ABC):
 
     def by_rule_set(self) -> list[list[int]]:
         """The numbers of the groups, in a list for each rule set."""
-        numbers = _group_numbers(self.groups, [column for column in RULE_SET if column in self.groups])
-        return [list(same.index) for _, same in numbers.groupby(numbers)]
+        numbers = self.rule_set_numbers()
+        return [groups.tolist() for groups in numbers.groupby(numbers).indices.values()]
+
+    def rule_set_numbers(self) -> pd.Series:
+        """For each group, the place of its rule set in `by_rule_set`."""
+        return _group_numbers(self.groups, [column for column in RULE_SET if column in self.groups])
 
     def gather(
         self, pieces: Iterable[pd.DataFrame], condense: Callable[[pd.DataFrame], np.ndarray]

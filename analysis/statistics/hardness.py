@@ -45,9 +45,10 @@ def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataF
     """
     rows = rows_of(results, ["deck", "outcome"], choices).sample(["deck", "outcome"])
     found: dict[int, dict[str, Any]] = {}
-    for groups in rows.by_rule_set():
-        games = pd.concat(rows.pieces(["deck", "outcome"], groups))
-        features = count_features(games["deck"], rules_of(rows.groups)[groups[0]])
+    if rows.groups.empty:
+        raise InputError("there are no rows")
+    for games, features in _counted(rows, pd.concat(rows.pieces(["deck", "outcome"]))):
+        groups = sorted(set(games[GROUP]))
         deals = deal_keys(games["deck"])
         is_held_out = deals >= 0  # the key is a hash, so its sign splits the deals at random
         is_lost, is_known = (games["outcome"] != "won").to_numpy(), (games["outcome"] != "unknown").to_numpy()
@@ -60,8 +61,6 @@ def loss_predictors(results: AnyResults = "results", **choices: Any) -> pd.DataF
             risk = features[is_tested].to_numpy()[:, chosen] @ _weights(fit, chosen)
             found[group] = {"features": list(features.columns[chosen]), "deals": len(risk)}
             found[group] |= with_ends("auc", area_under_curve(risk, is_lost[is_tested], deals[is_tested]))
-    if not found:
-        raise InputError("there are no rows")
     table = rows.groups.join(pd.DataFrame.from_dict(found, "index"))
     return table.sort_values(list(rows.groups), ignore_index=True)
 
@@ -104,10 +103,9 @@ def _counted(
 ) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
     """Split a piece by rule set, and count each part's features: all of them, or those in `names`."""
     rules = rules_of(rows.groups)
-    for groups in rows.by_rule_set():
-        if len(part := piece[piece[GROUP].isin(groups)]):
-            own = names[part[GROUP].iloc[0]] if names else None
-            yield part, count_features(part["deck"], rules[groups[0]], own)
+    for _, part in piece.groupby(rows.rule_set_numbers().to_numpy()[piece[GROUP]]):
+        group = part[GROUP].iloc[0]
+        yield part, count_features(part["deck"], rules[group], names[group] if names else None)
 
 
 def _covariance(features: pd.DataFrame, is_lost: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """The summary that `simulate` prints when it ends. Unlike the analysis, it does not wait to import pandas."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -85,13 +85,15 @@ def totals_text(totals: list[Totals], width: int) -> str:
 def _tables(lines: list[dict[str, str]], width: int) -> str:
     if width_of(whole := aligned(_columns(lines))) <= width:
         return whole
-    tables = {
-        game: _columns([each for each in lines if each["game"] == game]) for game in _columns(lines)["game"]
-    }
-    return "\n\n".join(f"{table.pop('game')[0]}\n{fitted(table, width)}" for table in tables.values())
+    by_game = defaultdict(list)
+    for each in lines:
+        by_game[each["game"]].append(each)
+    tables = map(_columns, by_game.values())
+    return "\n\n".join(f"{table.pop('game')[0]}\n{fitted(table, width)}" for table in tables)
 
 
 def _columns(lines: list[dict[str, str]]) -> dict[str, list[str]]:
-    columns = {heading: [each.get(heading, "") for each in lines] for line in lines for heading in line}
+    headings = dict.fromkeys(heading for line in lines for heading in line)
+    columns = {heading: [each.get(heading, "") for each in lines] for heading in headings}
     all_zero = [heading for heading in ("unknown", "looped") if set(columns[heading]) == {"0"}]
     return {heading: cells for heading, cells in columns.items() if heading not in all_zero}
