@@ -19,6 +19,7 @@ from solistats.engine import InputError
 
 MOST_SERIES = 6  # in a panel
 _MOST_PANELS = 300
+_MOST_LINES = 10  # of a label or a title
 _PANEL_WIDTH = 3.7  # inches, so that on a phone the text is at its natural size
 _SAVING: dict[Any, Any] = {"svg.hashsalt": "solistats", "pdf.fonttype": 42}  # journals refuse Type 3 fonts
 _UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -51,8 +52,15 @@ class Plot(Figure):
 
 
 def as_text(words: str, width: int) -> str:
-    """Wrap a label at its commas, and escape it: Matplotlib reads `$` as maths, and hides `_name`."""
-    folded = textwrap.fill(re.sub("(?<!,) ", "\xa0", words), width, max_lines=3).replace("\xa0", " ")
+    """Wrap a label, by choice at commas, and escape it: Matplotlib reads `$` as maths, and hides `_name`."""
+    # A part that fits on a line is kept whole. A longer one may break at a space, or after a bracket.
+    parts = [
+        part.replace(" ", "\xa0") if len(part) < width else part.replace("(", "( ")
+        for part in words.split(", ")
+    ]
+    folded = (
+        textwrap.fill(", ".join(parts), width, max_lines=_MOST_LINES).replace("( ", "(").replace("\xa0", " ")
+    )
     return re.sub("^_", " _", folded.replace("$", r"\$"))
 
 
@@ -71,20 +79,38 @@ def figure_of(
     across = across or _columns_for(len(panels))
     down = math.ceil(len(panels) / across)
     figure = Plot(layout="constrained")
-    legends = [_draw(panel, figure.add_subplot(down, across, place)) for place, panel in enumerate(panels, 1)]
+    drawn = {figure.add_subplot(down, across, place): panel for place, panel in enumerate(panels, 1)}
+    legends = [_draw(panel, axes) for axes, panel in drawn.items()]
     width = 6.5 if wide or (title and len(panels) == 1) else across * _PANEL_WIDTH
     height = max(panel.height for panel in panels) * (1.3 if title and len(panels) == 1 else 1)
+    height += _add_titles(drawn, width / across)
     shared = {name: handle for legend in legends for name, handle in legend.items()}
     if len(panels) == 1 or len(shared) <= MOST_SERIES + 2:  # the two are "published" and "unknown"
         total_height = down * height + _add_legend(figure, shared, width, loc="outside lower center")
     else:
         below: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.45, 0), "borderaxespad": 4}
-        pairs = zip(figure.axes, legends, strict=True)
+        pairs = zip(drawn, legends, strict=True)
         total_height = down * (height + max(_add_legend(*pair, _PANEL_WIDTH, **below) for pair in pairs))
     if title:
         figure.suptitle(title, x=0.08 / width, ha="left", fontweight="bold", fontsize=12)
     figure.set_size_inches(width, total_height + 0.35 * bool(title))
     return figure
+
+
+def _add_titles(drawn: dict[Axes, Panel], width: float) -> float:
+    """Wrap each title to fit a panel of this width, and return the height that wrapping adds, in inches.
+
+    A title starts above the y axis, so it has less room where that axis has long labels.
+    """
+    margin = max(box.width / axes.figure.dpi for axes in drawn if (box := axes.yaxis.get_tightbbox()))
+    room, lines = width - margin - 0.25, 1
+    for axes, panel in drawn.items():
+        for letters in range(int(room * 16), 8, -2):  # an inch holds about 16 narrow letters
+            title = axes.set_title(as_text(panel.title, letters), loc="left", fontsize=10)
+            if title.get_window_extent().width <= room * axes.figure.dpi:
+                break
+        lines = max(lines, len(axes.get_title("left").splitlines()))
+    return 0.17 * (lines - 1)
 
 
 def _widen_covered_curves(axes: Axes) -> None:
@@ -106,7 +132,6 @@ def _columns_for(panels: int) -> int:
 
 def _draw(panel: Panel, axes: Axes) -> dict[str, Any]:
     """Draw one panel, and return the entries of its legend."""
-    axes.set_title(as_text(panel.title, 40), loc="left", fontsize=10)
     axes.set_xlabel(panel.x, fontsize=9)
     axes.set_ylabel(panel.y, fontsize=9)
     axes.tick_params(labelsize=9)

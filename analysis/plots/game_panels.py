@@ -23,6 +23,7 @@ from solistats.engine.results.figures.intervals import win_rate_interval
 from solistats.engine.results.player_names import is_solver, scores_first_line
 
 _FEWEST_DEALS = 30  # for a point in the hardness plot, and for a panel of a report
+_MOST_BINS = 40  # of a histogram of scores
 _POINT = ["value", "win_rate", "ci_low", "ci_high", "unknown"]  # of a curve
 _Series = list[tuple[np.ndarray, dict[str, Any]]]  # each player's values, and its look
 
@@ -141,12 +142,15 @@ def _histograms(series: _Series, edges: np.ndarray, axes: Axes) -> None:
         axes.plot(middles, shares, drawstyle="steps-mid", **look, markevery=[int(shares.argmax())])
 
 
-def _scores(_: Rules, series: _Series, axes: Axes) -> None:
-    """Draw histograms of scores. Points mostly come in fives, so a bin's width is a multiple of five."""
-    low, high = int(min(each.min() for each, _ in series)), int(max(each.max() for each, _ in series))
-    step = 5 * max(1, -(-(high - low) // 200))
-    _histograms(series, np.arange(low - step, high + 2 * step + 1, step) - 0.5, axes)
-    axes.set_ylabel(f"Deals, in steps of {step}")
+def _scores(rules: Rules, series: _Series, axes: Axes) -> None:
+    """Draw histograms of scores. Each bin spans equally many possible scores, or the curve would zigzag."""
+    scores = np.unique(np.concatenate([np.unique(values) for values, _ in series])).astype(int)
+    low, high, step = scores[0], scores[-1], np.gcd.reduce(np.diff(scores)) or 1
+    # In a game of pairs, odd numbers of cards are rarer than even ones, so a bin spans whole pairs.
+    least = np.lcm(step, 2 * rules.points_table.home or 1) if rules.goal == "pairs" else step
+    width = least * max(1, -(-(high - low) // (least * _MOST_BINS)))
+    _histograms(series, np.arange(low - width, high + 2 * width + 1, width) - step / 2, axes)
+    axes.set_ylabel(f"Deals, in steps of {width}")
 
 
 def _cards_home(rules: Rules, series: _Series, axes: Axes) -> None:

@@ -1,7 +1,6 @@
 """Panels of rates with their intervals: win rates by draw count or as a dot plot, and a log's review."""
 
 import math
-import textwrap
 from functools import partial
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from solistats.analysis.plots.figures import MOST_SERIES, Panel, as_text
-from solistats.analysis.plots.series import BLUE, draw_uncertainty, in_panels, with_looks
+from solistats.analysis.plots.series import BLUE, draw_uncertainty, in_panels, side_by_side, with_looks
 from solistats.analysis.rows.rows import IDENTITY, RULE_SET, Rows
 from solistats.analysis.rows.rule_columns import matters
 from solistats.analysis.statistics.published import with_published
@@ -43,9 +42,8 @@ def win_rates(rows: Rows) -> list[Panel]:
 
 
 def _by_draw(summary: pd.DataFrame, draws: list[int], axes: Axes) -> None:
-    players = summary.groupby("who", sort=False)
-    for place, (_, rows) in enumerate(players):
-        look, shift = rows["look"].iloc[0], 0.06 * (place - (players.ngroups - 1) / 2)  # keeps whiskers apart
+    for rows, shift in side_by_side(summary, 0.06):
+        look = rows["look"].iloc[0]
         every_draw = rows.set_index("draw")["win_rate"].reindex(range(draws[0], draws[-1] + 1))
         axes.plot(every_draw.index + shift, every_draw, **look)  # a count that was not run breaks the line
         draw_uncertainty(axes, rows, rows["draw"] + shift)
@@ -95,7 +93,7 @@ def review_bars(review: pd.DataFrame, topic: str) -> list[Panel]:
 
 
 def _bars(lines: pd.DataFrame, axes: Axes) -> None:
-    names = [textwrap.fill(value, 22).replace("$", r"\$") for value in lines["value"]]
+    names = [as_text(value, 22) for value in lines["value"]]
     errors = [(lines["share"] - lines["ci_low"]).clip(0), (lines["ci_high"] - lines["share"]).clip(0)]
     axes.barh(names, lines["share"], xerr=errors, color=BLUE, error_kw={"linewidth": 1})
     axes.invert_yaxis()

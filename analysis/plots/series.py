@@ -78,6 +78,13 @@ def in_panels(rows: pd.DataFrame, titles: list[str]) -> Iterator[tuple[str, pd.D
             yield f"{title} ({number + 1} of {count})" if count > 1 else str(title), part
 
 
+def side_by_side(summary: pd.DataFrame, spacing: float) -> Iterator[tuple[pd.DataFrame, float]]:
+    """Each player's rows, and how far to shift them along the x axis so that no player hides another."""
+    players = summary.groupby("who")
+    for place, (_, rows) in enumerate(players):
+        yield rows, spacing * (place - (players.ngroups - 1) / 2)
+
+
 def draw_uncertainty(
     axes: Axes, summary: pd.DataFrame, places: pd.Series, width: float = 0.16, *, upright: bool = True
 ) -> None:

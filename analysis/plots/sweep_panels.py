@@ -1,5 +1,6 @@
 """The panels of a sweep: the win rate against one or two keys of the rules, and how much skill matters."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -9,16 +10,23 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter
 
 from solistats.analysis.plots.figures import Panel, as_percent, as_text
-from solistats.analysis.plots.series import BLUE, UNKNOWN, draw_uncertainty, in_panels, with_looks
+from solistats.analysis.plots.series import (
+    BLUE,
+    UNKNOWN,
+    draw_uncertainty,
+    in_panels,
+    side_by_side,
+    with_looks,
+)
 from solistats.analysis.rows.rows import Rows
 from solistats.analysis.rows.rule_columns import origins, swept_keys
 from solistats.analysis.statistics.skill import skill_gaps
 from solistats.analysis.statistics.summary import summarize
 from solistats.analysis.text.labels import rule_set_labels
-from solistats.engine.rules.settings import OWN_COLUMNS, as_typed, parts_of_name
+from solistats.engine.rules.settings import OWN_COLUMNS, as_typed
 
 _MOST_FIGURES = 10  # a heat map with more squares across has a colour bar in place of numbers
-_MOST_NAMED = 16  # rule sets, in the plot of skill
+_MOST_NAMED = 16  # rule sets, in the plot of skill, if each name takes one line
 
 
 def sweep(rows: Rows) -> list[Panel]:
@@ -70,10 +78,11 @@ def _label_x_axis(axes: Axes, values: pd.Series) -> None:
 def _lines(key: str, summary: pd.DataFrame, axes: Axes) -> None:
     """Plot the win rate by one key. The points are joined only if its values are numbers."""
     steps = summary[key].cat.categories
-    joined = {} if steps.str.fullmatch(r"-?\d+|unlimited").all() else {"linestyle": ""}
-    for _, rows in summary.sort_values(key).groupby("who"):
-        axes.plot(rows[key].cat.codes, rows["win_rate"], **rows["look"].iloc[0] | joined)
-        draw_uncertainty(axes, rows, rows[key].cat.codes)
+    is_joined = steps.str.fullmatch(r"-?\d+|unlimited").all()
+    for rows, shift in side_by_side(summary.sort_values(key), 0.06 if is_joined else 0.14):
+        places, look = rows[key].cat.codes + shift, rows["look"].iloc[0]
+        axes.plot(places, rows["win_rate"], **look if is_joined else look | {"linestyle": ""})
+        draw_uncertainty(axes, rows, places, 0.12)
     _label_x_axis(axes, summary[key])
     axes.set(xlim=(-0.5, len(steps) - 0.5), ylim=(-0.03, 1.06))
 
@@ -113,11 +122,9 @@ def skill(rows: Rows) -> list[Panel]:
     title, names = "", rule_set_labels(gaps)
     if len(gaps) > 1 and origins(gaps).nunique() == 1:
         title = origins(gaps).iloc[0]
-        names = [
-            name.replace(own, ", ".join(parts_of_name(own)[1]), 1).strip(", ") or title
-            for name, own in zip(names, gaps["variant"], strict=True)
-        ]
-    draw = partial(_gaps, gaps.assign(name=names))
+        origin = re.compile(rf"^{re.escape(title)}(?:\((.*)\))?")  # of `freecell(cells=2)`, keep `cells=2`
+        names = [origin.sub(r"\1", name).strip(", ") or title for name in names]
+    draw = partial(_gaps, gaps.assign(name=[as_text(name, 26) for name in names]))
     return [
         Panel(title, "Deals won by the weakest fair player", "The best fair player's lead", draw, 4, "xy")
     ]
@@ -133,11 +140,13 @@ def _gaps(gaps: pd.DataFrame, axes: Axes) -> None:
     axes.vlines(weakest, gaps["skill_gap_low"], gaps["skill_gap_high"], color=BLUE, linewidth=1)
     axes.scatter(weakest, gaps["skill_gap"], s=18, color=BLUE, zorder=3)
     named = gaps.nlargest(_MOST_NAMED, "skill_gap")
-    step = min(0.065, 1 / len(named))
+    lines = named["name"].str.count("\n").max() + 1
+    named = named[: _MOST_NAMED // lines]
+    step = min(0.065 * lines, 1 / len(named))
     heights = np.minimum.accumulate(named["skill_gap"].to_numpy() + step * np.arange(len(named)))
-    heights = np.maximum(heights, step * (len(named) - 1)) - step * np.arange(len(named))
+    heights = np.maximum(heights, step * (len(named) - 0.5)) - step * np.arange(len(named))
     for height, row in zip(heights, named.itertuples(), strict=True):
         line = {"arrowstyle": "-", "color": "#aaaaaa", "linewidth": 0.5, "relpos": (0, 0.5)}
         at = row.worst_win_rate, row.skill_gap
-        axes.annotate(as_text(row.name, 30), at, (1.05, height), arrowprops=line, fontsize=8, va="center")
+        axes.annotate(row.name, at, (1.05, height), arrowprops=line, fontsize=8, va="center")
     axes.set(xlim=(-0.03, 1.03), ylim=(-0.03, 1.03))

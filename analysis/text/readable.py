@@ -9,7 +9,7 @@ import pandas as pd
 from solistats.analysis.rows.rows import IDENTITY
 from solistats.analysis.rows.rule_columns import home_words, is_vegas, matters, origins, rules_of, swept_keys
 from solistats.analysis.statistics.skill import unknown_column
-from solistats.analysis.text.labels import needed_columns, rule_set_labels
+from solistats.analysis.text.labels import needed_columns, rule_set_labels, with_short_versions
 from solistats.engine import InputError
 from solistats.engine.results.figures.aligning import aligned
 from solistats.engine.results.figures.intervals import (
@@ -236,6 +236,7 @@ def _paired_counts(table: pd.DataFrame) -> dict[str, pd.Series]:
 
 def _groups(table: pd.DataFrame, first_figure: str) -> pd.DataFrame:
     """Write out the columns to the left of a table's first figure, which say what each row is about."""
+    table = with_short_versions(table)
     grouped_by = table.columns[: table.columns.get_loc(first_figure)]
     shown = [*needed_columns(table), *(column for column in grouped_by if column not in IDENTITY)]
     groups = pd.DataFrame({column: _plain(table[column]) for column in shown})

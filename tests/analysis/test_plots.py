@@ -8,6 +8,8 @@ from solistats import analysis
 from solistats.analysis import plots
 from solistats.analysis.plots.figures import image_of
 from solistats.analysis.statistics.reviewing import TOPICS
+from solistats.analysis.text.labels import player_labels, rule_set_labels
+from solistats.engine.rules.variants import choose_rules
 
 PLOTS = [getattr(plots, name) for name in plots.__all__ if name.replace("_", "-") not in [*TOPICS, "skill"]]
 
@@ -64,3 +66,64 @@ def test_tied_players_and_like_names_can_be_told_apart(rows):
     assert len({line.get_color() for line in curves}) == len({line.get_marker() for line in curves}) == 4
     widths = [line.get_linewidth() for line in curves]
     assert widths == sorted(set(widths), reverse=True)
+
+
+def games(variant="klondike", settings=None, **columns):
+    rules = choose_rules(variant, None, None, None, settings)
+    return pd.DataFrame(rules.as_columns | {"player": "a", "outcome": "won", "score": [0]} | columns)
+
+
+@pytest.mark.parametrize(
+    ("variant", "scores"),
+    [
+        ("pyramid", [*range(0, 520, 10), *range(0, 520, 20)]),
+        ("pyramid", [*range(0, 200, 10), *range(0, 200, 20)]),
+        ("golf", range(0, 350, 10)),
+        ("vegas", range(-52, 48, 5)),
+        ("klondike", range(0, 210, 7)),
+        ("spider", range(400, 430)),
+    ],
+)
+def test_evenly_spread_scores_make_a_flat_histogram(variant, scores):
+    (curve,) = plots.scores(games(variant, score=list(scores))).axes[0].lines
+    assert len(set(shares := np.trim_zeros(curve.get_ydata()))) == 1 and len(shares) >= 10
+
+
+@pytest.mark.parametrize("plot", [plots.scores, plots.win_rates])
+def test_a_long_title_is_shown_whole(plot):
+    name = "WWW " * 14 + "end"
+    rows = games(player="a_player_with_a_long_name.py:Player").assign(variant=name)
+    figure = plot(rows if plot is plots.win_rates else pd.concat([rows, rows.assign(draw=1)]))
+    figure.draw_without_rendering()
+    for place, axes in enumerate(figure.axes, 1):
+        assert name in axes.get_title("left").replace("\n", " ")
+        assert axes._left_title.get_window_extent().x1 <= figure.bbox.width * place / len(figure.axes)
+
+
+@pytest.mark.parametrize(
+    "versions",
+    [
+        {"3f2a9c01b7de+one@9d41c2aa07b3": "one", "3f2a9c01b7de+two@0041c2aa07b3": "two"},
+        {"3f2a9c01b7de@9d41c2aa07b3": "3f2a", "77aa9c01b7de": "77aa"},
+        {"3f2a9c01b7de+v@9d41c2aa07b3": "v 9d41", "3f2a9c01b7de+v@0041c2aa07b3": "v 0041"},
+        {"3f2a9c01b7de": "3f2a9c01b7de", "3f2a00000000": "3f2a00000000"},
+    ],
+)
+def test_a_plug_in_s_label_has_only_what_tells_its_versions_apart(versions):
+    summary = analysis.summarize(pd.concat(games(player_version=each) for each in versions))
+    assert player_labels(summary) == [f"a, version {versions[each]}" for each in summary.player_version]
+    assert "@" not in analysis.table_text(summary)
+
+
+def test_a_label_has_the_swept_keys_that_a_long_name_lost():
+    settings = {"build": "same-colour", "gap": "any", "cells": 2, "points.turn_over": 1}
+    rows = pd.concat(games(settings=settings | {"points.home": home}) for home in (1, 2))
+    assert ["points.home=2" in label for label in rule_set_labels(rows)] == [False, True]
+    assert rule_set_labels(rows[:1]) == [f"{rows.variant.iloc[0]}, draw 3"]
+
+
+@pytest.mark.parametrize(("key", "values"), [("gap", ["any", "king"]), ("cells", [1, 2])])
+def test_a_sweep_sets_players_side_by_side(key, values):
+    rows = pd.concat(games(settings={key: value}, player=player) for value in values for player in "abc")
+    places = np.array([line.get_xdata() for line in plots.sweep(rows).axes[0].lines])
+    assert np.diff(places, axis=0).min() > 0.05 and (places.round() == [0, 1]).all()
