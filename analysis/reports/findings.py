@@ -1,28 +1,36 @@
 """What a study found, in a few sentences."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
 from solistats.analysis.rows.rows import IDENTITY
-from solistats.analysis.rows.rule_columns import is_vegas
+from solistats.analysis.rows.rule_columns import is_vegas, origins, swept_keys
 from solistats.analysis.text.labels import labels, player_labels, rule_set_labels
 from solistats.engine.results.figures.intervals import interval_text, percent, unknown_share_text
 from solistats.engine.results.player_names import is_solver
+from solistats.engine.results.reviews import GAVE_UP, PEOPLE
+from solistats.engine.rules.settings import as_typed
+
+_MOST_LISTED = 5  # rule sets in one sentence
 
 
-def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> list[str]:
+def findings(
+    summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str], review: pd.DataFrame | None = None
+) -> list[str]:
     """The sentences that open the report.
 
     `summary` must have been through `with_published`. The `unfair` players see hidden cards, and are not in
-    `league`.
+    `league`. `review` is that of a log, if the rows hold one.
     """
     summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
     fair = summary[~summary["player"].isin(unfair)]
     solves = summary["player"].map(is_solver).astype(bool)
     solved = summary[solves].sort_values("deals", kind="stable").drop_duplicates("game", keep="last")
     return [
+        *([] if review is None else _losses(review, summary)),
+        *_sweep(ranked_rule_sets(summary, unfair)),
         *_winnability(solved.sort_values("win_rate")),
         *_agreement(solved.dropna(subset="published")),
         *_players(fair, league, summary),
@@ -32,14 +40,96 @@ def findings(summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str]) -> l
     ]
 
 
+def ranked_rule_sets(summary: pd.DataFrame, unfair: set[str]) -> pd.DataFrame:
+    """One player's rows of a summary, the most often won first, with its `name` and each `game` in words.
+
+    Of the players who played the most rule sets, it is the best fair one, or the best of all if none is fair.
+    """
+    summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
+    players = [rows for _, rows in summary.groupby("name")]
+    best = max(
+        players, key=lambda rows: (len(rows), unfair.isdisjoint(rows["player"]), rows["win_rate"].mean())
+    )
+    return best.sort_values("win_rate", ascending=False, kind="stable")
+
+
+def _losses(review: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
+    """Say how many of a log's games were thrown away, and by what mistake."""
+    fates, mistakes = (
+        review[review["topic"] == topic].groupby("value", sort=False)["games"].sum()
+        for topic in ("losses", "mistakes")
+    )
+    if fates.empty:
+        return
+    thrown, games = fates.pop("thrown away"), summary["deals"][summary["player"] == PEOPLE].sum()
+    at_least = "at least " * bool(thrown and fates.get("not settled"))
+    others = ", ".join(f"{count:,} {fate}" for fate, count in fates.items() if count)
+    yield (
+        f"People threw away {at_least}{thrown:,} of {_counted(games, 'game')} ({percent(thrown / games)}), "
+        "by a move that lost a game that could be won." + f" The other losses: {others}." * bool(others)
+    )
+    if len(mistakes := mistakes.drop([GAVE_UP, "not settled"], errors="ignore").nlargest(3)):
+        listed = ", ".join(f"“{mistake}” ({_counted(count, 'game')})" for mistake, count in mistakes.items())
+        yield f"The most common {'mistake was' if len(mistakes) == 1 else 'mistakes were'} {listed}."
+
+
+def _sweep(ranked: pd.DataFrame) -> Iterator[str]:
+    """Say which rule set of a sweep is won most often and by how much, and which key matters most."""
+    keys, best = swept_keys(ranked), ranked.iloc[0]
+    if len(ranked) < 2 or (keys.columns.empty and origins(ranked).nunique() > 1):
+        return
+    wins, among = _wins(best["name"]), f"{len(ranked):,} rule sets"
+    if (behind := ranked[ranked["win_rate"] < best["win_rate"]]).empty:
+        yield f"{wins} equally often in all {among}: {_rate(best)}."
+        return
+    ties = len(ranked) - len(behind) - 1
+    tied = f", tied with {_counted(ties, 'other')}" * bool(ties)
+    leads = [
+        f"{100 * (best['win_rate'] - row['win_rate']):.1f} percentage points "
+        f"more than in the {place}, {row['game']}" + f" ({_unknown_share(row)})" * bool(row["unknown"])
+        for place, row in (("next best", behind.iloc[0]), ("worst", behind.iloc[-1]))
+    ]
+    lead = leads[0] if len(behind) == 1 else "; and ".join(leads)
+    yield f"The best of the {among} is {best['game']}{tied}. {wins} {_rate(best)} there, which is {lead}."
+    if close := (behind["ci_high"] >= best["ci_low"]).sum():
+        yield (
+            f"The best rule set's interval overlaps that of {_counted(close, 'rule set')} behind it, "
+            "so more deals may change the order."
+        )
+    if len(keys.columns) > 1 and origins(ranked).nunique() == 1 and not ranked["unknown"].any():
+        means = (ranked["win_rate"].groupby(keys[key]).mean() for key in keys)
+        rates = max(means, key=lambda each: each.max() - each.min()).sort_values()
+        low, high = (
+            f"{percent(rates.iloc[end])} at {rates.index.name}={as_typed(rates.index.tolist()[end])}"
+            for end in (0, -1)
+        )
+        yield f"The key that matters most is {rates.index.name}: the mean win rate runs from {low} to {high}."
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * int(count != 1)}"
+
+
+def _some(rule_sets: Iterable[str]) -> str:
+    """List the first few rule sets, and count the rest."""
+    names = list(rule_sets)
+    rest = names[_MOST_LISTED:]
+    return "; ".join(names[:_MOST_LISTED]) + f"; and {len(rest):,} more" * bool(rest)
+
+
+def _wins(name: str) -> str:
+    return "People win" if name == PEOPLE else f"The player {name} wins"
+
+
+def _rate(row: pd.Series) -> str:
+    unknown = f"; {_unknown_share(row)}" if row["unknown"] else ""
+    interval = interval_text(row["ci_low"], row["ci_high"])
+    return f"{'at least ' * bool(unknown)}{percent(row['win_rate'])} (95% interval {interval}{unknown})"
+
+
 def _range(rows: pd.DataFrame) -> str:
     """Describe the lowest and the highest win rate of some rows, which are sorted by it."""
-    ends = [
-        f"{'at least ' * bool(row['unknown'])}{percent(row['win_rate'])} "
-        f"(95% interval {interval_text(row['ci_low'], row['ci_high'])}"
-        f"{f'; {_unknown_share(row)}' if row['unknown'] else ''}) in {row['game']}"
-        for row in (rows.iloc[0], rows.iloc[-1])
-    ]
+    ends = [f"{_rate(row)} in {row['game']}" for row in (rows.iloc[0], rows.iloc[-1])]
     return ends[0] if len(rows) == 1 else f"from {ends[0]}, to {ends[1]}"
 
 
@@ -53,7 +143,7 @@ def _winnability(solved: pd.DataFrame) -> Iterator[str]:
         verb = "is" if len(known) == 1 else "runs"
         yield f"With every card known, the share of deals that can be won {verb} {_range(known)}."
     if is_open.any():
-        games = "; ".join(f"{row['game']} ({_unknown_share(row)})" for _, row in solved[is_open].iterrows())
+        games = _some(f"{row['game']} ({_unknown_share(row)})" for _, row in solved[is_open].iterrows())
         yield f"The solver settled too few deals to tell how many can be won in {games}."
 
 
@@ -76,7 +166,7 @@ def _agreement(known: pd.DataFrame) -> Iterator[str]:
         if apart.empty:
             yield f"{compared} Each figure agrees with the 95% interval found here."
             return
-        which = "; ".join(f"{row['game']} ({percent(row['published'])})" for _, row in apart.iterrows())
+        which = _some(f"{row['game']} ({percent(row['published'])})" for _, row in apart.iterrows())
         yield (
             f"{compared} The published figure lies outside the 95% interval found here for {which}. "
             "Chance alone does that to about one figure in twenty."
@@ -99,7 +189,7 @@ def _leaders(league: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
         return
     names = max(heads, key=lambda each: (len(heads[each]), -len(each)))
     led = pd.concat(heads[names]).sort_values("win_rate")
-    where = f" in {len(heads[names])} of {len(rivalries)} rule sets" * (len(rivalries) > 1)
+    where = f" in {len(heads[names]):,} of {len(rivalries):,} rule sets" * (len(rivalries) > 1)
     if len(names) == 1:
         lead, who = f"{names[0]} is the best{where}, by more than chance", "it wins"
     else:
@@ -115,12 +205,14 @@ def _players(played: pd.DataFrame, league: pd.DataFrame, summary: pd.DataFrame) 
         yield from said
     elif len(played):
         name = played["name"][played["ci_low"].idxmax()]
-        yield f"The player {name} wins {_range(played[played['name'] == name].sort_values('win_rate'))}."
+        yield f"{_wins(name)} {_range(played[played['name'] == name].sort_values('win_rate'))}."
 
 
 def _draw_counts(rows: pd.DataFrame) -> Iterator[str]:
     """Report the largest effect of the draw count, among those whose two intervals do not overlap."""
     changes = []
+    if rows["draw"].nunique() < 2:
+        return
     rows = rows.sort_values("draw", kind="stable")
     for name, same in rows.groupby(pd.Index(labels(rows, [each for each in IDENTITY if each != "draw"]))):
         first, last = same.iloc[0], same.iloc[-1]
@@ -150,7 +242,7 @@ def _vegas(played: pd.DataFrame) -> Iterator[str]:
 
 def _unknown(summary: pd.DataFrame, solves: pd.Series) -> Iterator[str]:
     if unknown := summary["unknown"].sum():
-        games = "1 game" if unknown == 1 else f"{unknown:,} games"
+        games = _counted(unknown, "game")
         share = unknown_share_text(unknown / summary["deals"][summary["unknown"].gt(0) | solves].sum())
         yield (
             f"The solver left {games} unknown ({share} of its games), as its search reached its limit. "

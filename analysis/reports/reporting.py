@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from solistats.analysis.reports.findings import findings
-from solistats.analysis.reports.reproducing import as_word, commands_for, finished_path, is_installed
+from solistats.analysis.reports.findings import findings, ranked_rule_sets
+from solistats.analysis.reports.reproducing import as_word, commands_for, finished_path, uninstalled_players
 from solistats.analysis.rows.rule_columns import swept_keys
 from solistats.analysis.rows.stored_rows import Paths, StoredRows
 from solistats.analysis.statistics.hardness import loss_predictors
@@ -17,7 +17,8 @@ from solistats.analysis.statistics.published import with_published
 from solistats.analysis.statistics.ranking import leagues
 from solistats.analysis.statistics.reviewing import TOPICS, review
 from solistats.analysis.statistics.summary import summarize
-from solistats.analysis.text.readable import footnote, readable
+from solistats.analysis.text.labels import rule_set_labels
+from solistats.analysis.text.readable import footnote, readable, without_blanks
 from solistats.analysis.text.tables import sections
 from solistats.engine import InputError
 from solistats.engine.options import file_path
@@ -26,6 +27,8 @@ from solistats.engine.results.provenance import product_version
 from solistats.engine.results.selection import Selection
 
 _MOST_PANELS = 24  # of each plot
+_MOST_RULE_SETS = 50  # that all get tables and panels of their own
+_AT_EACH_END = 3  # how many of the best rule sets, and of the worst, get them in a larger study
 
 
 def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.html") -> str:
@@ -38,29 +41,40 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         raise InputError("there are no rows to report")
     summary = with_published(summarize(rows))
     can_pair, unfair = rows.all_have("deck") or rows.all_have("seed"), rows.seeing_hidden
+    unfair_players = {rows.groups["player"][group] for group in unfair}
     has_league = can_pair and any(len(groups) > 1 for groups in rows.by_rule_set())
-    league = leagues(rows, "win-rate")[0] if has_league else pd.DataFrame()
-    fair_league = leagues(rows, "win-rate", unfair)[0] if has_league and unfair else league
+    fair_league = leagues(rows, "win-rate", unfair)[0] if has_league else pd.DataFrame()
     has_gaps = can_pair and sum(len(set(groups) - unfair) > 1 for groups in rows.by_rule_set()) > 1
     reviewed = review(rows) if rows.is_log else None
+    shown, shown_summary, league, ranking = rows, summary, fair_league, None
+    if len(rows.by_rule_set()) > _MOST_RULE_SETS:
+        ranking = ranked_rule_sets(summary, unfair_players)
+        ends = {*ranking["game"][:_AT_EACH_END], *ranking["game"][-_AT_EACH_END:]}
+        shown = rows.only(group for group, game in enumerate(rule_set_labels(rows.groups)) if game in ends)
+        shown_summary = with_published(summarize(shown))
+    if has_league and (unfair or shown is not rows):
+        league = leagues(shown, "win-rate")[0]
+    commands = {file: commands_for(file) for file in rows.files}
     stored = " ".join(as_word(finished_path(file)) for file in rows.files)
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         games=summary["deals"].sum(),
-        findings=findings(summary, fair_league, {rows.groups["player"][group] for group in unfair}),
-        win_rates=_tables(summary),
-        scores=_tables(summary, scores=True) if rows.all_have("score") else [],
+        findings=findings(summary, fair_league, unfair_players, reviewed),
+        ranking=None if ranking is None else _ranking(ranking),
+        at_each_end=_AT_EACH_END,
+        win_rates=_tables(shown_summary),
+        scores=_tables(shown_summary, scores=True) if rows.all_have("score") else [],
         league=_tables(league.assign(mean_seconds=None)) if len(league) else [],  # times vary by run
-        predictors=_tables(loss_predictors(rows)) if rows.all_have("deck") else [],
+        predictors=_tables(loss_predictors(shown)) if rows.all_have("deck") else [],
         review=[] if reviewed is None else [("", readable(reviewed))],
         topics=TOPICS,
         footnote=footnote,
         are_numbers=are_numbers,
-        gaps=[("", readable(summarize(rows, wide=True)))] if has_gaps else [],
-        plots=_plots(rows, reviewed, has_gaps),
-        rule_sets=dict.fromkeys(each.rules for each in rows.combinations),
-        files={file: commands_for(file) for file in rows.files},
-        plug_ins=sorted({each for each in summary["player"] if not is_installed(each)}),
+        gaps=[("", readable(summarize(shown, wide=True)))] if has_gaps else [],
+        plots=_plots(rows, shown, reviewed, has_gaps),
+        rule_sets=dict.fromkeys(each.rules for each in shown.combinations),
+        files=commands,
+        plug_ins=sorted({each for file in commands if commands[file] for each in uninstalled_players(file)}),
         command=f"solistats report {stored} --out {as_word(Path(name))} --overwrite",
         version=product_version(),
     )
@@ -70,8 +84,22 @@ def _tables(table: pd.DataFrame, *, scores: bool = False) -> list[tuple[str, pd.
     return list(sections(table, readable(table, scores=scores)))
 
 
-def _plots(rows: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool) -> dict[str, Any]:
-    """Draw each panel as a picture of its own, so that the page can arrange them to fit any screen."""
+def _ranking(ranked: pd.DataFrame) -> tuple[str, pd.DataFrame]:
+    """A player's name, and a table with a short line for each rule set, from `ranked_rule_sets`."""
+    text = readable(ranked).assign(
+        rank=ranked["win_rate"].rank(method="min", ascending=False).map("{:.0f}".format)
+    )
+    text = text.assign(rules=ranked["game"])[["rank", "rules", "win rate", "95% interval", "unknown"]]
+    return ranked["name"].iloc[0], without_blanks(text, "unknown")
+
+
+def _plots(
+    rows: StoredRows, shown: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool
+) -> dict[str, Any]:
+    """Draw each panel as a picture of its own, so that the page can arrange them to fit any screen.
+
+    The plots that compare rule sets draw all the `rows`, and the others only those `shown`.
+    """
     from matplotlib import rc_context  # slow to import too
 
     from solistats.analysis.plots import game_panels, rate_panels, sweep_panels
@@ -80,16 +108,15 @@ def _plots(rows: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool) -> d
     def picture(panel: Panel, wide: bool = False) -> str:
         return base64.b64encode(image_of(figure_of("", [panel], wide=wide), "svg")).decode()
 
-    features = max(1, min(4, _MOST_PANELS // max(1, len(rows.by_rule_set()))))
+    features = max(1, min(4, _MOST_PANELS // max(1, len(shown.by_rule_set()))))
     drawn = {
-        "win-rates": rate_panels.win_rates(rows),
+        "win-rates": rate_panels.win_rates(shown),
         "sweep": sweep_panels.sweep(rows) if len(swept_keys(rows.groups).columns) else [],
         "skill": sweep_panels.skill(rows) if has_gaps else [],
-        "convergence": game_panels.convergence(rows),
-        "scores": game_panels.scores(rows) if rows.all_have("score") else [],
-        "cards-home": game_panels.cards_home(rows) if rows.all_have("foundation_cards") else [],
-        "hardness": game_panels.hardness(rows, features) if rows.all_have("deck") else [],
-        "effort": game_panels.effort(rows) if rows.all_have("nodes") else [],
+        "scores": game_panels.scores(shown) if rows.all_have("score") else [],
+        "cards-home": game_panels.cards_home(shown) if rows.all_have("foundation_cards") else [],
+        "hardness": game_panels.hardness(shown, features) if rows.all_have("deck") else [],
+        "effort": game_panels.effort(shown) if rows.all_have("nodes") else [],
         **{topic: [] if reviewed is None else rate_panels.review_bars(reviewed, topic) for topic in TOPICS},
     }
     drawn = {kind: [panel for panel in each if not panel.has_few_deals] for kind, each in drawn.items()}

@@ -28,8 +28,11 @@ def finished_path(file: AnyRows) -> Path:
     return file.path.with_suffix("") if file.partial else file.path
 
 
-def is_installed(player: str) -> bool:
-    return player.partition("(")[0] in {each.partition("(")[0] for each in engine.list_players()}
+def uninstalled_players(file: AnyRows) -> set[str]:
+    installed = {each.partition("(")[0] for each in engine.list_players()}
+    return {
+        name for each in file.combinations if (name := each.player.name).partition("(")[0] not in installed
+    }
 
 
 def commands_for(file: AnyRows) -> list[str]:
@@ -39,7 +42,7 @@ def commands_for(file: AnyRows) -> list[str]:
     made = file.provenance
     players = list(dict.fromkeys(each.player.name for each in made.combinations))
     grid = _grid(list(dict.fromkeys(each.rules for each in made.combinations)))
-    if grid is None or not all(is_installed(name) or ":" in name for name in players):
+    if grid is None or not all(":" in name for name in uninstalled_players(file)):
         return []
     variants, rule_options = grid
     rule_files = {rules: _rule_file(rules) for rules in variants if not _is_known_by_name(rules)}

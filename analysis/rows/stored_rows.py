@@ -40,7 +40,17 @@ class StoredRows(Rows):
         self.bad_rows = sum(file.bad_rows for file in self.files if isinstance(file, ForeignFile))
         held = [*IDENTITY, *(name for file in self.files for name in file.columns)]
         self.columns = list(dict.fromkeys([name for name in ALL_COLUMNS.names if name in held] + held))
-        self._holders = self._find_holders(selection)
+        self._set_groups(self._find_holders(selection))
+
+    def only(self, groups: Iterable[int]) -> "StoredRows":
+        """The rows of just these groups, which are numbered afresh."""
+        chosen = object.__new__(StoredRows)  # a copy would keep what is cached under the old numbers
+        chosen.files, chosen.bad_rows, chosen.columns = self.files, self.bad_rows, self.columns
+        chosen._set_groups([self._holders[group] for group in groups])
+        return chosen
+
+    def _set_groups(self, holders: list[dict[AnyRows, int]]) -> None:
+        self._holders = holders
         firsts = (next(iter(each.items())) for each in self._holders)
         self.combinations = [file.combinations[index] for file, index in firsts]
         schema = pa.schema(ALL_COLUMNS.field(name) for name in IDENTITY)
@@ -152,7 +162,12 @@ class StoredRows(Rows):
             return (self._completed(rows, columns) for rows in read_groups(file, held, stored or ["draw"]))
 
         foreign = [file for file in self.files if isinstance(file, ForeignFile)]
-        own = (tables(file, [each]) for each in groups for file in self._holders[each] if file not in foreign)
+        own = (
+            tables(file, [each])
+            for each in groups
+            for file in self._holders[each]
+            if not isinstance(file, ForeignFile)
+        )
         yield from map(frame_of, in_groups(chain.from_iterable(own), ROW_GROUP))
         for file in foreign:
             yield from map(frame_of, tables(file, groups))

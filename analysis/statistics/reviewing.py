@@ -14,7 +14,6 @@ from solistats.analysis.statistics.hardness import area_under_curve
 from solistats.analysis.statistics.sampling import Sample, rate_interval
 from solistats.analysis.statistics.summary import tally
 from solistats.engine import InputError
-from solistats.engine.results.figures.intervals import wilson
 from solistats.engine.results.reviews import GRADES, PEOPLE, SKILLS, amateur
 
 TOPICS = {
@@ -44,7 +43,7 @@ def review(results: AnyResults = "results", **choices: Any) -> pd.DataFrame:
     ]
     if rows.bad_rows:
         bad, total = rows.bad_rows, rows.bad_rows + rows.sizes.sum()
-        counted = "rows", "bad", bad, total, bad / total, *wilson(bad, total)
+        counted = "rows", "bad", bad, total, bad / total, np.nan, np.nan  # an exact count has no interval
         found.append(dict(zip(_COLUMNS, counted, strict=True)))
     table = pd.DataFrame(found, columns=[*rows.groups, *_COLUMNS])
     return table.astype({name: "Int64" for name in ("draw", "passes") if name in table})
