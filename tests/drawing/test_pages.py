@@ -85,6 +85,7 @@ def test_the_report_stands_alone(cli, phone):
     assert phone.evaluate(
         "[...document.querySelectorAll('td')].every(cell => cell.getBoundingClientRect().right <= innerWidth)"
     )
+    assert "as deals accumulate" not in phone.inner_text("body")
     assert "--deals 100 --node-limit 5000 --out 'results/<b>.parquet'" in phone.inner_text("pre")
 
 
