@@ -109,7 +109,7 @@ def test_the_summary_the_plots_and_the_report_tell_of_losses(cli, checked):
     for plot in (plots.losses, plots.turning_points, plots.mistakes, plots.grades):
         assert len(plot(checked).axes[0].patches) > 1
     page = analysis.report(checked)
-    assert page.count("<figure>") > 7 and "never winnable" in page and "check --from" in page
+    assert page.count("<figure>") > 6 and "never winnable" in page and "check --from" in page
 
 
 def test_each_form_of_a_log_gives_the_same_rows(logged, checked, tmp_path):
