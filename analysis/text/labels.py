@@ -54,7 +54,8 @@ def with_short_versions(rows: pd.DataFrame) -> pd.DataFrame:
     """Shorten each plug-in's `player_version` to as little as tells it from that player's other versions."""
     if "player" not in rows or "player_version" not in rows:
         return rows
-    held, short = list(zip(rows["player"], rows["player_version"], strict=True)), {}
+    held = zip(rows["player"], rows["player_version"], strict=True)
+    short: dict[tuple[object, str], str] = {}
     for player, own in rows.groupby("player", observed=True, dropna=False)["player_version"]:
         versions = own.dropna().unique()
         for names in zip(*map(_version_names, versions), strict=True):
