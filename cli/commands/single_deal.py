@@ -9,11 +9,12 @@ import click
 from solistats import analysis, engine
 from solistats.cli import options as shared
 from solistats.cli.commands.result_tables import print_table
-from solistats.cli.output import overwrite_option
+from solistats.cli.output import check_writable, overwrite_option
 from solistats.cli.terminal.streams import confirm
 from solistats.engine import InputError
 
 _FOR_LOGS = ("out", "grade", "graded_by", "workers", "scheduler", "overwrite")
+_page_option = shared.file("--out", metavar="FILE.html", help="Write a page that steps through the line.")
 
 
 @click.command(epilog=shared.DEAL_HELP)
@@ -47,7 +48,11 @@ def deal(deal: str, output_format: str, **rules: Any) -> None:
 @shared.graded_by_option
 @shared.boards_option
 @shared.format_option("text", "json", "html", "standard")
-def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
+@_page_option
+@overwrite_option
+def solve(
+    deal: str, boards: bool, output_format: str, out: Path | None, overwrite: bool, **options: Any
+) -> None:
     """Could this deal or position be won, and how?
 
     With ?? for cards not yet seen there is no verdict, but a recommended move and an estimated chance.
@@ -56,18 +61,30 @@ def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
     \b
     Examples:
       solistats solve 3 --draw 1
-      solistats solve greenfelt:283409412 --format html > line.html
+      solistats solve greenfelt:283409412 --out line.html
       solistats solve my-board.txt --optimize moves
       solistats solve my-board.txt --each-move
       solistats solve ms-freecell:1941 --grade
       solistats solve ms-freecell:617 --format standard
     """
+    output_format = _format_for(out, output_format, overwrite)
     if options["each_move"] and output_format not in ("text", "json"):
         raise InputError(f"--each-move goes with --format text or json, not {output_format}")
 
     from solistats.cli.terminal.replays import print_replay
 
-    print_replay(engine.solve(deal, short=output_format != "json", **options), output_format, boards=boards)
+    answer = engine.solve(deal, short=output_format != "json", **options)
+    print_replay(answer, output_format, boards=boards, out=out, overwrite=overwrite)
+
+
+def _format_for(out: Path | None, output_format: str, overwrite: bool) -> str:
+    """The format of the answer, which --out makes a page. A bad --out is refused here, before any search."""
+    if out is None:
+        return output_format
+    if output_format not in ("text", "html") or out.suffix.lower() not in (".html", ".htm"):
+        raise InputError("--out writes only a page, named FILE.html; other formats go to standard output")
+    check_writable(out, overwrite)
+    return "html"
 
 
 @click.command(epilog=shared.DEAL_HELP)
@@ -79,8 +96,16 @@ def solve(deal: str, boards: bool, output_format: str, **options: Any) -> None:
 @shared.node_limit_option
 @shared.boards_option
 @shared.format_option("text", "json", "html")
+@_page_option
+@overwrite_option
 def replay(
-    seed: int | str | None, deal: str | None, boards: bool, output_format: str, **options: Any
+    seed: int | str | None,
+    deal: str | None,
+    boards: bool,
+    output_format: str,
+    out: Path | None,
+    overwrite: bool,
+    **options: Any,
 ) -> None:
     """Play one deal again, and show every move.
 
@@ -95,11 +120,12 @@ def replay(
         raise click.UsageError("name one deal, with either --seed or --deal")
     if isinstance(seed, str):
         raise click.UsageError(f"--seed takes a whole number, not {seed!r}; --deal takes any other deal")
+    output_format = _format_for(out, output_format, overwrite)
 
     from solistats.cli.terminal.replays import print_replay
 
     played = engine.replay(seed if deal is None else deal, confirm=confirm, **options)
-    print_replay(played, output_format, boards=boards)
+    print_replay(played, output_format, boards=boards, out=out, overwrite=overwrite)
     if played.differences:
         click.echo(f"This differs from the stored row: {', '.join(played.differences)}.", err=True)
     elif played.matches_stored:
@@ -136,6 +162,8 @@ def check(
 
     MOVES is the moves, a file of them, or - for standard input. The exit status is 1 if one is illegal.
     FreeCell's standard notation and fc-solve's output are read too.
+    In a log, each game has a budget of 4 times the node limit, which in Spider and its like
+    is 750,000 by default.
 
     \b
     Examples:

@@ -3,23 +3,28 @@
 import json
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import cast
 
 import click
 
+from solistats.cli.output import writing
 from solistats.cli.terminal.board_text import board_text
 from solistats.engine import Advice, Card, Choice, Game, InputError, Replay, Rules
 
 _PROSPECTS = {"won": "keeps the win", "unknown": "unknown", "unwinnable": "loses"}
 
 
-def print_replay(answer: Replay | Advice, output_format: str, *, boards: bool) -> None:
+def print_replay(
+    answer: Replay | Advice, output_format: str, *, boards: bool, out: Path | None, overwrite: bool
+) -> None:
     if output_format == "json":
         click.echo(json.dumps(answer.as_dict()))
     elif output_format == "html":
         if isinstance(answer, Advice):
             raise InputError("a page needs every card, and this board has ??")
-        click.echo(answer.html().encode())
+        with writing(out, overwrite) as file:
+            file.write(f"{answer.html()}\n".encode())
     elif output_format == "standard":
         if isinstance(answer, Advice):
             raise InputError("standard notation needs every card, and this board has ??")

@@ -66,15 +66,12 @@ new ResizeObserver(() => felt.fit()).observe(byId("table"));
 byId("peek").addEventListener("change", (event) => table.classList.toggle("peeking", event.target.checked));
 
 const keys = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
-const isOurs = (event) => keys[event.key] && !(event.altKey || event.ctrlKey || event.metaKey);
 document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.target === byId("peek")) event.target.click(); // as Space is taken
-  if (!isOurs(event)) return;
+  if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+  if (event.key === " " && event.target.matches("button, #peek")) return; // Space presses what has the focus
   event.preventDefault();
   if (!(event.repeat && event.key === " ")) actions[keys[event.key]]();
 });
-// A browser may press the focused control as Space comes up.
-document.addEventListener("keyup", (event) => isOurs(event) && event.preventDefault());
 
 // A tap on the table, or a swipe to the left, goes on; a swipe to the right goes back.
 let pressedAt = 0;

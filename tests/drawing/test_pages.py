@@ -38,7 +38,7 @@ def phone(browser):
 def test_a_line_is_stepped_played_and_scrubbed(cli, phone):
     name = "<img src=x onerror=alert(1)>.txt"
     (cli.folder / name).write_text("3")
-    (cli.folder / "line.html").write_text(cli("solve --format html", name).stdout, encoding="utf-8")
+    assert cli("solve --out line.html", name).stdout == ""
     solved = solve(3, short=True)
     words = solved.words()
     phone.goto((cli.folder / "line.html").as_uri())
@@ -103,11 +103,16 @@ def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
     (tmp_path / "lost.html").write_text(lost.html(), encoding="utf-8")
     phone.goto((tmp_path / "lost.html").as_uri())
     assert phone.is_hidden("#ending")
-    for control in ("#next", "#peek", "#play"):
-        phone.focus(control)
+    for control in ("#next", "#peek"):
+        phone.click(control)
+        phone.keyboard.press("Space")
+        assert phone.inner_text("#count").startswith("Move 2 of") and phone.inner_text("#play") == "Play"
+    assert not phone.is_checked("#peek")
+    for give_focus in (lambda: phone.click("h1"), lambda: phone.focus("#play")):
+        give_focus()
         for label in ("Pause", "Play"):
             phone.keyboard.press("Space")
-            assert phone.inner_text("#play") == label and not phone.is_checked("#peek")
+            assert phone.inner_text("#play") == label
     for width, height in [(844, 390), (667, 320), (375, 553), (375, 700)]:
         phone.set_viewport_size({"width": width, "height": height})
         phone.keyboard.press("End")
@@ -125,3 +130,20 @@ def test_a_lost_line_is_judged_as_check_judges_it(seed):
     judged, page = check(seed, lost.line, draw=3, node_limit=200_000), lost.html()
     assert ("No play could have won" in page) == (judged.lost_at == 0)
     assert (f"Move {judged.lost_at} lost it" in page) == bool(judged.lost_at) == ('class="losing"' in page)
+    if judged.lost_at:
+        assert any(f"This would have kept the win: {each.words}." in page for each in judged.kept)
+
+
+def test_a_page_is_written_whole_and_replaces_no_file_unasked(cli):
+    page = cli.folder / "line.html"
+    cli("replay --seed 3 --out line.html")
+    written = page.read_text(encoding="utf-8")
+    assert written == cli("replay --seed 3 --format html").stdout
+    for command in ("solve 3", "replay --seed 3"):
+        assert "--overwrite" in cli.refusal(f"{command} --out line.html")
+        assert "only a page" in cli.refusal(f"{command} --out line.json")
+        assert "only a page" in cli.refusal(f"{command} --out other.html --format json")
+    cli.refusal("solve no-such-deal --out line.html --overwrite")
+    assert page.read_text(encoding="utf-8") == written and list(cli.folder.iterdir()) == [page]
+    cli("solve 3 --out line.html --overwrite")
+    assert "Played by exhaustive" in page.read_text(encoding="utf-8")
