@@ -17,6 +17,7 @@ from solistats.engine.rules.keys import (
     KINSHIPS,
     KLONDIKES_LAYOUT,
     SCORINGS,
+    SETTLED_BY_GOAL,
     UNITS,
     WORDED,
 )
@@ -197,7 +198,13 @@ class Rules:
         passes: int | Literal["unlimited"] | None = None,
         worry_back: bool | None = None,
     ) -> Self:
-        """These rules with a user's options applied; None keeps the variant's own."""
+        """These rules with a user's options applied; None keeps the variant's own.
+
+        An option is ignored where the goal leaves no choice, so that one grid can hold games of every kind.
+        """
+        settled = SETTLED_BY_GOAL[self.goal]
+        draw, passes = settled.get("draw", draw), settled.get("passes", passes)
+        worry_back = settled.get("worry_back", worry_back)
         at_draw_1 = self.passes_at_draw_1 if passes is None else None
         if passes is None and (draw or self.draw) == 1:
             passes = at_draw_1

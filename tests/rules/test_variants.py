@@ -3,12 +3,14 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+import pyarrow.parquet as pq
 import pytest
 from examples import KLONDIKE, dealt
 from hypothesis import given as for_all
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from solistats.engine import simulate
 from solistats.engine.errors import InputError
 from solistats.engine.notation.move_text import parse_move
 from solistats.engine.rules.variants import VARIANTS, _parse, find_variant, rule_file
@@ -177,3 +179,15 @@ VALUES = st.sampled_from(["1", "-1", "1.5", "nan", "true", '"any"', "[1]", "[[]]
 def test_any_rule_file_is_read_or_refused(tmp_path_factory, lines):
     with suppress(InputError):
         from_text(tmp_path_factory.getbasetemp(), "\n".join(map(" = ".join, lines.items())))
+
+
+def test_a_grid_ignores_the_options_that_a_goal_leaves_no_choice_in(tmp_path):
+    games = ["klondike", "pyramid", "golf"]
+    options = {"draw": [1, 3], "passes": 2, "worry_back": True, "deals": 1, "player": "random", "workers": 1}
+    rows = pq.read_table(simulate(variant=games, out=tmp_path / "run.parquet", **options)).to_pylist()
+    assert [(row["variant"], row["draw"], row["passes"], row["worry_back"]) for row in rows] == [
+        ("klondike", 1, 2, True),
+        ("klondike", 3, 2, True),
+        ("pyramid", 1, 2, False),
+        ("golf", 1, 1, False),
+    ]
