@@ -7,9 +7,11 @@ from solistats.engine.drawing.replay import line_page
 from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.judging.checking import Judgement, check
+from solistats.engine.judging.choice_outcomes import first_choice
 from solistats.engine.judging.choices import Choice
 from solistats.engine.judging.standard_moves import in_standard_notation
 from solistats.engine.limits import MAX_SEED
+from solistats.engine.notation.move_text import parse_move
 from solistats.engine.options import whole
 from solistats.engine.players.result import Result
 from solistats.engine.positions.base import BasePosition
@@ -146,10 +148,10 @@ class Advice:
 
     def __str__(self) -> str:
         plan = "No move was found that would show a new card."
-        if move := self.recommended_move:
-            plan = (
-                f"Recommended move: {move} ({self.start.words(move)})\nThe whole plan: {' '.join(self.line)}"
-            )
+        if self.line:
+            view = self.start._moment
+            first = Choice(view, first_choice(view, list(map(parse_move, self.line))))
+            plan = f"Recommended move: {first} ({first.words})\nThe whole plan: {' '.join(self.line)}"
         interval = interval_text(self.chance_low, self.chance_high, places=0)
         chance = f"Estimated chance of winning: {self.chance:.0%} (95% interval {interval})"
         return f"Some cards are not known, so there is no verdict.\n{plan}\n{chance}"
@@ -163,8 +165,8 @@ def _hindsight(judged: Judgement) -> str:
     could = "With every card known, the deal could be won"
     if judged.winnable:
         return f"{could}, even from here."
-    if judged.lost_at and judged.instead:
-        better = judged.start.after(*judged.line[:winnable]).words(judged.instead)
+    if judged.lost_at and judged.kept:
+        better = min(judged.kept, key=lambda choice: len(choice.line)).words
         return f"{could}. Move {lost} lost it. This would have kept the win: {better}."
     known = "A short search could not tell whether the deal could be won."
     if winnable >= 0:

@@ -64,7 +64,8 @@ def check_log(
     """Judge each game of a log as `check` does, write a row for each to a file, and return its path."""
     check_notation(notation)
     check_grader(graded_by)
-    rules, limit = choose_rules(variant, draw, passes, worry_back, set), chosen_node_limit(node_limit)
+    rules = choose_rules(variant, draw, passes, worry_back, set)
+    limit = None if node_limit is None else chosen_node_limit(node_limit)
     named = None if variant is None else name_or_rules(variant)
     grades = flag("grade", grade) or graded_by is not None
     examiner = Examiner(

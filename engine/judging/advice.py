@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from solistats.engine.compiled import Box, kernel
 from solistats.engine.families import planner_class
@@ -19,6 +20,7 @@ from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 _FEWEST_PLAYOUTS, _MOST_PLAYOUTS = 30, 200  # fewer would give no figure worth printing
 _MOST_SHARES = 4  # several openings share at most this many times the node limit
 _WASTE_GUESSES = 7
+_MOST_UNKNOWN = 3  # searches that may reach the node limit, in looking for the losing move
 
 
 @kernel
@@ -104,22 +106,26 @@ def playouts(view: Moment, node_limit: int, openings: Sequence[Sequence[Move]] =
     return won
 
 
-def turning_point(solver: Exhaustive, start: Moment, line: Sequence[Move]) -> tuple[int, int]:
-    """Find where a line lost the game, by bisection with the solver.
+def turning_point(
+    solver: Exhaustive, start: Moment, line: Sequence[Move], budget: float
+) -> tuple[int, int, float]:
+    """Find where a line lost the game, by bisection with the solver. No search starts once `budget` is spent.
 
-    Returns the most moves after which the game is proved winnable (or -1), and the fewest after which it is
-    proved lost (or len(line) + 1). They are one apart unless a search ran out of nodes.
+    Returns the most moves after which the game is proved winnable (or -1), the fewest after which it is
+    proved lost (or len(line) + 1), and the states left in the budget. The first two are one apart unless a
+    search, or the budget, ran out.
     """
-    winnable, lost = -1, len(line) + 1
-    undecided = list(range(len(line) + 1))
-    unknowns = 0
-    while undecided and unknowns < 3:
-        moves = undecided.pop(-1 if len(undecided) > len(line) else len(undecided) // 2)  # the end first
-        outcome = play_watched(solver, start.after(line[:moves])).outcome
-        winnable, lost = (
-            (moves if outcome == "won" else winnable),
-            (moves if outcome == "unwinnable" else lost),
-        )
-        unknowns += outcome == "unknown"
-        undecided = [each for each in undecided if winnable < each < lost]
-    return winnable, lost
+    winnable, lost, moves = -1, len(line) + 1, len(line)  # the end first
+    unknown: list[int] = []
+    while len(unknown) < _MOST_UNKNOWN and budget > 0:
+        result = play_watched(solver, start.after(line[:moves]))
+        budget -= result.nodes
+        winnable = moves if result.outcome == "won" else winnable
+        lost = moves if result.outcome == "unwinnable" else lost
+        unknown += [moves] * (result.outcome == "unknown")
+        # The neighbours of an unknown position are as hard, so halve the longest stretch not yet tried.
+        tried = sorted(each for each in (winnable, lost, *unknown) if winnable <= each <= lost)
+        low, high = max(pairwise(tried), key=lambda ends: ends[1] - ends[0])
+        if (moves := (low + high + 1) // 2) == high:
+            break
+    return winnable, lost, budget

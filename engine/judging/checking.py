@@ -6,7 +6,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, fields
+from functools import partial
 from itertools import accumulate, islice
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, exists, read_file, read_limited
 from solistats.engine.formats.moves.typed_lines import Notation, TypedLine, typed_lines
 from solistats.engine.judging.advice import turning_point
+from solistats.engine.judging.choice_outcomes import first_choice
 from solistats.engine.judging.choices import Choice, solved_choices
 from solistats.engine.judging.line_meanings import Reading, best_reading
 from solistats.engine.judging.mistakes import mistake_of
@@ -26,7 +29,7 @@ from solistats.engine.players.watching import play_watched
 from solistats.engine.positions.game import AnyDeal, Game, game_after, game_at
 from solistats.engine.positions.pieces import Move
 from solistats.engine.referee.moves import LONGEST_LINE
-from solistats.engine.results.reviews import GAVE_UP
+from solistats.engine.results.reviews import GAVE_UP, NOT_SETTLED
 from solistats.engine.rules.settings import AnySettings
 from solistats.engine.rules.variants import Passes, Variant
 
@@ -126,8 +129,11 @@ def check(
     return judge(start, lines, exhaustive)
 
 
-def judge(start: Game, lines: list[TypedLine], exhaustive: Exhaustive) -> Judgement:
-    """Judge a typed line by its likeliest meaning. `lines` is its text, parsed in each notation that fits."""
+def judge(start: Game, lines: list[TypedLine], exhaustive: Exhaustive, budget: float = inf) -> Judgement:
+    """Judge a typed line by its likeliest meaning. `lines` is its text, parsed in each notation that fits.
+
+    Once the searches have visited `budget` states in all, what is not yet proved may be left unsettled.
+    """
     reading = best_reading(start._moment, lines)
     line = [move for turn in reading.turns for move in turn.line]
     reason, played = reading.reason, len(reading.turns)
@@ -135,19 +141,24 @@ def judge(start: Game, lines: list[TypedLine], exhaustive: Exhaustive) -> Judgem
     winnable, lost = played, played + 1
     ends = [0, *accumulate(len(turn.line) for turn in reading.turns)]  # where in `line` each typed move ends
     if not end.won:
-        last_won, first_lost = turning_point(exhaustive, start._moment, line)
+        last_won, first_lost, budget = turning_point(exhaustive, start._moment, line, budget)
         winnable, lost = bisect_right(ends, last_won) - 1, bisect_left(ends, first_lost)
     lost_at = lost if lost == winnable + 1 <= played else None
     instead, kept, mistake = None, [], GAVE_UP if winnable == played and not (end.won or reason) else None
     if lost_at:
         before = start._moment.after(line[: ends[winnable]])
         solved, turn = play_watched(exhaustive, before), reading.turns[winnable]
-        instead = move_text(int(solved.line[0]))
-        kept = [each for each in solved_choices(exhaustive, before, solved) if each.outcome == "won"]
+        choices = solved_choices(exhaustive, before, solved, budget - solved.nodes)
+        kept = [each for each in choices if each.outcome == "won"]
+        if solved.outcome == "won":
+            instead = move_text(int(solved.line[0]))
+            kept = kept or [Choice(before, first_choice(before, solved.line.tolist()), "won")]
         # Where a run was shifted card by card, judge the middle move, which moves the run's bottom card.
         chief = ends[winnable] + len(turn.before) + len(turn.own) // 2
-        better = [each._moves[-1] for each in kept]
-        mistake = mistake_of(start._moment.after(line[:chief]), line[chief], better)
+        name = partial(mistake_of, start._moment.after(line[:chief]), line[chief])
+        better = {each._moves[-1] for each in kept}
+        perhaps = {each._moves[-1] for each in choices if each.outcome == "unknown"} - {line[chief]}
+        mistake = name(better) if name(better) == name(better | perhaps) else NOT_SETTLED
     return Judgement(
         legal=reason is None,
         illegal_at=None if reason is None else played + 1,

@@ -1,5 +1,6 @@
 """Whether each *choice* in a position can win. A choice is a move, with any draws needed before it."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +13,7 @@ from solistats.engine.rules.cards import NO_CARD
 
 Moves: TypeAlias = tuple[Move, ...]
 
-# After three unknown choices, the rest get a hundredth of the node limit.
+# After three unknown choices, or once the budget is spent, the rest get a hundredth of the node limit.
 _MOST_UNKNOWN, _CUT_IN_LIMIT = 3, 100
 
 
@@ -38,6 +39,12 @@ def choices_at(game: Moment) -> list[Moves]:
             return [*found.values(), turns]
 
 
+def first_choice(game: Moment, line: Sequence[Move]) -> Moves:
+    """The start of a line that counts as one choice: any draws and recycles, and then the move of a card."""
+    ends = (place for place, move in enumerate(line, 1) if move < DRAW or game.rules.rest == "columns")
+    return tuple(line[: next(ends, len(line))])
+
+
 def _is_from_waste(game: Moment, move: Move) -> bool:
     return game.after([move]).box["waste"].item() < game.box["waste"].item()
 
@@ -47,21 +54,23 @@ def _shows_blank(game: Moment) -> bool:
     return NO_CARD in (*board.waste[-1:], *board.cleared[-1:], *board.stock[: game.rules.goal == "pairs"])
 
 
-def outcomes_of(solver: Exhaustive, game: Moment, choices: list[Moves], solved: Result) -> list[str]:
+def outcomes_of(
+    solver: Exhaustive, game: Moment, choices: list[Moves], solved: Result, budget: float
+) -> list[str]:
     """The solver's verdict after each choice. `solved` is its result for the position itself."""
     if solved.outcome == "unwinnable":
         return [solved.outcome] * len(choices)
     wins = [solved.line] * (solved.outcome == "won")
+    brief = Exhaustive(node_limit=max(1, solver.node_limit // _CUT_IN_LIMIT))
     outcomes: list[str] = []
     for choice in choices:
         after = game.after(choice)
         if after.won or any(_win_survives(after, choice, line) for line in wins):
             outcomes.append("won")
             continue
-        result = referee(solver, after)
+        result = referee(solver if budget > 0 and outcomes.count("unknown") < _MOST_UNKNOWN else brief, after)
         outcomes.append(result.outcome)
-        if result.outcome == "unknown" and outcomes.count("unknown") == _MOST_UNKNOWN:
-            solver = Exhaustive(node_limit=max(1, solver.node_limit // _CUT_IN_LIMIT))
+        budget -= result.nodes
     return outcomes
 
 

@@ -1,7 +1,9 @@
 """The choices in a position, each with its outcome or its chance of winning, as people are shown them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from math import inf
 from typing import Any
 
 from solistats.engine.judging import advice
@@ -33,10 +35,12 @@ class Choice:
 
     @property
     def words(self) -> str:
+        """The choice in brief, such as "7♥ to column 7, after 2 draws"."""
         *draws, move = self._moves
         if move >= DRAW:
-            return "a deal" if self._before.rules.rest == "columns" else "a draw, to see a new card"
-        after = f", after {draws.count(DRAW)} draw{'s' * (draws.count(DRAW) != 1)}" * bool(draws)
+            is_deal = self._before.rules.rest == "columns"
+            return "a deal" if is_deal else f"{_draws_in_brief(self._moves)}, to see a new card"
+        after = f", after {_draws_in_brief(draws)}" if draws else ""
         return _move_in_brief(self._before.after(draws), move) + after
 
     def as_dict(self) -> dict[str, Any]:
@@ -52,6 +56,15 @@ class Choice:
         return f"Choice({self.as_dict()})"
 
 
+def _draws_in_brief(turns: Sequence[int]) -> str:
+    """Count draws in the order that they are made, as in "3 draws, a recycle and 1 draw"."""
+    runs = [(turn, len(list(run))) for turn, run in groupby(turns)]
+    *earlier, last = (
+        f"{times} draw{'s' * (times > 1)}" if turn == DRAW else "a recycle" for turn, times in runs
+    )
+    return f"{', '.join(earlier)} and {last}" if earlier else last
+
+
 def _move_in_brief(game: Moment, move: int) -> str:
     card, target, board = moved_card(move), target_pile(move), game.board
     name = card_label(card)
@@ -65,9 +78,9 @@ def _move_in_brief(game: Moment, move: int) -> str:
     return f"{name} to {'a cell' if target == CELL else f'column {target + 1}'}"
 
 
-def solved_choices(solver: Exhaustive, game: Moment, solved: Result) -> list[Choice]:
+def solved_choices(solver: Exhaustive, game: Moment, solved: Result, budget: float = inf) -> list[Choice]:
     choices = choices_at(game) if not game.won else []
-    outcomes = watched(lambda: outcomes_of(solver, game, choices, solved), solver.nodes_so_far)
+    outcomes = watched(lambda: outcomes_of(solver, game, choices, solved, budget), solver.nodes_so_far)
     return [Choice(game, *each) for each in zip(choices, outcomes, strict=True)]
 
 

@@ -6,7 +6,7 @@ from solistats.engine.referee.moves import DRAW, Move, moved_card, named_source,
 from solistats.engine.referee.position import CELL, HOME
 
 
-def mistake_of(before: Moment, move: Move, kept: list[Move]) -> str:
+def mistake_of(before: Moment, move: Move, kept: set[Move]) -> str:
     """Name the mistake, by comparing the move with those that would have `kept` the win."""
     rules, board, card, target = before.rules, before.board, moved_card(move), target_pile(move)
     if move >= DRAW:

@@ -7,6 +7,7 @@ DEAL_COLUMNS, RULE_COLUMNS = ("deal", "deck", "seed"), ("variant", "draw", "pass
 FAULT = ""  # in a row read from a log, the key that holds why the row cannot be read
 PEOPLE = "people"  # the player of a log's games
 GAVE_UP = "gave up a game that could be won"
+NOT_SETTLED = "not settled"  # the mistake, where its name depends on choices that the solver left unknown
 
 TRIALS = 20  # how many times a fair player tries a deal to grade it
 SKILLS = range(1, 11)  # of `amateur`

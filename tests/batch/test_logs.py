@@ -4,6 +4,7 @@ import csv
 import json
 import sqlite3
 from contextlib import closing, suppress
+from types import SimpleNamespace
 
 import pandas as pd
 import pyarrow.parquet as pq
@@ -254,3 +255,25 @@ def test_positions_are_exported_with_their_choices(cli, checked):
         pd.read_parquet(cli.folder / "all.parquet")
     )
     assert list(analysis.export(checked, positions=True, limit=2, workers=1)["moves_made"])[:1] == [0]
+
+
+@pytest.mark.parametrize(
+    ("variant", "given", "limit"),
+    [("spider", None, 750_000), ("spider", 9, 9), ("klondike", None, 20_000_000)],
+)
+def test_a_logged_game_has_a_budget_that_suits_its_rules(variant, given, limit, monkeypatch):
+    searches = []
+
+    def costly_win(solver, game):
+        searches.append(solver.node_limit)
+        return SimpleNamespace(outcome="won" if searches[1:] else "unwinnable", nodes=solver.node_limit)
+
+    monkeypatch.setattr("solistats.engine.judging.advice.play_watched", costly_win)
+    line = replay(4, variant=variant, player="random").line
+    examiner = Examiner(None, None, None, None, {}, given, None, False, None)
+    row = examiner(LoggedGame({"deal": 4, "variant": variant, "moves": line}))
+    assert searches == [limit] * 4 and (row["outcome"], row["lost_at"], row["mistake"]) == (
+        "lost",
+        None,
+        None,
+    )

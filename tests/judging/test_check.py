@@ -4,6 +4,9 @@ import re
 import pytest
 
 from solistats.engine import Game, InputError, check, replay, solve
+from solistats.engine.formats.moves.typed_lines import typed_lines
+from solistats.engine.judging.checking import judge
+from solistats.engine.players.exhaustive import Exhaustive
 
 
 @pytest.mark.parametrize(
@@ -76,3 +79,23 @@ def test_the_losing_move_and_the_one_that_kept_the_win():
 def test_the_node_limit_proves_nothing():
     judged = check(3, "draw", node_limit=1)
     assert (judged.winnable, judged.lost_at) == (None, None) and "node limit" in str(judged)
+
+
+def test_a_spent_budget_leaves_a_game_unsettled_and_never_misjudged():
+    met = set()
+    for seed in range(2, 14):
+        start, line = Game(seed), replay(seed).line
+        truth, lines = check(start, line), typed_lines(" ".join(line), start.rules, None)
+        for limit, budget in [(200_000, 1), (300, 1200), (3000, 12_000)]:
+            judged = judge(start, lines, Exhaustive(node_limit=limit), budget)
+            assert judged.winnable in (None, truth.winnable) and judged.lost_at in (None, truth.lost_at)
+            assert judged.mistake in (None, "not settled", truth.mistake)
+            assert {str(each) for each in judged.kept} <= {str(each) for each in truth.kept}
+            if truth.lost_at:
+                met.add((budget == 1, judged.lost_at is None))
+    assert met == {(True, True), (False, True), (False, False)}
+
+
+def test_advice_counts_the_draws_and_says_where_the_card_goes():
+    words = {str(each): each.words for each in solve(Game(3).after(*["draw"] * 7), each_move=True).choices}
+    assert words["draw recycle draw x2 7H-7"] == "7♥ to column 7, after 1 draw, a recycle and 2 draws"

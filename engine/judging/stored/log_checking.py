@@ -18,7 +18,6 @@ from solistats.engine.batch.resume import check_same_study, keeping_work, unfini
 from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.tables.logs import Log
 from solistats.engine.judging.stored.logged_games import Examiner, LoggedGame
-from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.results.columns import ALL_COLUMNS
 from solistats.engine.results.journal import Journal, Run
 from solistats.engine.results.parquet import in_groups
@@ -65,10 +64,11 @@ def judge_log(
     job = hashlib.sha256(f"{product_version()} {contents} {examiner}".encode()).hexdigest()
     options = {name: str(value) for name, value in vars(examiner).items()}
     people = Combination(rules, PlayerRecord(PEOPLE, product_version(), options, False))
-    wanted = Provenance((people,), f"log {contents[:12]}", 0, log.rows, examiner.node_limit, "check")
+    solver = examiner.solver_for(rules)
+    wanted = Provenance((people,), f"log {contents[:12]}", 0, log.rows, solver.node_limit, "check")
     schema = pa.schema(_JUDGED + _GRADED * examiner.grades)
     path = journal_path(out.with_name(f".{out.name}"))  # hidden from the analysis: it lacks the log's columns
-    memory = Exhaustive(node_limit=examiner.node_limit).memory_needed(rules)
+    memory = solver.memory_needed(rules)
     with sole_writer(out):
         if out.exists() and not overwrite:
             if _job_of(out) != job:

@@ -12,6 +12,7 @@ from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.tables.list_entries import parse_entry
 from solistats.engine.judging.checking import Judgement, judge
 from solistats.engine.judging.grading import grade_of, wins
+from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import solver
 from solistats.engine.positions.game import Game, game_at
 from solistats.engine.results.foreign.cells import plain_cell
@@ -30,6 +31,9 @@ from solistats.engine.rules.settings import Settings, parts_of_name
 from solistats.engine.rules.variants import VARIANTS, Passes, find_variant
 
 _LONGEST_MOVES = 1_000_000  # characters
+_SEARCHES_A_GAME = 4  # a game's budget of states is so many times the node limit
+# The default node limit in Spider and its like, where a hard position is seldom settled by searching longer.
+_COLUMNS_NODE_LIMIT = 750_000
 
 
 class LoggedGame(NamedTuple):
@@ -47,7 +51,7 @@ class Examiner:
     passes: Passes | None
     worry_back: bool | None
     settings: Settings
-    node_limit: int
+    node_limit: int | None  # None for the default, which depends on each game's rules
     notation: Notation | None
     grades: bool
     graded_by: str | None
@@ -63,7 +67,8 @@ class Examiner:
             row |= facts
             with located("moves"):
                 lines = typed_lines(_text_of(entry.get("moves")), start.rules, self.notation)
-            judged = judge(start, lines, solver(self.node_limit))
+            exhaustive = self.solver_for(start.rules)
+            judged = judge(start, lines, exhaustive, _SEARCHES_A_GAME * exhaustive.node_limit)
         except InputError as error:
             return row | {"reason": str(error)}
         row |= _columns_of(judged)
@@ -72,6 +77,9 @@ class Examiner:
         if game.amateur_plays:
             row["amateur_wins"] = [] if judged.lost_at == 0 else _amateur_wins(start)
         return row | {"seconds": time.perf_counter() - started}
+
+    def solver_for(self, rules: Rules) -> Exhaustive:
+        return solver(self.node_limit or (None if rules.is_small or rules.clears else _COLUMNS_NODE_LIMIT))
 
     def _start(self, entry: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
         cells = {

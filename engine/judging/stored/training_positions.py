@@ -8,6 +8,7 @@ from solistats.engine.batch.dispatch import map_in_order
 from solistats.engine.batch.pool import open_pool
 from solistats.engine.batch.recheck import deal_name
 from solistats.engine.errors import InputError
+from solistats.engine.judging.choice_outcomes import first_choice
 from solistats.engine.judging.choices import solved_choices
 from solistats.engine.judging.stored.rows_again import is_built_in, play_again
 from solistats.engine.notation.move_text import move_text
@@ -15,7 +16,7 @@ from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import solver
 from solistats.engine.players.result import Result, referee
 from solistats.engine.positions.game import Game, game_at
-from solistats.engine.referee.moves import DRAW, Move
+from solistats.engine.referee.moves import Move
 from solistats.engine.results.foreign.cells import plain_row
 from solistats.engine.rules.variants import find_variant
 
@@ -42,7 +43,7 @@ def _positions(critical: bool, node_limit: int, row: dict[str, Any]) -> list[dic
         if critical and solved.outcome == "unwinnable":
             break
         choices = solved_choices(exhaustive, game, solved)
-        step = _next_choice(line[played:], game.rules.rest == "columns")
+        step = first_choice(game, line[played:])
         if not critical or {"won", "unwinnable"} <= {each.outcome for each in choices}:
             found.append(
                 {
@@ -55,12 +56,6 @@ def _positions(critical: bool, node_limit: int, row: dict[str, Any]) -> list[dic
             )
         game, played = game.after(step), played + max(1, len(step))
     return found
-
-
-def _next_choice(line: list[Move], deals_columns: bool) -> list[Move]:
-    """The moves that count as one choice: any draws and recycles, and then the move of a card."""
-    ends = (place for place, move in enumerate(line, 1) if move < DRAW or deals_columns)
-    return line[: next(ends, len(line))]
 
 
 def _stored_game(row: dict[str, Any]) -> tuple[Game, list[Move]]:
