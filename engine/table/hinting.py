@@ -113,7 +113,7 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
     if view.rules.rest == "columns":
         return "Deal a card onto each column: there is nothing better to do first"
     if view.rules.clears:
-        return _why_draw_to_clear(view, start, end, line[len(draws) :])
+        return _why_draw_to_clear(view, start, draws, line[len(draws) :])
     if NO_CARD in end.waste:
         if view.rules.passes is None and not end.stock and len(draws) > 1:
             cost = -view.rules.points_table.at_recycle(view.rules.draw)
@@ -122,20 +122,26 @@ def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:
         return f"{start} to see a new card"
     if not end.waste:
         return f"{start} to the end of the stock, then turn the waste over"
-    top, then = end.waste[-1], line[len(draws) :]
-    why = ", so that you can play it" if top in map(moved_card, then) else ""
-    return f"{start} until {card_label(top)} is on top of the waste{why}"
+    goal = f"{card_label(end.waste[-1])} is on top of the waste"
+    return _draw_until(view, start, draws, goal, line[len(draws) :])
 
 
-def _why_draw_to_clear(view: Moment, start: str, end: Board, then: list[Move]) -> str:
+def _draw_until(view: Moment, start: str, draws: list[Move], goal: str, then: list[Move]) -> str:
+    """Say how many draws reach the goal, and what to play after them."""
+    times = "once" if draws.count(DRAW) == 1 else f"{draws.count(DRAW)} times"
+    move = move_in_words(view.after(draws), then[0]) if then else ""
+    return f"{start} {times}, until {goal}" + f". Then {move[:1].lower()}{move[1:]}" * bool(move)
+
+
+def _why_draw_to_clear(view: Moment, start: str, draws: list[Move], then: list[Move]) -> str:
     """Explain a draw in a game of pairs or chains. A pair may use the waste's top card or the stock's."""
+    end = view.after(draws).board
     tops = {"chain": end.cleared[-1:]}
     if view.rules.goal == "pairs":
         tops = {"waste": end.waste[-1:], "stock": end.stock[:1]}
     for pile, top in tops.items():
         if then and top and NO_CARD not in top and (pile == "chain" or top[0] in named_cards(then[0])):
-            action = "play on it" if pile == "chain" else "remove it"
-            return f"{start} until {card_label(top[0])} is on top of the {pile}, so that you can {action}"
+            return _draw_until(view, start, draws, f"{card_label(top[0])} is on top of the {pile}", then)
     if min(view.legal_moves()) < DRAW:
         return f"{start}: the cards that you could play now are better kept for later"
     return f"{start}: no card can be played"

@@ -78,12 +78,14 @@ def test_a_hint_says_why_to_draw():
     for seed in range(4):
         table = Table(Game(seed, variant="pyramid"))
         while step := table.hint(1000):
-            words.add(re.sub(r"until \S+", "until it", step.words))
+            words.add(
+                re.sub(r"(once|\d+ times), until \S+(.*Then remove) .*", r"N times, until it\2", step.words)
+            )
             table.follow(step)
     assert words >= {
         "Draw: no card can be played.",
         "Draw: the cards that you could play now are better kept for later.",
-        "Draw until it is on top of the stock, so that you can remove it.",
+        "Draw N times, until it is on top of the stock. Then remove",
     }
 
 
