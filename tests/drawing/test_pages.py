@@ -99,7 +99,7 @@ def test_a_very_long_column_scrolls_and_leaves_the_buttons_in_view(tmp_path, pho
 
 
 def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
-    lost = replay(0, draw=1, player="greedy")
+    lost = replay(38)
     (tmp_path / "lost.html").write_text(lost.html(), encoding="utf-8")
     phone.goto((tmp_path / "lost.html").as_uri())
     assert phone.is_hidden("#ending")
@@ -116,9 +116,9 @@ def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
     for width, height in [(844, 390), (667, 320), (375, 553), (375, 700)]:
         phone.set_viewport_size({"width": width, "height": height})
         phone.keyboard.press("End")
-        assert "The player greedy lost." in phone.inner_text("#ending")
+        assert "The player heuristic lost." in phone.inner_text("#ending")
         phone.wait_for_function("felt.scale * CARD.width >= 40")
-        for button in phone.locator("#controls button").all():
+        for button in [*phone.locator("#controls button").all(), phone.get_by_text("Go to move")]:
             expect(button).to_be_in_viewport(ratio=1)
         ending = phone.locator("#ending").bounding_box()
         assert ending["y"] + ending["height"] <= phone.locator("#controls").bounding_box()["y"]
