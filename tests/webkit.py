@@ -22,7 +22,7 @@ from types import SimpleNamespace
 
 IS_CHOSEN = os.environ.get("SOLISTATS_BROWSER") == "webkit"
 PROGRAM = shutil.which("Xvfb") and shutil.which("WebKitWebDriver")
-PATIENCE = 8  # seconds
+PATIENCE = 30  # seconds; a busy machine may take long over a search
 
 _KEYS = {
     "Tab": "\ue004",

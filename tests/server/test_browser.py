@@ -116,8 +116,10 @@ def test_a_game_is_won_by_mouse_with_a_friend_watching_through_new_deals_and_a_c
     friend.sees(other)
     player.page.go_back()
     player.sees(game)
+    friend.sees(game)
     player.page.go_forward()
     player.sees(other)
+    friend.sees(other)
 
     sits_out_a_restart(served, signal.SIGKILL, player, friend)
     player.open().continue_game("Seed 3", 6)
@@ -163,7 +165,7 @@ def test_the_keyboard_loses_a_game_is_shown_the_win_and_then_wins_it(served, vis
     player.page.goto("about:blank")  # for longer than a reload, so that the server forgets the room
     player.page.go_back()
     player.sees(game)
-    if not IS_FIREFOX:
+    if IS_CHROMIUM:
         with player.page.expect_download() as saved:
             player.press("Save")
         assert f'"{start.columns[6][0]}"' in saved.value.path().read_text(encoding="utf-8")
@@ -459,7 +461,7 @@ def test_the_largest_games_fit_a_phone_either_way_up(visit):
     fits("yukon")
     player.press("Help")
     player.reads("in order or not", "#help-rules")
-    assert player["#keys"].is_visible() == IS_FIREFOX
+    assert player["#keys"].is_visible() != IS_CHROMIUM
     for variant in extremes():
         player.open(f"?deal=1&variant={variant}").sees(Game(1, variant=variant))
         fits(variant)

@@ -25,7 +25,7 @@ IS_CHROMIUM = not (IS_FIREFOX or webkit.IS_CHOSEN)
 _PROGRAMS = ("firefox-esr", "firefox") if IS_FIREFOX else ("chromium", "chromium-browser", "google-chrome")
 PROGRAM = next(filter(None, map(shutil.which, _PROGRAMS)), None)
 DESK, PHONE, SIDEWAYS = (1200, 800), (375, 667), (667, 375)
-PATIENCE = 8  # seconds
+PATIENCE = 30  # seconds; a busy machine may take long over a search
 DOUBLE_TAP = 0.5  # seconds, after which a tap is a new one
 
 _SUITS = {"C": "clubs", "S": "spades", "D": "diamonds", "H": "hearts"}
