@@ -10,7 +10,7 @@ from solistats.analysis.rows.rule_columns import is_vegas, origins, swept_keys
 from solistats.analysis.text.labels import labels, player_labels, rule_set_labels
 from solistats.engine.results.figures.intervals import interval_text, percent, unknown_share_text
 from solistats.engine.results.player_names import is_solver
-from solistats.engine.results.reviews import GAVE_UP, PEOPLE
+from solistats.engine.results.reviews import GAVE_UP, NOT_SETTLED, PEOPLE
 from solistats.engine.rules.settings import as_typed
 
 _MOST_LISTED = 5  # rule sets in one sentence
@@ -68,7 +68,7 @@ def _losses(review: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
         f"People threw away {at_least}{thrown:,} of {_counted(games, 'game')} ({percent(thrown / games)}), "
         "by a move that lost a game that could be won." + f" The other losses: {others}." * bool(others)
     )
-    if len(mistakes := mistakes.drop([GAVE_UP, "not settled"], errors="ignore").nlargest(3)):
+    if len(mistakes := mistakes.drop([GAVE_UP, NOT_SETTLED], errors="ignore").nlargest(3)):
         listed = ", ".join(f"“{mistake}” ({_counted(count, 'game')})" for mistake, count in mistakes.items())
         yield f"The most common {'mistake was' if len(mistakes) == 1 else 'mistakes were'} {listed}."
 

@@ -78,10 +78,7 @@ def _grid(rule_sets: list[Rules]) -> tuple[list[Rules], list[str]] | None:
         (variants, rule_sets), (None, rule_sets[0].worry_back), ([], all_passes), ([], all_draws)
     ):
         settings = itertools.product(bases, draws or [None], passes or [None])
-        try:
-            made = [base.adjusted(draw, limit, worry_back) for base, draw, limit in settings]
-        except InputError:  # one of the games does not allow these options
-            continue
+        made = [base.adjusted(draw, limit, worry_back) for base, draw, limit in settings]
         if list(dict.fromkeys(made)) == rule_sets:
             flags = {None: [], True: ["--worry-back"], False: ["--no-worry-back"]}[worry_back]
             return bases, _repeated("--draw", draws) + _repeated("--passes", passes) + flags
