@@ -11,7 +11,15 @@ from typing import NoReturn
 
 import click
 
-from solistats.cli.commands import interactive, listings, result_files, result_tables, runs, single_deal
+from solistats.cli.commands import (
+    explaining,
+    interactive,
+    listings,
+    result_files,
+    result_tables,
+    runs,
+    single_deal,
+)
 from solistats.cli.terminal.streams import interrupted_status, prepare_streams
 from solistats.engine import InputError, RunError
 
@@ -30,7 +38,7 @@ def solistats() -> None:
     """
 
 
-for _module in (runs, single_deal, interactive, result_tables, result_files, listings):
+for _module in (runs, single_deal, explaining, interactive, result_tables, result_files, listings):
     for _each in vars(_module).values():
         if isinstance(_each, click.Command):
             solistats.add_command(_each)

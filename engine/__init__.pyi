@@ -4,6 +4,7 @@ from .api.answers import Advice as Advice
 from .api.answers import Replay as Replay
 from .api.listings import list_players as list_players
 from .api.one_deal import deal as deal
+from .api.one_deal import explain as explain
 from .api.one_deal import hint as hint
 from .api.one_deal import replay as replay
 from .api.one_deal import solve as solve
@@ -13,6 +14,7 @@ from .api.stored_games import positions_along as positions_along
 from .api.stored_games import verify as verify
 from .errors import InputError as InputError
 from .errors import RunError as RunError
+from .explaining.explanation import Explanation as Explanation
 from .judging.checking import Judgement as Judgement
 from .judging.checking import check as check
 from .judging.choices import Choice as Choice

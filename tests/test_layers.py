@@ -24,6 +24,7 @@ LAYERS = [
     "solvers",
     "players",
     "batch",
+    "explaining",
     "judging",
     "table",
     "api",

@@ -1,9 +1,11 @@
 """What `replay` and `solve` return."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from solistats.engine.drawing.replay import line_page
+from solistats.engine.explaining.explanation import Reason, reason_for_loss
 from solistats.engine.formats.boards.typed_board import write_typed
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.judging.checking import Judgement, check
@@ -56,6 +58,11 @@ class Replay:
     def matches_stored(self) -> bool | None:
         return None if self.differences is None else not self.differences
 
+    @cached_property
+    def why_lost(self) -> Reason | None:
+        """For an unwinnable deal, the best reason that a short search finds. It is sought on first use."""
+        return reason_for_loss(self.start) if self.outcome == "unwinnable" else None
+
     def board(self, moves: int = 0) -> Game:
         """The position after the first `moves` moves of the line. Jupyter shows it as a picture."""
         return self.start.after(*self.line[: whole("moves", moves, -MAX_SEED, MAX_SEED)])
@@ -93,6 +100,7 @@ class Replay:
         checked = {} if self.differences is None else {"matches_stored": self.matches_stored}
         played |= {key: getattr(self, key) for key in ("grade", "fair_win_rate", "graded_by") if self.grade}
         played |= {"other_draw": self.other_draw} if self.other_draw else {}
+        played |= {"why_lost": str(self.why_lost)} if self.why_lost else {}
         return _facts(self.start._origin, self.start, self._player) | played | checked | _listed(self.choices)
 
     def __str__(self) -> str:
@@ -107,6 +115,8 @@ class Replay:
                 f"\nThat is at draw {self.start.rules.draw}, but the deal does not say which you played. "
                 f"At draw {draw} {verdict}: add --draw {draw}."
             )
+        elif self.why_lost:
+            words += f"\n{self.why_lost}"
         return words
 
 
@@ -161,7 +171,7 @@ def _hindsight(judged: Judgement) -> str:
     """Say, as far as is proved, whether a lost game could have been won, and which move lost it."""
     winnable, lost = judged._proved
     if judged.lost_at == 0:
-        return "No play could have won this deal."
+        return f"No play could have won this deal. {judged.why_lost or ''}".strip()
     could = "With every card known, the deal could be won"
     if judged.winnable:
         return f"{could}, even from here."

@@ -1,10 +1,11 @@
-"""`replay`, `solve`, `hint` and `deal`: one deal, in this process."""
+"""`replay`, `solve`, `explain`, `hint` and `deal`: one deal, in this process."""
 
 from dataclasses import replace
 from typing import Any, Literal
 
 from solistats.engine.api.answers import Advice, Replay
 from solistats.engine.errors import InputError
+from solistats.engine.explaining.explanation import Explanation, explain_game
 from solistats.engine.formats.programs.their_rules import UNTOLD
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.row_deals import as_row
@@ -148,6 +149,24 @@ def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:
     safe = advice.safe_move(view)
     moves = advice.recommended_moves(view, limit) if safe is None else [safe]
     return list(map(move_text, moves))
+
+
+def explain(
+    deal: AnyDeal,
+    *,
+    variant: Variant | None = None,
+    draw: int | None = None,
+    passes: Passes | None = None,
+    worry_back: bool | None = None,
+    set: AnySettings | None = None,
+    node_limit: int | None = None,
+) -> Explanation:
+    """Say why a deal cannot be won: by a knot of cards, and by the changes of rule and swaps that win it."""
+    limit = chosen_node_limit(node_limit)
+    parsed, moment = take_deal(deal, variant, draw, passes, worry_back, set)
+    if moment.board.has_unknown_cards:
+        raise InputError("to explain a loss every card must be known, and this board has ??")
+    return explain_game(game_at(moment, parsed), limit)
 
 
 def deal(

@@ -6,13 +6,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, fields
-from functools import partial
+from functools import cached_property, partial
 from itertools import accumulate, islice
 from math import inf
 from pathlib import Path
 from typing import Any
 
 from solistats.engine.errors import InputError, located
+from solistats.engine.explaining.explanation import Reason, reason_for_loss
 from solistats.engine.files import decode, exists, read_file, read_limited
 from solistats.engine.formats.moves.typed_lines import Notation, TypedLine, typed_lines
 from solistats.engine.judging.advice import turning_point
@@ -65,6 +66,11 @@ class Judgement:
     _proved: tuple[int, int] = field(repr=False)  # last move proved winnable, and first proved lost
     _reading: Reading = field(repr=False, compare=False)
 
+    @cached_property
+    def why_lost(self) -> Reason | None:
+        """If there never was a win, the best reason that a short search finds. It is sought on first use."""
+        return reason_for_loss(self.start) if self.lost_at == 0 else None
+
     def as_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
         keys = {each.name: getattr(self, each.name) for each in fields(self) if each.repr}
@@ -92,7 +98,7 @@ class Judgement:
         if self.winnable:
             return "The game is won." if self.won else "The game can still be won."
         if self.lost_at == 0:
-            return "This could never have been won, so no move was to blame."
+            return f"This could never have been won, so no move was to blame.\n{self.why_lost or ''}".strip()
         if self.lost_at and self.instead:
             *earlier, turn = self._reading.turns[:lost]
             before = self.start._moment.after([move for each in earlier for move in each.line])

@@ -20,6 +20,7 @@ Card: TypeAlias = int
 Cards: TypeAlias = int  # bit `card` is set for each card in the set
 
 RANKS = "A23456789TJQK"
+RANK_NAMES = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
 SUITS = "CSDH"
 KING = 12
 OTHER_COLOUR = 2  # one of the two kinships of opposite colours

@@ -7,13 +7,12 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.boards.piles import Pile
-from solistats.engine.rules.cards import CARD_NAMED, RANKS, Card
+from solistats.engine.rules.cards import CARD_NAMED, RANK_NAMES, RANKS, Card
 
 _NESTING = ["kpat-game", "state", "move", "card"]
-_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _CARD_CALLED = {
     (word, suit): CARD_NAMED[rank + suit[0].upper()]
-    for word, rank in zip(_RANK_WORDS.split(), RANKS, strict=True)
+    for word, rank in zip(RANK_NAMES, RANKS, strict=True)
     for suit in ("clubs", "diamonds", "hearts", "spades")
 }
 _PILE = re.compile(
