@@ -26,7 +26,7 @@ def changes_of_rule(game: Moment) -> Iterator[Change]:
     for setting, words in _easier_rules(game.rules):
         rules = choose_rules(game.rules, None, None, None, setting)
         if setting == "draw=1" and rules.passes != game.rules.passes:  # as in Vegas
-            words += f", which has {rules.passes} pass{'es' * (rules.passes != 1)}"
+            words += f" with {rules.passes} pass{'es' * (rules.passes != 1)}"
         if board.recycles < (rules.passes or board.recycles + 1):
             yield Change(Moment.from_board(rules, board), words, setting)
 
@@ -36,7 +36,7 @@ def _easier_rules(rules: Rules) -> Iterator[tuple[str, str]]:
         yield "draw=1", "at draw 1"
     if rules.has_waste and rules.passes and rules.passes < MAX_PASSES:
         yield f"passes={rules.passes + 1}", "with one more pass through the stock"
-    if rules.clear_stock:
+    if rules.clear_stock and any(rules.columns):
         yield "clear_stock=false", "if only the tableau must be cleared"
     if rules.goal == "chain" and not rules.wrap:
         yield "wrap=true", "if king and ace are neighbours"

@@ -33,8 +33,10 @@ class ClearingArgument(Argument):
     def in_words(self, knot: Sequence[Placed]) -> tuple[str, list[str]]:
         if self._cannot_start(knot):
             covered = listing(card_label(each.card) for each in sorted(knot) if each.column != ASIDE)
-            why = f"its neighbours in rank are all covered: {covered}" if covered else "no neighbour is left"
-            reason = sentence(f"no card can follow {self._chain_top[0]} on the chain, because {why}")
+            why = f"that is left is covered: {covered}" if covered else "has been played"
+            reason = sentence(
+                f"no card can follow {self._chain_top[0]} on the chain, because every neighbour in rank {why}"
+            )
             return reason, [reason]
         short, is_chain = self._short_of_mates(knot), self.rules.goal == "chain"
         usable = sorted({mate for each in short for mate in self._mates(each, knot)})
@@ -100,7 +102,7 @@ class ClearingArgument(Argument):
     def _bar(self, card: Placed, other: Placed) -> str:
         """Where `other` lies, if that stops it from being the mate of `card`. Otherwise an empty text."""
         if other.column == ASIDE:
-            return "on the chain while it is still covered" * bool(self._over[card])
+            return f"on the chain now, while {card} is still covered" if self._over[card] else ""
         if card in self._over[other]:
             return "under it"
         if self.rules.goal == "pairs":
@@ -111,7 +113,10 @@ class ClearingArgument(Argument):
 
     @cached_property
     def _chain_top(self) -> list[Placed]:
-        return [Placed(card, ASIDE, 0) for card in self.board.cleared[-1:] if self.rules.goal == "chain"]
+        """The card that the next one must follow. There is none in a game of pairs, or in one that is won."""
+        return (
+            [Placed(self.board.cleared[-1], ASIDE, 0)] if self.rules.goal == "chain" and self.tableau else []
+        )
 
     @cached_property
     def _gone(self) -> set[Card]:

@@ -35,14 +35,14 @@ class ColumnArgument(Argument):
         unplayed = sorted(each for each in knot if each.column == ASIDE)
         sentences = [
             *(f"{_why_not_home(possible, each)} It {_needs(possible, each)}." for each in stuck),
-            *(f"To be played to a column, {each} {_needs(possible, each)}." for each in unplayed),
+            *(
+                sentence(f"{each} can never be played to a column. It {_needs(possible, each)}")
+                for each in unplayed
+            ),
         ]
         if any(possible.fills_gap(each.card) for each in (*stuck, *unplayed)):
             sentences.append("No column can be emptied, since each holds a card that is stuck.")
-        why = "they cover the cards that they need" if stuck[1:] else "it covers the cards that it needs"
-        covered = [card_label(each.card) for each in sorted(knot) if not possible.is_uncovered(each)]
-        because = f", because {why}: {listing(covered)}" if covered else ""
-        return sentence(f"{listing(stuck)} can never move{because}"), sentences
+        return _reason(possible, stuck, unplayed), sentences
 
 
 class _Possibilities:
@@ -106,6 +106,13 @@ class _Possibilities:
     def lower_out_of_reach(self, card: Card) -> list[Card]:
         return [each for each in range(suit_of(card), card, 4) if each not in self.at_hand]
 
+    def may_be_carried(self, card: Placed) -> bool:
+        """Whether a card might ride on one that lies under it, in a run or a group."""
+        if card.row <= self.board.face_down[card.column]:
+            return False
+        below = Placed(self.board.columns[card.column][card.row - 1], card.column, card.row - 1)
+        return self.rules.unit == "group" or below in self.moved
+
     def _goes_home(self, placed: Placed) -> bool:
         card, column, row = placed
         if column == ASIDE:  # that is no help to the cards that need it in a column
@@ -120,13 +127,14 @@ class _Possibilities:
         places = []
         for each in (each for each in self.knot if each.card == card):
             if each.column == ASIDE:
-                pile = self.board.pile_of(card)[0] if not self.rules.has_copies else "stock"
+                pile = "waste" if each.row < len(self.board.waste) else self.rules.rest
                 places.append(f"in the {pile}")
                 continue
             while not self.can_lift(each := self.covers[each]):
                 pass
             places.append("under it" if each == asking else f"under {each}")
-        return listing(dict.fromkeys(places))
+        copies = {1: "", 2: " (both copies)"}.get(len(places), f" (all {len(places)} copies)")
+        return listing(dict.fromkeys(places)) + copies
 
 
 @lru_cache(maxsize=16)
@@ -137,16 +145,33 @@ def _parents(rules: Rules) -> list[list[Card]]:
     return [[parent for parent in each if parent in pack] for each in parents]
 
 
+def _reason(possible: _Possibilities, stuck: list[Placed], unplayed: list[Placed]) -> str:
+    needed = {parent for each in (*stuck, *unplayed) for parent in possible.parents[each.card]}
+    for each in filter(possible.is_uncovered, stuck):
+        is_home_by_suit = possible.rules.goal == "whole-suits"
+        needed.update(
+            [parent_of(each.card, 0)] if is_home_by_suit else possible.lower_out_of_reach(each.card)
+        )
+    covered = sorted({each.card for each in possible.knot if not possible.is_uncovered(each)} & needed)
+    if covered:
+        cards = "the cards" if covered[1:] else "the card"
+        why = f"they cover {cards} that they need" if stuck[1:] else f"it covers {cards} that it needs"
+        why += f": {listing(map(card_label, covered))}"
+    else:
+        why = f"{'they have' if stuck[1:] else 'it has'} nowhere to go"
+    move = "be played" if any(map(possible.may_be_carried, stuck)) else "move"
+    return sentence(f"{listing(stuck)} can never {move}, because {why}")
+
+
 def _why_not_home(possible: _Possibilities, stuck: Placed) -> str:
-    if possible.rules.goal != "foundations":
+    if not possible.is_uncovered(stuck):
+        return sentence(f"{stuck} cannot go home, because {possible.covers[stuck]} is stuck on it")
+    if possible.rules.goal == "whole-suits":
         parent = parent_of(stuck.card, 0)
         if parent in possible.parents[stuck.card]:  # the next sentence says where it is
             return sentence(f"{stuck} has to move, to join its suit")
-        return sentence(
-            f"{stuck} can leave only with {the(parent)}, which is {possible.where(parent, stuck)}"
-        )
-    if not possible.is_uncovered(stuck):
-        return sentence(f"{stuck} cannot go home while it is under {possible.covers[stuck]}")
+        where = possible.where(parent, stuck)
+        return sentence(f"to join its suit, {stuck} must lie directly on {the(parent)}, which is {where}")
     lower = possible.lower_out_of_reach(stuck.card)[0]
     return sentence(f"{stuck} cannot go home before {the(lower)}, which is {possible.where(lower, stuck)}")
 
@@ -163,6 +188,7 @@ def _needs(possible: _Possibilities, stuck: Placed) -> str:
         return f"needs {the(parents[0])}, which is {possible.where(parents[0], stuck)}{',' * bool(gap)}{gap}"
     colours = {"red " if suit_of(each) > 1 else "black " for each in parents}
     kind = (colours.pop() if len(colours) == 1 else "") + RANK_NAMES[rank_of(parents[0])]
+    kind += " of another suit" * (possible.rules.build == "other-suit")
     places = listing(
         map(" ".join, grouped({the(each): possible.where(each, stuck) for each in parents})), ", and "
     )

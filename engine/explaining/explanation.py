@@ -128,7 +128,7 @@ def _search(changes: list[Change], looks: list[int], node_limit: int) -> _Search
         exhaustive = Exhaustive(node_limit=min(look, node_limit))
         outcomes = [(each, referee(exhaustive, each.game).outcome) for each in changes]
         won, changes = ([each for each, outcome in outcomes if outcome == one] for one in ("won", "unknown"))
-        if won or not changes:
+        if won or not changes or look >= node_limit:
             break
     return _Search(won, len(changes), exhaustive.node_limit)
 
@@ -140,9 +140,8 @@ def _names(cards: Iterable[Placed]) -> list[str]:
 def _knot_in_words(knot: Knot | None) -> str:
     if not knot:
         return "No knot was found. (A knot is a few cards that lose the game wherever the others lie.)"
-    return " ".join(
-        [f"A knot: {len(knot.cards)} cards lose the game, wherever the others lie.", *knot.sentences]
-    )
+    cards_lose = f"{len(knot.cards)} cards lose" if knot.cards[1:] else "one card loses"
+    return " ".join([f"A knot: {cards_lose} the game, wherever the others lie.", *knot.sentences])
 
 
 def _rules_in_words(search: _Search, tried: list[Change]) -> str:
@@ -160,7 +159,8 @@ def _rules_in_words(search: _Search, tried: list[Change]) -> str:
 def _swaps_in_words(search: _Search, tried: int) -> str:
     if not search.won:
         found = "was found to give a win" if search.unsettled else "gives a win"
-        words = f"None of the {tried} swaps of two neighbouring cards {found}.{_unsettled(search, 'swap')}"
+        none = f"None of the {tried} swaps" if tried > 1 else "No swap"
+        words = f"{none} of two neighbouring cards {found}.{_unsettled(search, 'swap')}"
         return words if tried else ""
     first, *others = search.won
     named = listing((each.words for each in search.won[:_MOST_SWAPS_NAMED]), ", or ")

@@ -5,7 +5,7 @@ import pytest
 from examples import as_table, replay_in_model
 
 from solistats.engine import Game, check, explain, solve
-from solistats.engine.explaining.changes import swaps
+from solistats.engine.explaining.changes import changes_of_rule, swaps
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.variants import find_variant
 
@@ -98,3 +98,8 @@ def test_solve_and_check_end_a_lost_deal_with_its_reason(cli):
     assert solve(0).as_dict()["why_lost"] == "It could be won at draw 1."
     assert solve(4, variant="whitehead").why_lost.cards == ["JC", "2D"]
     assert solve(3).why_lost is None and "why_lost" not in solve(3).as_dict()
+
+
+def test_a_game_with_no_tableau_is_not_offered_the_rule_of_clearing_only_that():
+    game = Game(0, variant={"goal": "pairs", "columns": [0, 0, 0], "clear_stock": True, "passes": 1})
+    assert [each.setting for each in changes_of_rule(game._moment)] == ["passes=2"]

@@ -8,7 +8,7 @@ import pytest
 from examples import KLONDIKE, any_endgame, any_rules, dealt
 from plain_search import Plain
 
-from solistats.engine import explain, solve
+from solistats.engine import Game, explain, solve
 from solistats.engine.explaining.argument import ASIDE
 from solistats.engine.explaining.clearing_knots import ClearingArgument
 from solistats.engine.explaining.column_knots import ColumnArgument
@@ -16,6 +16,7 @@ from solistats.engine.explaining.knots import find_knot
 from solistats.engine.notation.move_text import card_label
 from solistats.engine.positions.game import game_at
 from solistats.engine.referee.moment import Moment
+from solistats.engine.rules.cards import CARD_NAMED
 from solistats.engine.rules.variants import find_variant
 
 
@@ -114,3 +115,39 @@ def test_four_kings_in_golf_need_four_queens():
     knot = next(knot for knot in knots if knot and "K♣" in knot.reason)
     assert "each need a neighbour in rank to follow on the chain" in knot.reason
     assert {card_label(each.card)[0] for each in knot.cards} == {"K", "Q"}
+
+
+@pytest.mark.parametrize("variant", ["black-hole", "golf", "pyramid", "klondike"])
+def test_no_position_of_a_winning_line_has_a_knot_not_even_the_last(variant):
+    found = next(each for seed in range(50) if (each := solve(seed, variant=variant)).outcome == "won")
+    game = Game(found.as_dict()["deck"], variant=variant)
+    for move in found.line:
+        game = game.after(move)
+        assert find_knot(game._moment) is None
+    assert explain(game).outcome == "won"
+
+
+@pytest.mark.parametrize(
+    ("variant", "column", "waste", "words"),
+    [
+        ("klondike(build=other-suit)", "3C 8S 8D 8H KC 7C", "", "It needs an eight of another suit:"),
+        ("forty-thieves(gap=nothing)", "3C 3C 9C 9C 7C", "8C 8C", "is in the waste (both copies)"),
+        ("scorpion(gap=nothing)", "3S KD 2S", "", "The K♦ cannot go home, because the 2♠ is stuck on it."),
+        ("scorpion(gap=nothing)", "3S KD 2S", "", "they cover the card that they need: 3♠."),
+    ],
+)
+def test_the_words_are_true_of_the_position(variant, column, waste, words):
+    """The board has one column. A card that it does not name is outside any knot."""
+    rules = find_variant(variant)
+    column, waste = (tuple(CARD_NAMED[name] for name in names.split()) for names in (column, waste))
+    columns = (column, *[()] * (len(rules.columns) - 1))
+    board = replace(
+        dealt(rules, 0).board, columns=columns, face_down=(0,) * len(columns), stock=(), waste=waste
+    )
+    knot = find_knot(Moment.from_board(rules, board))
+    assert words in " ".join([knot.reason, *knot.sentences])
+
+
+def test_a_card_that_may_ride_in_a_group_is_not_said_never_to_move():
+    assert "can never move" in find_knot(dealt(find_variant("scorpion"), 2)).reason
+    assert "can never be played" in find_knot(dealt(find_variant("scorpion"), 4)).reason
