@@ -16,12 +16,12 @@ _LISTS = ("columns", "face_down")
 def values_of(settings: object) -> dict[str, list[Any]]:
     """The values that the option `set` gives for each key.
 
-    The option is a mapping from keys to a value or a list of values, or else texts such as `cells=2`.
+    The option is a mapping from keys to a value or a list of values, or else texts such as `cells=2,3`.
     """
     if isinstance(settings, Mapping):
         pairs = list(settings.items())
     else:
-        pairs = [typed_setting(as_text("a setting", each)) for each in names("set", settings)]
+        pairs = [_typed_values(as_text("a setting", each)) for each in names("set", settings)]
     values: dict[str, list[Any]] = {}
     for typed, setting in pairs:
         key, found = plain_key(typed), listed(f"--set {typed}", setting)
@@ -46,6 +46,14 @@ def one_combination(settings: object) -> Settings:
     if several := [key for key, each in values.items() if len(each) > 1]:
         raise InputError(f"--set {several[0]} takes one value here; only simulate plays several")
     return {key: each[0] for key, each in values.items()}
+
+
+def _typed_values(text: str) -> tuple[str, Any]:
+    """Parse KEY=VALUE, where commas separate several values, unless one value of the key may hold them."""
+    key, value = typed_setting(text)
+    if isinstance(value, str) and "," in value and plain_key(key) not in ("name", "points", *_LISTS):
+        return key, [typed_setting(f"{key}={each}")[1] for each in value.split(",")]
+    return key, value
 
 
 def _is_list(value: object) -> bool:

@@ -11,6 +11,7 @@ import pytest
 from solistats import analysis, engine
 from solistats.analysis import plots
 from solistats.engine import Game, InputError, list_variants, rule_file
+from solistats.engine.rules.sweeps import values_of
 
 
 def rules(variant, **settings):
@@ -49,6 +50,22 @@ def test_a_changed_variant_is_named_by_its_changes_and_known_by_that_name(varian
     assert Game(0, variant=name, draw=changed.draw, passes=changed.passes or "unlimited").rules == changed
 
 
+@pytest.mark.parametrize(
+    ("typed", "values"),
+    [
+        ("gap=king,any", ["king", "any"]),
+        ("Build=same-suit, 'any-suit'", ["same-suit", "any-suit"]),
+        ("worry_back=true,False", [True, False]),
+        ("passes=1,unlimited", [1, "unlimited"]),
+        ("points.floor=-5,0,none", [-5, 0, "none"]),
+        ("columns=9,9,8", [[9, 9, 8]]),
+        ("name=mine, too", ["mine, too"]),
+    ],
+)
+def test_commas_separate_the_values_of_a_key(typed, values):
+    assert list(values_of(typed).values()) == [values]
+
+
 def test_long_names_stay_apart():
     names = {rules("klondike", columns=[1] * 17 + [last], gap="any").variant for last in (1, 2)}
     assert len(names) == 2 and max(map(len, names)) == 60
@@ -80,6 +97,8 @@ def test_a_deal_keeps_its_own_game_under_a_setting(cli):
         ("deal 0 --set cels=2", "unknown key 'cels'"),
         ("deal 0 --set points.hom=2", "points.home"),
         ("deal 0 --set cells=2 --set cells=3", "takes one value"),
+        ("deal 0 --set gap=king,any", "takes one value"),
+        ("simulate --deals 1 --set gap=king,", "KEY=VALUE"),
         ("deal 0 --set draw=1 --draw 3", "not both"),
         ("deal 0 --set cells=NaN", "cells must be"),
         ("deal 0 --set columns=" + "[" * 5000, "columns must list"),
