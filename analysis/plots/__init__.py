@@ -12,11 +12,13 @@ from matplotlib.figure import Figure
 from solistats.analysis.plots import game_panels, rate_panels, sweep_panels
 from solistats.analysis.plots.figures import figure_of
 from solistats.analysis.rows.loading import AnyResults, rows_of
+from solistats.analysis.statistics.effects import rule_effects
 from solistats.analysis.statistics.reviewing import TOPICS, review
 
 __all__ = [
     "cards_home",
     "convergence",
+    "effects",
     "effort",
     "grades",
     "hardness",
@@ -70,6 +72,12 @@ def sweep(results: AnyResults = "results", **choices: Any) -> Figure:
     panels = sweep_panels.sweep(rows_of(results, ["outcome"], choices))
     needs = "the sweep plot needs rows that differ in a key; make them with simulate --set"
     return figure_of("Win rate across the sweep", panels, needs)
+
+
+def effects(results: AnyResults = "results", **choices: Any) -> Figure:
+    """The change in win rate from each value of a key to the next, with its interval and its range."""
+    panels = sweep_panels.effects(rule_effects(rows_of(results, ["outcome"], choices)))
+    return figure_of("What each rule is worth, with 95% intervals", panels)
 
 
 def skill(results: AnyResults = "results", **choices: Any) -> Figure:

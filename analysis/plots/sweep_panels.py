@@ -1,4 +1,4 @@
-"""The panels of a sweep: the win rate against one or two keys of the rules, and how much skill matters."""
+"""The panels of a sweep: the win rate by key, what each rule is worth, and how much skill matters."""
 
 import re
 from functools import partial
@@ -23,9 +23,11 @@ from solistats.analysis.rows.rule_columns import origins, swept_keys
 from solistats.analysis.statistics.skill import skill_gaps
 from solistats.analysis.statistics.summary import summarize
 from solistats.analysis.text.labels import rule_set_labels
+from solistats.engine.results.figures.intervals import unknown_share_text
 from solistats.engine.rules.settings import OWN_COLUMNS, as_typed
 
 _MOST_FIGURES = 10  # a heat map with more squares across has a colour bar in place of numbers
+_MOST_STEPS = 16  # in one panel of effects
 _MOST_NAMED = 16  # rule sets, in the plot of skill, if each name takes one line
 
 
@@ -113,6 +115,36 @@ def _heat_map(across: str, up: str, summary: pd.DataFrame, axes: Axes) -> None:
     _label_x_axis(axes, summary[across])
     axes.set_yticks(*_ticks(summary[up]))
     axes.grid(False)
+
+
+def effects(table: pd.DataFrame) -> list[Panel]:
+    """Plot a table from `rule_effects`, with a line for each step and a panel for each variant."""
+    panels = []
+    for title, same in in_panels(with_looks(table), list(origins(table))) if len(table) else ():
+        steps = same["key"] + ": " + same["from_value"] + " → " + same["to_value"]
+        for _, part in same.assign(step=steps).groupby(pd.factorize(steps)[0] // _MOST_STEPS):
+            height = 1.2 + part["step"].nunique() * max(0.4, 0.13 * part["who"].nunique())
+            panels.append(Panel(title, "Change in win rate", "", partial(_changes, part), height, "x"))
+    return panels
+
+
+def _changes(table: pd.DataFrame, axes: Axes) -> None:
+    """Draw each change as a dot on its interval, over a pale band for its range over the other keys."""
+    lines, steps = pd.factorize(table["step"])
+    spacing = 0.7 / table["who"].nunique()
+    axes.axvline(0, color="#555555", linewidth=0.8)
+    for rows, shift in side_by_side(table.assign(line=lines), spacing):
+        places, look = rows["line"] + shift, rows["look"].iloc[0]
+        axes.hlines(places, rows["change_min"], rows["change_max"], look["color"], linewidth=6, alpha=0.25)
+        axes.hlines(places, rows["ci_low"], rows["ci_high"], look["color"], linewidth=1.3)
+        unknown = rows["unknown_share"].max()
+        note = f"\n(up to {unknown_share_text(unknown)} unknown)" if unknown else ""
+        axes.plot(rows["change"], places, **look | {"linestyle": "", "label": look["label"] + note})
+    if (table["pairs"] > 1).any():
+        axes.plot([], [], color="black", linewidth=6, alpha=0.2, label="range over the other rules")
+    axes.set_yticks(range(len(steps)), [as_text(step, 22) for step in steps])
+    axes.set_ylim(len(steps) - 0.5, -0.5)
+    axes.locator_params("x", nbins=4)
 
 
 def skill(rows: Rows) -> list[Panel]:

@@ -11,30 +11,35 @@ from solistats.analysis.text.labels import labels, player_labels, rule_set_label
 from solistats.engine.results.figures.intervals import interval_text, percent, unknown_share_text
 from solistats.engine.results.player_names import is_solver
 from solistats.engine.results.reviews import GAVE_UP, NOT_SETTLED, PEOPLE
-from solistats.engine.rules.settings import as_typed
 
-_MOST_LISTED = 5  # rule sets in one sentence
+_MOST_LISTED = 5  # rule sets in one sentence, or keys with a sentence each
 
 
 def findings(
-    summary: pd.DataFrame, league: pd.DataFrame, unfair: set[str], review: pd.DataFrame | None = None
+    summary: pd.DataFrame,
+    league: pd.DataFrame,
+    effects: pd.DataFrame,
+    unfair: set[str],
+    review: pd.DataFrame | None = None,
 ) -> list[str]:
     """The sentences that open the report.
 
     `summary` must have been through `with_published`. The `unfair` players see hidden cards, and are not in
-    `league`. `review` is that of a log, if the rows hold one.
+    `league`. `effects` is from `rule_effects`. `review` is that of a log, if the rows hold one.
     """
     summary = summary.assign(game=rule_set_labels(summary), name=player_labels(summary))
     fair = summary[~summary["player"].isin(unfair)]
     solves = summary["player"].map(is_solver).astype(bool)
     solved = summary[solves].sort_values("deals", kind="stable").drop_duplicates("game", keep="last")
+    ranked = ranked_rule_sets(summary, unfair)
+    best_rules, changes = list(_sweep(ranked)), list(_effects(effects, ranked.iloc[0]))
     return [
         *([] if review is None else _losses(review, summary)),
-        *_sweep(ranked_rule_sets(summary, unfair)),
+        *(changes + best_rules if best_rules else []),
         *_winnability(solved.sort_values("win_rate")),
         *_agreement(solved.dropna(subset="published")),
         *_players(fair, league, summary),
-        *_draw_counts(solved if len(solved) else summary),
+        *([] if best_rules else changes),
         *_vegas(fair[is_vegas(fair)]),
         *_unknown(summary, solves),
     ]
@@ -74,7 +79,7 @@ def _losses(review: pd.DataFrame, summary: pd.DataFrame) -> Iterator[str]:
 
 
 def _sweep(ranked: pd.DataFrame) -> Iterator[str]:
-    """Say which rule set of a sweep is won most often and by how much, and which key matters most."""
+    """Say which rule set of a sweep is won most often, and by how much."""
     keys, best = swept_keys(ranked), ranked.iloc[0]
     if len(ranked) < 2 or (keys.columns.empty and origins(ranked).nunique() > 1):
         return
@@ -96,14 +101,31 @@ def _sweep(ranked: pd.DataFrame) -> Iterator[str]:
             f"The best rule set's interval overlaps that of {_counted(close, 'rule set')} behind it, "
             "so more deals may change the order."
         )
-    if len(keys.columns) > 1 and origins(ranked).nunique() == 1 and not ranked["unknown"].any():
-        means = (ranked["win_rate"].groupby(keys[key]).mean() for key in keys)
-        rates = max(means, key=lambda each: each.max() - each.min()).sort_values()
-        low, high = (
-            f"{percent(rates.iloc[end])} at {rates.index.name}={as_typed(rates.index.tolist()[end])}"
-            for end in (0, -1)
+
+
+def _effects(effects: pd.DataFrame, leader: pd.Series) -> Iterator[str]:
+    """Say which changes of one rule move the win rate most: the `leader`'s win rate, if it has any."""
+    if effects.empty:
+        return
+    is_leader = effects["player"] == leader["player"]
+    effects = effects.assign(name=labels(effects), size=effects["change"].abs())
+    effects = effects[is_leader] if is_leader.any() else effects
+    clear = effects[(effects["ci_low"] > 0) | (effects["ci_high"] < 0)]
+    largest = clear.sort_values("size", ascending=False, kind="stable").drop_duplicates("key")
+    for row in largest[:_MOST_LISTED].itertuples():
+        notes = f"{row.name}; 95% interval {interval_text(row.ci_low, row.ci_high)}"
+        if row.unknown_share:
+            notes += f"; {unknown_share_text(row.unknown_share)} unknown"
+        elif row.change_min != row.change_max:
+            notes += f"; {row.change_min:+z.1%} to {row.change_max:+z.1%} as the other rules vary"
+        yield (
+            f"Changing {row.key} from {row.from_value} to {row.to_value} "
+            f"{'raises' if row.change > 0 else 'lowers'} the win rate by {'about ' * bool(row.unknown_share)}"
+            f"{100 * row.size:.1f} percentage points ({notes})."
         )
-        yield f"The key that matters most is {rates.index.name}: the mean win rate runs from {low} to {high}."
+    if unclear := [key for key in effects["key"].unique() if key not in set(clear["key"])]:
+        whose = f" of {leader['player']}" * bool(is_leader.any())
+        yield f"These deals do not show whether changing {' or '.join(unclear)} moves the win rate{whose}."
 
 
 def _counted(count: int, thing: str) -> str:
@@ -206,28 +228,6 @@ def _players(played: pd.DataFrame, league: pd.DataFrame, summary: pd.DataFrame) 
     elif len(played):
         name = played["name"][played["ci_low"].idxmax()]
         yield f"{_wins(name)} {_range(played[played['name'] == name].sort_values('win_rate'))}."
-
-
-def _draw_counts(rows: pd.DataFrame) -> Iterator[str]:
-    """Report the largest effect of the draw count, among those whose two intervals do not overlap."""
-    changes = []
-    if rows["draw"].nunique() < 2:
-        return
-    rows = rows.sort_values("draw", kind="stable")
-    for name, same in rows.groupby(pd.Index(labels(rows, [each for each in IDENTITY if each != "draw"]))):
-        first, last = same.iloc[0], same.iloc[-1]
-        if first["ci_low"] > last["ci_high"] or last["ci_low"] > first["ci_high"]:
-            change = 100 * (last["win_rate"] - first["win_rate"])
-            unknown = "".join(
-                f"; {_unknown_share(row)} at draw {row['draw']}" for row in (first, last) if row["unknown"]
-            )
-            words = (
-                f"Going from draw {first['draw']} to draw {last['draw']} "
-                f"{'raises' if change > 0 else 'lowers'} the win rate by {abs(change):.1f} "
-                f"percentage points ({name}{unknown})."
-            )
-            changes.append((abs(change), words))
-    yield from [words for _, words in sorted(changes)[-1:]]
 
 
 def _vegas(played: pd.DataFrame) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import base64
 import os
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from solistats.analysis.reports.findings import findings, ranked_rule_sets
 from solistats.analysis.reports.reproducing import as_word, commands_for, finished_path, uninstalled_players
 from solistats.analysis.rows.rule_columns import swept_keys
 from solistats.analysis.rows.stored_rows import Paths, StoredRows
+from solistats.analysis.statistics.effects import rule_effects
 from solistats.analysis.statistics.hardness import loss_predictors
 from solistats.analysis.statistics.published import with_published
 from solistats.analysis.statistics.ranking import leagues
@@ -28,6 +30,7 @@ from solistats.engine.results.selection import Selection
 
 _MOST_PANELS = 24  # of each plot
 _MOST_RULE_SETS = 50  # that all get tables and panels of their own
+_MOST_EFFECTS = 48  # rows of that table; the largest changes are kept
 _AT_EACH_END = 3  # how many of the best rule sets, and of the worst, get them in a larger study
 
 
@@ -46,6 +49,10 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     fair_league = leagues(rows, "win-rate", unfair)[0] if has_league else pd.DataFrame()
     has_gaps = can_pair and sum(len(set(groups) - unfair) > 1 for groups in rows.by_rule_set()) > 1
     reviewed = review(rows) if rows.is_log else None
+    effects = pd.DataFrame({"change": []})
+    with suppress(InputError):  # no two rule sets differ in one key and have deals in common
+        effects = rule_effects(rows)
+    largest = effects.loc[effects["change"].abs().nlargest(_MOST_EFFECTS).index].sort_index()
     shown, shown_summary, league, ranking = rows, summary, fair_league, None
     if len(rows.by_rule_set()) > _MOST_RULE_SETS:
         ranking = ranked_rule_sets(summary, unfair_players)
@@ -59,7 +66,9 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
     template = files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
         games=summary["deals"].sum(),
-        findings=findings(summary, fair_league, unfair_players, reviewed),
+        findings=findings(summary, fair_league, effects, unfair_players, reviewed),
+        effects=_tables(largest) if len(largest) else [],
+        effects_left_out=len(effects) - len(largest),
         ranking=None if ranking is None else _ranking(ranking),
         at_each_end=_AT_EACH_END,
         win_rates=_tables(shown_summary),
@@ -71,7 +80,7 @@ def report(paths: Paths = "results", *, name: str | os.PathLike[str] = "report.h
         footnote=footnote,
         are_numbers=are_numbers,
         gaps=[("", readable(summarize(shown, wide=True)))] if has_gaps else [],
-        plots=_plots(rows, shown, reviewed, has_gaps),
+        plots=_plots(rows, shown, largest, reviewed, has_gaps),
         rule_sets=dict.fromkeys(each.rules for each in shown.combinations),
         files=commands,
         plug_ins=sorted({each for file in commands if commands[file] for each in uninstalled_players(file)}),
@@ -94,7 +103,7 @@ def _ranking(ranked: pd.DataFrame) -> tuple[str, pd.DataFrame]:
 
 
 def _plots(
-    rows: StoredRows, shown: StoredRows, reviewed: pd.DataFrame | None, has_gaps: bool
+    rows: StoredRows, shown: StoredRows, effects: pd.DataFrame, reviewed: pd.DataFrame | None, has_gaps: bool
 ) -> dict[str, Any]:
     """Draw each panel as a picture of its own, so that the page can arrange them to fit any screen.
 
@@ -110,6 +119,7 @@ def _plots(
 
     features = max(1, min(4, _MOST_PANELS // max(1, len(shown.by_rule_set()))))
     drawn = {
+        "effects": sweep_panels.effects(effects),
         "win-rates": rate_panels.win_rates(shown),
         "sweep": sweep_panels.sweep(rows) if len(swept_keys(rows.groups).columns) else [],
         "skill": sweep_panels.skill(rows) if has_gaps else [],

@@ -10,6 +10,7 @@ import pandas as pd
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import DEAL, GROUP, FrameRows, Rows, check_columns
 from solistats.analysis.rows.rule_columns import swept_keys, with_keys
+from solistats.analysis.statistics.effects import rule_effects
 from solistats.analysis.statistics.sampling import Sample, mean_with_interval, win_rate, with_ends
 from solistats.analysis.statistics.skill import skill_gaps
 from solistats.engine import InputError
@@ -28,16 +29,26 @@ _TALLIES_HELD = 50
 
 
 def summarize(
-    results: AnyResults = "results", by: str | Sequence[str] = (), *, wide: bool = False, **choices: Any
+    results: AnyResults = "results",
+    by: str | Sequence[str] = (),
+    *,
+    wide: bool = False,
+    effects: bool = False,
+    **choices: Any,
 ) -> pd.DataFrame:
     """One row for each rule set and player, split further by the columns in `by`.
 
-    With `wide`, one row for each rule set, which says how much skill matters.
+    With `wide`, one row for each rule set, which says how much skill matters. With `effects`, one row for
+    each player and change of one rule, which says what that change does to the win rate.
     """
     rows = rows_of(results, ["outcome"], choices)
     by = names("by", by)
     keys = [*rows.groups, *swept_keys(rows.groups)]
     check_columns(by, dict.fromkeys([*rows.columns, *keys]))
+    if flag("effects", effects):
+        if by or flag("wide", wide):
+            raise InputError(f"give --effects or {'--by' if by else '--wide'}, not both")
+        return rule_effects(rows)
     by = [column for column in by if column not in keys]
     if flag("wide", wide):
         if by:

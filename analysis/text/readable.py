@@ -38,6 +38,7 @@ def readable(table: pd.DataFrame, *, scores: bool = False) -> pd.DataFrame:
     kinds: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
         "score_median": _scores if scores else _summary,  # first, as `--by` may add a column of any name
         "skill_gap": _skill_gaps,
+        "change_min": _effects,
         "out_of": _review,
         "only_first": _comparisons,
         "rank": _league,
@@ -106,6 +107,19 @@ def _skill_gaps(gaps: pd.DataFrame) -> pd.DataFrame:
     text["skill gap"] = cells(percent, "skill_gap")
     text["95% interval"] = cells(interval_text, "skill_gap_low", "skill_gap_high")
     return without_blanks(text, "skill gap", "95% interval")
+
+
+def _effects(effects: pd.DataFrame) -> pd.DataFrame:
+    cells = partial(_cells, effects)
+    text = _groups(effects, "pairs").rename(columns={"from_value": "from", "to_value": "to"})
+    text["pairs"] = cells(_count, "pairs")
+    text["deals"] = cells(_count, "deals")
+    text["unknown"] = cells(lambda share: unknown_share_text(share) if share else "0", "unknown_share")
+    text["change"] = cells("{:+z.2%}".format, "change")
+    text["95% interval"] = cells(interval_text, "ci_low", "ci_high")
+    ranges = cells("{:+z.2%} to {:+z.2%}".format, "change_min", "change_max")
+    text["range over pairs"] = ranges.where(effects["pairs"] > 1, "")
+    return without_blanks(text, "unknown", "range over pairs")
 
 
 def _review(review: pd.DataFrame) -> pd.DataFrame:

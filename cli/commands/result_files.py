@@ -10,13 +10,14 @@ from solistats.cli import options as shared
 from solistats.cli.output import overwrite_option, writing
 from solistats.engine import InputError
 
-_OF_RUNS = ["win-rates", "scores", "cards-home", "convergence", "effort", "hardness", "sweep", "skill"]
+_OF_RUNS = ["win-rates", "scores", "cards-home", "convergence", "effort", "hardness"]
+_OF_SWEEPS = ["sweep", "effects", "skill"]
 _OF_LOGS = ["losses", "turning-points", "mistakes", "grades"]
 _FORMATS = ("csv", "jsonl", "parquet")
 
 
 @click.command()
-@click.argument("kind", type=click.Choice(_OF_RUNS + _OF_LOGS))
+@click.argument("kind", type=click.Choice(_OF_RUNS + _OF_SWEEPS + _OF_LOGS))
 @shared.selection_options
 @shared.file("--out", help="A .png, .svg or .pdf; KIND.png by default.")
 @overwrite_option

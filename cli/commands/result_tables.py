@@ -21,8 +21,11 @@ def print_table(table: Any, output_format: str = "table", *, scores: bool = Fals
 @shared.selection_options
 @click.option("--by", multiple=True, metavar="COLUMN", help="Split further by a column. Repeat it for more.")
 @shared.flag("--wide", help="One row for each rule set, which says how much skill matters.")
+@shared.flag("--effects", help="What each rule that varies does to the win rate, on the same deals.")
 @shared.table_format_option
-def summarize(paths: list[Path], by: tuple[str, ...], wide: bool, output_format: str, **choices: Any) -> None:
+def summarize(
+    paths: list[Path], by: tuple[str, ...], wide: bool, effects: bool, output_format: str, **choices: Any
+) -> None:
     """Win rates by variant, draw count and player.
 
     Takes results files and folders; results/ by default. Different rules or players are never pooled.
@@ -33,9 +36,9 @@ def summarize(paths: list[Path], by: tuple[str, ...], wide: bool, output_format:
       solistats summarize results/klondike-draw3-heuristic.parquet --by outcome --format csv
       solistats summarize --variant freecell --wide
     """
-    summary = analysis.summarize(paths, by, wide=wide, **choices)
+    summary = analysis.summarize(paths, by, wide=wide, effects=effects, **choices)
     print_table(summary, output_format)
-    if output_format == "table" and not wide:
+    if output_format == "table" and not (wide or effects):
         if len(scored := summary.dropna(subset="mean_score")):
             click.echo()
             print_table(scored, scores=True)

@@ -57,7 +57,9 @@ def test_every_plot_of_rates_shows_the_unknown_share(plot, more):
 
 def test_findings_give_the_unknown_share():
     rows = pd.concat([played("exhaustive", 60, 10), played("exhaustive", 3, 97, draw=1)])
-    said = " ".join(findings(with_published(analysis.summarize(rows)), pd.DataFrame(), {"exhaustive"}))
+    summary, effects = with_published(analysis.summarize(rows)), analysis.summarize(rows, effects=True)
+    said = " ".join(findings(summary, pd.DataFrame(), effects, {"exhaustive"}))
+    assert "do not show whether changing draw" in said and "raises" not in said
     assert "10.00% unknown" in said and "97.00% unknown" in said
 
 

@@ -91,23 +91,26 @@ def report_of(rows, folder):
     return page, re.findall("<li>(.*)</li>", part(page, 'id="findings">(.*?)</ul>'))
 
 
-def test_a_sweep_s_findings_open_with_the_best_rules(tmp_path, without_plots):
+def test_a_sweep_s_findings_open_with_what_each_rule_is_worth(tmp_path, without_plots):
     wins = {(1, "king"): 10, (1, "any"): 20, (2, "king"): 65, (2, "any"): 70}
     rows = [played(count, {"cells": cells, "gap": gap}) for (cells, gap), count in wins.items()]
     solved = [each.assign(player="exhaustive", outcome="won") for each in rows]
-    _, found = report_of(pd.concat(rows + solved), tmp_path)
+    page, (cells, gap, *found) = report_of(pd.concat(rows + solved), tmp_path)
+    assert cells.startswith("Changing cells from 1 to 2 raises the win rate by 52.5 percentage points")
+    assert "from king to any raises the win rate by 7.5 " in gap and "+5.0% to +10.0% as the other" in gap
+    assert re.search("<h2.*", page)[0] == '<h2 id="effects">What each rule is worth</h2>'
     assert found[0].startswith("The best of the 4 rule sets is freecell(cells=2). The player a wins 70.00%")
     assert "5.0 percentage points more than in the next best, freecell(gap=king, cells=2)" in found[0]
     assert "60.0 percentage points more than in the worst, freecell(gap=king, cells=1)" in found[0]
     assert "overlaps that of 1 rule set " in found[1]
-    assert "from 15.00% at cells=1 to 67.50% at cells=2" in found[2]
     _, found = report_of(pd.concat(solved), tmp_path)
-    assert "equally often in all 4 rule sets" in found[0]
+    assert "do not show whether" in found[0] and "equally often in all 4 rule sets" in found[1]
 
 
 def test_a_large_sweep_has_tables_of_its_best_and_worst_rules_only(tmp_path, without_plots):
     page, found = report_of(pd.concat(played(n, {"points.home": n}) for n in range(11, 71)), tmp_path)
-    assert "of the 60 rule sets is freecell(points.home=70)" in found[0]
+    assert "of the 60 rule sets is freecell(points.home=70)" in found[1]
+    assert "Smaller changes are left out (11)" in page
     assert set(re.findall(r"<caption>.*=(\d+)", page)) == {"11", "12", "13", "68", "69", "70"}
     ranked = re.findall(r"home=(\d+)", part(page, 'class="long">(.*?)</details>'))
     assert ranked == list(map(str, range(70, 10, -1)))
