@@ -20,8 +20,7 @@ from solistats.analysis.rows.rule_columns import matters, origins, rules_of
 from solistats.analysis.statistics.pairing import games_of, lined_up
 from solistats.engine import InputError
 from solistats.engine.results.figures.intervals import Z
-from solistats.engine.rules.keys import WORDED
-from solistats.engine.rules.settings import OWN_COLUMNS, as_typed, settings_of, varying_keys
+from solistats.engine.rules.settings import OWN_COLUMNS, as_typed, place_in_order, settings_of, varying_keys
 
 _FIGURES = ["pairs", "deals", "unknown_share", "change", "ci_low", "ci_high", "change_min", "change_max"]
 
@@ -74,20 +73,13 @@ def _steps(settings: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], list[
         alike: defaultdict[tuple[Any, ...], dict[Any, int]] = defaultdict(dict)
         for group, value, rest in zip(settings.index, settings[key], others, strict=True):
             alike[tuple(rest)][value] = group
-        steps, place = defaultdict(list), partial(_place_in_order, key)
+        steps, place = defaultdict(list), partial(place_in_order, key)
         for group_at in alike.values():
             for before, after in pairwise(sorted(group_at, key=place)):
                 if group_at[before] != group_at[after]:
                     steps[before, after].append((group_at[before], group_at[after]))
         for before, after in sorted(steps, key=lambda step: list(map(place, step))):
             yield (key, as_typed(before), as_typed(after)), steps[before, after]
-
-
-def _place_in_order(key: str, value: Any) -> tuple[int, Any]:
-    """A sort key. Words go as the manual lists them, `none` before any number, and `unlimited` after."""
-    if key in WORDED:
-        return 0, list(WORDED[key]).index(value)
-    return {None: -1, "none": -1, "unlimited": 1}.get(value, 0), value or 0
 
 
 def _figures(pairs: list[tuple[np.ndarray, np.ndarray]]) -> list[float]:

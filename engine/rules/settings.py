@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from solistats.engine.errors import InputError, unknown_name
-from solistats.engine.rules.keys import KLONDIKES_LAYOUT, SETTLED_BY_GOAL
+from solistats.engine.rules.keys import KLONDIKES_LAYOUT, SETTLED_BY_GOAL, WORDED
 from solistats.engine.rules.points import Points, changed_points, named_tables
 from solistats.engine.rules.rules import Rules
 
@@ -98,6 +98,13 @@ def varying_keys(rule_sets: Sequence[Rules]) -> list[str]:
     has_points = any(rules.points for rules in rule_sets)
     keys = [key for key in each[0] if not key.startswith(OWN_COLUMNS) and (has_points or key not in _EVENTS)]
     return [key for key in keys if len({settings[key] for settings in each}) > 1]
+
+
+def place_in_order(key: str, value: Any) -> tuple[int, Any]:
+    """Sort a key's values: words as the manual lists them, `none` before numbers, and `unlimited` after."""
+    if key in WORDED:
+        return 0, list(WORDED[key]).index(value)
+    return {None: -1, "none": -1, "unlimited": 1}.get(value, 0), value or 0
 
 
 def as_typed(value: object) -> str:
