@@ -66,6 +66,8 @@ def dead_end(table: Table) -> str:
 def what_happened(judged: Judgement) -> str:
     if judged.winnable:
         return "This game can still be won."
+    if judged.why_lost:
+        return f"This deal could never have been won. {judged.why_lost}"
     if judged.lost_at == 0:
         return "This deal could never have been won, so no move was to blame."
     if not judged.lost_at or not judged.instead:

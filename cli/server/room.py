@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from solistats import engine
@@ -186,11 +187,12 @@ class Room:
         player.say("answer", words=words, marked=[_parts_of(each.line[0]) for each in best])
 
     async def _give_up(self, player: Connection) -> None:
-        self._judged = judged = await self._search(engine.check, self._table.start, self._table.game.line)
+        judged = await self._search(engine.check, self._table.start, self._table.game.line)
+        why_lost = await self._searches.run(lambda: judged.why_lost, self.code)  # its first use is a search
         self._saved.give_up(self.code)
-        player.say(
-            "ending", words=page_text.what_happened(judged), has_win=bool(judged.winnable or judged.instead)
-        )
+        self._judged, has_win = judged, bool(judged.winnable or judged.instead)
+        words, marks = page_text.what_happened(judged), self._table.marks(why_lost)
+        player.say("ending", words=words, has_win=has_win, marks=marks)
         self.tell_onlookers("answer", words="The player has given up.")  # the reason may name a hidden card
 
     async def _show_the_win(self, player: Connection) -> None:
@@ -212,5 +214,7 @@ class Room:
         how = "The solver's win," if self._showing else "Won" if table.game.won else "Played"
         caption = f"{how} with a score of {table.game.score}."
         is_over = table.game.won or self._saved.is_given_up(self.code)
-        page = await self._searches.run(lambda: table.html(caption, secret=not is_over), self.code)
-        player.say("page", html=page)
+        write: Callable[[], str] = partial(table.html, caption, secret=not is_over)
+        if self._judged and self._judged.why_lost:
+            write = self._judged.html
+        player.say("page", html=await self._searches.run(write, self.code))

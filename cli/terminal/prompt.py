@@ -102,19 +102,19 @@ class DealPrompt(_Prompt):
 
     def run(self, save: Path | None) -> None:
         self.play_until_over(heading(self.table.start, self.table.start.rules))
-        click.echo(ending := str(check(self.table.start, self.table.game.line, node_limit=self.node_limit)))
+        click.echo(judged := check(self.table.start, self.table.game.line, node_limit=self.node_limit))
         if save:
-            return self._save(save, ending)
+            return self._save(save, judged.html())
         while sys.stdin.isatty() and (name := _ask("Save the game as a page? File name, or Enter: ")):
             try:
-                return self._save(Path(name), ending)
+                return self._save(Path(name), judged.html())
             except (InputError, RunError) as error:
                 click.echo(f"{error}.")
 
     def handle(self, typed: str) -> None:
         word, _, name = typed.partition(" ")
         if word.lower() == "save":
-            self._save(Path(name.strip() or "game.html"), "A game in progress.")
+            self._save(Path(name.strip() or "game.html"), self.table.game.html("A game in progress."))
         else:
             super().handle(typed)
 
@@ -130,9 +130,9 @@ class DealPrompt(_Prompt):
         found = self.table.hint(self.node_limit)
         return f"{found.moves[0]} ({found.words.rstrip('.')})" if found else None
 
-    def _save(self, path: Path, ending: str) -> None:
+    def _save(self, path: Path, page: str) -> None:
         with writing(path.expanduser(), self.overwrite) as file:
-            file.write(self.table.game.html(ending).encode())
+            file.write(page.encode())
 
 
 class RealCardsPrompt(_Prompt):

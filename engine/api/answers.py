@@ -81,11 +81,13 @@ class Replay:
     def html(self) -> str:
         """The page that `--format html` writes."""
         end = self.start.after(*self.line)
-        ending, lost_at = f"Played by {self.player}. {self}", None
+        ending, lost_at = f"Played by {self.player}. {self}", 0
+        why = None if self.other_draw else self.why_lost  # as in the ending
         if self.outcome == "lost":
             judged = check(self.start, self.line, node_limit=_HINDSIGHT_NODES)
-            ending, lost_at = f"{self._defeat(end)}\n{_hindsight(judged)}", judged.lost_at
-        return line_page(end._origin, ending, end._start, end._line, lost_at=lost_at or 0)
+            ending, lost_at = f"{self._defeat(end)}\n{_hindsight(judged)}", judged.lost_at or 0
+            why = judged.why_lost
+        return line_page(end._origin, ending, end._start, end._line, lost_at=lost_at, why_lost=why)
 
     def _defeat(self, end: Game) -> str:
         if self._result.looped:

@@ -8,9 +8,12 @@ const COURT = { J: "♞", Q: "♛", K: "♚" };
 const SCALE = { least: 0.46, comfortable: 0.6, most: 1.4 }; // a table that is too tall even at the least scale scrolls
 const USUAL_FAN = 400; // the room kept for a column, so that the scale seldom changes, unless the frame is low
 const WIDEST_STRETCH = 1.4;
+const LABEL_HEIGHT = 22; // as much as shows of a face-down card
 
 const asCard = ([number, name, x, y, faceUp, pile, row]) => ({ number, name, x, y, faceUp, pile, row });
 const isColumn = (pile) => Number(pile) > 0;
+const rankAndSuit = (name) => (name ? [name[0].replace("T", "10"), SUITS[name[1]][0]] : ["", ""]);
+const inkOf = (name) => (/[DH]$/.test(name) ? "#c21f2c" : "#16181d");
 
 class Felt {
   // `frame` holds the table's SVG. `lowest` is how far down any card will lie, if that is known.
@@ -25,6 +28,7 @@ class Felt {
     this.isShaped = Boolean(this.svg.querySelector(".place")); // its places overlap
     this.lowest = this.isFixed ? this.svg.viewBox.baseVal.height - CARD.height : lowest;
     this.cards = [];
+    this.marks = new Map();
   }
 
   // Shows a position, and marks the cards that have moved or turned over since the one `before` it.
@@ -64,13 +68,34 @@ class Felt {
   }
 
   paint(node, { name, faceUp }) {
-    const [rank, suit] = name ? [name[0].replace("T", "10"), SUITS[name[1]][0]] : ["", ""];
+    const [rank, suit] = rankAndSuit(name);
     const texts = { rank, suit, pip: COURT[rank] ?? suit, peek: rank + suit };
     for (const [part, text] of Object.entries(texts)) {
       node.querySelector(`.${part}`).textContent = text && `${text}\uFE0E`;
     }
-    node.setAttribute("fill", /[DH]$/.test(name) ? "#c21f2c" : "#16181d");
+    node.setAttribute("fill", inkOf(name));
     node.querySelector(".back").setAttribute("display", faceUp ? "none" : "inline");
+  }
+
+  // Marks the cards that explain a lost deal, wherever they go. Each is given as its number and its name.
+  markCards(marks) {
+    this.marks = new Map(marks);
+    this.nodes.forEach((node, number) => node.classList.toggle("marked", this.marks.has(number)));
+    this.fit();
+  }
+
+  // Names each marked card that may be hidden: on its back in a column, or else in a list at the foot of its pile.
+  labelMarkedCards() {
+    const hidden = this.cards.filter(({ number, pile, faceUp }) => this.marks.has(number) && !(faceUp && (isColumn(pile) || pile === "reserve")));
+    const labels = hidden.map((card) => {
+      const inPile = hidden.filter(({ pile, x }) => pile === card.pile && x === card.x);
+      const foot = inPile[0].y + Math.max(CARD.height, LABEL_HEIGHT * inPile.length);
+      const y = isColumn(card.pile) ? this.yOf(card) : foot - LABEL_HEIGHT * (inPile.indexOf(card) + 1);
+      const name = this.marks.get(card.number);
+      return `<g transform="translate(${card.x} ${y})"><rect width="${CARD.width}" height="${LABEL_HEIGHT}" rx="6"/>
+        <text x="${CARD.width / 2}" y="19" font-size="23" font-weight="700" fill="${inkOf(name)}">${rankAndSuit(name).join("")}\uFE0E</text></g>`;
+    });
+    this.svg.querySelector(".labels").innerHTML = labels.join("");
   }
 
   // Scales the table to its frame, and spends any height that is left on spreading the columns.
@@ -86,6 +111,7 @@ class Felt {
     this.svg.setAttribute("width", this.width * this.scale);
     this.svg.setAttribute("height", Math.floor(height * this.scale));
     for (const card of this.cards) this.put(card);
+    this.labelMarkedCards();
     const trace = this.svg.querySelector(".trace");
     trace.setAttribute("display", this.source ? "inline" : "none");
     if (this.source) trace.setAttribute("transform", `translate(${this.source.x} ${this.yOf(this.source)})`);

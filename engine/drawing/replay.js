@@ -21,10 +21,11 @@ function show(moves) {
   listed[current].setAttribute("aria-current", "step");
   listed[current].scrollIntoView({ block: "nearest", inline: "center" });
   felt.show(spritesAfter(current), spritesAfter(Math.max(0, current - 1)));
+  table.classList.toggle("no-recycle", !steps[current].recycles);
   const isLosing = listed[current].matches(".losing");
   byId("words").textContent = steps[current].words + (isLosing ? ". After this move, no win was left." : "");
   byId("ending").hidden = current < last;
-  byId("outcome").hidden = current === last;
+  byId("outcome").hidden = current === last || (current === 0 && felt.marks.size > 0); // the words tell it
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", current === 0);
   for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", current === last);
   byId("score").textContent = steps[current].score;
@@ -77,4 +78,5 @@ document.addEventListener("keydown", (event) => {
 let pressedAt = 0;
 table.addEventListener("pointerdown", (event) => (pressedAt = event.clientX));
 table.addEventListener("pointerup", (event) => actions[event.clientX - pressedAt > 40 ? "back" : "next"]());
+felt.markCards(JSON.parse(byId("marks").textContent));
 show(0);

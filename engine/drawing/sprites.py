@@ -4,7 +4,7 @@ The engine does not tell a card's copies apart, so that is done here.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import takewhile
 from typing import TypeAlias
 
@@ -14,6 +14,7 @@ from solistats.engine.referee.moves import Move
 from solistats.engine.rules.cards import CARD_NAMES
 
 Sprite: TypeAlias = tuple[int, str, int, int, bool, str, int]
+PlacedCard: TypeAlias = tuple[int, int, int]  # a card, its column and its row, as a `Reason` has them
 
 # Ways to recognise the same physical card before and after a move, the surest first.
 _LIKENESSES: tuple[Callable[[Spot], Hashable], ...] = (
@@ -73,6 +74,20 @@ class Sprites:
                 for number, spot in zip(numbers, laid, strict=True)
             ]
             moment = moment.after(line[played : played + 1])
+
+    def marks(self, cards: Iterable[PlacedCard]) -> list[tuple[int, str]]:
+        """The sprite number and the name of each of these cards, which are given by where they start."""
+        return [(self._number_of(*each), CARD_NAMES[each[0]]) for each in cards]
+
+    def _number_of(self, card: int, column: int, row: int) -> int:
+        laid, rules = self._first, self._start.rules
+        if not rules.has_copies:
+            return [spot.card for spot in laid].index(card)
+        piles = [*map(str, range(1, len(rules.columns) + 1)), "heel"]
+        piles = (
+            [piles[column]] if column >= 0 else ["waste", "reserve", "stock"]
+        )  # rows run through all three
+        return [index for pile in piles for index in _as_dealt(laid) if laid[index].pile == pile][row]
 
     def _follow(self, line: Sequence[Move]) -> None:
         """Number the copies along a line, starting where it differs from the line that was last followed."""

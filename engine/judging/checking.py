@@ -12,6 +12,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from solistats.engine.drawing.replay import line_page
 from solistats.engine.errors import InputError, located
 from solistats.engine.explaining.explanation import Reason, reason_for_loss
 from solistats.engine.files import decode, exists, read_file, read_limited
@@ -78,7 +79,8 @@ class Judgement:
 
     def html(self) -> str:
         """A page that steps through the line."""
-        return self._end.html(str(self))
+        end = self._end
+        return line_page(end._origin, str(self), end._start, end._line, why_lost=self.why_lost)
 
     def __str__(self) -> str:
         if self.notation == "cards" and not self.start.rules.cells:

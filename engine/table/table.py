@@ -9,6 +9,7 @@ from solistats.engine.drawing.replay import line_page
 from solistats.engine.drawing.sprites import Sprites
 from solistats.engine.drawing.svg import table_svg
 from solistats.engine.errors import InputError, located
+from solistats.engine.explaining.explanation import Reason
 from solistats.engine.formats.moves.typed_moves import read_turn
 from solistats.engine.notation.gestures import (
     dragged,
@@ -185,6 +186,10 @@ class Table:
         line = self._game._line
         earlier = len(self._turns[self._played - 1]) - 1 if whole_turn and self._played else 0
         return list(self._sprites.frames(line, len(line) - earlier, secret=True))
+
+    def marks(self, why_lost: Reason | None) -> list[tuple[int, str]]:
+        """The number in `frames` and the name of each card, even a hidden one, that explains a lost deal."""
+        return self._sprites.marks(why_lost._cards) if why_lost else []
 
     def free_cards(self) -> list[str]:
         """In a game of pairs or chains, the uncovered cards, which a page may offer to play."""

@@ -1,5 +1,6 @@
 """The pages, in a real browser."""
 
+import re
 import shutil
 
 import pytest
@@ -122,6 +123,31 @@ def test_a_lost_line_says_how_it_ended_on_any_screen(tmp_path, phone):
             expect(button).to_be_in_viewport(ratio=1)
         ending = phone.locator("#ending").bounding_box()
         assert ending["y"] + ending["height"] <= phone.locator("#controls").bounding_box()["y"]
+
+
+def test_a_deal_that_cannot_be_won_has_its_cards_marked(tmp_path, phone):
+    phone.set_viewport_size({"width": 375, "height": 553})
+    for number, answer in enumerate([solve(39), replay(39), check(39, "draw")]):
+        (page := tmp_path / f"{number}.html").write_text(answer.html(), encoding="utf-8")
+        phone.goto(page.as_uri())
+        phone.click("#last")
+        assert phone.locator(".marked").count() == 6
+        phone.tap("#ending button")
+        assert re.fullmatch("The start.*can never move.*", phone.inner_text("#words"))
+        for card in phone.locator(".marked").all():
+            expect(card).to_be_in_viewport(ratio=0.99)
+        labels = phone.locator(".labels text").all_text_contents()
+        assert sorted(each[:2] for each in labels) == ["3♠", "3♣", "7♠", "8♥", "8♦"]
+
+
+def test_the_last_pass_shows_no_sign_to_recycle(tmp_path, phone):
+    game = Game(0, passes=2).after(*["draw"] * 8, "recycle")
+    (tmp_path / "passes.html").write_text(game.html(), encoding="utf-8")
+    phone.goto((tmp_path / "passes.html").as_uri())
+    phone.click("#last")
+    assert phone.is_hidden(sign := ".slot[data-pile=stock] + text")
+    phone.click("#back")
+    assert phone.is_visible(sign)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -12,6 +12,8 @@ from solistats.cli.terminal.board_text import board_text
 from solistats.engine import Game, InputError, Table, list_variants
 from solistats.engine.drawing.places import CARD_HEIGHT, CARD_WIDTH
 from solistats.engine.drawing.svg import spots, table_size
+from solistats.engine.explaining.changes import swaps
+from solistats.engine.explaining.explanation import Reason
 
 
 def games(rng, mixes):
@@ -108,3 +110,13 @@ def test_play_offers_only_what_the_layout_has(cli):
     shown = cli("play ms-freecell:1 --node-limit 100", typed="\n6s c\nq\n").stdout
     assert "Cells        6♠  --  --  --" in shown and "7h c " in shown
     assert "draw" not in shown and "pass" not in shown
+
+
+def test_a_mark_is_on_the_very_copy_that_a_swap_moves():
+    two_decks = [Game(0, variant=each) for each in ("spider-1-suit", "forty-thieves")]
+    for game in [*two_decks, Game(0, variant="canfield"), Game(0, variant="pyramid")]:
+        table, before = Table(game), spots(game._board, game.rules)
+        for swap in swaps(game.rules, game._origin.deck):
+            after = spots(swap.game.board, game.rules)
+            changed = {number for number, spot in enumerate(before) if spot != after[number]}
+            assert {number for number, _ in table.marks(Reason("", swap.cards))} == changed

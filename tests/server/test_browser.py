@@ -512,13 +512,35 @@ def test_spider_is_won_by_a_finger_with_long_columns_and_hints(served, visit):
     friend.reads(f"score of {game.after(line[-1]).score}")
 
 
-def test_giving_up_at_spiderette_names_the_deal_that_lost_it(visit):
-    player = visit("?deal=4&variant=spiderette", ON_A_PHONE, PHONE)
+@either_hand
+def test_giving_up_names_the_move_that_lost_or_marks_the_cards_that_did(visit, hand):
+    player = visit("?deal=4&variant=spiderette", hand, (375, 553))
     player.sees(game := Game(4, variant="spiderette"))
     judged = check(4, player.play(game, ["draw"] * 4).line, variant="spiderette", node_limit=200_000)
     player.reads("No useful move is left", "#ending-words")
     player.press("What went wrong?", "#ending")
     player.reads(f"Move {judged.lost_at} threw the game away", "#ending-words")
+
+    for address, game, labels in (
+        ("?deal=39", Game(39), ["3♠", "3♣", "7♠", "8♥", "8♦"]),
+        ("?deal=4&variant=whitehead", Game(4, variant="whitehead"), []),
+        ("?deal=0&variant=pyramid", Game(0, variant="pyramid"), []),
+    ):
+        player.open(address).sees(game)
+        game, why_lost = player.play(game, ["draw"]), check(game, []).why_lost
+        player.press("Give up")
+        player.reads(why_lost.words)
+        expect(player[".marked"]).to_have_count(len(why_lost.cards))
+        assert sorted(each[:2] for each in player[".labels text"].all_text_contents()) == labels
+        for card in player[".marked"].all():
+            expect(card).to_be_in_viewport(ratio=0.99)
+        table = player["#table"].bounding_box()
+        assert table["y"] + table["height"] <= player["#words"].bounding_box()["y"]
+        assert (
+            not player["#ending"].is_visible() and player.page.evaluate(_CUT_OFF, "#words, nav button") == []
+        )
+        player.play(game, ["draw"])
+        expect(player[".marked, .labels text"]).to_have_count(0)
 
 
 def test_a_pyramid_is_won_by_taps_on_a_phone_through_a_reload_and_a_crash(served, visit):

@@ -109,6 +109,21 @@ def test_an_onlooker_sees_the_moves_and_nothing_else(run):
     run(test)
 
 
+def test_only_a_player_who_has_given_up_learns_which_cards_lose_the_deal(run):
+    async def test(client):
+        player, own = await join(client, do="deal", deal="39")
+        onlooker, _ = await join(client, do="watch", code=own["code"])
+        assert '"3C"' not in (await ask(player, do="save"))["html"]
+        marks = (await ask(player, do="give up"))["marks"]
+        assert {name for _, name in marks} == {"7C", "7S", "3C", "3S", "8D", "8H"}
+        assert json.dumps(marks) in (await ask(player, do="save"))["html"]
+        assert await onlooker.receive_json() == {"kind": "answer", "words": "The player has given up."}
+        assert "3C" not in json.dumps(told := await ask(player, do="draw"))
+        assert await onlooker.receive_json() == told
+
+    run(test)
+
+
 def test_wrong_codes_are_slowed_and_then_shut_out(run):
     async def test(client):
         _, own = await join(client, do="deal")

@@ -88,6 +88,7 @@ const listeners = {
   },
   position({ frames, words, score, moves, passes, stock, recycles, free, won, stuck, moved, showing, undo, redo }) {
     clearTimeout(frameTimer);
+    if (felt.marks.size) felt.markCards([]);
     if (game.key && (undo || redo)) keepKey(game.key);
     for (const [id, text] of Object.entries({ score, moves, passes, stock })) {
       byId(id).textContent = text;
@@ -130,9 +131,12 @@ const listeners = {
   },
   kept: ({ key }) => keepKey(key),
   follow: ({ code }) => goTo({ do: "watch", code }, { refused: openRoom, isReturn: true, words: "The player has gone on to this game." }),
-  ending({ words, has_win }) {
-    say("");
-    showEnding("What happened", words, { hasWin: has_win });
+  ending({ words, has_win, marks }) {
+    say(marks.length ? words : ""); // a dialog would hide the marked cards
+    if (!marks.length) return showEnding("What happened", words, { hasWin: has_win });
+    controls.point([]);
+    felt.markCards(marks);
+    felt.svg.querySelector(".marked").scrollIntoView({ block: "nearest" });
   },
   win() {
     say("Here is the win. Undo or Redo stops it, to go move by move. Your own game is kept as it is.");
