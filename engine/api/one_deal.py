@@ -154,6 +154,7 @@ def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:
 def explain(
     deal: AnyDeal,
     *,
+    file: FilePath | None = None,
     variant: Variant | None = None,
     draw: int | None = None,
     passes: Passes | None = None,
@@ -161,9 +162,17 @@ def explain(
     set: AnySettings | None = None,
     node_limit: int | None = None,
 ) -> Explanation:
-    """Say why a deal cannot be won: by a knot of cards, and by the changes of rule and swaps that win it."""
-    limit = chosen_node_limit(node_limit)
-    parsed, moment = take_deal(deal, variant, draw, passes, worry_back, set)
+    """Say why a deal cannot be won: by a knot of cards, and by the changes of rule and swaps that win it.
+
+    With `file`, the deal is played by the rules of its row there; if it has several, the options choose one.
+    """
+    limit, rule_options = chosen_node_limit(node_limit), (variant, draw, passes, worry_back, set)
+    if file is not None:
+        from solistats.engine.judging.stored.finding_rows import find_row  # these need pyarrow
+        from solistats.engine.results.selection import Selection
+
+        deal, rule_options = find_row(file, deal, Selection(*rule_options), any_player=True)[0], (None,) * 5
+    parsed, moment = take_deal(deal, *rule_options)
     if moment.board.has_unknown_cards:
         raise InputError("to explain a loss every card must be known, and this board has ??")
     return explain_game(game_at(moment, parsed), limit)

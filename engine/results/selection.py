@@ -53,18 +53,17 @@ class Selection:
             chosen = list(dict.fromkeys(each for test in tests for each in chosen if test(each)))
         return chosen
 
-    def one_in(self, results: AnyRows) -> int:
-        """The number of the one combination that matches."""
+    def one_in(self, results: AnyRows, any_player: bool = False) -> int:
+        """The number of the one combination that matches. `any_player` takes any of a rule set's players."""
         combinations = results.combinations
         matching = self.among(combinations)
         matching = [each for each in matching if each.rules.variant == self.variant] or matching
-        if len(matching) == 1:
+        if len({each.rules if any_player else each for each in matching}) == 1:
             return combinations.index(matching[0])
         held = "; ".join(map(str, matching or combinations))
         fault = "several rows for that deal" if matching else "no row with those settings"
-        raise InputError(
-            f"{results.path} has {fault}; choose with --variant, --set, --draw or --player from: {held}"
-        )
+        options = "--variant, --set or --draw" if any_player else "--variant, --set, --draw or --player"
+        raise InputError(f"{results.path} has {fault}; choose with {options} from: {held}")
 
 
 def first_row(results: AnyRows, combination: int, column: str, value: object) -> dict[str, Any] | None:

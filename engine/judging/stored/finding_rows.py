@@ -11,10 +11,12 @@ from solistats.engine.results.store import AnyRows, Results, open_rows
 from solistats.engine.rules.decks import deck_text
 
 
-def find_row(file: FilePath, deal: AnyDeal, selection: Selection) -> tuple[Row, int | None]:
+def find_row(
+    file: FilePath, deal: AnyDeal, selection: Selection, any_player: bool = False
+) -> tuple[Row, int | None]:
     """Return a deal's row, and the file's node limit if known. `deal` may be the row's `source` value."""
     rows = open_rows(file_path("the results file", file))
-    combination = selection.one_in(rows)
+    combination = selection.one_in(rows, any_player)
     if isinstance(rows, ForeignFile):
         check_held([] if "seed" in rows.columns else ["deck"], rows.columns, rows.path)
         if row := _row_for(deal, rows, combination, by_source="deck" in rows.columns):
