@@ -10,6 +10,7 @@ from .api.one_deal import replay as replay
 from .api.one_deal import solve as solve
 from .api.simulating import simulate as simulate
 from .api.stored_games import check_log as check_log
+from .api.stored_games import explain_each as explain_each
 from .api.stored_games import positions_along as positions_along
 from .api.stored_games import verify as verify
 from .errors import InputError as InputError

@@ -1,4 +1,4 @@
-"""`verify`, `check_log` and `positions_along`: work on the games that a file holds."""
+"""`verify`, `check_log`, `positions_along` and `explain_each`: work on the games that a file holds."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -9,6 +9,7 @@ from solistats.engine.formats.moves.typed_lines import Notation, check_notation
 from solistats.engine.judging.grading import check_grader
 from solistats.engine.judging.stored.log_checking import judge_log
 from solistats.engine.judging.stored.logged_games import Examiner
+from solistats.engine.judging.stored.lost_deals import explain_rows
 from solistats.engine.judging.stored.training_positions import positions_of_games
 from solistats.engine.judging.stored.verifying import Verification, verify_results
 from solistats.engine.limits import MAX_SEED
@@ -98,3 +99,14 @@ def positions_along(
     `critical` keeps only the positions in which one choice wins and another loses.
     """
     return positions_of_games(games, flag("critical", critical), chosen_node_limit(node_limit), workers)
+
+
+def explain_each(
+    games: Iterable[Mapping[str, Any]],
+    *,
+    node_limit: int | None = None,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Iterator[dict[str, Any]]:
+    """Give each results row in turn, with the JSON keys of `explain` for its deal added."""
+    return explain_rows(games, chosen_node_limit(node_limit), workers, flag("progress", progress))
