@@ -12,6 +12,7 @@ TINY = [
     "best_lines.py --deals 4 --effort 100 score-3",
     "compile_time.py --keep-cache",
     "environment.py --games 4 --steps 5",
+    "explaining.py --deals 12 klondike-draw3 golf",
     "grades.py --deals 3 tripeaks",
     "judging.py --deals 4 --games 3",
     "layouts.py --deals 2 --microsoft 3 seahaven",
