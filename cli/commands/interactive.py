@@ -1,7 +1,9 @@
-"""The commands with which a person plays: `play` in the terminal, and `serve` in a browser."""
+"""The commands with which a person plays: `play` in the terminal, `serve` in a browser, and `hint`."""
 
 import atexit
+import json
 import os
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -76,3 +78,32 @@ def serve(**options: Any) -> None:
         # libraries were unloaded under it, so the process skips that. Every game is already saved.
         atexit.register(os._exit, interrupted_status(interrupt))
         raise
+
+
+@click.command(epilog=shared.DEAL_HELP)
+@click.argument("deal")
+@shared.rule_options()
+@shared.node_limit_option
+@shared.format_option("text", "json")
+def hint(deal: str, output_format: str, **options: Any) -> None:
+    """What should I play next? Uses only the cards that you have seen.
+
+    The hint is a safe move home, or else the moves that lead to the next new card. The board may have ??.
+
+    \b
+    Examples:
+      solistats hint 5 --draw 1
+      solistats hint my-board.txt --format json
+    """
+    from solistats.cli.wording import NO_HINT
+
+    found = engine.hint(deal, **options)
+    if output_format == "json":
+        click.echo(json.dumps(found.as_dict()))
+    elif not found:
+        click.echo("No hint is needed: the game is won." if found.already_won else NO_HINT)
+    else:
+        for step in found.steps:
+            runs = [(move, len(list(run))) for move, run in groupby(step.moves)]
+            notation = " ".join(move if times == 1 else f"{move} x{times}" for move, times in runs)
+            click.echo(f"{notation:<8}  {step.words}")

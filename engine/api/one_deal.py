@@ -31,6 +31,7 @@ from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import AnySettings
 from solistats.engine.rules.sweeps import one_combination
 from solistats.engine.rules.variants import VARIANTS, Passes, Variant, choose_rules
+from solistats.engine.table.hinting import HintedLine, new_plan
 
 _SHORT_EFFORT = 800_000
 
@@ -141,14 +142,24 @@ def _draw_is_a_guess(
     return is_untold and not is_chosen and str(variant or "klondike").lower() in VARIANTS and rules.draw == 3
 
 
-def hint(position: Game | View, *, node_limit: int | None = None) -> list[str]:
-    """A safe move home, or else `montecarlo`'s moves until a new card shows. Empty if it gives up."""
-    if not isinstance(position, Game | View):
-        raise InputError(f"a hint is for a Game or a View, not {position!r:.80}")
-    view, limit = position._moment.as_seen(), chosen_node_limit(node_limit)
+def hint(
+    position: AnyDeal,
+    *,
+    variant: Variant | None = None,
+    draw: int | None = None,
+    passes: Passes | None = None,
+    worry_back: bool | None = None,
+    set: AnySettings | None = None,
+    node_limit: int | None = None,
+) -> HintedLine:
+    """A safe move home, or else `montecarlo`'s moves until a new card shows. Empty if it gives up.
+
+    The position is any deal or board, a `Game` or a `View`. Only the cards that have been seen are used.
+    """
+    limit = chosen_node_limit(node_limit)
+    view = take_deal(position, variant, draw, passes, worry_back, set)[1].as_seen()
     safe = advice.safe_move(view)
-    moves = advice.recommended_moves(view, limit) if safe is None else [safe]
-    return list(map(move_text, moves))
+    return HintedLine(view, new_plan(view, limit) if safe is None else [safe])
 
 
 def explain(

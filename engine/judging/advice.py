@@ -2,17 +2,19 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from solistats.engine.compiled import Box, kernel
 from solistats.engine.families import planner_class
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.montecarlo import MonteCarlo
 from solistats.engine.players.watching import play_watched, watched
-from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import DRAW, Move, moved_card, target_pile
+from solistats.engine.referee.board import Board
+from solistats.engine.referee.moment import IllegalMove, Moment
+from solistats.engine.referee.moves import DRAW, Move, move_to, moved_card, named_source, target_pile
 from solistats.engine.referee.position import HOME
 from solistats.engine.rules.cards import NO_CARD, Card, Cards
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
@@ -52,10 +54,67 @@ def _player_with_budget(most_states: int) -> MonteCarlo:
 
 
 def recommended_moves(view: Moment, node_limit: int) -> list[Move]:
-    """The moves that `montecarlo` would make until a new card shows, knowing only what the view shows."""
+    """The plan of `montecarlo` until a new card shows, knowing only what the view shows, without detours."""
     if NO_CARD in view.board.waste and planner_class(view.rules).needs_known_waste:
-        return watched(lambda: _commonest_plan(_player_with_budget(node_limit // _WASTE_GUESSES), view))
-    return watched(lambda: _player_with_budget(node_limit).next_moves(view))
+        line = watched(lambda: _commonest_plan(_player_with_budget(node_limit // _WASTE_GUESSES), view))
+    else:
+        line = watched(lambda: _player_with_budget(node_limit).next_moves(view))
+    return without_detours(view, with_safe_cards_home(view, line) or line)
+
+
+def with_safe_cards_home(view: Moment, line: Sequence[Move]) -> list[Move]:
+    """The line changed so that each safe card goes home and stays there. Empty if that makes it illegal."""
+    mended = []
+    for move in line:
+        if move < DRAW and is_safe(view, card := moved_card(move)):
+            if card in view.board.home:
+                continue
+            move = move_to(card, HOME) if view.then(move_to(card, HOME)) else move
+        if not (after := view.then(move)):
+            return []
+        view = after
+        mended.append(move)
+    return mended
+
+
+def without_detours(view: Moment, line: list[Move]) -> list[Move]:
+    """A line that reaches the same position, with no return to an earlier one and no needless move of a card.
+
+    Every draw is kept, as a look through the stock shows cards even if it ends where it began.
+    """
+    while True:
+        boards = boards_along(view, line)
+        for shorter in _shortcuts(line, boards):
+            with suppress(IllegalMove):
+                if view.after(shorter).board.as_key(view.rules) == boards[-1]:
+                    line = shorter
+                    break
+        else:
+            return line
+
+
+def boards_along(view: Moment, line: Sequence[Move]) -> list[Board]:
+    """The position before a line and after each of its moves, each as a key that can be compared."""
+    moments = accumulate(line, lambda moment, move: moment.after([move]), initial=view)
+    return [moment.board.as_key(view.rules) for moment in moments]
+
+
+def _shortcuts(line: list[Move], boards: list[Board]) -> Iterator[list[Move]]:
+    """Shorter lines that might do as well as `line`. They need not be legal."""
+    last_visit = {board: played for played, board in enumerate(boards)}
+    for first, move in enumerate(line):
+        if move >= DRAW:
+            continue
+        before, back = line[:first], last_visit[boards[first]]
+        if back > first and max(line[first:back]) < DRAW:
+            yield before + line[back:]
+        for second in range(first + 1, len(line)):
+            if moved_card(line[second]) == moved_card(move):
+                between, after = line[first + 1 : second], line[second + 1 :]
+                direct = move_to(moved_card(move), target_pile(line[second]), named_source(move))
+                yield before + between + after
+                yield [*before, direct, *between, *after]
+                yield [*before, *between, direct, *after]
 
 
 def _commonest_plan(player: MonteCarlo, view: Moment) -> list[Move]:

@@ -1,18 +1,22 @@
 """Hints for a person. They come one step at a time, safe moves home first, and use only the cards seen."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from solistats.engine.judging.advice import is_safe, recommended_moves, safe_move
+from solistats.engine.judging.advice import (
+    boards_along,
+    recommended_moves,
+    safe_move,
+    with_safe_cards_home,
+    without_detours,
+)
 from solistats.engine.notation.move_text import card_label, move_text, named_cards
 from solistats.engine.notation.narration import move_in_words
 from solistats.engine.referee.board import Board
 from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import DRAW, RECYCLE, Move, move_to, moved_card
-from solistats.engine.referee.position import HOME
-from solistats.engine.rules.cards import NO_CARD, Card
+from solistats.engine.referee.moves import DRAW, RECYCLE, Move
+from solistats.engine.rules.cards import NO_CARD
 
 
 @dataclass(frozen=True)
@@ -32,38 +36,61 @@ class Hint:
 class _Plan(NamedTuple):
     line: list[Move]
     steps: dict[Board, int]  # how much of the line has been played at each position on the way
-    sent_home: frozenset[Card]  # by safe moves that interrupted this plan or those before it
 
 
 class Hinter:
     """Gives hints from one plan for as long as they are followed, as replanning could go in circles."""
 
     def __init__(self) -> None:
-        self._plan = _Plan([], {}, frozenset())  # replaced whole, as several threads may ask
+        self._plan = _Plan([], {})  # replaced whole, as several threads may ask
 
     def hint(self, game: Moment, node_limit: int) -> Hint | None:
         if game.won:
             return None
         view, here, plan = game.as_seen(), position_seen(game), self._plan
-        line, sent_home = (
-            (plan.line[plan.steps[here] :], plan.sent_home) if here in plan.steps else ([], frozenset())
-        )
-        safe = safe_move(view)
-        # A safe card that went home once and is out again was taken back because the plan needs it.
-        if safe is not None and not (line and moved_card(safe) in sent_home):
-            line, sent_home = _mended(view, [safe, *line]) or [safe], sent_home | {moved_card(safe)}
-        elif not (line := line or _new_plan(view, node_limit)):
+        line = plan.line[plan.steps[here] :] if here in plan.steps else []
+        # A safe move comes first, unless the plan that is being followed would not survive it.
+        if (safe := safe_move(view)) is not None and (mended := with_safe_cards_home(view, [safe, *line])):
+            line = [safe, *without_detours(view.after([safe]), mended[1:])]
+        elif not (line := line or new_plan(view, node_limit)):
             return None
-        self._plan = _Plan(line, _steps(view, line), sent_home)
-        moves = list(takewhile(lambda move: move >= DRAW, line)) or line[:1]
-        words = _why_draw(view, moves, line) if moves[0] >= DRAW else move_in_words(view, moves[0])
-        why = ": it is safe there" if moves == [safe] else ""
-        if RECYCLE in moves and (cost := view.score - view.after(moves).score) > 0:
-            why = f". Turning the waste over costs {cost:,} point{'s' * (cost != 1)}"
-        return Hint(moves, f"{words}{why}.", here)
+        self._plan = _Plan(line, {board: played for played, board in enumerate(boards_along(view, line))})
+        moves = _first_step(line)
+        return Hint(moves, _step_in_words(view, moves, line), here)
 
 
-def _new_plan(view: Moment, node_limit: int) -> list[Move]:
+class HintedLine(list[str]):
+    """What `hint` returns: a list of moves in notation, which can also say them in words."""
+
+    def __init__(self, view: Moment, line: list[Move]) -> None:
+        super().__init__(map(move_text, line))
+        self.already_won = view.won
+        self.steps: list[Hint] = []
+        while moves := _first_step(line):
+            self.steps.append(Hint(moves, _step_in_words(view, moves, moves), position_seen(view)))
+            view, line = view.after(moves), line[len(moves) :]
+
+    def as_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        steps = [{"moves": step.moves, "words": step.words} for step in self.steps]
+        return {"line": list(self), "steps": steps, "already_won": self.already_won}
+
+
+def _first_step(line: list[Move]) -> list[Move]:
+    """The draws and recycles with which a line starts, or else its first move."""
+    return list(takewhile(lambda move: move >= DRAW, line)) or line[:1]
+
+
+def _step_in_words(view: Moment, moves: list[Move], line: list[Move]) -> str:
+    """Explain `moves`, the first step of `line`."""
+    words = _why_draw(view, moves, line) if moves[0] >= DRAW else move_in_words(view, moves[0])
+    why = ": it is safe there" if moves == [safe_move(view)] else ""
+    if RECYCLE in moves and (cost := view.score - view.after(moves).score) > 0:
+        why = f". Turning the waste over costs {cost:,} point{'s' * (cost != 1)}"
+    return f"{words}{why}."
+
+
+def new_plan(view: Moment, node_limit: int) -> list[Move]:
     """The player's plan, unless that is to look through the stock while a card is worth playing.
 
     With unlimited passes, the player sees the whole stock before it moves a card. A person expects to see
@@ -80,29 +107,6 @@ def _new_plan(view: Moment, node_limit: int) -> list[Move]:
 def position_seen(game: Moment) -> Board:
     """A key for the position that depends only on what the player has seen."""
     return game.as_seen().board.as_key(game.rules)
-
-
-def _steps(view: Moment, line: Sequence[Move]) -> dict[Board, int]:
-    steps = {view.board.as_key(view.rules): 0}
-    for played, move in enumerate(line, 1):
-        view = view.after([move])
-        steps[view.board.as_key(view.rules)] = played
-    return steps
-
-
-def _mended(view: Moment, line: Sequence[Move]) -> list[Move]:
-    """The line changed so that each safe card goes home and stays there. Empty if that makes it illegal."""
-    mended = []
-    for move in line:
-        if move < DRAW and is_safe(view, card := moved_card(move)):
-            if card in view.board.home:
-                continue
-            move = move_to(card, HOME) if view.then(move_to(card, HOME)) else move
-        if not (after := view.then(move)):
-            return []
-        view = after
-        mended.append(move)
-    return mended
 
 
 def _why_draw(view: Moment, draws: list[Move], line: list[Move]) -> str:

@@ -1,12 +1,15 @@
 """Hints for a person."""
 
+import json
 import random
 import re
 from itertools import product
 
 import pytest
 
-from solistats.engine import Game, InputError, Table, hint
+from solistats.engine import Game, InputError, Table, deal, hint, solve
+from solistats.engine.judging.advice import without_detours
+from solistats.engine.notation.move_text import move_text, parse_move
 from solistats.engine.positions.game import game_at
 
 
@@ -65,3 +68,80 @@ def test_a_look_through_the_stock_is_one_hint_and_hints_say_what_a_recycle_costs
                 costs.append(cost)
             assert table.played < 500
     assert looks == {(1, True), (3, False)} and 100 in costs
+
+
+@pytest.mark.parametrize(
+    ("line", "direct"),
+    [
+        ("{a}-C {a}-{to}", "{a}-{to}"),
+        ("{a}-C {b}-C {a}-{to}", "{a}-{to} {b}-C"),
+        ("{a}-{to} {a}-C {a}-{to} {a}-C", "{a}-C"),
+        ("{a}-C {b}-C", "{a}-C {b}-C"),
+    ],
+)
+def test_a_card_moves_once_where_once_will_do(line, direct):
+    game = Game(3, variant="freecell")
+    a, to = next(str(move).split("-") for move in game.legal_moves if str(move)[-1].isdigit())
+    b = next(str(pile[-1]) for n, pile in enumerate(game.columns, 1) if str(pile[-1]) != a and n != int(to))
+    moves = list(map(parse_move, line.format(a=a, b=b, to=to).split()))
+    assert " ".join(map(move_text, without_detours(game._moment, moves))) == direct.format(a=a, b=b, to=to)
+
+
+def test_a_look_through_the_stock_is_no_detour():
+    look = list(map(parse_move, ["draw"] * 8 + ["recycle"]))
+    assert without_detours(Game(3)._moment.as_seen(), look) == look
+
+
+def needless_moves(game, line):
+    """The moves without which a line is still legal, and ends in the same position."""
+    end = game.after(*line)
+    for number, move in enumerate(line):
+        try:
+            if move not in ("draw", "recycle") and game.after(*line[number + 1 :]) == end:
+                yield move
+        except InputError:
+            pass
+        game = game.after(move)
+
+
+@pytest.mark.parametrize(
+    ("variant", "seed"),
+    [("freecell", 3), ("whitehead", 2), ("klondike", 3), ("golf", 0), ("pyramid", 0), ("spiderette", 0)],
+)
+def test_hint_after_hint_never_wanders_or_goes_in_circles(variant, seed):
+    game = Game(seed, variant=variant)
+    visited = {str(game.view())}
+    while line := hint(game, node_limit=2000):
+        assert not list(needless_moves(game, line))
+        for move in line:
+            game = game.after(move)
+            assert str(game.view()) not in visited and len(visited) < 500
+            visited.add(str(game.view()))
+    assert len(visited) > 10 and line.already_won == game.won
+
+
+def test_a_hint_takes_any_deal_and_names_no_hidden_card():
+    game = Game(5, draw=1)
+    found = hint(5, draw=1)
+    assert found == hint(game) == hint(str(game.view()), draw=1)
+    assert "turning over a card" in found.steps[-1].words
+    assert [move for step in found.steps for move in step.moves] == found
+
+
+def test_the_hint_command(cli, tmp_path):
+    said = "Move A♦ from column 1 to its foundation: it is safe there."
+    (tmp_path / "board.txt").write_text(str(Game(3).view()))
+    assert cli("hint 3 --draw 1").stdout == f"AD-F      {said}\n"
+    assert json.loads(cli("hint board.txt --format json").stdout) == {
+        "line": ["AD-F"],
+        "steps": [{"moves": ["AD-F"], "words": said}],
+        "already_won": False,
+    }
+    game = Game(3, draw=1)
+    (tmp_path / "won.txt").write_text(deal(game.after(*solve(game).line)))
+    assert cli("hint won.txt").stdout == "No hint is needed: the game is won.\n"
+    game = Game(1, variant="golf")
+    while line := hint(game, node_limit=1000):
+        game = game.after(*line)
+    (tmp_path / "lost.txt").write_text(deal(game))
+    assert cli("hint lost.txt --variant golf").stdout.startswith("No hint: no way")
