@@ -74,11 +74,11 @@ class _Search(NamedTuple):
     node_limit: int
 
 
-def explain_game(start: Game, node_limit: int, is_lost: bool = False) -> Explanation:
-    """Solve a game that has had no move, unless it is known to be lost, and explain a loss."""
+def explain_game(start: Game, node_limit: int) -> Explanation:
+    """Solve a game that has had no move, unless a knot proves it lost, and explain a loss."""
     game, deck = start._moment, start._origin.deck
     this, knot = f"This {'position' if deck is None else 'deal'}", find_knot(game)
-    outcome = "unwinnable" if knot or is_lost else play_watched(solver(node_limit), game).outcome
+    outcome = "unwinnable" if knot else play_watched(solver(node_limit), game).outcome
     if outcome == "won":
         return Explanation(start, outcome, f"{this} can be won, so there is no loss to explain.")
     if outcome == "unknown":
