@@ -90,6 +90,7 @@ def test_a_board_of_ranks_alone(variant):
     for game in (played(variant, 0), played(variant, 2)):
         read = Game(without_suits(str(game)))
         assert (read.rules, without_suits(str(read))) == (game.rules, without_suits(str(game)))
+        assert (read._origin.deck is None) == bool(game.line)
 
 
 def test_ranks_alone_are_refused_where_they_cannot_do():

@@ -100,7 +100,7 @@ def _with_suits(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
         used[rank := found[1].upper().replace("10", "T")] += 1
         if used[rank] > len(SUITS):
             raise InputError(f"there are more than four cards of rank {rank}")
-        return rank + SUITS[-used[rank]]
+        return rank + "SHDC"[used[rank] - 1]
 
     suited = list(lines)
     for at, (number, line) in sorted(enumerate(lines), key=lambda each: label_of(each[1][1]) != "chain"):
