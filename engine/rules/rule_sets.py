@@ -30,8 +30,9 @@ class RuleChoice:
         settings: Any = None,
     ) -> None:
         variants = [each if each is None else name_or_rules(each) for each in listed("variant", variant)]
-        self._grid = list(itertools.product(variants, listed("draw", draw), listed("passes", passes)))
-        self._worry_back, self._sweep = worry_back, combinations_of(settings, len(self._grid))
+        options = variants, listed("draw", draw), listed("passes", passes), [worry_back]
+        self._grid: list[tuple[Any, ...]] = list(itertools.product(*options))
+        self._sweep = combinations_of(settings, len(self._grid))
         self._admitted: dict[tuple[Variant | None, int | None, Program | None], None] = {}
         self.program: Program | None = None  # the first program met whose rules are known
         self.is_open = None in variants  # the deals decide the game
@@ -41,17 +42,46 @@ class RuleChoice:
     def rule_sets(self) -> list[Rules]:
         return self._with(None, None, None)
 
-    def follow(self, names: set[str]) -> None:
-        """Take the variant from the `variant` column of a list of deals, unless the user gave one."""
-        games = sorted({name.strip().lower() for name in names} - {""})
-        if games[1:] or any(parts_of_name(game)[0] not in VARIANTS for game in games):
+    def follow(self, rows: list[dict[str, Any]]) -> None:
+        """Fill in what the options leave open from the rule columns of a list, whose rows must agree.
+
+        Each of `rows` has any of `variant`, `draw`, `passes` and `worry_back`, or else `variant` and a whole
+        `Rules` as `rules`. A row of another game than the user asked for is ignored.
+        """
+        rows = [row for row in rows if row]
+        games = sorted({row["variant"].lower() for row in rows if "variant" in row})
+        unknown = (row["variant"].lower() for row in rows if "variant" in row and "rules" not in row)
+        if self.is_open and (games[1:] or any(parts_of_name(game)[0] not in VARIANTS for game in unknown)):
             raise InputError(
                 f"its column 'variant' holds {', '.join(games[:4])!r:.100}, not one built-in game; "
                 "list each game apart, or give --variant"
             )
-        for game in games:
-            self._grid = [(asked or name_or_rules(game), draw, passes) for asked, draw, passes in self._grid]
-            self.is_open = False
+        for place, asked in enumerate(self._grid):
+            variant = asked[0] or (games[0] if games else None)
+            name = variant.lower() if isinstance(variant, str) else variant
+            # A rule file, or a name with changes, states its own rules.
+            is_plain = asked[0] is None or (isinstance(name, str) and name in VARIANTS)
+            fitting = [
+                row for row in rows if is_plain and row.get("variant", name or "").lower() == (name or "")
+            ]
+            filled = [self._filled(variant, asked[1:], row) for row in fitting]
+            rule_sets = (choose_rules(*each, self._sweep[0]) for each in filled)
+            for one, other in itertools.pairwise(rule_sets) if filled[1:] else ():
+                if one != other:
+                    raise InputError(
+                        f"some of its rows are of {one}, and others of {other}; "
+                        f"list each game apart, or give {_option_between(one, other)}"
+                    )
+            self._grid[place] = filled[0] if filled else asked
+        self.is_open = self.is_open and not games
+
+    def _filled(self, variant: str | None, options: Sequence[Any], row: dict[str, Any]) -> tuple[Any, ...]:
+        """An entry of the grid, with a row's value for each rule that neither an option nor `--set` gives."""
+        own = (
+            row.get(key) if option is None and key not in self._sweep[0] else option
+            for key, option in zip(OWN_COLUMNS, options, strict=True)
+        )
+        return row.get("rules", variant), *own
 
     def admit(
         self, variant: Variant | None = None, draw: int | None = None, program: Program | None = None
@@ -82,12 +112,10 @@ class RuleChoice:
         self, own_variant: Variant | None, own_draw: int | None, program: Program | None
     ) -> list[Rules]:
         found, faults = [], {}
-        for (variant, draw, passes), settings in itertools.product(self._grid, self._sweep):
+        for (variant, draw, passes, worry_back), settings in itertools.product(self._grid, self._sweep):
             draw = own_draw if draw is None and "draw" not in settings else draw
             try:
-                found.append(
-                    rules_for(program, variant or own_variant, draw, passes, self._worry_back, settings)
-                )
+                found.append(rules_for(program, variant or own_variant, draw, passes, worry_back, settings))
             except InputError as fault:
                 if not settings:
                     raise

@@ -1,4 +1,4 @@
-"""Files that hold many deals or games: lists of deals (`lists.py`) and logs of people's games (`logs.py`).
+"""Files of many deals or games: lists (`lists.py`), packs (`pack_rows.py`) and logs (`logs.py`).
 
-Both read CSV and Parquet through `results/foreign/table_reader.py`.
+All read CSV, JSON Lines and Parquet through `results/foreign/table_reader.py`.
 """

@@ -10,6 +10,7 @@ from solistats.engine.formats.reading import parse_deal
 
 LARGEST_LIST_MB = 200
 MOST_LISTED = 1_000_000
+MOST_COLUMNS = 1000  # in a log too
 LONGEST_ENTRY = 10_000  # characters
 
 Entries: TypeAlias = Iterator[tuple[int, str]]  # each entry, after the number of its line or row

@@ -1,13 +1,16 @@
-"""A user's own list of deals: one a line, or a column of a CSV or Parquet file."""
+"""A user's own list of deals: one a line, or a column of a CSV, JSON Lines or Parquet file."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import pyarrow as pa
 from tqdm import tqdm
 
 from solistats.engine.errors import InputError, located, notes
@@ -28,10 +31,17 @@ from solistats.engine.formats.tables.list_entries import (
 from solistats.engine.formats.tables.list_files import ListFile
 from solistats.engine.formats.tables.packed import NO_SEED, Packed, quick_deck, quick_double_deck
 from solistats.engine.options import from_pandas
+from solistats.engine.results.columns import ALL_COLUMNS
+from solistats.engine.results.foreign.arrow_tables import check_distinct
+from solistats.engine.results.foreign.cells import plain_cell
+from solistats.engine.results.foreign.table_reader import is_named, our_name
+from solistats.engine.results.reviews import RULE_COLUMNS
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rule_sets import RuleChoice
 from solistats.engine.rules.rules import Rules
 
+_RULES = (*RULE_COLUMNS, "rules")
+_PLAYED = set(ALL_COLUMNS.names) - {"seed"}
 _MOST_NOTES = 5
 _QUIET_SECONDS = 0.5  # a shorter read shows no progress
 
@@ -45,31 +55,73 @@ def read_list(
 ) -> Packed:
     """Read a file of deals. Rules that `choice` leaves open are taken from the deals, which must agree."""
     with located(str(path)), open_file(path, LARGEST_LIST_MB, "a list of deals") as file:
-        listed, choice = ListFile(file), choice or RuleChoice()
-        if choice.is_open:
-            choice.follow(_variants_in(listed))
+        choice = choice or RuleChoice()
         try:
-            deals = _pack(listed.entries(column), listed.unit, path.name, numbering, progress, choice)
+            listed = ListFile(file, column)
+            others = _other_columns(listed.names, listed.place, listed.columns, choice)
+            deals = _pack(listed, listed.unit, path.name, numbering, progress, choice)
         except InputError:
             if not (board := _lone_board(file)):
                 raise
             return _pack([(1, board)], "deal", path.name, None, progress, choice)
     listed.skipped.report(path, "a title, comment, total or empty row")
-    if listed.heading and not numbering and (deals.seeds != NO_SEED).any():
+    if listed.names[1:] and not numbering and (deals.seeds != NO_SEED).any():
         notes.warning(
             "Note: %s: read the column %r, and took its numbers as solistats' seeds; "
             "if they are another program's, give --numbering.",
             path,
-            listed.heading,
+            listed.names[listed.place],
         )
-    return deals
+    return replace(deals, others=others)
 
 
-def _variants_in(listed: ListFile) -> set[str]:
-    """The values in the list's `variant` column, if it has one."""
-    with suppress(InputError):
-        return {cell for _, cell in listed.entries("variant")}
-    return set()
+def _other_columns(
+    names: list[str], deals: int, read: Callable[[list[int]], pa.Table], choice: RuleChoice
+) -> pa.Table | None:
+    """Give a table's rule columns to `choice`, and return the rest, apart from the column of `deals`.
+
+    If the table is itself results, the columns that say how its games went are left out.
+    """
+    ours = {place: our_name(name) for place, name in enumerate(names) if place != deals and is_named(name)}
+    if rule_places := [place for place, name in ours.items() if name in _RULES]:
+        check_distinct(rule_names := [ours[place] for place in rule_places])
+        columns = (_as_text(cells) for cells in read(rule_places).columns)
+        rows = pa.table(list(columns), rule_names).group_by(rule_names, use_threads=False).aggregate([])
+        choice.follow([_rule_cells(row) for row in rows.to_pylist()])
+    is_results = {"variant", "player"} <= set(ours.values()) and not {"outcome", "won"}.isdisjoint(
+        ours.values()
+    )
+    left_out = {*_RULES, *(_PLAYED if is_results else ())}
+    places = [place for place, name in ours.items() if name not in left_out]
+    return read(places) if places else None
+
+
+def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    try:
+        return cells.cast(pa.string())
+    except pa.ArrowException:
+        raise InputError(f"a column of rules cannot hold {cells.type}") from None
+
+
+def _rule_cells(row: dict[str, Any]) -> dict[str, Any]:
+    """A row's rules as plain values. As in a log, a blank `passes` is unlimited only beside `rules`."""
+    cells = {name: plain_cell(name, cell) for name, cell in row.items()}
+    if all(cells.get(name) is not None for name in _RULES if name != "passes"):
+        return {"variant": cells["variant"], "rules": Rules.from_columns({"passes": None} | cells)}
+    if str(row.get("passes")).strip().lower() in ("unlimited", "inf"):
+        cells["passes"] = "unlimited"
+    return {name: cell for name, cell in cells.items() if cell is not None and name != "rules"}
+
+
+def _frame_columns(frame: Any, places: list[int]) -> pa.Table:
+    """Some columns of a DataFrame. One that Arrow has no type for, such as a mixed one, becomes text."""
+    columns = []
+    for place in places:
+        try:
+            columns.append(pa.array(frame.iloc[:, place], from_pandas=True))
+        except (pa.ArrowException, OverflowError, TypeError):
+            columns.append(pa.array(frame.iloc[:, place].astype("string"), pa.string()))
+    return pa.table(columns, [str(frame.columns[place]) for place in places])
 
 
 def _lone_board(file: BinaryIO) -> str | None:
@@ -91,16 +143,17 @@ def read_values(
     choice: RuleChoice | None = None,
 ) -> Packed:
     """Read deals that are given in Python: a list, a column, or a DataFrame that has such a column."""
-    choice = choice or RuleChoice()
+    choice, others = choice or RuleChoice(), None
     with located("the list of deals"):
         if hasattr(values, "iterrows"):
-            if choice.is_open and "variant" in values:
-                choice.follow(set(values["variant"].dropna().astype(str)))
-            values = values.iloc[:, named_column(list(map(str, values.columns)), column)]
+            names = list(map(str, values.columns))
+            place = named_column(names, column)
+            others = _other_columns(names, place, partial(_frame_columns, values), choice)
+            values = values.iloc[:, place]
         listed = list(islice(values, MOST_LISTED + 1))
         check_length(len(listed))
         entries = enumerate(map(from_pandas, listed), 1)
-        return _pack(entries, "deal", "list", numbering, progress, choice)
+        return replace(_pack(entries, "deal", "list", numbering, progress, choice), others=others)
 
 
 def _pack(

@@ -1,7 +1,5 @@
 """A log of people's games, in CSV, JSON Lines or Parquet. A row that cannot be read is kept, with why."""
 
-import json
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -12,7 +10,7 @@ import pyarrow as pa
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.files import open_file, text_stream
-from solistats.engine.formats.tables.list_entries import is_deal
+from solistats.engine.formats.tables.list_entries import MOST_COLUMNS, is_deal
 from solistats.engine.results.foreign.arrow_tables import check_distinct
 from solistats.engine.results.foreign.column_types import TEXT_TYPES, types_fitting
 from solistats.engine.results.foreign.table_reader import (
@@ -20,15 +18,17 @@ from solistats.engine.results.foreign.table_reader import (
     CsvTable,
     ParquetTable,
     SkippedLines,
+    is_json_lines,
+    json_rows,
     our_name,
+    text_column,
     ways_to_split,
 )
 from solistats.engine.results.parquet import reading
 from solistats.engine.results.reviews import DEAL_COLUMNS, FAULT, RULE_COLUMNS
 
 _OURS = (*DEAL_COLUMNS, "moves", "line", "rules", *RULE_COLUMNS)
-_LARGEST_MB, _MOST_COLUMNS = 1000, 1000
-_REMARK = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # in JSON Lines
+_LARGEST_MB = 1000
 _BLOCK = 1000  # rows
 
 Entry = dict[str, Any]
@@ -79,7 +79,7 @@ class Log:
             return
         with self._text_rows() as rows:
             while block := list(islice(rows, size)):
-                columns = [_cells(block, each.name).cast(each.type) for each in self.schema]
+                columns = [text_column(block, each.name).cast(each.type) for each in self.schema]
                 entries = [
                     {our: row.get(name) for name, our in {**ours, FAULT: FAULT}.items()} for row in block
                 ]
@@ -94,7 +94,7 @@ class Log:
                 for name in dict.fromkeys(name for row in block for name in row if name != FAULT):
                     is_text = self._is_json and any(isinstance(row.get(name), str) for row in block)
                     types = () if is_text else guesses.get(name, TEXT_TYPES)
-                    guesses[name] = types_fitting(_cells(block, name), types)
+                    guesses[name] = types_fitting(text_column(block, name), types)
                 _check_columns(list(guesses))
                 count += len(block)
         return count, pa.schema((name, types[0] if types else pa.string()) for name, types in guesses.items())
@@ -106,12 +106,8 @@ class Log:
             open_file(self.path, _LARGEST_MB, "a log") as file,
             text_stream(file) as text,
         ):
-            start = _REMARK.sub("", text.read(1000).strip("\ufeff")).strip()
-            if start.startswith("[") and start[1:].lstrip().startswith("{"):
-                raise InputError("it is one JSON list; save it as JSON Lines, with an object on each line")
-            self._is_json = start.startswith("{")
-            text.seek(0)
-            yield _json_rows(text) if self._is_json else self._csv_rows(text)
+            self._is_json = is_json_lines(text)
+            yield (row for _, row in json_rows(text)) if self._is_json else self._csv_rows(text)
 
     def _csv_rows(self, text: TextIO) -> Iterator[Entry]:
         table = CsvTable(text, _is_heading)
@@ -136,34 +132,11 @@ def _is_heading(names: list[str]) -> bool:
 
 
 def _check_columns(names: list[str]) -> None:
-    if len(names) > _MOST_COLUMNS:
-        raise InputError(f"a log may have at most {_MOST_COLUMNS:,} columns")
+    if len(names) > MOST_COLUMNS:
+        raise InputError(f"a log may have at most {MOST_COLUMNS:,} columns")
     names = [our_name(name) if our_name(name) in _OURS else name for name in names]
     check_distinct(names)
     lacking = ["'deal' (or 'deck', or 'seed')"] * set(DEAL_COLUMNS).isdisjoint(names)
     if lacking := lacking + ["'moves'"] * {"moves", "line"}.isdisjoint(names):
         has = ", ".join(f"{name!r:.30}" for name in names[:12]) or "none"
         raise InputError(f"a log needs the column {' and the column '.join(lacking)}; it has {has}")
-
-
-def _cells(rows: list[Entry], name: str) -> pa.Array:
-    cells = (row.get(name) for row in rows)
-    texts = (cell if cell is None or isinstance(cell, str) else json.dumps(cell) for cell in cells)
-    return pa.array([text and text.encode(errors="replace") for text in texts], pa.string())
-
-
-def _json_rows(text: TextIO) -> Iterator[Entry]:
-    for line in text:
-        if (line := line.strip("\ufeff \t\r\n\x1a,")) and not _REMARK.match(line):
-            try:
-                row = json.loads(line)
-            except (ValueError, RecursionError):
-                row = None
-            if isinstance(row, dict):
-                yield {
-                    name.encode(errors="replace").decode(): cell
-                    for name, cell in row.items()
-                    if name != FAULT
-                }
-            else:
-                yield {FAULT: f"the line {line!r:.40} is not a JSON object"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -10,6 +10,9 @@ from solistats.engine.formats.packs import DOUBLE_DECKS
 from solistats.engine.rules.cards import PACK, RANKS, SUITS
 from solistats.engine.rules.decks import Deck, in_suits_of, seeded_deck
 from solistats.engine.rules.rules import Rules
+
+if TYPE_CHECKING:  # workers import this module, and do without pyarrow
+    import pyarrow as pa
 
 NO_SEED = -1
 
@@ -38,11 +41,13 @@ class Packed:
     seeds: np.ndarray
     places: np.ndarray  # the line or row of each
     numbers: list[str | None]  # such as `pysolfc:24`
+    others: "pa.Table | None" = None  # the list's own columns, such as an id, with a row for each deal
 
     def __len__(self) -> int:
         return len(self.decks)
 
     def __getitem__(self, some: slice) -> "Packed":
+        """Some of the deals, to send to a worker, and so without `others`."""
         return Packed(self.name, self.decks[some], self.seeds[some], self.places[some], self.numbers[some])
 
     def __iter__(self) -> Iterator[Deal]:

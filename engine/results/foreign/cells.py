@@ -39,9 +39,9 @@ LONG_SEED = 10**15  # and from here it keeps only 15 digits, about as many as a 
 ROUNDED = -(2**63)  # stands for a seed that is known to have lost digits
 
 
-def plain_cell(name: str, value: Any) -> Any:
+def plain_cell(name: str, value: Any, kind: type | None = None) -> Any:
     """A cell of the named column as a plain Python value of the right type, or None if it is empty."""
-    cell, kind = from_pandas(value), _KINDS.get(name)
+    cell, kind = from_pandas(value), kind or _KINDS.get(name)
     if kind is None or cell is None:
         return cell
     if isinstance(cell, str | Real | Decimal):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from solistats.engine.errors import InputError, located
@@ -14,7 +13,13 @@ from solistats.engine.files import text_stream
 from solistats.engine.results.columns import ALL_COLUMNS
 from solistats.engine.results.foreign.arrow_tables import check_distinct
 from solistats.engine.results.foreign.column_types import TEXT_TYPES, types_fitting
-from solistats.engine.results.foreign.table_reader import PARQUET_MARK, CsvTable, our_name
+from solistats.engine.results.foreign.table_reader import (
+    PARQUET_MARK,
+    CsvTable,
+    csv_column,
+    is_named,
+    our_name,
+)
 
 _BLOCK = 2**21  # characters that are held in memory at once
 
@@ -40,12 +45,12 @@ def copy_as_parquet(path: Path, copy: Path) -> dict[str, pa.DataType]:
                     "save the rows as one of those"
                 )
             names = [our_name(name) if our_name(name) in ours else name for name in table.names]
-            kept = [name for name in names if name and not name.startswith("Unnamed: ")]  # not pandas' index
+            kept = list(filter(is_named, names))
             check_distinct(kept)
             guesses = {name: TEXT_TYPES for name in kept if name not in ours}
             with pq.ParquetWriter(copy, pa.schema((name, pa.string()) for name in kept)) as writer:
                 for block in _blocks(table):
-                    cells, starts = _as_text(block), np.arange(0, len(block), len(names))
+                    cells, starts = csv_column(block), np.arange(0, len(block), len(names))
                     rows = pa.table({name: cells.take(starts + names.index(name)) for name in kept})
                     guesses = {name: types_fitting(rows[name], types) for name, types in guesses.items()}
                     writer.write_table(rows)
@@ -70,11 +75,3 @@ def _blocks(table: CsvTable) -> Iterator[list[str]]:
             block, size = [], 0
     if block:
         yield block
-
-
-def _as_text(cells: list[str]) -> pa.Array:
-    """Make empty fields null, and drop the apostrophe that `export` puts before text like a formula."""
-    column = pa.array(cells, pa.string())
-    if pc.any(pc.starts_with(column, "'")).as_py():
-        column = pc.replace_substring_regex(column, r"^'([=+\-@\t\r])", r"\1")
-    return pc.if_else(pc.equal(column, ""), None, column)

@@ -1,25 +1,29 @@
-"""The one reader of other people's tables, in CSV or Parquet. Lists of deals, logs and results all use it.
+"""The one reader of other people's tables, in CSV, JSON Lines or Parquet: lists, packs, logs and results.
 
 In CSV it finds the headings under any titles, leaves out a spreadsheet's rows of totals, and refuses an
 unpaired quotation mark, which would swallow the rows after it.
 """
 
 import csv
+import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import BinaryIO
+from typing import Any, BinaryIO, TextIO
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from solistats.engine.errors import InputError, notes
 from solistats.engine.results.parquet import checked_parquet
+from solistats.engine.results.reviews import FAULT
 
 PARQUET_MARK = b"PAR1"  # a Parquet file's first bytes
 MOST_TITLES = 20  # the headings must be within so many lines
 
 _LONGEST_HEADING, _LONGEST_CELL = 100_000, 1_000_000  # characters
 _LINES_NAMED = 5
+_REMARK = re.compile(r"^(?:#|//|```).*", re.MULTILINE)  # in JSON Lines
 _TOTAL = re.compile(
     r"(?:.* )?(?:(?:sub-?)?total[es]?|totaal|sum[am]?|summ[ae]|somm[ae]|som|gesamt\w*"
     r"|ergebnis|average|mean|count)(?: g[eé]n[eé]ral)? ?:?",
@@ -34,6 +38,11 @@ Record = tuple[int, list[str]]  # the line that a row starts on, and its fields
 def our_name(heading: str) -> str:
     """A heading as we would spell it: `Worry back` is `worry_back`."""
     return "_".join(heading.lower().replace("-", " ").split())
+
+
+def is_named(heading: str) -> bool:
+    """Whether a column has a name of its own, as the index that pandas saves in CSV has not."""
+    return bool(heading) and not heading.startswith("Unnamed: ")
 
 
 class ParquetTable:
@@ -164,3 +173,43 @@ def _is_labelled_total(cells: list[str]) -> bool:
     words = (cell for cell in map(str.strip, cells) if not (cell.isdigit() or _FIGURE.fullmatch(cell)))
     label = next(words, "")
     return 0 < len(label) < 60 and bool(_TOTAL.fullmatch(label)) and not any(words)
+
+
+def csv_column(cells: Sequence[str]) -> pa.Array:
+    """Make empty fields null, and drop the apostrophe that `export` puts before text like a formula."""
+    column = pa.array(cells, pa.string())
+    if pc.any(pc.starts_with(column, "'")).as_py():
+        column = pc.replace_substring_regex(column, r"^'([=+\-@\t\r])", r"\1")
+    return pc.if_else(pc.equal(column, ""), None, column)
+
+
+def is_json_lines(text: TextIO) -> bool:
+    """Whether a text starts with a JSON object. A JSON list of objects is refused."""
+    text.seek(0)
+    start = _REMARK.sub("", text.read(1000).strip("\ufeff")).strip()
+    text.seek(0)
+    if start.startswith("[") and start[1:].lstrip().startswith("{"):
+        raise InputError("it is one JSON list; save it as JSON Lines, with an object on each line")
+    return start.startswith("{")
+
+
+def json_rows(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Each line's number and object. For a line that holds no object, the key `FAULT` says so."""
+    for number, line in enumerate(lines, 1):
+        if (line := line.strip("\ufeff \t\r\n\x1a,")) and not _REMARK.match(line):
+            try:
+                row = json.loads(line)
+            except (ValueError, RecursionError):
+                row = None
+            if isinstance(row, dict):
+                row.pop(FAULT, None)
+                yield number, {name.encode(errors="replace").decode(): cell for name, cell in row.items()}
+            else:
+                yield number, {FAULT: f"the line {line!r:.40} is not a JSON object"}
+
+
+def text_column(rows: list[dict[str, Any]], name: str) -> pa.Array:
+    """One key's values as text. Those that are not text already are written as JSON."""
+    cells = (row.get(name) for row in rows)
+    texts = (cell if cell is None or isinstance(cell, str) else json.dumps(cell) for cell in cells)
+    return pa.array([text and text.encode(errors="replace") for text in texts], pa.string())
