@@ -16,6 +16,7 @@ from .api.stored_games import verify as verify
 from .errors import InputError as InputError
 from .errors import RunError as RunError
 from .explaining.explanation import Explanation as Explanation
+from .formats.tables.pack_rows import read_pack as read_pack
 from .judging.checking import Judgement as Judgement
 from .judging.checking import check as check
 from .judging.choices import Choice as Choice
