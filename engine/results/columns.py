@@ -1,6 +1,6 @@
 """The columns of a results file. docs/results-format.md says what each means."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -43,6 +43,17 @@ OUTCOMES = ("won", "lost", "unwinnable", "unknown")
 def schema_of(provenance: Provenance) -> pa.Schema:
     held = {"line": provenance.lines, "proved_best": provenance.has_proofs}
     return pa.schema(field for field in ALL_COLUMNS if held.get(field.name, True))
+
+
+def without_clashes(names: list[str], reserved: Iterable[str], prefix: str) -> list[str]:
+    """Names for a user's columns. One that results use, or that is `reserved` or repeated, gets a prefix."""
+    taken, found = {*ALL_COLUMNS.names, *reserved}, []
+    for name in names:
+        new_name = name
+        while new_name.lower() in taken or new_name in found or (new_name != name and new_name in names):
+            new_name = prefix + new_name
+        found.append(new_name)
+    return found
 
 
 def table_of(combination: Combination, played: Mapping[str, Any], schema: pa.Schema = SCHEMA) -> pa.Table:
