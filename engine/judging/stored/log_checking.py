@@ -18,7 +18,7 @@ from solistats.engine.batch.resume import check_same_study, keeping_work, unfini
 from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.tables.logs import Log
 from solistats.engine.judging.stored.logged_games import Examiner, LoggedGame
-from solistats.engine.results.columns import ALL_COLUMNS
+from solistats.engine.results.columns import ALL_COLUMNS, without_clashes
 from solistats.engine.results.journal import Journal, Run
 from solistats.engine.results.parquet import in_groups
 from solistats.engine.results.provenance import Combination, PlayerRecord, Provenance, product_version
@@ -125,15 +125,9 @@ def _examine(
 
 def _publish(log: Log, journal: Journal, ours: pa.Schema, path: Path, job: str) -> None:
     """Write the log's columns, then ours. A log column whose name clashes gets the prefix `logged_`."""
-    kept = {}
-    for name in log.schema.names:
-        new_name = name
-        while new_name.lower() in {*ours.names, *ALL_COLUMNS.names} or (
-            new_name != name and new_name in log.schema.names
-        ):
-            new_name = f"logged_{new_name}"
-        kept[name] = log.schema.field(name).with_name(new_name)
-    schema = pa.schema([*kept.values(), *ours], {_METADATA_KEY: job})
+    names = without_clashes(log.schema.names, ours.names, "logged_")
+    kept = (field.with_name(name) for field, name in zip(log.schema, names, strict=True))
+    schema = pa.schema([*kept, *ours], {_METADATA_KEY: job})
     with (
         drafting(path) as draft,
         pq.ParquetWriter(draft, schema, compression="zstd", write_page_checksum=True) as writer,
