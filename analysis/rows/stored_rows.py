@@ -5,7 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,6 +19,7 @@ from solistats.analysis.rows.rows import GROUP, IDENTITY, Rows
 from solistats.engine import InputError
 from solistats.engine.results.columns import ALL_COLUMNS
 from solistats.engine.results.foreign.foreign_file import ForeignFile, MissingColumn, check_held
+from solistats.engine.results.journal import PartialResults
 from solistats.engine.results.parquet import ROW_GROUP, in_groups
 from solistats.engine.results.player_names import is_program
 from solistats.engine.results.provenance import Combination
@@ -95,7 +96,7 @@ class StoredRows(Rows):
         types = {
             name: pd.ArrowDtype(kind)
             for file in self.files
-            if isinstance(file, ForeignFile)
+            if not isinstance(file, PartialResults)
             for name, kind in file.types.items()
             if name in piece and name not in _TYPES and not self.all_have(name) and piece[name].isna().all()
         }
@@ -168,7 +169,9 @@ class StoredRows(Rows):
             for file in self._holders[each]
             if not isinstance(file, ForeignFile)
         )
-        yield from map(frame_of, in_groups(chain.from_iterable(own), ROW_GROUP))
+        # Two lists' own columns may share a name and differ in type.
+        for _, alike in groupby(chain.from_iterable(own), lambda rows: rows.schema):
+            yield from map(frame_of, in_groups(alike, ROW_GROUP))
         for file in foreign:
             yield from map(frame_of, tables(file, groups))
 

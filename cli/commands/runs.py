@@ -26,7 +26,11 @@ from solistats.cli.terminal.streams import confirm
     metavar="NAME",
     help="Take seeds as another program's deal numbers, such as pysolfc or ms-freecell.",
 )
-@shared.file("--from", "from_", help="Play your own deals: one a line, or a column of a CSV or Parquet file.")
+@shared.file(
+    "--from",
+    "from_",
+    help="Play your own deals: one a line, or a column of a CSV, JSON Lines or Parquet file.",
+)
 @click.option("--column", metavar="NAME", help="The column for --from; by default deck, deal or seed.")
 @shared.rule_options(repeatable=True)
 @shared.player_option(repeatable=True)
@@ -60,7 +64,7 @@ def simulate(**options: Any) -> None:
 
 
 @click.command()
-@click.argument("file", type=shared.PATH, metavar="FILE.parquet")
+@click.argument("file", type=shared.PATH, metavar="FILE")
 @shared.number("--sample", help="Only this many rows, spread over the file.")
 @shared.player_filter_option
 @shared.workers_option
@@ -68,7 +72,7 @@ def simulate(**options: Any) -> None:
 def verify(file: Path, output_format: str, **options: Any) -> int:
     """Play stored rows again, and check that they come out the same.
 
-    The exit status is 1 if any differs.
+    FILE is a results file or a pack. The exit status is 1 if any differs.
 
     \b
     Example:

@@ -6,12 +6,13 @@ from typing import Any
 
 from solistats.engine.errors import InputError
 from solistats.engine.formats.moves.typed_lines import Notation, check_notation
+from solistats.engine.formats.tables.pack_rows import is_pack, read_pack
 from solistats.engine.judging.grading import check_grader
 from solistats.engine.judging.stored.log_checking import judge_log
 from solistats.engine.judging.stored.logged_games import Examiner
 from solistats.engine.judging.stored.lost_deals import explain_rows
 from solistats.engine.judging.stored.training_positions import positions_of_games
-from solistats.engine.judging.stored.verifying import Verification, verify_results
+from solistats.engine.judging.stored.verifying import Verification, verify_pack, verify_results
 from solistats.engine.limits import MAX_SEED
 from solistats.engine.options import FilePath, Several, file_path, flag, whole
 from solistats.engine.players.plugins.stored_player import Confirm
@@ -32,15 +33,19 @@ def verify(
     progress: bool = True,
     confirm: Confirm | None = None,
 ) -> Verification:
-    """Play all of a file's rows again, or a `sample` of them that is the same each time.
+    """Play all the rows of a results file or pack again, or a `sample` that is the same each time.
 
     `player` selects rows. `confirm` is asked before running a plug-in that the file names and you did not.
     """
-    if is_csv(file := file_path("the results file", path)):
-        raise InputError(
-            f"{file} is not a Parquet file that `simulate` wrote; verify that, or check one row with `replay`"
-        )
+    file = file_path("the results file", path)
     most = MAX_SEED if sample is None else whole("--sample", sample, 1, MAX_SEED)
+    if is_pack(file):
+        return verify_pack(read_pack(file), most, player, workers, progress)
+    if is_csv(file):
+        raise InputError(
+            f"{file} is not a Parquet file that `simulate` wrote, nor a pack with its lines; "
+            "verify one of those, or check one row with `replay`"
+        )
     return verify_results(open_results(file), most, player, workers, progress, confirm)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from solistats.engine.batch.backlog import Backlog, Span
+from solistats.engine.batch.deals import Listed
 from solistats.engine.batch.dispatch import dispatch
 from solistats.engine.batch.pool import Pool, Task
 from solistats.engine.batch.progress import Progress
@@ -43,7 +44,7 @@ def run_study(study: Study, out: Path, pool: Pool, overwrite: bool, shows_progre
             closing(Progress(journal, study.is_enough, shows_progress)) as progress,
             closing(_play(study, journal, pool, progress, out)) as steps,
         ):
-            is_written = _write(journal, progress, steps, out)
+            is_written = _write(study, journal, progress, steps, out)
         with suppress(PermissionError):  # on Windows, while it is being read; the next run clears it
             journal.path.unlink()
     return is_written
@@ -91,7 +92,7 @@ def _missing_deals(journal: Journal, stride: int) -> Backlog:
     return backlog
 
 
-def _write(journal: Journal, progress: Progress, steps: Iterator[bool], out: Path) -> bool:
+def _write(study: Study, journal: Journal, progress: Progress, steps: Iterator[bool], out: Path) -> bool:
     """Play to the end by running `steps`, and write the results file. False if it is already up to date."""
     run = journal.run
     if progress.may_stop_early or run.provenance.deals == run.published:
@@ -116,7 +117,8 @@ def _write(journal: Journal, progress: Progress, steps: Iterator[bool], out: Pat
         if combination == len(final.combinations) - 1:
             _exhaust(steps)  # the last step checks that `out` may still be replaced
 
-    write_results(out, final, map(rows_of, range(len(final.combinations))))
+    others = study.deals.deals.others if isinstance(study.deals, Listed) else None
+    write_results(out, final, map(rows_of, range(len(final.combinations))), others)
     return True
 
 

@@ -5,6 +5,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import fields
 from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO
@@ -15,14 +16,17 @@ import pyarrow.parquet as pq
 
 from solistats.engine.errors import InputError, RunError
 from solistats.engine.results.checksum import add_checksum, has_checksum
-from solistats.engine.results.columns import SCHEMA, count_outcome, schema_of
+from solistats.engine.results.columns import ALL_COLUMNS, SCHEMA, count_outcome, schema_of, without_clashes
 from solistats.engine.results.foreign.row_keys import COMBINATION_KEYS, owners
 from solistats.engine.results.provenance import Provenance
 from solistats.engine.results.whole_files import drafting
+from solistats.engine.rules.rules import Rules
 
 METADATA_KEY = b"solistats"
 ROW_GROUP = 50_000
 _WRITTEN_GROUP = 25_000  # rows; small, since the user waits while the last group is written
+# The analysis adds columns with these names, and knows a checked log by `mistake`.
+_RESERVED = ("_group", "_deal", "mistake", *(each.name for each in fields(Rules)))
 
 
 class NotAsWritten(InputError):
@@ -45,7 +49,14 @@ class ResultsFile:
                 raise NotAsWritten(f"{path} is a Parquet file, but not one of solistats results")
             self.provenance = Provenance.from_json(metadata[METADATA_KEY], path)
             self.deals, self._schema = self.provenance.deals, schema_of(self.provenance)
-            self.columns, self.combinations = self._schema.names, self.provenance.combinations
+            # The columns that the run's list of deals brought with it. They are read only when named.
+            listed = file.schema_arrow if self.provenance.source.startswith("list ") else ()
+            self.types = {
+                each.name: each.type
+                for each in listed
+                if each.name not in ALL_COLUMNS.names and not each.name.startswith("__index_level_")
+            }
+            self.columns, self.combinations = [*self._schema.names, *self.types], self.provenance.combinations
             groups, count = range(file.num_row_groups), len(self.combinations)
             self._starts = [0, *accumulate(footer.row_group(each).num_rows for each in groups)]
             if self._starts[-1] == self.deals * count and set(self.columns) <= set(file.schema_arrow.names):
@@ -65,7 +76,11 @@ class ResultsFile:
         rows.validate(full=True)
         if len(rows) != self._starts[group + 1] - self._starts[group]:
             raise ValueError("rows are missing")
-        return rows.cast(pa.schema(self._schema.field(name) for name in rows.column_names))
+        return rows.cast(
+            pa.schema(
+                each if each.name in self.types else self._schema.field(each.name) for each in rows.schema
+            )
+        )
 
     def _owners(self, group: int) -> np.ndarray:
         """The number of the combination that each row of a row group belongs to."""
@@ -78,7 +93,7 @@ class ResultsFile:
         """A combination's rows, a piece at a time. They are in deal order unless the file has been sorted."""
         with reading(self.path):
             for group, held in self._held[combination].items():
-                rows = self._group(group, columns or self.columns)
+                rows = self._group(group, columns or self._schema.names)
                 yield rows.filter(self._owners(group) == combination) if held < len(rows) else rows
 
     def counts(self) -> list[tuple[int, int, int]]:
@@ -135,9 +150,20 @@ def _stamp(stream: BinaryIO) -> tuple[int, int, int]:
     return status.st_ino, status.st_size, status.st_mtime_ns
 
 
-def write_results(path: Path, provenance: Provenance, combinations: Iterable[Iterable[pa.Table]]) -> None:
-    """Write the whole file under another name and rename it, so that `path` never holds a broken one."""
-    schema = schema_of(provenance).with_metadata({METADATA_KEY: provenance.to_json()})
+def write_results(
+    path: Path,
+    provenance: Provenance,
+    combinations: Iterable[Iterable[pa.Table]],
+    others: pa.Table | None = None,
+) -> None:
+    """Write the whole file under another name and rename it, so that `path` never holds a broken one.
+
+    `others` has a row for each deal, which is added to that deal's row in every combination.
+    """
+    names = without_clashes(others.column_names, _RESERVED, "listed_") if others else []
+    listed = dict(zip(names, others.columns, strict=True)) if others else {}
+    own = [(name, cells.type) for name, cells in listed.items()]
+    schema = pa.schema([*schema_of(provenance), *own], {METADATA_KEY: provenance.to_json()})
     repetitive = [name for name in SCHEMA.names if name not in ("seed", "deck", "seconds", "source")]
     with drafting(path) as draft, draft.open("w+b") as stream:
         with pq.ParquetWriter(
@@ -146,6 +172,8 @@ def write_results(path: Path, provenance: Provenance, combinations: Iterable[Ite
             written = 0
             for pieces in combinations:
                 for rows in in_groups(pieces, _WRITTEN_GROUP):
+                    for name, cells in listed.items():
+                        rows = rows.append_column(name, cells.slice(written % provenance.deals, len(rows)))
                     writer.write_table(rows)
                     written += len(rows)
         if written != provenance.deals * len(provenance.combinations):

@@ -93,7 +93,15 @@ def _other_columns(
     )
     left_out = {*_RULES, *(_PLAYED if is_results else ())}
     places = [place for place, name in ours.items() if name not in left_out]
-    return read(places) if places else None
+    if not places:
+        return None
+    others = read(places)  # a pack always has `seed` and `source`, even where they say nothing
+    kept = [
+        place
+        for place, name in enumerate(others.column_names)
+        if name not in ("seed", "source") or others[place].null_count < len(others)
+    ]
+    return others.select(kept) if kept else None
 
 
 def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:

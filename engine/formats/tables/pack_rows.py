@@ -3,17 +3,19 @@
 import re
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 from solistats.engine.errors import InputError, located
-from solistats.engine.files import open_file
+from solistats.engine.files import open_file, text_stream
 from solistats.engine.formats.row_deals import Row, as_row
 from solistats.engine.formats.tables.list_entries import LARGEST_LIST_MB
 from solistats.engine.formats.tables.list_files import ListFile
 from solistats.engine.options import FilePath, file_path
 from solistats.engine.results.foreign.arrow_tables import check_distinct
 from solistats.engine.results.foreign.cells import plain_cell
-from solistats.engine.results.foreign.table_reader import is_named, our_name
+from solistats.engine.results.foreign.table_reader import PARQUET_MARK, ParquetTable, is_named, our_name
+from solistats.engine.results.parquet import METADATA_KEY, reading
 from solistats.engine.results.reviews import RULE_COLUMNS
 
 _KINDS: dict[str, type] = {
@@ -21,6 +23,7 @@ _KINDS: dict[str, type] = {
     **{"fair_win_rate": float, "par_moves": int, "par_score": int},
 }
 _DEAL = (*RULE_COLUMNS, "rules", "seed", "source", "deck")
+_HEADINGS = 100_000  # characters at the start of a text file, which hold its headings
 _TIME = re.compile(r"[ T]\d\d?:\d\d.*")
 _DATE_FORMATS = (
     "%Y %m %d",
@@ -32,6 +35,19 @@ _DATE_FORMATS = (
     "%d %b %Y",
     "%d %b %y",
 )
+
+
+def is_pack(path: Path) -> bool:
+    """Whether a file has a pack's lines, and is not the results of playing one."""
+    with suppress(InputError), open_file(path, LARGEST_LIST_MB, "a pack") as file:
+        if file.read(4) == PARQUET_MARK:
+            with reading(path) as stream:
+                table = ParquetTable(stream)
+            return "par_moves_line" in table.schema.names and METADATA_KEY not in table.metadata
+        file.seek(0)
+        with text_stream(file) as text:
+            return "par_moves_line" in our_name(text.read(_HEADINGS))
+    return False
 
 
 def read_pack(path: FilePath) -> list[Row]:

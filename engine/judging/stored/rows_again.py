@@ -10,6 +10,7 @@ from solistats.engine.batch.recheck import differences
 from solistats.engine.batch.worker import ready
 from solistats.engine.errors import InputError
 from solistats.engine.formats.row_deals import Row
+from solistats.engine.judging.grading import grade_of
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.notation.move_text import move_named
 from solistats.engine.players.player import Player
@@ -119,16 +120,46 @@ def faults_of(stored: tuple[Combination, Player | None, Row]) -> list[str]:
     The player plays the deal again. If there is no player, the row's stored line is replayed instead.
     """
     combination, player, row = stored
-    rules, seed = combination.rules, row["seed"]
+    rules = combination.rules
     expected = combination.columns | {"won": row["outcome"] == "won"}
     faults = [
         f"{name} {value} (stored: {row[name]})" for name, value in expected.items() if row[name] != value
     ]
+    start = _dealt(row, rules, faults)
+    result = referee(ready(player, rules), start) if player else _along_its_line(row, start)
+    return faults + differences(row, result)
+
+
+def faults_of_packed(stored: tuple[Rules, str | None, Row]) -> list[str]:
+    """List what is wrong with a row of a pack. Its deal is graded again, if a grader comes with it."""
+    (rules, grader, row), faults = stored, list[str]()
+    try:
+        start = _dealt(row, rules, faults)
+    except InputError as fault:
+        return [str(fault)]
+    found = grade_of(start, grader) if grader else {}
+    for figure in ("moves", "score"):
+        line = row.get(f"par_{figure}_line") or ""
+        result = referee(_StoredLine(line, "lost"), start)
+        if len(result.line) < len(line.split()):
+            faults.append(f"move {len(result.line) + 1} of par_{figure}_line is illegal")
+        elif result.outcome != "won":
+            faults.append(f"par_{figure}_line does not win")
+        else:
+            found[f"par_{figure}"] = getattr(result, figure)
+    return faults + [
+        f"{name} {value} (stored: {row[name]})"
+        for name, value in found.items()
+        if row.get(name, value) != value
+    ]
+
+
+def _dealt(row: Row, rules: Rules, faults: list[str]) -> Moment:
+    """The opening of a row's deck. If that is not its seed's deck, `faults` is told."""
+    seed = row["seed"]
     deck = None if seed is None or seed < 0 else seeded_deck(seed, rules)
     if deck is None or deck_text(deck) != row["deck"]:
         deck = parse_deck(row["deck"] or "", rules)
         if seed is not None:
             faults.append("its deck is not its seed's")
-    start = Moment.dealt(rules, deck)
-    result = referee(ready(player, rules), start) if player else _along_its_line(row, start)
-    return faults + differences(row, result)
+    return Moment.dealt(rules, deck)

@@ -1,7 +1,7 @@
-"""Verifying a results file: playing its rows again, and listing those that come out differently."""
+"""Verifying a results file or a pack: playing its rows again, and listing those that come out differently."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -13,8 +13,10 @@ from solistats.engine.batch.progress import progress_bar
 from solistats.engine.batch.recheck import deal_name
 from solistats.engine.errors import InputError, notes
 from solistats.engine.formats.row_deals import Row
+from solistats.engine.judging.grading import check_grader
 from solistats.engine.judging.stored.rows_again import (
     faults_of,
+    faults_of_packed,
     is_built_in,
     is_played_by,
     new_version,
@@ -27,6 +29,7 @@ from solistats.engine.players.registry import AnyPlayer
 from solistats.engine.results.provenance import Combination, PlayerRecord
 from solistats.engine.results.selection import Selection
 from solistats.engine.results.store import Results
+from solistats.engine.rules.rules import Rules
 
 _MOST_LISTED = 100
 _NAMING = ("variant", "draw", "passes", "worry_back", "player", "seed", "source")
@@ -47,7 +50,9 @@ class Verification:
 
     def __str__(self) -> str:
         lines = [
-            f"{each['source'] or 'seed ' + str(each['seed'])}, {each['player']} at {each['variant']}"
+            f"{each['source'] or 'seed ' + str(each['seed'])}, "
+            + (f"{each['player']} at " if each["player"] else "")
+            + each["variant"]
             + (f", draw {each['draw']}" if each["draw"] else "")
             + f": {', '.join(each['differences'])}"
             for each in self.differences
@@ -69,8 +74,7 @@ def verify_results(
     if not combinations:
         raise InputError(f"{results.path} has no rows of that player")
     rows = results.deals * len(combinations)
-    count = min(rows, most)
-    sample = None if count == rows else np.sort(random.Random(0).sample(range(rows), count))
+    sample = _sample(rows, most)
     players = _players(results, combinations, listed("player", player), confirm)
     items = (
         (combination, players.get(combination.player), row)
@@ -81,20 +85,63 @@ def verify_results(
     memory = max(
         (each.memory_needed(of.rules) for each in players.values() for of in combinations), default=0
     )
-    checked = differing = 0
+    return _verified(faults_of, items, rows, most, workers, memory, progress)
+
+
+def verify_pack(
+    rows: list[Row], most: int, player: Several[AnyPlayer] | None, workers: int | None, progress: bool
+) -> Verification:
+    """Check a pack's rows. A plug-in that graded them is run only if `player` names it."""
+    graders = {}
+    for name in dict.fromkeys(filter(None, (row.get("graded_by") for row in rows))):
+        if is_built_in(name) or name in listed("player", player):
+            check_grader(name)
+            graders[name] = name
+        else:
+            notes.warning(
+                "Note: the grades by %r are not checked; to run its code, give it as --player.", name
+            )
+    for number, row in enumerate(rows, 1):
+        if row["seed"] is None and not row["source"]:
+            row["source"] = f"row {number}"
+    sample = _sample(len(rows), most)
+    chosen = rows if sample is None else [rows[place] for place in sample]
+    items = [
+        (Rules.from_columns(row), graders.get(row.get("graded_by")), row | {"player": None}) for row in chosen
+    ]
+    return _verified(faults_of_packed, iter(items), len(rows), most, workers, 0, progress)
+
+
+def _sample(rows: int, most: int) -> np.ndarray | None:
+    """The places of the rows to check, which are the same each time. None means all."""
+    return None if most >= rows else np.sort(random.Random(0).sample(range(rows), most))
+
+
+def _verified(
+    check: Callable[[Any], list[str]],
+    items: Iterator[tuple[Any, Any, Row]],
+    rows: int,
+    most: int,
+    workers: int | None,
+    memory: int,
+    progress: bool,
+) -> Verification:
+    """Have the workers `check` each item: its combination or rules, who is to play it, and its row."""
+    count, checked, differing = min(rows, most), 0, 0
     first: list[tuple[int, dict[str, Any]]] = []
     with (
         open_pool(workers, None, memory) as pool,
         progress_bar(count, 0, "rows", progress, leave=False) as bar,
     ):
-        for batch in map_unordered(pool, faults_of, items, lambda item: f"{deal_name(item[2])} ({item[0]})"):
+        for batch in map_unordered(pool, check, items, lambda item: f"{deal_name(item[2])} ({item[0]})"):
             checked += len(batch)
             bar.update(len(batch))
-            for index, (combination, _, row), faults in batch:
+            for index, (played, _, row), faults in batch:
                 if faults:
                     differing += 1
                     named = {name: row[name] for name in _NAMING} | {"differences": faults}
-                    if combination.rules.clears or not combination.rules.has_waste:
+                    rules = played.rules if isinstance(played, Combination) else played
+                    if rules.clears or not rules.has_waste:
                         named["draw"] = None
                     first = sorted([*first, (index, named)])[:_MOST_LISTED]
     return Verification(not differing, rows, checked, differing, count - checked, [each for _, each in first])
