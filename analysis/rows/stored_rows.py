@@ -92,13 +92,21 @@ class StoredRows(Rows):
     def deal_column(self) -> str:
         return _deal_column({file: None for each in self._holders for file in each})
 
+    @cached_property
+    def _own_types(self) -> dict[str, pa.DataType]:
+        """The type of each column that a user added. Where files disagree, it is one that fits all."""
+        kinds = defaultdict(set)
+        for file in self.files:
+            for name, kind in () if isinstance(file, PartialResults) else file.types.items():
+                if name not in _TYPES and kind != pa.null():
+                    kinds[name].add(kind)
+        return {name: _common_type(each) for name, each in kinds.items()}
+
     def with_types(self, piece: pd.DataFrame) -> pd.DataFrame:
         types = {
             name: pd.ArrowDtype(kind)
-            for file in self.files
-            if not isinstance(file, PartialResults)
-            for name, kind in file.types.items()
-            if name in piece and name not in _TYPES and not self.all_have(name) and piece[name].isna().all()
+            for name, kind in self._own_types.items()
+            if name in piece and not self.all_have(name) and piece[name].isna().all()
         }
         return piece.assign(**{name: pd.Series(None, piece.index, kind) for name, kind in types.items()})
 
@@ -169,14 +177,23 @@ class StoredRows(Rows):
             for file in self._holders[each]
             if not isinstance(file, ForeignFile)
         )
-        # Two lists' own columns may share a name and differ in type.
-        for _, alike in groupby(chain.from_iterable(own), lambda rows: rows.schema):
+        for _, alike in groupby(
+            chain.from_iterable(own), lambda rows: rows.schema
+        ):  # as lists' columns differ
             yield from map(frame_of, in_groups(alike, ROW_GROUP))
         for file in foreign:
             yield from map(frame_of, tables(file, groups))
 
     def _completed(self, rows: pa.Table, columns: Sequence[str]) -> pa.Table:
         """Add the identity columns, and null columns for those that only other files have."""
+        for place, field in enumerate(rows.schema):
+            if (kind := self._own_types.get(field.name, field.type)) != field.type:
+                try:
+                    rows = rows.set_column(place, field.name, rows[place].cast(kind, safe=False))
+                except pa.ArrowException:
+                    raise InputError(
+                        f"the files' columns {field.name!r} differ in type; name one file"
+                    ) from None
         for name in set(columns) - set(rows.column_names):
             if name in IDENTITY:
                 values = self._identities[name].take(rows[GROUP])
@@ -184,6 +201,15 @@ class StoredRows(Rows):
                 values = pa.nulls(len(rows), _TYPES.get(name))
             rows = rows.append_column(name, values)
         return rows.select([*columns, GROUP]).replace_schema_metadata()
+
+
+def _common_type(kinds: set[pa.DataType]) -> pa.DataType:
+    if len(kinds) == 1:
+        return next(iter(kinds))
+    if all(map(pa.types.is_integer, kinds)):
+        return pa.int64()
+    are_numbers = all(pa.types.is_integer(each) or pa.types.is_floating(each) for each in kinds)
+    return pa.float64() if are_numbers else pa.string()
 
 
 def _listed_paths(paths: Any) -> list[Path]:

@@ -65,7 +65,10 @@ class RuleChoice:
                 row for row in rows if is_plain and row.get("variant", name or "").lower() == (name or "")
             ]
             filled = [self._filled(variant, asked[1:], row) for row in fitting]
-            rule_sets = (choose_rules(*each, self._sweep[0]) for each in filled)
+            rule_sets = (
+                rules_for(None, game, draw, passes, back, self._sweep[0])
+                for game, draw, passes, back in filled
+            )
             for one, other in itertools.pairwise(rule_sets) if filled[1:] else ():
                 if one != other:
                     raise InputError(

@@ -131,9 +131,11 @@ def test_a_class_from_a_cell_reaches_the_workers(cluster, tmp_path):
 
 
 def test_other_families_play_on_a_cluster_as_they_do_here(cluster, tmp_path):
-    job = {"deals": 3, "variant": ["spider", "pyramid"], "player": "greedy", "lines": True}
+    deals = pd.DataFrame({"seed": range(3), "id": ["007", "008", "009"]})
+    job = {"deals": deals, "variant": ["spider", "pyramid"], "player": "greedy", "lines": True}
     there = simulate(**job, scheduler=cluster.address, out=tmp_path / "there.parquet")
     here = simulate(**job, workers=1, out=tmp_path / "here.parquet")
+    assert pd.read_parquet(there)["id"].tolist() == ["007", "008", "009"] * 2
     pd.testing.assert_frame_equal(*(pd.read_parquet(each).drop(columns="seconds") for each in (there, here)))
 
 

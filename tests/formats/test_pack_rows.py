@@ -108,7 +108,7 @@ def test_results_keep_a_lists_own_columns(tmp_path):
     frame = pd.DataFrame({"seed": [8, 9], "id": [1, 2], "mixed": [1, "a"], "draw": 1})
     simulate(deals=frame, out=tmp_path / "frame.parquet", **options)
     assert load(tmp_path / "frame.parquet").mixed.tolist() == ["1", "a"] * 2
-    assert set(load(tmp_path, ["id"]).id) == {"007", "008", "009", 1, 2}
+    assert set(load(tmp_path, ["id"]).id) == {"007", "008", "009", "1", "2"}
 
 
 def test_verify_finds_each_fault_of_a_pack(tmp_path):

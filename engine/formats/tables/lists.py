@@ -39,6 +39,7 @@ from solistats.engine.results.reviews import RULE_COLUMNS
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rule_sets import RuleChoice
 from solistats.engine.rules.rules import Rules
+from solistats.engine.rules.variants import VARIANTS
 
 _RULES = (*RULE_COLUMNS, "rules")
 _PLAYED = set(ALL_COLUMNS.names) - {"seed"}
@@ -114,6 +115,8 @@ def _as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 def _rule_cells(row: dict[str, Any]) -> dict[str, Any]:
     """A row's rules as plain values. As in a log, a blank `passes` is unlimited only beside `rules`."""
     cells = {name: plain_cell(name, cell) for name, cell in row.items()}
+    if (game := (cells.get("variant") or "").lower()) in VARIANTS:
+        cells["variant"] = game
     if all(cells.get(name) is not None for name in _RULES if name != "passes"):
         return {"variant": cells["variant"], "rules": Rules.from_columns({"passes": None} | cells)}
     if str(row.get("passes")).strip().lower() in ("unlimited", "inf"):

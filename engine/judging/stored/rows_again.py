@@ -130,14 +130,14 @@ def faults_of(stored: tuple[Combination, Player | None, Row]) -> list[str]:
     return faults + differences(row, result)
 
 
-def faults_of_packed(stored: tuple[Rules, str | None, Row]) -> list[str]:
-    """List what is wrong with a row of a pack. Its deal is graded again, if a grader comes with it."""
-    (rules, grader, row), faults = stored, list[str]()
+def faults_of_packed(stored: tuple[Rules, bool, Row]) -> list[str]:
+    """List what is wrong with a row of a pack. The flag says whether to grade its deal again."""
+    (rules, regrades, row), faults = stored, list[str]()
     try:
         start = _dealt(row, rules, faults)
     except InputError as fault:
         return [str(fault)]
-    found = grade_of(start, grader) if grader else {}
+    found = grade_of(start, row.get("graded_by")) if regrades else {}
     for figure in ("moves", "score"):
         line = row.get(f"par_{figure}_line") or ""
         result = referee(_StoredLine(line, "lost"), start)

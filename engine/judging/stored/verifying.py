@@ -92,12 +92,12 @@ def verify_pack(
     rows: list[Row], most: int, player: Several[AnyPlayer] | None, workers: int | None, progress: bool
 ) -> Verification:
     """Check a pack's rows. A plug-in that graded them is run only if `player` names it."""
-    graders = {}
+    unnamed = set()
     for name in dict.fromkeys(filter(None, (row.get("graded_by") for row in rows))):
         if is_built_in(name) or name in listed("player", player):
             check_grader(name)
-            graders[name] = name
         else:
+            unnamed.add(name)
             notes.warning(
                 "Note: the grades by %r are not checked; to run its code, give it as --player.", name
             )
@@ -106,10 +106,12 @@ def verify_pack(
             row["source"] = f"row {number}"
     sample = _sample(len(rows), most)
     chosen = rows if sample is None else [rows[place] for place in sample]
-    items = [
-        (Rules.from_columns(row), graders.get(row.get("graded_by")), row | {"player": None}) for row in chosen
-    ]
-    return _verified(faults_of_packed, iter(items), len(rows), most, workers, 0, progress)
+
+    def regrades(row: Row) -> bool:
+        return bool(row.get("grade") or row.get("graded_by")) and row.get("graded_by") not in unnamed
+
+    items = ((Rules.from_columns(row), regrades(row), row | {"player": None}) for row in chosen)
+    return _verified(faults_of_packed, items, len(rows), most, workers, 0, progress)
 
 
 def _sample(rows: int, most: int) -> np.ndarray | None:
@@ -126,7 +128,7 @@ def _verified(
     memory: int,
     progress: bool,
 ) -> Verification:
-    """Have the workers `check` each item: its combination or rules, who is to play it, and its row."""
+    """Have the workers `check` each item: its combination or rules, how to play it again, and its row."""
     count, checked, differing = min(rows, most), 0, 0
     first: list[tuple[int, dict[str, Any]]] = []
     with (
