@@ -7,7 +7,6 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from solistats.analysis.exports.deal_sets import deal_set, winnable_pieces
 from solistats.analysis.exports.grades import DEAL_COLUMNS
 from solistats.analysis.exports.position_rows import OF_THE_GAME, POSITION, position_pieces
 from solistats.analysis.rows.loading import AnyResults, rows_of
@@ -85,10 +84,16 @@ def _pieces(
         pieces = rows.pieces(list(dict.fromkeys(columns + ["outcome"] * bool(outcomes))))
         pieces = (piece[piece["outcome"].isin(outcomes)] for piece in pieces) if outcomes else pieces
     else:
+        from solistats.analysis.exports import deal_sets  # other exports do without Numba
+
         rule_sets = rows.by_rule_set() if "won" in (outcomes or ["won"]) else []
-        won = [winnable_pieces(rows, groups, held) for groups in rule_sets]
-        won = won if per_grade else [_first(limit, chain(*won))]
-        pieces = chain(*(deal_set(each, per_grade, lines, trials, graded_by, workers) for each in won))
+        won = [deal_sets.winnable_pieces(rows, groups, held) for groups in rule_sets]
+        if per_grade:
+            pieces = chain(
+                *(deal_sets.of_each_grade(each, per_grade, trials, graded_by, workers) for each in won)
+            )
+        else:
+            pieces = deal_sets.all_graded(_first(limit, chain(*won)), lines, trials, graded_by, workers)
     pieces = _first(limit, pieces)
     first = next(pieces, None)
     if first is None:

@@ -1,7 +1,6 @@
 """Difficulty grades for winnable deals, from how often a randomised fair player wins them."""
 
-from collections.abc import Callable
-from itertools import count
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -15,7 +14,7 @@ from solistats.engine.results.reviews import GRADES, grade_for
 
 DEAL_COLUMNS = [*RULE_SET, "seed", "source", "deck"]
 _RULES = [*RULE_SET[:4], "set"]
-_MOST_TRIED = 200  # `find_seed` gives up after this many winnable deals, or this many others in a row
+_SEEDS = 2**63
 
 
 def winnable_deals(results: AnyTable) -> pd.DataFrame:
@@ -52,22 +51,57 @@ def find_seed(
 
     `is_cancelled` is called before each deal, so that another thread can end the search.
     """
-    from solistats.engine.judging.grading import check_grader, has_grade  # the rest does without Numba
-
     if grade is not None:
         check_choice("grade", grade, GRADES)
-    for name in sorted(rules):
+    grades = [] if grade is None else [grade]
+    return next(_winnable_seeds(grades, bool(grades), seed, graded_by, node_limit, is_cancelled, rules))[0]
+
+
+def graded_seeds(
+    *,
+    seed: int = 0,
+    graded_by: str | None = None,
+    node_limit: int | None = None,
+    is_cancelled: Callable[[], bool] | None = None,
+    **rules: Any,
+) -> Iterator[tuple[int, str]]:
+    """Yield each seed from `seed` on whose deal is proved winnable, with its grade.
+
+    Like `find_seed`, it raises InputError if it is cancelled, or if the game seems to have no winnable deal.
+    """
+    return _winnable_seeds([], True, seed, graded_by, node_limit, is_cancelled, rules)
+
+
+def _winnable_seeds(
+    grades: list[str],
+    is_graded: bool,
+    seed: int,
+    graded_by: str | None,
+    node_limit: int | None,
+    is_cancelled: Callable[[], bool] | None,
+    options: dict[str, Any],
+) -> Iterator[tuple[int, str]]:
+    """Fill an order in this process, for as long as the caller asks: one deal of a grade, or all deals."""
+    # These need Numba, which the rest of this module does without.
+    from solistats.engine.judging.grading import check_grader, grader_for
+    from solistats.engine.judging.orders.deal_tests import Candidate, DealTests
+    from solistats.engine.judging.orders.order import Examined, Order
+
+    for name in sorted(options):
         check_choice("rule", name, _RULES)
     check_grader(graded_by)
-    winnable, last_winnable = 0, whole("--seed", seed, 0, 2**63 - 1) - 1
-    for tried in count(last_winnable + 1):
-        if winnable == _MOST_TRIED or tried - last_winnable > _MOST_TRIED:
-            break
-        if is_cancelled and is_cancelled():
-            raise InputError("the search for a deal was cancelled")
-        game = engine.Game(tried, **rules)
-        if engine.solve(game, node_limit=node_limit).outcome == "won":
-            if grade is None or has_grade(game._moment, grade, graded_by):
-                return tried
-            winnable, last_winnable = winnable + 1, tried
-    raise InputError(f"none of {tried - seed:,} deals of this game was {grade or 'winnable'}")
+    seed = whole("--seed", seed, 0, _SEEDS - 1)
+    rules = engine.Game(seed, **options).rules
+    tests = DealTests(rules, (graded_by or grader_for(rules)) if is_graded else None, node_limit)
+    order = Order(tests, len(grades) or _SEEDS - 1, grades)
+
+    def examined() -> Iterator[Examined]:
+        for each in range(seed, _SEEDS):
+            if is_cancelled and is_cancelled():
+                raise InputError("the search for a deal was cancelled")
+            candidate = Candidate.of_seed(each, rules)
+            yield candidate, tests(candidate)
+
+    for candidate, answer in order.choose(examined()):
+        yield candidate.place, answer["grade"]
+    raise InputError(f"no such deal of this game was found: {order.obstacles()}")

@@ -61,15 +61,19 @@ def map_unordered(
 ) -> Iterator[list[tuple[int, Item, Answer]]]:
     """Call `work` on each item in the workers. Each step gives a batch, as (index, item, answer).
 
-    The items are read only a little ahead, so there may be more than fit in memory.
+    The items are read only a little ahead, so there may be more than fit in memory. Fewer still are read
+    ahead at first, since they may be slow to come by, and the caller may want only the first few.
     """
-    unread, backlog = enumerate(items), Backlog()
+    unread, read, backlog = enumerate(items), 0, Backlog()
     held: dict[int, Item] = {}
 
     def read_ahead() -> None:
-        while backlog.waiting < _READ_AHEAD * pool.size and (more := dict(islice(unread, _READ_AHEAD))):
+        nonlocal read
+        wanted = min(_READ_AHEAD * pool.size, 4 * pool.size + read // 4)
+        if more := dict(islice(unread, wanted if backlog.waiting < wanted else 0)):
             held.update(more)
-            backlog.add(Span(min(more), max(more) + 1))
+            backlog.add(Span(read, read + len(more)))
+            read += len(more)
 
     def task_for(span: Span) -> Task:
         return partial(apply_to_each, work, [held[index] for index in range(span.start, span.end)])

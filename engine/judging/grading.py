@@ -1,13 +1,15 @@
 """A winnable deal's grade: how often a fallible player wins it, and which player suits the rules."""
 
 from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 from solistats.engine.batch.worker import ready
 from solistats.engine.errors import InputError
-from solistats.engine.players.registry import BUILT_IN, find_player
+from solistats.engine.players.exhaustive import Exhaustive
+from solistats.engine.players.registry import BUILT_IN, find_player, solver
 from solistats.engine.referee.moment import Moment
 from solistats.engine.results.player_names import parse_spec, spec_text
 from solistats.engine.results.reviews import GRADES, SKILLS, TRIALS, amateur, grade_for
@@ -29,6 +31,8 @@ _GAMES_BY_SKILL = {
 }
 _PILOT_SEEDS = range(10**9, 10**9 + 100)
 _PILOT_SHARE = 0.45
+# The default node limit in Spider and its like, where a hard position is seldom settled by searching longer.
+_COLUMNS_NODE_LIMIT = 750_000
 
 
 @lru_cache(maxsize=1000)
@@ -72,21 +76,26 @@ def trials_by(grader: str, trials: int) -> list[str]:
     return [spec_text(name, settings | {"seed": seed + trial}) for trial in range(1, trials + 1)]
 
 
-def grade_of(game: Moment, graded_by: str | None) -> dict[str, Any]:
-    grader = graded_by or grader_for(game.rules)
-    rate = sum(wins(player, game) for player in trials_by(grader, TRIALS)) / TRIALS
-    return {"fair_win_rate": rate, "grade": grade_for(rate), "graded_by": grader}
+def grade_of(
+    game: Moment, graded_by: str | None, trials: int = TRIALS, wanted: Collection[str] = GRADES
+) -> dict[str, Any]:
+    """A deal's columns `fair_win_rate`, `grade` and `graded_by`; or none, if its grade is not `wanted`.
 
-
-def has_grade(game: Moment, grade: str, graded_by: str | None) -> bool:
-    """Whether a deal has this grade. The trials stop as soon as they rule it out."""
-    won = 0
-    for played, player in enumerate(trials_by(graded_by or grader_for(game.rules), TRIALS), 1):
+    The trials stop as soon as they rule out every grade that is wanted.
+    """
+    grader, won = graded_by or grader_for(game.rules), 0
+    for played, player in enumerate(trials_by(grader, trials), 1):
         won += wins(player, game)
-        easiest, hardest = (GRADES.index(grade_for(most / TRIALS)) for most in (won + TRIALS - played, won))
-        if not easiest <= GRADES.index(grade) <= hardest:
-            return False
-    return True
+        easiest, hardest = (GRADES.index(grade_for(most / trials)) for most in (won + trials - played, won))
+        if not any(grade in wanted for grade in GRADES[easiest : hardest + 1]):
+            return {}
+    return {"fair_win_rate": won / trials, "grade": grade_for(won / trials), "graded_by": grader}
+
+
+def solver_for_many(rules: Rules, node_limit: int | None) -> Exhaustive:
+    """The solver for work on many games, where one that is left unknown should not hold up the rest."""
+    usual = None if rules.is_small or rules.clears else _COLUMNS_NODE_LIMIT
+    return solver(usual if node_limit is None else node_limit)
 
 
 def wins(player: str, game: Moment) -> bool:

@@ -1,6 +1,7 @@
 """Tables, plots and findings say no more than the rows show."""
 
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from examples import KLONDIKE
 
 from solistats import analysis, engine
 from solistats.analysis import plots
+from solistats.analysis.exports import deal_sets
 from solistats.analysis.reports.findings import findings
 from solistats.analysis.statistics.published import with_published
 from solistats.engine.results.figures.totals import totals_of, totals_text
@@ -115,9 +117,6 @@ def test_the_solvers_score_says_what_it_is_beside_others():
 @pytest.mark.parametrize("lines", [False, True])
 def test_a_winnable_deal_has_its_winners_line_if_the_solver_finds_none(tmp_path, monkeypatch, lines):
     path = engine.simulate(deals=4, draw=1, lines=lines, workers=1, out=tmp_path / "run.parquet")
-    monkeypatch.setattr(
-        "solistats.analysis.exports.deal_sets._best_lines",
-        lambda deals, *_: deals.assign(line=None)[["line"]],
-    )
+    monkeypatch.setattr(deal_sets, "DealTests", partial(deal_sets.DealTests, node_limit=1))
     deals = analysis.export(path, winnable=True, lines=True, trials=1, workers=1)
     assert len(deals) and all(engine.check(row.seed, row.line, draw=1).won for row in deals.itertuples())

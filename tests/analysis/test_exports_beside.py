@@ -84,13 +84,3 @@ def test_a_killed_command_leaves_no_file(tmp_path):
     )
     assert subprocess.run([sys.executable, "-c", program], cwd=tmp_path).returncode == 9
     assert not list(tmp_path.iterdir())
-
-
-def test_an_export_stopped_while_it_grades_offers_no_resuming(stored, monkeypatch):
-    def stop(*_, **__):
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr("solistats.engine.batch.runner.take_up", stop)
-    with pytest.raises(KeyboardInterrupt) as stopped:
-        analysis.export(stored, winnable=True, limit=1, workers=1)
-    assert not getattr(stopped.value, "__notes__", [])

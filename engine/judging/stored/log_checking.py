@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,16 +14,16 @@ import pyarrow.parquet as pq
 from solistats.engine.batch.dispatch import map_unordered
 from solistats.engine.batch.pool import Pool, open_pool
 from solistats.engine.batch.progress import progress_bar
-from solistats.engine.batch.resume import check_same_study, keeping_work, unfinished_run
 from solistats.engine.errors import InputError, RunError, notes
 from solistats.engine.formats.tables.logs import Log
+from solistats.engine.judging.stored.hidden_journal import hidden_journal
 from solistats.engine.judging.stored.logged_games import Examiner, LoggedGame
 from solistats.engine.results.columns import ALL_COLUMNS
-from solistats.engine.results.journal import Journal, Run
+from solistats.engine.results.journal import Journal
 from solistats.engine.results.parquet import in_groups
 from solistats.engine.results.provenance import Combination, PlayerRecord, Provenance, product_version
 from solistats.engine.results.reviews import PEOPLE
-from solistats.engine.results.whole_files import check_name, drafting, file_hash, journal_path, sole_writer
+from solistats.engine.results.whole_files import check_name, drafting, file_hash, sole_writer
 from solistats.engine.rules.rules import Rules
 
 _METADATA_KEY = b"solistats.log"
@@ -67,7 +67,6 @@ def judge_log(
     solver = examiner.solver_for(rules)
     wanted = Provenance((people,), f"log {contents[:12]}", 0, log.rows, solver.node_limit, "check")
     schema = pa.schema(_JUDGED + _GRADED * examiner.grades)
-    path = journal_path(out.with_name(f".{out.name}"))  # hidden from the analysis: it lacks the log's columns
     memory = solver.memory_needed(rules)
     with sole_writer(out):
         if out.exists() and not overwrite:
@@ -75,18 +74,15 @@ def judge_log(
                 raise InputError(f"{out} exists; choose another --out, or replace it with --overwrite")
             notes.info("Nothing new to check: %s already has these games.", out)
             return
-        with keeping_work(path, out), open_pool(workers, scheduler or None, memory) as pool:
-            if run := unfinished_run(path, wanted, overwrite):
-                check_same_study(f"the unfinished run for {out}", run.provenance, wanted)
-            with closing(Journal(path, create=True)) as journal:
-                with journal.transaction():
-                    journal.set_run(run or Run(wanted, 0, overwrite, ""))
-                _examine(log, examiner, pool, journal, schema, progress)
-                pool.close()
-                first_reason = next(journal.read(0))["reason"][0]
-                if is_any_legal := any(any(rows["legal"].to_pylist()) for rows in journal.read(0)):
-                    _publish(log, journal, schema, out, job)
-            path.unlink()
+        with (
+            open_pool(workers, scheduler or None, memory) as pool,
+            hidden_journal(out, wanted, overwrite) as journal,
+        ):
+            _examine(log, examiner, pool, journal, schema, progress)
+            pool.close()
+            first_reason = next(journal.read(0))["reason"][0]
+            if is_any_legal := any(any(rows["legal"].to_pylist()) for rows in journal.read(0)):
+                _publish(log, journal, schema, out, job)
     if not is_any_legal:
         raise InputError(
             f"{source} has no row that can be read as a legal game; in the first, {first_reason}"
