@@ -4,8 +4,11 @@ from .exports.exporting import export as export
 from .exports.exporting import export_to as export_to
 from .exports.grades import find_seed as find_seed
 from .exports.grades import grade as grade
+from .exports.grades import graded_seeds as graded_seeds
 from .exports.grades import winnable_deals as winnable_deals
 from .exports.losses import explain_losses as explain_losses
+from .exports.packs import UnfilledOrder as UnfilledOrder
+from .exports.packs import pack as pack
 from .reports.reporting import report as report
 from .rows.loading import load as load
 from .rows.stored_rows import PartialRunWarning as PartialRunWarning

@@ -15,6 +15,7 @@ from solistats.cli.commands import (
     explaining,
     interactive,
     listings,
+    packs,
     result_files,
     result_tables,
     runs,
@@ -38,7 +39,7 @@ def solistats() -> None:
     """
 
 
-for _module in (runs, single_deal, explaining, interactive, result_tables, result_files, listings):
+for _module in (runs, packs, single_deal, explaining, interactive, result_tables, result_files, listings):
     for _each in vars(_module).values():
         if isinstance(_each, click.Command):
             solistats.add_command(_each)

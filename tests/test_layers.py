@@ -97,6 +97,7 @@ def test_the_analysis_knows_only_public_names_and_the_results_format():
         "engine.options.",
         "engine.rules.settings.",
         "engine.judging.grading.",
+        "engine.judging.orders.",
     )
     assert not {name for name in used_by("analysis") - PUBLIC if not name.startswith(allowed)}
 

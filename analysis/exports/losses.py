@@ -13,7 +13,7 @@ from solistats import engine
 from solistats.analysis.rows.frames import as_frame, frame_of
 from solistats.analysis.rows.loading import AnyResults, rows_of
 from solistats.analysis.rows.rows import GROUP, RULE_SET, Rows
-from solistats.analysis.text.data_files import records, write_rows
+from solistats.analysis.text.data_files import format_of, records, write_rows
 from solistats.engine import InputError
 from solistats.engine.options import FilePath, file_path, flag
 from solistats.engine.results.columns import ALL_COLUMNS
@@ -40,8 +40,7 @@ def explain_losses(
 ) -> pd.DataFrame:
     """For each rule set, the share of unwinnable deals with each cause. `out` gets a row for each deal."""
     path = None if out is None else file_path("--out", out)
-    if path and path.suffix.lower() not in (".parquet", ".csv", ".jsonl"):
-        raise InputError(f"cannot tell the format of {path}; end its name with .parquet, .csv or .jsonl")
+    format = format_of(path) if path else ""
     games = _unwinnable(rows_of(results, ["outcome"], choices))
     with sole_writer(path) if path else nullcontext():
         if path and path.exists() and not flag("overwrite", overwrite):
@@ -53,7 +52,7 @@ def explain_losses(
         if path:  # with Arrow's types, even for a column in which every list is empty
             typed = {name: pd.arrays.ArrowExtensionArray(table[name]) for name in _EVIDENCE}
             with drafting(path) as draft, draft.open("wb") as file:
-                write_rows([deals.assign(**typed)], file, path.suffix[1:].lower())
+                write_rows([deals.assign(**typed)], file, format)
     return shares
 
 

@@ -7,6 +7,7 @@ import json
 from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import Any, BinaryIO, TypeAlias
 
 import pandas as pd
@@ -15,6 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from solistats.analysis.rows.rows import check_choice
+from solistats.engine import InputError
 from solistats.engine.results.foreign.foreign_file import EXPORT_KEY
 
 _Cells: TypeAlias = "pa.Array | str"  # a text for each row, or one text for all of them
@@ -32,6 +34,13 @@ def csv_text(frame: pd.DataFrame) -> str:
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """A table's rows as dicts of plain Python values, with None for whatever is missing."""
     return frame.astype(object).where(frame.notna(), None).to_dict("records")
+
+
+def format_of(path: Path) -> str:
+    """The format for `write_rows` that a file's name asks for."""
+    if (format := path.suffix[1:].lower()) not in _FORMATS:
+        raise InputError(f"cannot tell the format of {path}; end its name with .parquet, .csv or .jsonl")
+    return format
 
 
 def write_rows(pieces: Iterable[pd.DataFrame], file: BinaryIO, format: str) -> None:

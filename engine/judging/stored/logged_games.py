@@ -11,9 +11,8 @@ from solistats.engine.formats.moves.typed_lines import Notation, typed_lines
 from solistats.engine.formats.reading import ParsedDeal
 from solistats.engine.formats.tables.list_entries import parse_entry
 from solistats.engine.judging.checking import Judgement, judge
-from solistats.engine.judging.grading import grade_of, wins
+from solistats.engine.judging.grading import grade_of, solver_for_many, wins
 from solistats.engine.players.exhaustive import Exhaustive
-from solistats.engine.players.registry import solver
 from solistats.engine.positions.game import Game, game_at
 from solistats.engine.results.foreign.cells import plain_cell
 from solistats.engine.results.reviews import (
@@ -32,8 +31,6 @@ from solistats.engine.rules.variants import VARIANTS, Passes, find_variant
 
 _LONGEST_MOVES = 1_000_000  # characters
 _SEARCHES_A_GAME = 4  # a game's budget of states is so many times the node limit
-# The default node limit in Spider and its like, where a hard position is seldom settled by searching longer.
-_COLUMNS_NODE_LIMIT = 750_000
 
 
 class LoggedGame(NamedTuple):
@@ -79,7 +76,7 @@ class Examiner:
         return row | {"seconds": time.perf_counter() - started}
 
     def solver_for(self, rules: Rules) -> Exhaustive:
-        return solver(self.node_limit or (None if rules.is_small or rules.clears else _COLUMNS_NODE_LIMIT))
+        return solver_for_many(rules, self.node_limit)
 
     def _start(self, entry: dict[str, Any]) -> tuple[Game, dict[str, Any]]:
         cells = {
