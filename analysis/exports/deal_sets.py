@@ -12,12 +12,12 @@ from solistats.analysis.rows.deck_arrays import deal_keys
 from solistats.analysis.rows.rows import GROUP, Rows
 from solistats.analysis.text.data_files import records
 from solistats.engine.judging.grading import grader_for
-from solistats.engine.judging.orders.deal_tests import PARS, Candidate, DealTests, StoredWin
+from solistats.engine.judging.orders.deal_tests import PAR_EFFORT, PARS, Candidate, DealTests, StoredWin
 from solistats.engine.judging.orders.filling import fill
 from solistats.engine.judging.orders.order import Examined, Order
 from solistats.engine.results.reviews import GRADES
 
-_LINE_EFFORT, _PAR_EFFORT = 800_000, 1_500_000
+_PER_GRADE_EFFORT = 1_500_000  # more than usual, as these sets are small
 _PIECE = 20_000  # deals
 _TYPES = {
     "fair_win_rate": float,
@@ -45,7 +45,7 @@ def all_graded(
 ) -> Iterator[pd.DataFrame]:
     """Add grades to winnable deals, and winning lines if asked. A piece must be of one rule set."""
     for deals in pieces:
-        order = Order(_tests(deals, graded_by, trials, PARS[:lines], _LINE_EFFORT), len(deals))
+        order = Order(_tests(deals, graded_by, trials, PARS[:lines], PAR_EFFORT), len(deals))
         graded = fill(order, _candidates(deals), workers)
         while some := list(islice(graded, _PIECE)):
             yield _with_answers(deals, some)
@@ -57,7 +57,7 @@ def of_each_grade(
     """From pieces of one rule set, yield one with the first `wanted` deals of each grade, with pars."""
     order, parts, note = None, [], logging.getLogger("solistats").warning
     for deals in pieces:
-        tests = _tests(deals, graded_by, trials, PARS, _PAR_EFFORT)
+        tests = _tests(deals, graded_by, trials, PARS, _PER_GRADE_EFFORT)
         order = order or Order(tests, wanted * len(GRADES), GRADES, gives_up=False)
         parts.append(_with_answers(deals, list(fill(order, _candidates(deals), workers))))
         if order.is_filled:

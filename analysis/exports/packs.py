@@ -20,7 +20,7 @@ from solistats.engine.judging.orders.deal_tests import PAR_EFFORT, PARS, DealTes
 from solistats.engine.judging.orders.filling import fill, journal_of
 from solistats.engine.judging.orders.order import Examined, Order
 from solistats.engine.options import FilePath, Several, as_text, file_path, flag, listed, names, whole
-from solistats.engine.results.columns import ALL_COLUMNS
+from solistats.engine.results.columns import ALL_COLUMNS, without_clashes
 from solistats.engine.results.reviews import GRADES
 from solistats.engine.results.whole_files import drafting, sole_writer
 
@@ -163,9 +163,7 @@ def _rows(
         found["date"] = [str(first_day + datetime.timedelta(turn)) for turn in chosen]
     if (others := candidates.other_columns) is not None:
         others = others.take(pa.array([deal.place for deal, _ in chosen.values()], pa.int64()))
-        for name, values in zip(others.column_names, others.columns, strict=True):
-            new_name = name
-            while new_name in found or (new_name != name and new_name in others.column_names):
-                new_name = f"listed_{new_name}"
-            found[new_name] = pd.arrays.ArrowExtensionArray(values)
+        kept = without_clashes(others.column_names, found.columns, "listed_")
+        for name, values in zip(kept, others.columns, strict=True):
+            found[name] = pd.arrays.ArrowExtensionArray(values)
     return found

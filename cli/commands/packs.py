@@ -36,7 +36,7 @@ from solistats.cli.output import overwrite_option
 @shared.rule_options()
 @shared.graded_by_option
 @shared.number("--node-limit", help="States that the solver may visit before a deal is passed over.")
-@shared.number("--effort", help="Positions to search for each par; 400,000 by default.")
+@shared.number("--effort", help="Positions to search for each par; 800,000 by default.")
 @shared.workers_option
 @shared.scheduler_option
 @shared.file("--out", default="pack.jsonl", show_default=True, help="A .jsonl, .csv or .parquet.")

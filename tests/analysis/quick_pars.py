@@ -6,4 +6,4 @@ from solistats.analysis.exports import deal_sets
 @pytest.fixture
 def quick_pars(monkeypatch):
     """Gives the searches for a deal's pars a small effort."""
-    monkeypatch.setattr(deal_sets, "_PAR_EFFORT", 20_000)
+    monkeypatch.setattr(deal_sets, "_PER_GRADE_EFFORT", 20_000)

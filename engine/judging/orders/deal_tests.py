@@ -22,7 +22,7 @@ from solistats.engine.rules.rules import Rules
 
 FAILED = "failed"  # in an answer, the key that names the test that the deal failed
 PARS = ("par_moves", "par_score")
-PAR_EFFORT = 400_000  # see docs/packs.md for what more would gain
+PAR_EFFORT = 800_000  # see docs/packs.md for what more would gain
 
 
 class StoredWin(NamedTuple):

@@ -47,7 +47,7 @@ class Order:
     def choose(self, examined: Iterable[Examined]) -> Iterator[Examined]:
         """Yield the deals that are wanted, until the order is filled or some test proves hopeless."""
         for candidate, answer in examined:
-            failed, grade = answer.get(FAILED), answer.get("grade")
+            failed, grade = answer.get(FAILED), answer.get("grade", "")
             # A worker may have begun the deal before its grade was full. That must make no difference.
             if grade and grade not in self.tests.grades:
                 failed = "grade"
