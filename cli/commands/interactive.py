@@ -63,6 +63,8 @@ def play(deal: str, node_limit: int | None, save: Path | None, overwrite: bool, 
 def serve(**options: Any) -> None:
     """Play in a browser, and let a friend watch by room code.
 
+    DEAL may also be a pack, in a .jsonl, .csv or .parquet file. With dates, the table opens on today's deal.
+
     \b
     Examples:
       solistats serve

@@ -65,7 +65,8 @@ class Server:
             for name, rules in self._dealer.variants.items()
         }
         first, friends = self._dealer.first_address, name_for_friends(self._host)
-        return web.json_response({"variants": variants, "first": first, "friends": friends})
+        pack = self._dealer.pack and self._dealer.pack.facts
+        return web.json_response({"variants": variants, "first": first, "friends": friends, "pack": pack})
 
     async def _games(self, request: web.Request) -> web.Response:
         """Describe the games whose keys are posted, with spaces between. Skip missing or unplayed ones."""
@@ -73,12 +74,12 @@ class Server:
         for key in (await request.read()).decode(errors="replace").split()[: limits.MOST_LISTED]:
             with suppress(*page_text.EXPECTED):
                 if code := self._saved.code_of_key(key):
-                    table, address, when = self._saved.load(code)
+                    table, address, when, from_pack = self._saved.load(code)
                     game, rules = table.game, page_text.rules_line(table.start)
                     facts = {"key": key, "address": address, "when": when, "rules": rules}
                     facts |= {"moves": len(game.line), "score": game.score, "won": game.won}
                     if table.played or table.undone:
-                        listed.append(page_text.deal_facts(table.start) | facts)
+                        listed.append(page_text.deal_facts(table.start, from_pack) | facts)
             await asyncio.sleep(0)
         return web.json_response(listed)
 

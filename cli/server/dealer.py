@@ -3,33 +3,32 @@
 import hashlib
 import re
 import secrets
-import threading
 from typing import Any
 from urllib.parse import urlencode
 
-from solistats import analysis, engine
+from solistats import engine
 from solistats.cli.server.messages import Asked
+from solistats.cli.server.pack import Pack
+from solistats.cli.server.ready_deals import SEEDS, ReadyDeals
 from solistats.cli.server.saved_games import Dealt
-from solistats.cli.server.searches import Searches
 from solistats.engine import Game, InputError, Rules
 
 _GIVEN = "given-"  # with a hash, this names the command's deal in a URL without showing its cards
-_SEEDS = 10**9
-_QUICK_SEARCH = 200_000
 
 
 class Dealer:
     def __init__(
-        self, rules: Rules, deal: str | None, given: Game | None, searches: Searches, **options: Any
+        self, rules: Rules, deal: str | None, given: Game | Pack | None, ready: ReadyDeals, **options: Any
     ) -> None:
         """`deal` and `options` are as given to the command, and `rules` and `given` are what they mean."""
-        self._given, self._searches = given, searches
+        self.pack, given = (given, None) if isinstance(given, Pack) else (None, given)
+        self._given, self._ready = given, ready
         built_in = {each.variant: each for each in engine.list_variants()}
         self.variants = built_in | {rules.variant: rules}
         # A built-in game is asked for by its name, so that another program's deal plays that program's rules.
         self._options: dict[str, dict[str, Any]] = {name: {"variant": name} for name in built_in}
         is_rule_file = ".toml" in str(options.get("variant")).lower()
-        if options.get("set") or is_rule_file or rules.variant not in built_in:
+        if self.pack or options.get("set") or is_rule_file or rules.variant not in built_in:
             self._options[rules.variant] = {"variant": rules}
         else:
             self._options[rules.variant] = options | {"variant": rules.variant}
@@ -38,17 +37,20 @@ class Dealer:
         self.first_address = address_of(deal if is_number else self._name, rules.variant, rules)
 
     async def deal(self, asked: Asked) -> Dealt:
-        """Deal the request's `deal`, or else a random seed, whose `kind` may be "winnable" or a grade.
+        """Deal one of the pack, the request's `deal`, or a seed whose `kind` may be "winnable" or a grade.
 
         `usual` and `usual_draw` are the variant and draw count that the dialog showed by default. They apply
         only if the deal does not imply a game of its own.
         """
+        if "pack" in asked or "day" in asked:
+            if not self.pack:
+                raise InputError("that deal is from a pack, and the server was not started with one")
+            return self.pack.deal(asked)
         options, deal, kind = self._rule_options(asked), asked.get("deal"), asked.get("kind", "random")
-        if deal is None:
-            seed = secrets.randbelow(_SEEDS)
-            if kind != "random":
-                seed = await self._find_seed(None if kind == "winnable" else kind, seed, options)
-            deal = str(seed)
+        if deal is None and kind == "random":
+            deal = str(secrets.randbelow(SEEDS))
+        elif deal is None:
+            deal = str(await self._ready.take(Game(0, **options).rules, kind))
         if titled := re.fullmatch(r"\s*seed\s*(\d+)\s*", deal, re.IGNORECASE):  # as the page's heading has it
             deal = titled[1]
         if deal.startswith(_GIVEN) and deal != self._name:
@@ -60,15 +62,6 @@ class Dealer:
         rules = Game.from_text(text, **options).rules
         name = rules.variant if rules.variant in self.variants else rules.variant.partition("(")[0]
         return Dealt(address_of(deal, name, rules), text, rules)
-
-    async def _find_seed(self, grade: str | None, seed: int, options: dict[str, Any]) -> int:
-        """Search from `seed` on. If this is cancelled, the search stops before its next deal."""
-        unwanted = threading.Event()
-        options = options | {"node_limit": _QUICK_SEARCH, "is_cancelled": unwanted.is_set}
-        try:
-            return await self._searches.run(lambda: analysis.find_seed(grade, seed=seed, **options))
-        finally:
-            unwanted.set()
 
     def _rule_options(self, asked: Asked) -> dict[str, Any]:
         options: dict[str, Any] = {}

@@ -9,6 +9,7 @@ from solistats.cli.wording import VERDICTS
 from solistats.engine import Advice, Choice, Game, InputError, Judgement, Replay, Rules, Table
 
 _SPELLINGS = {"Freecell": "FreeCell", "Tripeaks": "TriPeaks", "Bakers": "Baker's", "And": "and"}
+_PARS = {"par_moves": ("move", "moves"), "par_score": ("point", "points")}
 _FEW = 3  # how many moves an answer names
 _OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes", "--": ""}
 _OPTION = re.compile(r"(?<![\w'-])--(variant|draw|passes|(?=[a-z]))")
@@ -48,10 +49,27 @@ def counted(number: int, one: str = "move", many: str = "moves") -> str:
     return f"{number:,} {one if number == 1 else many}"
 
 
-def deal_facts(start: Game) -> dict[str, Any]:
+def deal_facts(start: Game, from_pack: dict[str, Any] | None) -> dict[str, Any]:
     """The deal's title, and a hash that is the same however it was typed. Onlookers get neither."""
     layout = f"{start.rules.as_columns | {'variant': None}}{start}"
-    return {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
+    facts = {"title": start.title, "deal": hashlib.sha256(layout.encode()).hexdigest()[:16]}
+    if not from_pack:
+        return facts
+    pars = ", ".join(counted(from_pack[par], *unit) for par, unit in _PARS.items() if par in from_pack)
+    about = filter(None, [str(from_pack.get("grade", "")).capitalize(), pars and f"Par: {pars}"])
+    title = from_pack.get("date") or f"Deal {from_pack['number']}"
+    return facts | {"title": title, "number": from_pack["number"], "about": " · ".join(about)}
+
+
+def against_pars(won: Game, from_pack: dict[str, Any]) -> str:
+    """A sentence to follow the news of a win, which compares it with the deal's pars if it has any."""
+    parts = []
+    for (par, unit), reached in zip(_PARS.items(), (len(won.line), won.score), strict=True):
+        if par in from_pack:
+            over = reached - from_pack[par]
+            gap = f"{abs(over):,} {'more' if over > 0 else 'fewer'} than" if over else "level with"
+            parts.append(f"{gap} the par of {counted(from_pack[par], *unit)}")
+    return f" That is {', and '.join(parts)}." if parts else ""
 
 
 def dead_end(table: Table) -> str:

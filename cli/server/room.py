@@ -33,7 +33,7 @@ class Room:
 
     def __init__(self, code: str, saved: SavedGames, searches: Searches) -> None:
         self.code, self._saved, self._searches = code, saved, searches
-        self._table, self._address, _ = saved.load(code)
+        self._table, self._address, _, self._from_pack = saved.load(code)
         self.connections: set[Connection] = set()
         self._showing: Table | None = None
         self._question: asyncio.Task[None] | None = None
@@ -45,7 +45,8 @@ class Room:
         start = self._table.start
         facts = {"rules": page_text.rules_line(start), "help": help_for(start.rules)}
         if connection.key:
-            facts |= {"key": connection.key, "address": self._address, **page_text.deal_facts(start)}
+            facts |= {"key": connection.key, "address": self._address}
+            facts |= page_text.deal_facts(start, self._from_pack)
         connection.say("welcome", svg=self._table.svg(), code=self.code, goal=start.rules.goal, **facts)
         connection.send(self._position((connection.key and self._showing) or self._table, ""))
         self.connections.add(connection)
@@ -137,6 +138,7 @@ class Room:
         if game.won:
             result = f"in {page_text.counted(moves)}, with a score of {game.score}."
             words = f"That is how it could have been won: {result}" if is_shown_win else f"Won {result}"
+            words += page_text.against_pars(game, self._from_pack or {})
         if stuck := page_text.dead_end(table):
             words = f"{words} {stuck}".strip()
         return message(

@@ -17,6 +17,8 @@ from solistats import engine
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
 from solistats.cli.server.guards import name_for_friends
+from solistats.cli.server.pack import SUFFIXES, Pack
+from solistats.cli.server.ready_deals import ReadyDeals
 from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
 from solistats.engine import Game, InputError, Table
@@ -25,14 +27,17 @@ from solistats.engine import Game, InputError, Table
 def serve(
     deal: str | None, host: str, port: int, browser: bool, games: Path | None, node_limit: int, **rules: Any
 ) -> None:
-    game, searches = Game(0 if deal is None else deal, **rules), Searches(node_limit)
+    pack = Pack(Path(deal)) if deal and deal.lower().endswith(SUFFIXES) else None
+    if pack and any(value not in (None, (), [], {}) for value in rules.values()):
+        raise InputError("a pack is played by its own rules, so give no option that sets a rule")
+    game = pack.first if pack else Game(0 if deal is None else deal, **rules)
     if not host.strip():
         raise InputError("--host is empty; 0.0.0.0 lets other machines in")
     if not 1 <= node_limit <= engine.DEFAULT_NODE_LIMIT:
         raise InputError(f"the table's --node-limit must be from 1 to {engine.DEFAULT_NODE_LIMIT:,}")
-    dealer = Dealer(game.rules, deal, None if deal is None else game, searches, **rules)
     with closing(SavedGames(games or platformdirs.user_data_path("solistats") / "games.sqlite")) as saved:
-        asyncio.run(_listen(Server(saved, dealer, searches).app(host), host, port, browser))
+        dealer = Dealer(game.rules, deal, None if deal is None else pack or game, ReadyDeals(saved), **rules)
+        asyncio.run(_listen(Server(saved, dealer, Searches(node_limit)).app(host), host, port, browser))
 
 
 async def _listen(app: web.Application, host: str, port: int, browser: bool) -> None:

@@ -2,6 +2,7 @@
 
 A game's turns start as the JSON list in `games.turns`, which a copied game or an early release fills in. Each
 row in the table `turns` then replaces that turn and all after it, so a move writes one row in any game.
+The table `ready` holds the seeds that `ready_deals.py` has found, and that nobody has been dealt yet.
 """
 
 import hashlib
@@ -10,6 +11,7 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Container
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +20,7 @@ from solistats.engine import Game, InputError, Rules, Table
 
 _LETTERS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # none that could be taken for another
 _CODE_LENGTH = 10
+_RELEASE = version("solistats")
 # No game expires. Despite its name, the column `expires` only records the last move's time, plus this.
 _EXPIRES_OFFSET = 30 * 24 * 3600
 
@@ -42,6 +45,7 @@ CREATE TABLE IF NOT EXISTS given_up (code TEXT PRIMARY KEY REFERENCES games ON D
 CREATE TABLE IF NOT EXISTS restarts (
     code TEXT PRIMARY KEY REFERENCES games ON DELETE CASCADE, played INTEGER
 );
+CREATE TABLE IF NOT EXISTS ready (rules TEXT, kind TEXT, seed INTEGER, used REAL, UNIQUE (rules, seed));
 """
 
 
@@ -49,12 +53,14 @@ class Dealt(NamedTuple):
     address: str  # the URL query that deals the same game again
     deal: str
     rules: Rules
+    from_pack: dict[str, Any] | None = None  # its number there, and any date, grade and pars
 
 
 class SavedGame(NamedTuple):
     table: Table
     address: str
     last_played: float
+    from_pack: dict[str, Any] | None
 
 
 class SavedGames:
@@ -71,7 +77,8 @@ class SavedGames:
 
     def add(self, dealt: Dealt) -> str:
         """Store a new game, and return its key."""
-        rules, expires = json.dumps(dealt.rules.as_columns), time.time() + _EXPIRES_OFFSET
+        rules = json.dumps(dealt.rules.as_columns | {"from_pack": dealt.from_pack})
+        expires = time.time() + _EXPIRES_OFFSET
         with self._games:
             code, key = self._make_room()
             self._games.execute(
@@ -134,12 +141,12 @@ class SavedGames:
         query = "SELECT address, deal, rules, played, expires FROM games WHERE code = ?"
         try:
             address, deal, rules, played, expires = self._games.execute(query, [code]).fetchone()
-            start = Game.from_text(deal, variant=Rules.from_columns(json.loads(rules)))
+            start = Game.from_text(deal, variant=Rules.from_columns(columns := json.loads(rules)))
             before_restart = not played and self._value("SELECT played FROM restarts WHERE code = ?", code)
             table = Table(start, self._turns(code), before_restart or played)
             if before_restart:
                 table.restart()
-            return SavedGame(table, str(address), expires - _EXPIRES_OFFSET)
+            return SavedGame(table, str(address), expires - _EXPIRES_OFFSET, columns.get("from_pack"))
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
             raise InputError("that saved game is damaged, and cannot be opened") from None
 
@@ -172,8 +179,37 @@ class SavedGames:
     def is_given_up(self, code: str) -> bool:
         return bool(self._value("SELECT code FROM given_up WHERE code = ?", code))
 
+    def keep_ready(self, rules: Rules, kind: str, seed: int) -> None:
+        """Keep a seed for later. Only the rule sets that were used last keep theirs."""
+        if self.count_ready(rules, kind) < limits.MOST_READY:
+            latest = "SELECT rules FROM ready GROUP BY rules ORDER BY max(used) DESC LIMIT ?"
+            with self._games:
+                self._games.execute(
+                    "REPLACE INTO ready VALUES (?, ?, ?, ?)", [_named(rules), kind, seed, time.time()]
+                )
+                self._games.execute(
+                    f"DELETE FROM ready WHERE rules NOT IN ({latest})", [limits.MOST_READY_RULE_SETS]
+                )
+
+    def count_ready(self, rules: Rules, kind: str) -> int:
+        return self._value("SELECT count(*) FROM ready WHERE rules = ? AND kind = ?", _named(rules), kind)
+
+    def take_ready(self, rules: Rules, kind: str) -> int | None:
+        """Remove a kept seed and return it. The first write locks out any other server that has this file."""
+        name = _named(rules)
+        with self._games:
+            self._games.execute("UPDATE ready SET used = ? WHERE rules = ?", [time.time(), name])
+            seed = self._value("SELECT seed FROM ready WHERE rules = ? AND kind = ?", name, kind)
+            self._games.execute("DELETE FROM ready WHERE rules = ? AND seed = ?", [name, seed])
+        return seed
+
     def close(self) -> None:
         self._games.close()
+
+
+def _named(rules: Rules) -> str:
+    """What ready seeds are kept under. It names the release, as another may grade them differently."""
+    return json.dumps([_RELEASE, rules.as_columns])
 
 
 def _hashed(key: str) -> str:

@@ -9,6 +9,7 @@ from aiohttp.test_utils import TestClient, TestServer
 from solistats.cli.server import limits
 from solistats.cli.server.app import Server
 from solistats.cli.server.dealer import Dealer
+from solistats.cli.server.ready_deals import ReadyDeals
 from solistats.cli.server.saved_games import SavedGames
 from solistats.cli.server.searches import Searches
 from solistats.engine import Game
@@ -21,8 +22,8 @@ def run(tmp_path, monkeypatch):
 
     @asynccontextmanager
     async def client(host):
-        searches = Searches(100_000)
-        server = Server(SavedGames(tmp_path / "games"), Dealer(Game(0).rules, None, None, searches), searches)
+        saved = SavedGames(tmp_path / "games")
+        server = Server(saved, Dealer(Game(0).rules, None, None, ReadyDeals(saved)), Searches(100_000))
         async with TestClient(TestServer(server.app(host))) as connected:
             yield connected
 

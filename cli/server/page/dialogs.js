@@ -2,6 +2,7 @@
 // The dialogs: a new deal, this browser's games, the room, help, and a game's ending.
 
 const KEYS_A_REQUEST = 100;
+const PACK_KINDS = ["today", "day", "pack"];
 const choices = byId("choices").elements;
 let offered = { variants: {} };
 const picked = new Set(); // which of the variant and the draw were set by hand since the dialog opened
@@ -39,7 +40,6 @@ async function loadChoices() {
 function chooseVariant(name, draw = offered.variants[name].draw) {
   choices.variant.value = name;
   choices.draw.value = draw ?? "";
-  choices.draw.disabled = choices.draw.parentNode.hidden = !offered.variants[name].draw;
   const microsoft = choices.kind.querySelector("[value=microsoft]");
   microsoft.hidden = microsoft.disabled = name !== "freecell";
   if (microsoft.disabled && microsoft.selected) choices.kind.value = "random";
@@ -47,22 +47,51 @@ function chooseVariant(name, draw = offered.variants[name].draw) {
 }
 
 function chooseKind() {
-  for (const [kind, field] of Object.entries({ own: choices.deal, microsoft: choices.number })) {
-    field.disabled = field.parentNode.hidden = choices.kind.value !== kind;
+  const kind = choices.kind.value;
+  const variant = !PACK_KINDS.includes(kind); // a pack has its own rules
+  const draw = variant && offered.variants[choices.variant.value].draw;
+  const shown = { variant, draw, deal: kind === "own", number: kind === "microsoft", day: kind === "day", pack: kind === "pack" };
+  for (const [name, is] of Object.entries(shown)) choices[name].disabled = choices[name].parentNode.hidden = !is;
+}
+
+// The date by the player's own clock, as in 2027-01-31.
+function today() {
+  const now = new Date();
+  return new Date(now - 60_000 * now.getTimezoneOffset()).toISOString().slice(0, 10);
+}
+
+// The number of the pack's deal that this browser was dealt last, or 0.
+const lastFromPack = () => Math.min(Number(localStorage.getItem(`pack ${offered.pack.name}`)), offered.pack.size);
+
+// Offers today's deal, or else the next in turn. A player who has left the pack for other deals keeps that choice.
+function offerPack({ size, days }, isChosen) {
+  const [first, last] = days ?? [];
+  const kinds = { today: first <= today() && today() <= last, day: first < today(), pack: true };
+  for (const [kind, is] of Object.entries(kinds)) {
+    Object.assign(choices.kind.querySelector(`[value=${kind}]`), { hidden: !is, disabled: !is });
   }
+  const latest = last < today() ? last : today();
+  if (days) Object.assign(choices.day, { min: first, max: latest, value: latest });
+  Object.assign(choices.pack, { max: size, value: (lastFromPack() % size) + 1 });
+  byId("pack-size").textContent = `Its number, from 1 to ${size}`;
+  if (isChosen || choices.kind.selectedOptions[0].disabled) choices.kind.value = PACK_KINDS.find((kind) => kinds[kind]);
 }
 
 function openNewDeal(words = "") {
-  const playing = new URLSearchParams(game.address ?? location.search);
+  const isAtPack = offered.pack && (!game.key || game.number);
+  if (offered.pack) offerPack(offered.pack, isAtPack);
+  const playing = new URLSearchParams(isAtPack ? offered.first : (game.address ?? location.search));
   const name = playing.get("variant");
   if (Object.hasOwn(offered.variants, name)) chooseVariant(name, playing.get("draw") ?? undefined);
+  chooseKind();
   picked.clear();
   openDialog("new", words);
 }
 
 // Deals a game, and offers to continue any unfinished game of that deal instead. `offersAll` offers those of any deal.
 function dealAnew(request, options, offersAll = false) {
-  const arrived = async ({ key, deal }) => {
+  const arrived = async ({ key, deal, number }) => {
+    if (number && offered.pack) localStorage.setItem(`pack ${offered.pack.name}`, number);
     const unfinished = (await savedGames().catch(() => [])).filter((each) => !each.won && (offersAll || each.deal === deal));
     const isUntouched = game.key === key && byId("moves").textContent === "0" && !document.querySelector("dialog[open]");
     if (unfinished.length && isUntouched) listGames(unfinished, "Continue a game?", "No, play the fresh deal");
@@ -83,6 +112,7 @@ function dealAsChosen(event) {
   event.preventDefault();
   const { number, ...request } = Object.fromEntries(new FormData(event.target));
   if (number) request.deal = `ms-freecell:${number.replace(/[\s,.#]/g, "")}`;
+  if (request.kind === "today") request.day = today();
   if (request.deal?.trim() === "") return choices.deal.focus();
   const isOurSeed = request.variant === "freecell" && /^\s*\d+\s*$/.test(request.deal);
   const words = isOurSeed ? "This is our seed. For Microsoft's deal of that number, choose it under New." : "";

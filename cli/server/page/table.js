@@ -70,7 +70,7 @@ function showFrames([frame, ...later], free, then) {
 
 const listeners = {
   welcome(told) {
-    const { svg, rules, help, code, key, goal, title = "Watching" } = (game = told);
+    const { svg, rules, help, code, key, goal, about = "", title = "Watching" } = (game = told);
     for (const timer of [frameTimer, winTimer]) clearTimeout(timer);
     byId("table").innerHTML = svg;
     felt = new Felt(byId("table"));
@@ -79,6 +79,7 @@ const listeners = {
     document.body.classList.toggle("watching", !key);
     byId("title").textContent = title;
     byId("rules").textContent = rules;
+    Object.assign(byId("about"), { textContent: about, hidden: !about });
     document.title = `${title}: ${rules}`;
     describeRoom(code);
     describeRules(rules, help, goal);
@@ -155,9 +156,9 @@ function openAddress() {
   const code = location.pathname.match(/^\/watch\/(.+)/)?.[1];
   if (code) return goTo({ do: "watch", code: unescape(code) }, { refused: openRoom, isReturn: true });
   const address = location.search.slice(1);
-  const deal = () => dealAnew(Object.fromEntries(new URLSearchParams(address || offered.first)), { isReturn: true }, !address);
-  if (!history.state?.key) return deal();
-  goTo({ do: "resume", key: history.state.key }, { isReturn: true });
+  if (history.state?.key) return goTo({ do: "resume", key: history.state.key }, { isReturn: true });
+  const fromPack = offered.pack && (offered.pack.days ? { day: today() } : { pack: String(lastFromPack() || 1) });
+  dealAnew((!address && fromPack) || Object.fromEntries(new URLSearchParams(address || offered.first)), { isReturn: true }, !address);
 }
 
 async function begin() {
