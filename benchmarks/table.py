@@ -1,4 +1,4 @@
-"""The table's server on loopback: how fast a move is answered and reaches onlookers, and its memory."""
+"""The table's server on loopback: how fast moves and graded deals are answered, and its memory."""
 
 import asyncio
 import itertools
@@ -57,8 +57,27 @@ async def milliseconds_late_in_a_game(client: aiohttp.ClientSession, moves: int)
     return float(np.median(times[-100:]))
 
 
+async def time_graded_deals(client: aiohttp.ClientSession, variant: str, deals: int, pause: float) -> None:
+    """Ask for one deal of a grade after another, and draw and undo for `pause` seconds in each."""
+    for _ in range(deals):
+        started = time.perf_counter()
+        player, _ = await join(client, do="deal", variant=variant, kind="medium")
+        dealt, times = time.perf_counter(), list[float]()
+        while not times or time.perf_counter() < dealt + pause:
+            asked = time.perf_counter()
+            await player.send_json({"do": "undo" if len(times) % 2 else "draw"})
+            await player.receive()
+            times.append(1000 * (time.perf_counter() - asked))
+            await asyncio.sleep(0.2)
+        await player.close()
+        median, slow = np.percentile(times, [50, 99])
+        print(
+            f"medium {variant}: {dealt - started:.2f} s; then moves: median {median:.1f} ms, 99% {slow:.1f} ms"
+        )
+
+
 async def measure(
-    address: str, server: psutil.Process, games: int, graded: int, wins: int, moves: int
+    address: str, server: psutil.Process, games: int, graded: int, wins: int, moves: int, **ahead: Any
 ) -> None:
     async with aiohttp.ClientSession(address, connector=aiohttp.TCPConnector(limit=0)) as client:
         for onlookers in (0, 200):
@@ -84,6 +103,7 @@ async def measure(
             await player.close()
             if game in (games // 10, games // 2, games):
                 print(f"after {game:,} games: {server.memory_info().rss / 2**20:.0f} MiB")
+        await time_graded_deals(client, **ahead)
 
 
 @click.command(help=__doc__)
@@ -91,14 +111,17 @@ async def measure(
 @click.option("--graded", default=200)
 @click.option("--wins", default=10, help="Games to play out.")
 @click.option("--moves", default=10_000, help="In one long game.")
-def main(games: int, graded: int, wins: int, moves: int) -> None:
+@click.option("--variant", default="spider", help="The game whose graded deals are timed.")
+@click.option("--deals", default=4, help="Graded deals to time.")
+@click.option("--pause", default=120.0, help="Seconds of play in each of them.")
+def main(**options: Any) -> None:
     with tempfile.TemporaryDirectory() as folder:
         words = [COMMAND, "serve", "--no-browser", "--port", "0", "--games", "games.sqlite"]
         server = psutil.Popen(words, cwd=folder, stdout=subprocess.PIPE, text=True)
         try:
             address = server.stdout.readline().split()[-1]
             time.sleep(2)  # while it loads the searches
-            asyncio.run(measure(address, server, games, graded, wins, moves))
+            asyncio.run(measure(address, server, **options))
         finally:
             server.terminate()
             server.wait()
