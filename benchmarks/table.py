@@ -71,9 +71,7 @@ async def time_graded_deals(client: aiohttp.ClientSession, variant: str, deals: 
             await asyncio.sleep(0.2)
         await player.close()
         median, slow = np.percentile(times, [50, 99])
-        print(
-            f"medium {variant}: {dealt - started:.2f} s; then moves: median {median:.1f} ms, 99% {slow:.1f} ms"
-        )
+        print(f"medium {variant}: {dealt - started:.2f} s; moves: median {median:.1f} ms, 99% {slow:.1f} ms")
 
 
 async def measure(

@@ -16,9 +16,12 @@ _SHOWN = ("date", "grade", "par_moves", "par_score")  # never a line, or the see
 
 class Pack:
     def __init__(self, path: Path) -> None:
-        self._rows = list(engine.read_pack(path))
-        if not self._rows:
-            raise InputError(f"{path} has no deals")
+        self._rows = engine.read_pack(path)
+        for number, row in enumerate(self._rows, 1):  # so a bad deal is found now, and not on its day
+            try:
+                Game(row)
+            except InputError as error:
+                raise InputError(f"{path}: deal {number}: {error}") from None
         self.first = Game(self._rows[0])
         numbered = reversed(list(enumerate(self._rows, 1)))  # so the first of a day's deals is that day's
         self._days = {row["date"]: number for number, row in numbered if row["date"]}

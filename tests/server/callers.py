@@ -21,17 +21,17 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "WRONG_CODE_SECONDS", 0.05)
 
     @asynccontextmanager
-    async def client(host):
+    async def client(host, pack):
         saved = SavedGames(tmp_path / "games")
-        server = Server(saved, Dealer(Game(0).rules, None, None, ReadyDeals(saved)), Searches(100_000))
+        server = Server(saved, Dealer(Game(0).rules, None, pack, ReadyDeals(saved)), Searches(100_000))
         async with TestClient(TestServer(server.app(host))) as connected:
             yield connected
 
-    async def main(test, host):
-        async with client(host) as connected, asyncio.timeout(120):
+    async def main(test, host, pack):
+        async with client(host, pack) as connected, asyncio.timeout(120):
             await test(connected)
 
-    return lambda test, host="127.0.0.1": asyncio.run(main(test, host))
+    return lambda test, host="127.0.0.1", pack=None: asyncio.run(main(test, host, pack))
 
 
 async def join(client, **greeting):

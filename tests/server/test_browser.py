@@ -1,9 +1,11 @@
 """Whole visits to the table, in a real browser."""
 
+import json
 import random
 import signal
 import sqlite3
 from contextlib import closing
+from datetime import datetime
 
 import pytest
 
@@ -28,7 +30,7 @@ from visitors import (
 )
 
 from solistats.cli.server.page_text import rules_line
-from solistats.engine import Game, Table, check, list_variants, replay, solve
+from solistats.engine import Game, Table, check, deal, list_variants, replay, solve
 from solistats.engine.drawing.svg import spots, table_size
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="the browser is not on the PATH")
@@ -54,14 +56,13 @@ def visit(browser, served):
     """Opens an address in a browser of its own. An error that the test has not asked for fails it."""
     visitors, earlier = [], served.errors()
 
-    def opened(address, hand=Visitor, size=DESK, motion="reduce"):
+    def opened(address, hand=Visitor, size=DESK, motion="reduce", home=None, **settings):
         if hand is Toucher and not IS_CHROMIUM:
             pytest.skip("only Chromium can be sent touches")
         phone = {"has_touch": True, "is_mobile": True} if issubclass(hand, Toucher) else {}
         viewport = {"width": size[0], "height": size[1]}
-        visitors.append(
-            hand(browser.new_context(viewport=viewport, reduced_motion=motion, **phone), served.address)
-        )
+        context = browser.new_context(viewport=viewport, reduced_motion=motion, **phone, **settings)
+        visitors.append(hand(context, home or served.address))
         return visitors[-1].open(address)
 
     yield opened
@@ -352,6 +353,70 @@ def test_hints_are_played_by_asking_again_or_by_a_tap(visit, hand):
     assert player.page.evaluate(_CUT_OFF, "#words") == [] and player["#words"].inner_text().count(";") == 3
     player.tap("[data-card].hinted")
     player.until(hinted.__ne__)
+
+
+@pytest.mark.skipif(not IS_CHROMIUM, reason="it sets the browser's clock")
+def test_a_pack_is_played_by_the_players_day_and_then_in_turn(visit, tmp_path):
+    games = [Game(seed, worry_back=False) for seed in (4, 3, 5)]
+    line = solve(games[1], short=True).line
+    rows = [
+        game.rules.as_columns
+        | {"seed": seed, "deck": deal(game, format="deck").strip(), "grade": "very hard"}
+        | {"par_moves": 100, "par_score": 1200, "par_moves_line": " ".join(line)}
+        for seed, game in zip((4, 3, 5), games, strict=True)
+    ]
+    dated = [row | {"date": f"2031-05-0{day}"} for day, row in enumerate(rows, 1)]
+    for name, pack in {"dated.jsonl": dated, "plain.jsonl": [rows[2], rows[0]]}.items():
+        (tmp_path / name).write_text("".join(f"{json.dumps(row)}\n" for row in pack))
+    server = Served(tmp_path, "dated.jsonl")
+    try:
+        player = visit("", Toucher, (375, 553), home=server.address, timezone_id="Pacific/Auckland")
+        player.page.clock.set_system_time(datetime.fromisoformat("2031-04-29T13:00Z"))
+        player.open().reads("The pack has no deal for 2031-04-30", "#new-words")
+        player.push(player["#new .main"])
+        player.sees(games[0])
+
+        player.page.clock.set_system_time(datetime.fromisoformat("2031-05-01T13:00Z"))  # the 2nd, there
+        player.open().sees(games[1])
+        player.reads("2031-05-02", "#title")
+        player.reads("Very hard · Par: 100 moves, 1,200 points", "#about")
+        game, address = player.play(games[1], line[:3]), player.page.url.removeprefix(server.address)
+        friend = visit(address, home=server.address)
+        friend.sees(games[1])
+        friend.page.context.close()
+        player.page.reload()
+        player.sees(game)
+
+        player.page.clock.set_system_time(datetime.fromisoformat("2031-05-02T13:00Z"))
+        player.press("New")
+        player.push(player["#new .main"])
+        player.sees(games[2])
+        player.choose(None, "day", day="2031-05-01")
+        player.sees(games[0])
+
+        server.stop()
+        server.deal = "plain.jsonl"
+        server.start()
+        player.open(address).reads("from another pack", "#new-words")
+        player.push(player["#new .main"])
+        player.reads("Deal 1", "#title")
+        player.sees(games[2])
+        player.press("New")
+        player.push(player["#new .main"])
+        player.reads("Deal 2", "#title")
+        player.press("Games")
+        player.continue_game("2031-05-02", 3)
+        player.sees(game)
+        won = player.finish(game, line[3:], by_hand=1)
+        over, short = len(won.line) - 100, 1200 - won.score
+        player.reads(
+            f"{abs(over)} {'more' if over > 0 else 'fewer'} than the par of 100 moves", "#ending-words"
+        )
+        player.reads(f"and {short} fewer than the par of 1,200 points.", "#ending-words")
+        player.complaints[:] = [each for each in player.complaints if "connection is down" not in each]
+    finally:
+        server.stop()
+    assert "Traceback" not in server.errors()
 
 
 def test_a_pasted_board_brings_its_own_game(visit):

@@ -92,7 +92,8 @@ def launch(driver):
 class Served:
     """`solistats serve`, which comes back on the same port with the same games."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, deal=""):
+        self.deal = deal
         self.games, self._folder, self._port, self._runs = folder / "games.sqlite", folder, 0, []
         self.start()
 
@@ -100,7 +101,7 @@ class Served:
         (streams := self._folder / str(len(self._runs))).mkdir()
         (streams / "stdout").touch()
         self._runs.append(streams)
-        words = f"solistats serve --no-browser --games games.sqlite --port {self._port}"
+        words = f"solistats serve {self.deal} --no-browser --games games.sqlite --port {self._port}"
         self._process = forking.Process(target=_be_the_command, args=(words.split(), self._folder, streams))
         self._process.start()
         while not (said := (streams / "stdout").read_text()).endswith("\n"):
@@ -285,7 +286,8 @@ class Visitor:
     def choose(self, variant, kind, **typed):
         """Fills in the dialog for a new deal, and sends it."""
         self.press("New")
-        self["[name=variant]"].select_option(variant)
+        if variant:
+            self["[name=variant]"].select_option(variant)
         self["[name=kind]"].select_option(kind)
         for name, text in typed.items():
             self[f"[name={name}]"].evaluate("(field) => (field.value = '')")  # Firefox would add to a number
