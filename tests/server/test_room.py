@@ -8,9 +8,9 @@ from collections import Counter
 import pytest
 from callers import ask, join, run  # noqa: F401
 
-from solistats import engine
 from solistats.cli.server.help_text import help_for
 from solistats.engine import Game, InputError, Table, check, list_variants, replay, solve
+from solistats.engine.judging.orders.deal_tests import FAILED, DealTests
 from solistats.engine.notation.move_text import parse_move
 from solistats.engine.table.hinting import Hint, position_seen
 
@@ -135,12 +135,12 @@ def test_games_are_offered_by_family_with_a_draw_only_where_it_bears(run):
 def test_a_search_for_a_deal_ends_when_its_page_stops_waiting(run, monkeypatch, caplog):
     searchers, may_go_on = [], threading.Event()
 
-    def slow_solve(game, **_):
+    def slow_tests(*_):
         searchers.append(threading.current_thread())
         may_go_on.wait(20)
-        return solve(game, node_limit=1)
+        return {FAILED: "unknown"}
 
-    monkeypatch.setattr(engine, "solve", slow_solve)
+    monkeypatch.setattr(DealTests, "__call__", slow_tests)
 
     async def test(client):
         line = await client.ws_connect("/live")
