@@ -21,7 +21,8 @@ class Dealer:
         self, rules: Rules, deal: str | None, given: Game | Pack | None, ready: ReadyDeals, **options: Any
     ) -> None:
         """`deal` and `options` are as given to the command, and `rules` and `given` are what they mean."""
-        self.pack, given = (given, None) if isinstance(given, Pack) else (None, given)
+        self.pack = given if isinstance(given, Pack) else None
+        given = given if isinstance(given, Game) else None
         self._given, self._ready = given, ready
         built_in = {each.variant: each for each in engine.list_variants()}
         self.variants = built_in | {rules.variant: rules}
