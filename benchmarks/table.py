@@ -57,12 +57,15 @@ async def milliseconds_late_in_a_game(client: aiohttp.ClientSession, moves: int)
     return float(np.median(times[-100:]))
 
 
-async def time_graded_deals(client: aiohttp.ClientSession, variant: str, deals: int, pause: float) -> None:
+async def time_graded_deals(
+    client: aiohttp.ClientSession, variant: str, grade: str, deals: int, pause: float
+) -> None:
     """Ask for one deal of a grade after another, and draw and undo for `pause` seconds in each."""
     for _ in range(deals):
         started = time.perf_counter()
-        player, _ = await join(client, do="deal", variant=variant, kind="medium")
+        player, _ = await join(client, do="deal", variant=variant, kind=grade)
         dealt, times = time.perf_counter(), list[float]()
+        print(f"{grade} {variant} is dealt in {dealt - started:.2f} s")
         while not times or time.perf_counter() < dealt + pause:
             asked = time.perf_counter()
             await player.send_json({"do": "undo" if len(times) % 2 else "draw"})
@@ -71,7 +74,7 @@ async def time_graded_deals(client: aiohttp.ClientSession, variant: str, deals: 
             await asyncio.sleep(0.2)
         await player.close()
         median, slow = np.percentile(times, [50, 99])
-        print(f"medium {variant}: {dealt - started:.2f} s; moves: median {median:.1f} ms, 99% {slow:.1f} ms")
+        print(f"  its moves: median {median:.1f} ms, 99% {slow:.1f} ms")
 
 
 async def measure(
@@ -110,8 +113,9 @@ async def measure(
 @click.option("--wins", default=10, help="Games to play out.")
 @click.option("--moves", default=10_000, help="In one long game.")
 @click.option("--variant", default="spider", help="The game whose graded deals are timed.")
+@click.option("--grade", default="hard")
 @click.option("--deals", default=4, help="Graded deals to time.")
-@click.option("--pause", default=120.0, help="Seconds of play in each of them.")
+@click.option("--pause", default=60.0, help="Seconds of play in each of them.")
 def main(**options: Any) -> None:
     with tempfile.TemporaryDirectory() as folder:
         words = [COMMAND, "serve", "--no-browser", "--port", "0", "--games", "games.sqlite"]
