@@ -167,9 +167,8 @@ def test_the_score_may_be_left_out(rows, tmp_path):
 
 @pytest.mark.parametrize("wrong", [{"gap": "any"}, 1.5, [None], object(), b"x", pa.chunked_array([[1]])])
 def test_a_wrong_type_is_an_input_error(stored, rows, wrong):
-    takers = [
-        getattr(analysis, name) for name in analysis.__all__ if name not in ("PartialRunWarning", "grade")
-    ]
+    others = ("PartialRunWarning", "UnfilledOrder", "grade", "graded_seeds", "pack")
+    takers = [getattr(analysis, name) for name in analysis.__all__ if name not in others]
     for take in (
         *takers,
         *(getattr(plots, name) for name in plots.__all__),
@@ -177,6 +176,9 @@ def test_a_wrong_type_is_an_input_error(stored, rows, wrong):
         engine.verify,
         engine.replay,
         lambda wrong: analysis.grade(rows, wrong),
+        lambda wrong: analysis.pack(deals=wrong),
+        lambda wrong: analysis.pack(deals=1, where=wrong),
+        lambda wrong: next(analysis.graded_seeds(seed=wrong)),
         lambda wrong: analysis.summarize(rows, wrong),
         lambda wrong: analysis.load(stored, worry_back=wrong),
         lambda wrong: analysis.load(stored, colour=wrong),
