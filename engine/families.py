@@ -22,44 +22,47 @@ class Drawing(NamedTuple):
 class Family(NamedTuple):
     has: Callable[[Rules], bool]
     solver: str  # a class in solvers/
-    planner: str  # a class in players/planners/
+    planner: str  # a key of PLANNERS
     features: str  # which set of analysis/features/ describes its deals
     drawing: Drawing = Drawing()
 
+
+# Each planner's folder in players/planners/, and its class.
+PLANNERS = {"one_pack": "OnePackPlanner", "clearing": "ClearingPlanner", "columns": "ColumnPlanner"}
 
 # A rule set belongs to the first family whose `has` returns true for it.
 FAMILIES = {
     "Klondike and FreeCell": Family(
         lambda rules: rules.is_small,
         solver="one_pack.solver:OnePack",
-        planner="one_pack.planner:OnePackPlanner",
+        planner="one_pack",
         features="building",
         drawing=Drawing(fans_waste=True),
     ),
     "Golf": Family(
         lambda rules: rules.goal == "chain",
         solver="chain.solver:Chain",
-        planner="clearing.planner:ClearingPlanner",
+        planner="clearing",
         features="chain",
         drawing=Drawing("chain"),
     ),
     "Pyramid": Family(
         lambda rules: rules.goal == "pairs",
         solver="pairs.solver:Pairs",
-        planner="clearing.planner:ClearingPlanner",
+        planner="clearing",
         features="pairs",
         drawing=Drawing("one pile", shows_stock=True),
     ),
     "Spider": Family(
         lambda rules: rules.goal == "whole-suits",
         solver="columns.solver:Columns",
-        planner="columns.planner:ColumnPlanner",
+        planner="columns",
         features="suits",
     ),
     "Other games of columns": Family(
         lambda rules: True,
         solver="columns.solver:Columns",
-        planner="columns.planner:ColumnPlanner",
+        planner="columns",
         features="building",
     ),
 }
@@ -78,7 +81,11 @@ def solver_class(rules: Rules) -> Any:
 
 
 def planner_class(rules: Rules) -> Any:
-    return _imported(f"players.planners.{family_of(rules).planner}")
+    return planner_named(family_of(rules).planner)
+
+
+def planner_named(name: str) -> Any:
+    return _imported(f"players.planners.{name}.planner:{PLANNERS[name]}")
 
 
 @lru_cache

@@ -24,9 +24,7 @@ TINY = [
     "solver.py --deals 3 klondike-draw1",
     "stepping.py",
     "table.py --games 2 --graded 1 --wins 1 --moves 5 --variant klondike --deals 1 --pause 0",
-    "train_heuristic.py vegas-draw1 --rounds 1 --out networks.json",
     "tune_search.py quick --rounds 1 --deals 1",
-    "tune_weights.py golf --rounds 1 --deals 5",
 ]
 
 

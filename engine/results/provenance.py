@@ -1,5 +1,6 @@
 """What a results file says about how it was made."""
 
+import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass, field, replace
@@ -22,6 +23,11 @@ def product_version() -> str:
 def without_fingerprint(version: str) -> str:
     """Strip the `@` and fingerprint that end a plug-in's version. Older rows never had them."""
     return _FINGERPRINT.sub("", version)
+
+
+def strategy_hash(data: object) -> str:
+    """The hash of a trained player's data, which ends its version."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,9 @@ def find_variant(variant: Variant) -> Rules:
         return _changed(rules, plain_settings(dict(map(typed_setting, typed)))) if typed else rules
     path = Path(name).expanduser()
     with located(name):
-        settings = plain_settings(_parse(decode(read_file(path, _LARGEST_FILE_MB, "a rule file"))), ["like"])
+        settings = plain_settings(
+            parse_toml(decode(read_file(path, _LARGEST_FILE_MB, "a rule file"))), ["like"]
+        )
         if not settings:
             raise InputError("it sets no rules; `solistats variants klondike` prints a file to start from")
         return _changed(_model_for(settings), {"variant": path.stem, **settings})
@@ -156,7 +158,7 @@ def _from_mapping(typed: Mapping[str, Any]) -> Rules:
 
 @cache
 def _built_in(name: str) -> Rules:
-    settings = {"variant": name, **plain_settings(_parse(rule_file(name)))}
+    settings = {"variant": name, **plain_settings(parse_toml(rule_file(name)))}
     return Rules(**settings) if name == "klondike" else with_settings(_built_in("klondike"), settings)
 
 
@@ -167,11 +169,13 @@ def _model_for(settings: dict[str, Any]) -> Rules:
     return _built_in(like)
 
 
-def _parse(text: str) -> dict[str, Any]:
+def parse_toml(text: str) -> dict[str, Any]:
     """Parse TOML. Its size is checked first, as tomllib's time grows with the square of a key's parts."""
     text = re.sub(r"\r+\n?", "\n", text).replace("\u00a0", " ")
     if sum(map(text.count, ".,=[\\\n")) > _MOST_MARKS:
-        raise InputError(f"it is too long for a rule file: over {_MOST_MARKS:,} lines, keys and values")
+        raise InputError(
+            f"it is too long for a rule file or a player's: over {_MOST_MARKS:,} lines, keys and values"
+        )
     if _LONG_KEY.search(text):
         raise InputError("a key may have at most 16 dotted parts")
     if _LONG_NUMBER.search(text):

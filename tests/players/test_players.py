@@ -1,6 +1,5 @@
 """The contract that every player keeps: legal, repeatable, finite and, unless it says otherwise, fair."""
 
-import json
 import random
 import re
 from collections import Counter
@@ -29,10 +28,10 @@ from short_searches import short_searches  # noqa: F401
 
 from solistats.engine.errors import InputError
 from solistats.engine.judging.advice import playouts
+from solistats.engine.players import planners
 from solistats.engine.players.montecarlo import MonteCarlo
-from solistats.engine.players.planners.one_pack.network import NETWORKS_FILE
 from solistats.engine.players.planners.one_pack.planner import OnePackPlanner
-from solistats.engine.players.planners.tuning import tuned_for
+from solistats.engine.players.planners.strategy import built_in_strategy, read_strategy
 from solistats.engine.players.registry import BUILT_IN, find_player
 from solistats.engine.players.result import referee
 from solistats.engine.positions.game import View
@@ -40,6 +39,7 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.variants import find_variant
 
 PLUGINS = Path(__file__).parents[1] / "plugins.py"
 QUICKER = {"montecarlo": "montecarlo(samples=2)"}
@@ -58,6 +58,7 @@ RULE_SETS = [
     *(random_layout(random.Random(seed)) for seed in range(16)),
 ]
 LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
+LARGE_RULE_SETS += [find_variant("pyramid").adjusted(passes=1)] * 3
 
 
 pytestmark = pytest.mark.usefixtures("short_searches")
@@ -232,15 +233,16 @@ def test_bad_players_are_named(spec, cause):
         find_player(spec)
 
 
-def test_every_network_is_tried_for_fairness():
-    tried = {tuned_for("one_pack/networks.toml", rules).get("name") for rules in RULE_SETS}
-    assert tried - {None} == set(json.loads(NETWORKS_FILE.read_text()))
+def test_every_built_in_strategy_is_tried_for_fairness():
+    tried = {built_in_strategy(rules).version for rules in RULE_SETS + LARGE_RULE_SETS}
+    files = Path(planners.__file__).parent.glob("strategies/*/*.toml")
+    assert [file.name for file in files if read_strategy(file).version not in tried] == []
 
 
 def test_the_network_beats_the_fixed_weights_at_vegas():
     player, games = PLAYERS["heuristic"], [dealt(KLONDIKE.adjusted(3, 3), seed) for seed in range(500)]
     learned = sum(game.after(player.play(game).line).cards_home for game in games)
-    planner = OnePackPlanner(games[0].rules, uses_network=False)
+    planner = OnePackPlanner(games[0].rules, strategy=built_in_strategy(games[0].rules, allows_network=False))
     fixed = sum(game.after(planner.play(game).line).cards_home for game in games)
     assert learned > 1.2 * fixed
 

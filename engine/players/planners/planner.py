@@ -11,11 +11,16 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from solistats.engine.errors import InputError
+from solistats.engine.players.planners.strategy import Number, Strategy, built_in_strategy
 from solistats.engine.referee.attempts import Attempt, note_attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
 
 NO_BUDGET = 2**62
+WORLDS_A_SAMPLE = Number(
+    "guesses at the unseen cards in a race, for each of montecarlo's samples", 0.01, 100, 1.0
+)
 
 
 class Plan(NamedTuple):
@@ -26,19 +31,36 @@ class Plan(NamedTuple):
 class Planner(ABC):
     """Plans for one set of rules, and holds the search memory. With a `noise_seed`, `play` errs at random."""
 
-    weights: np.ndarray  # by which it judges a position; benchmarks/tune_weights.py changes them in place
+    # What its strategies may hold.
+    known_weights: ClassVar[dict[str, Number]]
+    known_settings: ClassVar[dict[str, Number]]
+    weights_mean: ClassVar[str]  # the line that stands over the weights in a strategy's file
+
     needs_known_waste: ClassVar[bool] = False  # it cannot plan on a typed board with ?? in the waste
 
     # How its plans are raced. See race.py.
-    worlds_a_sample: float  # the most worlds in a race, for each of `montecarlo`'s samples
     lap: ClassVar[int] = 12  # no plan is dropped before so many worlds
     least_variance: ClassVar[float] = 1  # added to a lead's variance, so a few worlds never seem certain
     least_gain: ClassVar[float] = 0  # a plan is dropped unless it might beat the leader by this much a world
 
-    def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
+    def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         self.rules, self.noise_seed = rules, noise_seed
+        self.strategy = strategy or built_in_strategy(rules, allows_network=noise_seed is None)
+        self.weights = np.array([self.strategy.weights.get(name, 0) for name in self.weights_for(rules)])
+        self.worlds_a_sample: float = self.strategy.search["worlds_a_sample"]
         self.states_searched = 0  # by `plans` and `play_out`
         self.most_states = NO_BUDGET
+
+    @classmethod
+    def weights_for(cls, rules: Rules) -> dict[str, Number]:
+        """The weights that it uses under these rules, in the order of `weights`."""
+        return cls.known_weights
+
+    @classmethod
+    def check_network(cls, strategy: Strategy) -> None:
+        """Raise an InputError unless the strategy's network, or its lack of one, suits this planner."""
+        if strategy.network:
+            raise InputError(f"the planner {strategy.planner} takes no network")
 
     @property
     def is_hurried(self) -> bool:

@@ -1,35 +1,32 @@
 """What a position of a column game costs. This only orders the search, and never changes a verdict."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from solistats.engine.rules.rules import Rules
 
 
 class ColumnWeights(NamedTuple):
-    # For each card in a column
-    card: int = 0
-    broken: int = 0  # it does not lie on a parent
-    inverted: int = 0  # it does not lie on a parent, and lies on a lower rank
-    loose: int = 0  # it lies on a parent, but would not move with it
-    face_down: int = 0
-    shut: int = 0  # it is face down, and the bottom card of its column
-    short: int = 0  # in quarters, for each card that its run of one suit is short of 13
-    base: int = 0  # it is the bottom card, and is not a king
-    buries: int = 0  # for each lower card of its suit beneath it
-    buries_any: int = 0  # there is a lower card of any suit beneath it
-    # For the position
-    column: int = 0  # for each column that is not empty
-    aside: int = 0  # for each card in a cell or the heel
-    talon: int = 0  # for each card in the talon
-    # For each card in the waste, under a limit on passes
-    waste: int = 0
-    waste_low: int = 0  # in quarters, for each rank that it is below a king
-    waste_buries: int = 0  # in quarters, for each lower card of its suit beneath it
+    card: Annotated[int, "each card in a column"] = 0
+    broken: Annotated[int, "a column card that does not lie on a parent"] = 0
+    inverted: Annotated[int, "the same, if it lies on a lower rank"] = 0
+    loose: Annotated[int, "a card that lies on a parent, but would not move with it"] = 0
+    face_down: Annotated[int, "each face-down card"] = 0
+    shut: Annotated[int, "a face-down card at the bottom of its column"] = 0
+    short: Annotated[int, "in quarters, each card that a run of one suit is short of 13"] = 0
+    base: Annotated[int, "a column's bottom card that is not a king"] = 0
+    buries: Annotated[int, "each lower card of its suit beneath a column card"] = 0
+    buries_any: Annotated[int, "a column card with a lower card of any suit beneath it"] = 0
+    column: Annotated[int, "each column that is not empty"] = 0
+    aside: Annotated[int, "each card in a cell or the heel"] = 0
+    talon: Annotated[int, "each card in the stock or the waste"] = 0
+    waste: Annotated[int, "each card in the waste, under a limit on passes"] = 0
+    waste_low: Annotated[int, "in quarters, each rank that such a card is below a king"] = 0
+    waste_buries: Annotated[int, "in quarters, each lower card of its suit beneath such a card"] = 0
     # For the search
-    step: int = 0  # in sixteenths, for each step made so far
-    similar: int = 0  # times the square root of how many positions with the same outline have been met
-    tried_since_deal: int = 0  # times the square root of how many were tried since the same deal of cards
-    wait: int = 0  # added to a position's cost before its unusual steps are tried
+    step: Annotated[int, "in sixteenths, each step made so far"] = 0
+    similar: Annotated[int, "times the square root of how many like positions the search has met"] = 0
+    tried_since_deal: Annotated[int, "times the square root of the positions tried since a deal"] = 0
+    wait: Annotated[int, "added to a position's cost before its unusual steps are tried"] = 0
 
 
 def column_style(rules: Rules) -> str:

@@ -1,5 +1,7 @@
 """Fair play in the games of pairs and chains: plan up to each new card, and solve once all have been seen."""
 
+from typing import ClassVar
+
 import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box, record_type
@@ -14,8 +16,8 @@ from solistats.engine.players.planners.clearing.plans import (
 )
 from solistats.engine.players.planners.clearing.weights import ClearingWeights, clearing_worth
 from solistats.engine.players.planners.fair import play_fairly, random_state_for
-from solistats.engine.players.planners.planner import Plan, Planner
-from solistats.engine.players.planners.tuning import tuned_for
+from solistats.engine.players.planners.planner import WORLDS_A_SAMPLE, Plan, Planner
+from solistats.engine.players.planners.strategy import Strategy, declared
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.legality import is_legal
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
@@ -156,11 +158,12 @@ def _play_out(settings: Box, worlds: np.ndarray, handed_over: np.ndarray) -> Non
 
 
 class ClearingPlanner(Planner):
-    def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
-        super().__init__(rules, noise_seed)
-        tuned = tuned_for("clearing/weights.toml", rules)
-        self.weights = np.array(ClearingWeights(**tuned["weights"]))
-        self.worlds_a_sample = tuned["worlds_a_sample"]
+    weights_mean = "The points that a position earns for each thing. It heads for the one with the most."
+    known_weights = declared(ClearingWeights, -20_000, 20_000)
+    known_settings: ClassVar = {"worlds_a_sample": WORLDS_A_SAMPLE}
+
+    def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
+        super().__init__(rules, noise_seed, strategy)
         self._unit_of_noise = int(np.abs(self.weights).sum())
         self._lines = np.empty(_MOST_PLANS, LINE)
         self._solvers: dict[int, Solver] = {}  # by node limit

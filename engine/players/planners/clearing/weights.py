@@ -1,6 +1,6 @@
 """Rating the positions that can be reached before the next draw, in a game of pairs or chains."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -16,29 +16,29 @@ _CLEARED_AT_THE_END = 1 << 24  # for each card cleared, once no card is unseen
 
 
 class ClearingWeights(NamedTuple):
-    """The points that a position earns for each thing counted below. weights.toml has the values.
+    """The points that a position earns for each thing counted below.
 
     A card's *matches* are those still in play that it could leave with, or follow on the chain.
     """
 
-    cleared: int = 0  # cards cleared from the tableau
-    buried: int = 0  # pairs of cards of which one must be cleared before the other
-    free: int = 0  # cards that nothing covers
-    shown: int = 0  # unknown cards that have been uncovered
-    shown_early: int = 0  # moves that can still be made after the first of those is uncovered
-    odds: int = 0  # unseen cards that go with a free one, as a share of all
-    free_ranks: int = 0
-    free_matches: int = 0  # free ranks that go with another
-    rank_counts_squared: int = 0  # the squares of the tableau's counts of each rank
-    scarce: int = 0  # for each card, 1 divided by the number of its matches
-    scarce_burying: int = 0  # the same, for each card that it buries
-    scarce_buried: int = 0  # the same, for each card that buries it
-    scarce_outside: int = 0  # `scarce`, counting only the matches that are unseen or in the talon
-    short: int = 0  # cards beyond the number of their rank's matches
-    short_outside: int = 0  # `short`, counting only the matches that are unseen or in the talon
-    stranded: int = 0  # cards with no match
-    on_match: int = 0  # cards that lie directly on a match, or in a game of pairs anywhere over one
-    talon: int = 0  # cards left in the talon
+    cleared: Annotated[int, "cards cleared from the tableau"] = 0
+    buried: Annotated[int, "pairs of cards of which one must be cleared before the other"] = 0
+    free: Annotated[int, "cards that nothing covers"] = 0
+    shown: Annotated[int, "unknown cards that have been uncovered"] = 0
+    shown_early: Annotated[int, "moves that can still be made after the first of those is uncovered"] = 0
+    odds: Annotated[int, "unseen cards that go with a free one, as a share of all"] = 0
+    free_ranks: Annotated[int, "different ranks among the free cards"] = 0
+    free_matches: Annotated[int, "free ranks that go with another"] = 0
+    rank_counts_squared: Annotated[int, "the squares of the tableau's counts of each rank"] = 0
+    scarce: Annotated[int, "for each card, 1 divided by the number of cards left that go with it"] = 0
+    scarce_burying: Annotated[int, "the same, for each card that it buries"] = 0
+    scarce_buried: Annotated[int, "the same, for each card that buries it"] = 0
+    scarce_outside: Annotated[int, "`scarce`, counting only matches that are unseen or in the talon"] = 0
+    short: Annotated[int, "cards beyond the number of their rank's matches"] = 0
+    short_outside: Annotated[int, "`short`, counting only matches that are unseen or in the talon"] = 0
+    stranded: Annotated[int, "cards with no match"] = 0
+    on_match: Annotated[int, "cards directly on a match, or in a game of pairs anywhere over one"] = 0
+    talon: Annotated[int, "cards left in the stock and the waste"] = 0
 
 
 @helper

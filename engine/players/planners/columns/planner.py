@@ -1,4 +1,6 @@
-"""Fair play in Spider and its kin: take the plan whose position has the lowest cost in weights.toml."""
+"""Fair play in Spider and its kin: take the plan whose position has the lowest cost."""
+
+from typing import ClassVar
 
 import numpy as np
 
@@ -6,8 +8,8 @@ from solistats.engine.compiled import Box, Record, helper, kernel, new_box
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.players.planners.columns.plans import SETTINGS, cost_of, search_plans, take_plan
 from solistats.engine.players.planners.fair import look_through_stock, play_fairly
-from solistats.engine.players.planners.planner import Plan, Planner
-from solistats.engine.players.planners.tuning import tuned_for
+from solistats.engine.players.planners.planner import WORLDS_A_SAMPLE, Plan, Planner
+from solistats.engine.players.planners.strategy import Number, Strategy, declared
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.referee.moves import DRAW, LINE, Line
@@ -81,13 +83,21 @@ def _play_out(memory: Memory, settings: Box, worlds: np.ndarray, points: np.ndar
 
 
 class ColumnPlanner(Planner):
-    worlds_a_sample = 0.2
-    nodes = 4000  # for each of `heuristic`'s searches
+    weights_mean = "What each thing costs in a position. It heads for the position that costs least."
+    known_weights = declared(ColumnWeights, 0, 1000)
+    known_settings: ClassVar = {
+        "nodes": Number("positions for each of heuristic's searches", 2, _RACE_NODES, 4000),
+        "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
+        "worlds_a_sample": WORLDS_A_SAMPLE,
+    }
 
-    def __init__(self, rules: Rules, noise_seed: int | None = None) -> None:
-        super().__init__(rules, noise_seed)
-        costs = tuned_for("columns/weights.toml", rules)["weights"]
-        self.weights, self._memory = np.array(ColumnWeights(**costs)), new_memory(_RETRY * _RACE_NODES)
+    def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
+        super().__init__(rules, noise_seed, strategy)
+        self._memory = new_memory(_RETRY * _RACE_NODES)
+
+    @property
+    def nodes(self) -> int:
+        return self.strategy.search["nodes"]
 
     def play(self, game: Moment) -> Attempt:
         line, seed = empty_line(), self.noise_seed

@@ -1,6 +1,6 @@
 """The network's inputs: counts of things in the position that a plan leads to.
 
-Their order is fixed, as the trained networks depend on it.
+features.toml has their names and meanings, in the same order.
 """
 
 from solistats.engine.compiled import Record, inlined

@@ -1,25 +1,32 @@
 """What a plan is worth: by a small network where one has been trained, and otherwise by fixed weights.
 
 A network adds a weighted sum of the features to the output of one hidden layer. Fixed weights use the same
-record, with no hidden layer and only the first few features. benchmarks/train_heuristic.py trains networks.
+record, with no hidden layer and only the first few features.
 """
 
-import json
-from functools import cache
+import tomllib
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, inlined, new_box, record_type
 from solistats.engine.compiled.intrinsics import add_rows, scratch
+from solistats.engine.errors import InputError, unknown_name
 from solistats.engine.players.planners.one_pack.features import FEATURES, features_of
 from solistats.engine.players.planners.one_pack.plans import Counts, basic_counts, summary_of
+from solistats.engine.players.planners.strategy import Number, Strategy, declared
+from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.one_pack.search.layout import Layout
 
-NETWORKS_FILE = Path(__file__).with_name("networks.json")
 WEIGHTS, HIDDEN = len(Counts._fields), 32
 SCALE = 1000  # a trained network's numbers are in thousandths
+LARGEST = 100_000  # of any of its numbers, so that no sum overflows 32 bits
+
+_BASIC = declared(Counts, -LARGEST, LARGEST)
+_MORE = tomllib.loads(Path(__file__).with_name("features.toml").read_text(encoding="utf-8"))
+KNOWN_WEIGHTS = _BASIC | {
+    name: Number(meaning, -LARGEST, LARGEST) for part in _MORE.values() for name, meaning in part.items()
+}
 
 NETWORK = record_type(
     is_trained=np.bool_,
@@ -31,21 +38,31 @@ NETWORK = record_type(
 _SUMS = record_type(direct=(np.int32, (1,)), hidden=(np.int32, HIDDEN))
 
 
-def new_network(tuned: dict[str, Any]) -> Box:
-    """The network, or the fixed weights, that a table of networks.toml or weights.toml describes."""
-    if "weights" not in tuned:
-        return _trained_network(tuned["name"])
-    network = new_box(NETWORK)
-    network["direct"][0, :WEIGHTS] = Counts(**tuned["weights"])
-    return network
+def features_for(rules: Rules) -> dict[str, Number]:
+    """The features that `features_of` counts under these rules, in its order."""
+    unused = _MORE["talon" if rules.unit == "group" else "groups"]
+    return {name: each for name, each in KNOWN_WEIGHTS.items() if name not in unused}
 
 
-@cache
-def _trained_network(name: str) -> Box:
-    network = new_box(NETWORK)
-    network["is_trained"] = True
-    for part, numbers in json.loads(NETWORKS_FILE.read_bytes())[name].items():
-        network[part] = numbers
+def check_network(strategy: Strategy) -> None:
+    if not strategy.network and (extra := [name for name in strategy.weights if name not in _BASIC]):
+        raise InputError(f"the weight {extra[0]} counts only in a file that has a [network]")
+    for name, row in strategy.network.items():
+        if name not in ("bias", "output", *KNOWN_WEIGHTS):
+            raise unknown_name("row of the network", name[:40], ["bias", "output", "a weight's name"])
+        if not isinstance(row, list) or len(row) != HIDDEN:
+            raise InputError(f"the network's {name} must be a list of {HIDDEN} numbers")
+        for number in row:
+            Number("", -LARGEST, LARGEST).checked(f"each number of the network's {name}", number)
+
+
+def new_network(strategy: Strategy, rules: Rules) -> Box:
+    """A strategy's weights, and its network if it has one, for compiled code."""
+    network, names, zeros = new_box(NETWORK), features_for(rules), [0] * HIDDEN
+    network["is_trained"] = bool(strategy.network)
+    network["direct"] = [strategy.weights.get(name, 0) for name in names]
+    network["inner"] = [strategy.network.get(name, zeros) for name in names]
+    network["bias"], network["outer"] = (strategy.network.get(name, zeros) for name in ("bias", "output"))
     return network
 
 

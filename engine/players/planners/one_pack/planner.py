@@ -1,6 +1,7 @@
 """Fair play in Klondike, FreeCell and their kin: take the best-looking way to turn the next card."""
 
 from functools import cached_property, partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,10 +13,16 @@ from solistats.engine.players.planners.fair import (
     play_fairly,
     random_state_for,
 )
-from solistats.engine.players.planners.one_pack.network import WEIGHTS, new_network, worth
+from solistats.engine.players.planners.one_pack.network import (
+    KNOWN_WEIGHTS,
+    check_network,
+    features_for,
+    new_network,
+    worth,
+)
 from solistats.engine.players.planners.one_pack.plans import search_plans, turned_card, write_plan
-from solistats.engine.players.planners.planner import Plan, Planner
-from solistats.engine.players.planners.tuning import has_plentiful_passes, tuned_for
+from solistats.engine.players.planners.planner import WORLDS_A_SAMPLE, Plan, Planner
+from solistats.engine.players.planners.strategy import Number, Strategy, has_plentiful_passes
 from solistats.engine.referee.attempts import LOST, UNKNOWN, WON, Attempt, attempt_each, one_attempt
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.referee.moves import LINE, Line, append
@@ -181,17 +188,27 @@ def _play_worlds(memory: Memory, network: Box, nodes: int, worlds: np.ndarray) -
 
 
 class OnePackPlanner(Planner):
-    """Rates plans by the network trained for the rules; if none, or with a `noise_seed`, by fixed weights."""
+    """Rates plans by its strategy's network, or by fixed weights if that has none."""
+
+    weights_mean = "The points that a plan earns for each thing after it. It takes the plan with the most."
+    known_weights = KNOWN_WEIGHTS
+    known_settings: ClassVar = {
+        "nodes": Number("positions that heuristic searches for each choice of plan", 1, 10_000, 200),
+        "training_nodes": Number("the most positions for a choice while it trains", 1, 1000, 200),
+        "worlds_a_sample": WORLDS_A_SAMPLE,
+        "head_start": Number(
+            "the wins that a plan starts a race with, for each unit of its worth", 0, 100, 0.333
+        ),
+        "playout_nodes": Number("positions for a choice as a guess is played out; 0 to solve it", 0, 2000),
+    }
+    weights_for, check_network = staticmethod(features_for), staticmethod(check_network)
 
     needs_known_waste = True
     lap, least_variance, least_gain = 4, 1 / 8, 0.01
 
-    def __init__(self, rules: Rules, noise_seed: int | None = None, uses_network: bool = True) -> None:
-        super().__init__(rules, noise_seed)
-        trained = tuned_for("one_pack/networks.toml", rules) if uses_network and noise_seed is None else {}
-        self._tuned = trained or tuned_for("one_pack/weights.toml", rules)
-        self._network, self.worlds_a_sample = new_network(self._tuned), self._tuned["worlds_a_sample"]
-        self.weights = self._network["direct"][0, :WEIGHTS]
+    def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
+        super().__init__(rules, noise_seed, strategy)
+        self._search, self._network = self.strategy.search, new_network(self.strategy, rules)
         self._sees_all = rules.deal == "open" and rules.has_stock and has_plentiful_passes(rules)
         self._quick_search = QuickSearch() if suits_quick_search(rules) else None
 
@@ -200,7 +217,7 @@ class OnePackPlanner(Planner):
 
     def play_all(self, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
         noise = (0, 0) if self.noise_seed is None else (_NOISE, self.noise_seed)
-        by_plans = partial(_play, self._memory, self._network, self._tuned["plan_nodes"], *noise)
+        by_plans = partial(_play, self._memory, self._network, self._search["nodes"], *noise)
         if self._sees_all:
             _play_openly(self._memory, games, attempts, patience)
         elif self._quick_search:
@@ -210,7 +227,7 @@ class OnePackPlanner(Planner):
 
     def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
         memory, line = _with_room_for(positions, self._memory), empty_line()
-        going_on = _look_ahead(*memory, self._network, self._tuned["plan_nodes"], view.box, line)
+        going_on = _look_ahead(*memory, self._network, self._search["nodes"], view.box, line)
         return moves_of(line), going_on
 
     def plans(self, view: Moment) -> list[Plan]:
@@ -218,13 +235,13 @@ class OnePackPlanner(Planner):
         candidates = np.ndarray(_MOST_PLANS, _CANDIDATE)
         found = _list_plans(memory, self._network, view.box, candidates)
         self._count_states()
-        lines, head_starts = candidates["line"], self._tuned["head_start"] * candidates["worth"][:found]
+        lines, head_starts = candidates["line"], self._search["head_start"] * candidates["worth"][:found]
         return [Plan(moves_of(lines[place:]), head_starts[place]) for place in range(found)]
 
     def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
         memory, points = _with_room_for(_WORLD_ROOM, self._race_memory), np.empty(len(worlds))
-        if "playout_nodes" in self._tuned:
-            _play_worlds(memory, self._network, self._tuned["playout_nodes"], worlds)
+        if self._search["playout_nodes"]:
+            _play_worlds(memory, self._network, self._search["playout_nodes"], worlds)
             points[:] = worlds["home"] / PACK if self.rules.scoring == "vegas" else worlds["home"] == PACK
         else:
             _solve_worlds(memory, worlds, points)

@@ -3,7 +3,7 @@
 A *plan* is a node of that search. It ends where a face-down card turns over, since nothing beyond is known.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from solistats.engine.compiled import Record, helper, inlined
 from solistats.engine.compiled.intrinsics import copy_of, count, scratch
@@ -98,20 +98,20 @@ def summary_of(layout: Layout, plan: Record) -> Summary:
 class Counts(NamedTuple):
     """The features that have fixed weights. It holds either a position's counts or the weights."""
 
-    face_down_in_turned_column: int = 0
-    last_face_down_turned: int = 0
-    unbuilt_card: int = 0
-    gap: int = 0
-    king_at_base: int = 0
-    safe_card_home: int = 0
-    other_card_home: int = 0
-    reserve_card: int = 0  # a talon card, if the rules let any of them be reached at any time
-    stock_card: int = 0  # a talon card, under other rules
-    stock_card_in_reach: int = 0
-    playable_stock_card: int = 0
-    playable_top: int = 0
-    playable_unseen_card: int = 0
-    recycle: int = 0  # under a pass limit
+    face_down_in_turned_column: Annotated[int, "face-down cards in the column where one turns"] = 0
+    last_face_down_turned: Annotated[int, "1 if a column's last face-down card turns"] = 0
+    unbuilt_card: Annotated[int, "column cards that are still where they were dealt"] = 0
+    gap: Annotated[int, "empty columns"] = 0
+    king_at_base: Annotated[int, "kings that have been moved to an empty column"] = 0
+    safe_card_home: Annotated[int, "cards home that no other card could need"] = 0
+    other_card_home: Annotated[int, "other cards home"] = 0
+    reserve_card: Annotated[int, "talon cards, if the rules let any be reached at any time"] = 0
+    stock_card: Annotated[int, "stock and waste cards, under other rules"] = 0
+    stock_card_in_reach: Annotated[int, "those of them that draws can bring up"] = 0
+    playable_stock_card: Annotated[int, "those in reach that have somewhere to go"] = 0
+    playable_top: Annotated[int, "top dealt cards that have somewhere to go"] = 0
+    playable_unseen_card: Annotated[int, "unseen cards that would have somewhere to go"] = 0
+    recycle: Annotated[int, "recycles that the plan takes, under a pass limit"] = 0
 
 
 @inlined
