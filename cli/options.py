@@ -83,7 +83,9 @@ def rule_options(*, repeatable: bool = False, choosing_rows: bool = False) -> De
 
 
 def player_option(*, repeatable: bool = False) -> Decorator:
-    explained = "A name from `solistats players`, or file.py:Class; heuristic by default."
+    explained = (
+        "A name from `solistats players`, a trained FILE.toml, or file.py:Class; heuristic by default."
+    )
     explained += " Repeat it for a grid." * repeatable
     return click.option("--player", metavar="PLAYER", help=explained, **_repeatable(repeatable))
 

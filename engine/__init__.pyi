@@ -13,6 +13,7 @@ from .api.stored_games import check_log as check_log
 from .api.stored_games import explain_each as explain_each
 from .api.stored_games import positions_along as positions_along
 from .api.stored_games import verify as verify
+from .api.training import train as train
 from .errors import InputError as InputError
 from .errors import RunError as RunError
 from .explaining.explanation import Explanation as Explanation
@@ -31,3 +32,4 @@ from .rules.variants import list_variants as list_variants
 from .rules.variants import rule_file as rule_file
 from .table.play_along import PlayAlong as PlayAlong
 from .table.table import Table as Table
+from .training.report import Training as Training

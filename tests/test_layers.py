@@ -24,6 +24,7 @@ LAYERS = [
     "solvers",
     "players",
     "batch",
+    "training",
     "explaining",
     "judging",
     "table",

@@ -1,4 +1,4 @@
-"""The commands that play many deals: `simulate`, and `verify`, which plays stored rows again."""
+"""The commands that play many deals: `simulate`, `train`, and `verify`, which plays stored rows again."""
 
 import json
 import shlex
@@ -10,6 +10,7 @@ import click
 
 from solistats import engine
 from solistats.cli import options as shared
+from solistats.cli.output import overwrite_option
 from solistats.cli.terminal.streams import confirm
 
 
@@ -61,6 +62,29 @@ def simulate(**options: Any) -> None:
     from solistats.cli.terminal.run_summary import run_summary  # slow, so only after the run
 
     click.echo(run_summary(out, options))
+
+
+@click.command()
+@shared.rule_options()
+@click.option("--minutes", type=float, metavar="N", help="How long the whole command may take; 5 by default.")
+@shared.number("--games", help="Train on this many games instead, which repeats exactly.")
+@click.option("--for", "for_", metavar="wins|score", default="wins", help="What to raise; wins by default.")
+@click.option("--player", metavar="FILE.toml", help="Train on from this file; by default from heuristic.")
+@shared.workers_option
+@shared.scheduler_option
+@shared.file("--out", metavar="FILE.toml", required=True, help="Where to write the player.")
+@overwrite_option
+def train(**options: Any) -> None:
+    """Train a fair player for one rule set, and compare it with heuristic.
+
+    Ctrl-C keeps the best player so far, and the same command goes on from it.
+
+    \b
+    Examples:
+      solistats train --variant golf --games 20000 --out my-player.toml
+      solistats simulate --variant golf --player my-player.toml --player heuristic --deals 1000
+    """
+    click.echo(engine.train(**options))
 
 
 @click.command()

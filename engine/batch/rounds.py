@@ -85,13 +85,14 @@ class Rounds:
 
     def __init__(self, rules: Rules, decks: np.ndarray, keeps_lines: bool) -> None:
         self.played = 0
+        self.games = np.zeros(min(_ROUND, len(decks)), position_type(rules))  # as the last round ended
         self._rules, self._decks, self._rows = rules, decks, np.empty(len(decks), _ROW)
         self._lines: list[str] | None = [] if keeps_lines else None
 
     def play(self, player: Player, seconds: float) -> None:
         """Play until the decks or the seconds run out, but always at least one deal."""
-        size = min(_ROUND, len(self._decks))
-        games, attempts = np.zeros(size, position_type(self._rules)), np.empty(size, ATTEMPT)
+        size = len(self.games)
+        games, attempts = self.games, np.empty(size, ATTEMPT)
         deadline = time.perf_counter() + seconds
         while self.played < len(self._decks) and not (self.played and time.perf_counter() > deadline):
             decks = self._decks[self.played : self.played + size]

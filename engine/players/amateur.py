@@ -141,6 +141,7 @@ def _look(mind: Record, position: Position, view: Position) -> None:
 class Amateur(Player):
     name = "amateur"
     version = "2"
+    takes_strategy = True
     description = (
         "Fair, with a skill from 1 to 10. Looks a little way ahead, overlooks moves, takes the obvious one, "
         "and forgets the stock."

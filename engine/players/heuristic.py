@@ -14,6 +14,7 @@ from solistats.engine.rules.rules import Rules
 class Heuristic(Player):
     name = "heuristic"
     version = "5"
+    takes_strategy = True
     description = "Fair and fast. Plans over the cards it has seen, and takes the best way to turn a new one."
 
     @property
@@ -31,6 +32,7 @@ class Heuristic(Player):
 class Casual(Heuristic):
     name = "casual"
     version = "2"
+    takes_strategy = False
     description = "Fair and fallible. Plans as heuristic does, but judges each plan with some random error."
 
     seed: int = 0

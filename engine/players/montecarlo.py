@@ -1,6 +1,6 @@
 """`montecarlo`, the strong fair player. It compares its best plans on guesses at the unseen cards."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 import numpy as np
@@ -19,6 +19,7 @@ from solistats.engine.rules.rules import Rules
 class MonteCarlo(Player):
     name = "montecarlo"
     version = "4"
+    takes_strategy = True
     description = (
         "Fair and strong. Tries its plans in guesses at the unseen cards; more samples are stronger."
     )
@@ -46,7 +47,7 @@ class MonteCarlo(Player):
         return [] if view.won else self._race(view, 0)
 
     def warm_up(self, rules: Rules) -> None:
-        Player.warm_up(MonteCarlo(samples=1), rules)
+        Player.warm_up(replace(self, samples=1), rules)
 
     def _race(self, view: Moment, states_spent: int) -> list[Move]:
         planner = self.planner(view.rules)

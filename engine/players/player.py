@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from solistats.engine.errors import located
 from solistats.engine.families import planner_class
 from solistats.engine.limits import DEFAULT_NODE_LIMIT
 from solistats.engine.players.planners.planner import Planner, play_each
+from solistats.engine.players.planners.strategy import Strategy
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment
 from solistats.engine.results.player_names import spec_text
@@ -27,8 +29,11 @@ class Player:
     version: ClassVar[str] = "1"
     sees_hidden: ClassVar[bool] = False
     is_plug_in: ClassVar[bool] = False
+    takes_strategy: ClassVar[bool] = False
 
     node_limit: int = field(default=DEFAULT_NODE_LIMIT, kw_only=True)
+    strategy: Strategy | None = field(default=None, kw_only=True)  # in place of the built-in one
+    strategy_file: str = field(default="", kw_only=True)  # its name; the file itself is read only once
 
     def __getstate__(self) -> dict[str, Any]:
         """Workers are sent the settings, not the search memory."""
@@ -47,22 +52,31 @@ class Player:
 
     @classmethod
     def defaults(cls) -> dict[str, Any]:
-        return {each.name: each.default for each in fields(cls) if each.name != "node_limit"}
+        return {each.name: each.default for each in fields(cls) if not each.kw_only}
 
     @cached_property
     def record(self) -> PlayerRecord:
         settings = {name: getattr(self, name) for name in self.defaults()}
         chosen = {name: value for name, value in settings.items() if value != self.defaults()[name]}
-        return PlayerRecord(spec_text(self.name, chosen), self.version, settings, self.sees_hidden)
+        if not self.strategy:
+            return PlayerRecord(spec_text(self.name, chosen), self.version, settings, self.sees_hidden)
+        file, version = {"strategy": self.strategy_file}, f"{self.version}+{self.strategy.version}"
+        return PlayerRecord(
+            spec_text(self.name, chosen | file), version, settings | file, False, self.strategy.data
+        )
 
     def check_rules(self, rules: Rules) -> None:
         """Raise an InputError for rules that this player cannot play by."""
+        if self.strategy:
+            with located(self.strategy_file):
+                self.strategy.check_rules(rules)
 
     def planner(self, rules: Rules, noise_seed: int | None = None) -> Planner:
         """The planner for these rules. Only the last is kept, since it holds the search's memory."""
         kept = vars(self).get("memory")
         if kept is None or (kept.rules is not rules and kept.rules != rules):
-            kept = vars(self)["memory"] = planner_class(rules)(rules, noise_seed)
+            self.check_rules(rules)
+            kept = vars(self)["memory"] = planner_class(rules)(rules, noise_seed, self.strategy)
         return kept
 
     def is_ready(self, rules: Rules) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import math
+import os
 import re
 from typing import Any
 
@@ -23,6 +24,9 @@ def spec_text(name: str, settings: dict[str, Any]) -> str:
 
 
 def parse_spec(text: object) -> tuple[str, dict[str, Any]]:
+    """A player's name and settings. The path of a .toml file stands for `heuristic` with that strategy."""
+    if isinstance(text, str | os.PathLike) and str(text).lower().endswith(".toml"):
+        return "heuristic", {"strategy": str(text)}
     if not isinstance(text, str):
         raise InputError(f"a player is a name, or a class with a choose(self, view) method, not {text!r:.80}")
     if len(text) > _LONGEST:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from typing import Any, Self
@@ -14,6 +14,10 @@ from solistats.engine.rules.rules import Rules
 
 FORMAT_VERSION = 1
 _FINGERPRINT = re.compile(r"@[0-9a-f]{12}$")
+
+# The data of each trained player in the results that this process has opened, by its hash. A row holds only
+# the hash, in its player's version, so this is how a row of a DataFrame is played again without its .toml.
+STRATEGIES_MET: dict[str, Any] = {}
 
 
 def product_version() -> str:
@@ -36,6 +40,14 @@ class PlayerRecord:
     version: str
     settings: dict[str, Any] = field(hash=False)
     sees_hidden: bool
+    strategy: dict[str, Any] | None = field(default=None, compare=False)  # a trained player's data
+
+    def __post_init__(self) -> None:
+        if self.strategy:
+            STRATEGIES_MET[strategy_hash(self.strategy)] = self.strategy
+
+    def as_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -98,7 +110,7 @@ class Provenance:
 
     def to_json(self) -> str:
         combinations = [
-            {"rules": each.rules.as_dict(), "player": asdict(each.player)} for each in self.combinations
+            {"rules": each.rules.as_dict(), "player": each.player.as_dict()} for each in self.combinations
         ]
         return json.dumps({"format_version": FORMAT_VERSION, **vars(self), "combinations": combinations})
 
@@ -126,5 +138,5 @@ class Provenance:
             )
         except InputError:
             raise
-        except (ValueError, KeyError, TypeError, OverflowError) as error:
+        except (ValueError, KeyError, TypeError, OverflowError, RecursionError) as error:
             raise InputError(f"{origin} has damaged solistats metadata ({error!r})") from None

@@ -220,7 +220,7 @@ def test_settings_are_recorded_in_one_spelling():
         ("montecarlo(samples=5", "cannot read the player"),
         ("exhaustive(depth=2)", "choose from optimize, effort"),
         ("greedy(depth=2)", "choose from seed"),
-        ("heuristic(depth=2)", "no settings"),
+        ("heuristic(depth=2)", "choose from strategy"),
         ("nowhere.py:Mine", "No such file"),
         ("no.such.module:Mine", "ModuleNotFoundError"),
         ("subprocess:Popen(args='true')", "no choose(self, view)"),

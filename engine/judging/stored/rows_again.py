@@ -68,7 +68,7 @@ def is_played_by(row: Row, player: AnyPlayer | None) -> bool:
         return False
     if isinstance(player, str) and not is_built_in(player):
         return spec_text(*parse_spec(player)) == row["player"]
-    return player is None or find_player(player).record.name == row["player"]
+    return player is None or find_player(player, None, row.get("player_version")).record.name == row["player"]
 
 
 def player_of(row: Row, player: AnyPlayer | None, node_limit: int | None, confirm: Confirm | None) -> Player:
@@ -77,7 +77,9 @@ def player_of(row: Row, player: AnyPlayer | None, node_limit: int | None, confir
         raise InputError(f"confirm must be a function, not {confirm!r:.80}")
     forget_files()
     if callable(player) or is_built_in(row["player"]):
-        return find_player(player if callable(player) else row["player"], node_limit)
+        return find_player(
+            player if callable(player) else row["player"], node_limit, row.get("player_version")
+        )
     limit = chosen_node_limit(node_limit)
     return stored_plug_in(row["player"], row.get("player_version"), limit, None if player else confirm)
 

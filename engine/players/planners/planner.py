@@ -52,7 +52,7 @@ class Planner(ABC):
         self.most_states = NO_BUDGET
 
     @classmethod
-    def weights_for(cls, rules: Rules) -> dict[str, Number]:
+    def weights_for(cls, rules: Rules, has_network: bool = True) -> dict[str, Number]:
         """The weights that it uses under these rules, in the order of `weights`."""
         return cls.known_weights
 

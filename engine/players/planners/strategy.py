@@ -15,7 +15,7 @@ from solistats.engine.errors import InputError, located, unknown_name
 from solistats.engine.families import PLANNERS, family_of, planner_named
 from solistats.engine.files import decode, read_file
 from solistats.engine.players.planners.fair import PLENTIFUL_PASSES
-from solistats.engine.results.provenance import strategy_hash
+from solistats.engine.results.provenance import STRATEGIES_MET, strategy_hash
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import parse_toml
 
@@ -80,6 +80,8 @@ class Strategy:
             data.get("network", {}),
             _plain(data.get("training", {})),
         )
+        if not isinstance(strategy.training.get("commands", []), list):
+            raise InputError("commands must be a list")
         planner.check_network(strategy)
         return strategy
 
@@ -120,6 +122,14 @@ class Strategy:
 def read_strategy(path: Path) -> Strategy:
     with located(str(path)):
         return Strategy.of(parse_toml(decode(read_file(path, _LARGEST_FILE_MB, "a player's file"))))
+
+
+def find_strategy(file: str, version: str) -> Strategy:
+    """The strategy of this version, if a results file has given it; or else the one now in the file."""
+    if version in STRATEGIES_MET:
+        with located(f"the stored copy of {file}"):
+            return Strategy.of(STRATEGIES_MET[version])
+    return read_strategy(Path(file).expanduser())
 
 
 @cache

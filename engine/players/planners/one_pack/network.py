@@ -38,8 +38,10 @@ NETWORK = record_type(
 _SUMS = record_type(direct=(np.int32, (1,)), hidden=(np.int32, HIDDEN))
 
 
-def features_for(rules: Rules) -> dict[str, Number]:
-    """The features that `features_of` counts under these rules, in its order."""
+def features_for(rules: Rules, has_network: bool = True) -> dict[str, Number]:
+    """The features that `features_of` counts under these rules, in its order; or just the basic counts."""
+    if not has_network:
+        return _BASIC
     unused = _MORE["talon" if rules.unit == "group" else "groups"]
     return {name: each for name, each in KNOWN_WEIGHTS.items() if name not in unused}
 
