@@ -55,7 +55,7 @@ def _pieces(
     if graded_by is not None:
         from solistats.engine.judging.grading import check_grader  # other exports do without Numba
 
-        check_grader(graded_by)
+        graded_by = check_grader(graded_by)
     positions, critical = flag("positions", positions), flag("critical", critical)
     if (critical or node_limit is not None) and not positions:
         raise InputError(f"{'--critical' if critical else '--node-limit'} goes with --positions")

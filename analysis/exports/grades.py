@@ -89,7 +89,7 @@ def _winnable_seeds(
 
     for name in sorted(options):
         check_choice("rule", name, _RULES)
-    check_grader(graded_by)
+    graded_by = check_grader(graded_by)
     seed = whole("--seed", seed, 0, _SEEDS - 1)
     rules = engine.Game(seed, **options).rules
     tests = DealTests(rules, (graded_by or grader_for(rules)) if is_graded else None, node_limit)

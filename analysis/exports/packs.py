@@ -78,7 +78,7 @@ def pack(
     for option, text in {"numbering": numbering, "column": column}.items():
         if text is not None:
             as_text(option, text)
-    check_grader(graded_by)
+    graded_by = check_grader(graded_by)
     first_day = None if start is None else _first_day(start, deals)
     path = None if out is None else file_path("--out", out)
     format = format_of(path) if path else ""

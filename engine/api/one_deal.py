@@ -96,7 +96,7 @@ def solve(
     quick search for a shorter one. `each_move` adds `choices`, and `grade` grades a deal that can be won.
     """
     each_move, grade = flag("each_move", each_move), flag("grade", grade) or graded_by is not None
-    check_grader(graded_by)
+    graded_by = check_grader(graded_by)
     settings: dict[str, Any] = {} if effort is None else {"effort": effort}
     if optimize is not None:
         settings = {"optimize": optimize, "effort": chosen_node_limit(node_limit)} | settings

@@ -69,7 +69,7 @@ def check_log(
 ) -> Path:
     """Judge each game of a log as `check` does, write a row for each to a file, and return its path."""
     check_notation(notation)
-    check_grader(graded_by)
+    graded_by = check_grader(graded_by)
     rules = choose_rules(variant, draw, passes, worry_back, set)
     limit = None if node_limit is None else chosen_node_limit(node_limit)
     named = None if variant is None else name_or_rules(variant)

@@ -12,6 +12,7 @@ from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import BUILT_IN, find_player, solver
 from solistats.engine.referee.moment import Moment
 from solistats.engine.results.player_names import parse_spec, spec_text
+from solistats.engine.results.provenance import PlayerRecord
 from solistats.engine.results.reviews import GRADES, SKILLS, TRIALS, amateur, grade_for
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.rules import Rules
@@ -59,13 +60,28 @@ def _unnamed(rules: Rules) -> Rules:
     return replace(rules, variant="any", scoring="standard", points=None)
 
 
-def check_grader(graded_by: str | None) -> None:
+class _TrainedGrader(str):
+    """The name of a grader that has a strategy. The data goes wherever the name does, such as to a worker."""
+
+    record: PlayerRecord
+
+
+def check_grader(graded_by: str | None) -> str | None:
+    """Check a grader, and return the name to grade by. In it, a strategy's file is followed by its hash."""
     if graded_by is None:
-        return
-    name = parse_spec(graded_by)[0]
+        return None
+    name, settings = parse_spec(graded_by)
     if name in BUILT_IN and "seed" not in BUILT_IN[name].defaults():
         raise InputError(f"{name} plays a deal the same way each time; grade by a player that has a seed")
-    find_player(trials_by(graded_by, 1)[0])
+    player = find_player(trials_by(graded_by, 1)[0])
+    if not player.strategy:
+        return graded_by
+    mark = f"#{player.strategy.version}"
+    grader = _TrainedGrader(
+        spec_text(name, settings | {"strategy": player.strategy_file.removesuffix(mark) + mark})
+    )
+    grader.record = player.record
+    return grader
 
 
 def trials_by(grader: str, trials: int) -> list[str]:
@@ -84,12 +100,14 @@ def grade_of(
     The trials stop as soon as they rule out every grade that is wanted.
     """
     grader, won = graded_by or grader_for(game.rules), 0
+    if isinstance(grader, _TrainedGrader):
+        grader.record.note_strategy()
     for played, player in enumerate(trials_by(grader, trials), 1):
         won += wins(player, game)
         easiest, hardest = (GRADES.index(grade_for(most / trials)) for most in (won + trials - played, won))
         if not any(grade in wanted for grade in GRADES[easiest : hardest + 1]):
             return {}
-    return {"fair_win_rate": won / trials, "grade": grade_for(won / trials), "graded_by": grader}
+    return {"fair_win_rate": won / trials, "grade": grade_for(won / trials), "graded_by": str(grader)}
 
 
 def solver_for_many(rules: Rules, node_limit: int | None) -> Exhaustive:

@@ -43,6 +43,9 @@ class PlayerRecord:
     strategy: dict[str, Any] | None = field(default=None, compare=False)  # a trained player's data
 
     def __post_init__(self) -> None:
+        self.note_strategy()
+
+    def note_strategy(self) -> None:
         if self.strategy:
             STRATEGIES_MET[strategy_hash(self.strategy)] = self.strategy
 

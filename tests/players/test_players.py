@@ -24,9 +24,11 @@ from examples import (
     random_rules,
     replay_in_model,
 )
+from in_process import InProcess
 from short_searches import short_searches  # noqa: F401
 
 from solistats.engine.errors import InputError
+from solistats.engine.families import planner_class
 from solistats.engine.judging.advice import playouts
 from solistats.engine.players import planners
 from solistats.engine.players.montecarlo import MonteCarlo
@@ -40,6 +42,9 @@ from solistats.engine.referee.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.decks import seeded_deck
 from solistats.engine.rules.variants import find_variant
+from solistats.engine.training.evolution import Evolution
+from solistats.engine.training.self_play import SelfPlay
+from solistats.engine.training.trials import Reward, Trials, hurried
 
 PLUGINS = Path(__file__).parents[1] / "plugins.py"
 QUICKER = {"montecarlo": "montecarlo(samples=2)"}
@@ -140,6 +145,21 @@ def test_nor_does_it_in_the_other_families(name):
     for seed, rules in enumerate(LARGE_RULE_SETS):
         compared[rules.variant] += moves_made_blind(name, rules, seed, rng)
     assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
+
+
+@pytest.mark.parametrize("variant", ["thirty-six", "russian", "tripeaks", "easthaven"])
+def test_nor_does_it_with_a_trained_strategy(variant, tmp_path, monkeypatch):
+    rules, rng, file = find_variant(variant), random.Random(variant), tmp_path / "trained.toml"
+    start = built_in_strategy(rules)
+    method = (SelfPlay if rules.is_small else Evolution)(
+        Trials(rules, InProcess()), Reward(1, 0, 1), hurried(start), 1
+    )
+    method.play_round(0)
+    assert method.strategy.weights != start.weights
+    file.write_text(method.strategy.as_text(planner_class(rules).weights_for(rules)))
+    for spec in ("heuristic(", "amateur(skill=9, ", "montecarlo(samples=2, "):
+        monkeypatch.setitem(PLAYERS, name := f"{spec}strategy={str(file)!r})", find_player(name))
+        assert sum(moves_made_blind(name, rules, seed, rng) for seed in range(5)) > 10
 
 
 @pytest.mark.parametrize("name", [name for name in PLAYERS if name != "Dice"])

@@ -102,8 +102,9 @@ class DealTests:
             if win.line:
                 line = np.array(list(map(parse_move, win.line.split())), MOVE)
             elif win.player and win.player.partition("(")[0] in BUILT_IN_NAMES:
-                player = find_player(win.player, max(DEFAULT_NODE_LIMIT, int(win.nodes or 0)))
-                line = ready(player, self.rules).play(game).line
+                with suppress(InputError):  # a trained player's file may be gone
+                    player = find_player(win.player, max(DEFAULT_NODE_LIMIT, int(win.nodes or 0)))
+                    line = ready(player, self.rules).play(game).line
         with suppress(IllegalMove):  # a stored line may have been edited
             return line if game.after(line).won else None
         return None

@@ -5,6 +5,7 @@ strategies/, have the same format, and `solistats train` writes both. Nothing in
 """
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cache, cached_property
@@ -80,8 +81,9 @@ class Strategy:
             data.get("network", {}),
             _plain(data.get("training", {})),
         )
-        if not isinstance(strategy.training.get("commands", []), list):
-            raise InputError("commands must be a list")
+        commands = strategy.training.get("commands", [])
+        if not isinstance(commands, list) or not all(isinstance(each, str) for each in commands):
+            raise InputError("commands must be a list of texts")
         planner.check_network(strategy)
         return strategy
 
@@ -124,12 +126,24 @@ def read_strategy(path: Path) -> Strategy:
         return Strategy.of(parse_toml(decode(read_file(path, _LARGEST_FILE_MB, "a player's file"))))
 
 
-def find_strategy(file: str, version: str) -> Strategy:
-    """The strategy of this version, if a results file has given it; or else the one now in the file."""
-    if version in STRATEGIES_MET:
+def find_strategy(name: str, stored_version: str = "") -> Strategy:
+    """The strategy that a player's setting names: a file, which may be followed by `#` and a hash.
+
+    If results have given us the strategy with that hash, or with the stored one, the file is not read.
+    """
+    file, wanted = found.groups() if (found := re.fullmatch(r"(.+)#([0-9a-f]{12})", name)) else (name, "")
+    if (version := wanted or stored_version) in STRATEGIES_MET:
         with located(f"the stored copy of {file}"):
-            return Strategy.of(STRATEGIES_MET[version])
-    return read_strategy(Path(file).expanduser())
+            return _strategy_met(version)
+    strategy = read_strategy(Path(file).expanduser())
+    if wanted and wanted != strategy.version:
+        raise InputError(f"{file} has changed, from version {wanted} to {strategy.version}")
+    return strategy
+
+
+@cache
+def _strategy_met(version: str) -> Strategy:
+    return Strategy.of(STRATEGIES_MET[version])
 
 
 @cache
