@@ -1,9 +1,11 @@
 """One run of `train`: it trains in stages, keeps the best strategy so far in a file, and compares at the end.
 
 Luck can make training go astray, so a strategy is kept only if it does best on deals that are held out from
-training. The closing comparison uses yet other deals, so that choosing cannot flatter it.
+training, and beats the start there by a standard error. The closing comparison uses yet other deals, so that
+choosing cannot flatter it.
 """
 
+import math
 import time
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -73,21 +75,23 @@ class Job:
         except OSError as error:
             raise RunError(f"cannot write {self.out}: {error.strerror}") from None
 
-    def progress_in_file(self) -> tuple[Strategy, int]:
-        """The best strategy so far and the stages done, if the file is this job's own unfinished one."""
+    def progress_so_far(self, overwrite: bool) -> tuple[Strategy, int]:
+        """The best strategy and the stages done: from the file, if that is this job's own unfinished one."""
         with suppress(InputError):
             stored = read_strategy(self.out)
             stages = stored.training.get("stages_done")
             if stored.training.get("unfinished") == self.mark(stored) and stages in range(_STAGES + 1):
                 notes.info("Going on from %s, with %d of %d stages done.", self.out, stages, _STAGES)
                 return stored, int(stages)
-        raise InputError(f"{self.out} exists; choose another name, or replace it with --overwrite")
+        if self.out.exists() and not overwrite:
+            raise InputError(f"{self.out} exists; choose another name, or replace it with --overwrite")
+        return self.start, 0
 
 
 def run_job(job: Job, pool: Pool, overwrite: bool, shows_progress: bool, began: float) -> Training:
     """Train, or go on training. `began` is when the command did, by time.monotonic."""
     with sole_writer(job.out):
-        best, stages = job.progress_in_file() if job.out.exists() and not overwrite else (job.start, 0)
+        best, stages = job.progress_so_far(overwrite)
         if not _has_choices(job):
             job.save(job.start)
             return Training(job.out, job.aim, is_changed=False)
@@ -116,7 +120,7 @@ class _Session:
     def __init__(self, job: Job, pool: Pool, stages_done: int, began: float) -> None:
         self._job, self._stages_done = job, stages_done
         self._trials = Trials(job.rules, pool, job.first_seed + (3 + stages_done) * _SEEDS)
-        self._is_hurried = hurried(job.start) != job.start
+        self._is_hurried, self._training_ends = hurried(job.start) != job.start, math.inf
         closing_share = _CLOSING * (4 if self._is_hurried else 2)
         # The budget, in games with the shorter search and in games with the whole one.
         if job.minutes is None:
@@ -127,9 +131,8 @@ class _Session:
         else:
             seconds = 60 * job.minutes
             self._trials.deadline = began + seconds
-            self._training_ends = began + seconds * (1 - stages_done / _STAGES) * (
-                1 - closing_share - 2 * _CHECK
-            )
+            share = (1 - stages_done / _STAGES) * (1 - closing_share - 2 * _CHECK)
+            self._training_ends = began + share * seconds
             self._trials.play([job.start], range(job.first_seed, job.first_seed + pool.size * FEWEST_DEALS))
             self._short_games = seconds * self._games_a_second(hurried(job.start), seconds / 200)
             self._whole_games = seconds * self._games_a_second(job.start, seconds / 200)
@@ -155,30 +158,27 @@ class _Session:
         with closing(progress_bar(100, int(100 * done), "%", shows_progress)) as bar:
             seeds = self._held_out(0, _CHECK * self._short_games)
             first = of_best = trials.play([hurried(best)], seeds)
-            reward, budget = Reward.suiting(job.aim, first), round(_TRAINING * self._short_games)
-            method = (SelfPlay if job.start.planner == "one_pack" else Evolution)(
-                trials, reward, best, budget
-            )
+            reward, kind = Reward.suiting(job.aim, first), SelfPlay if job.rules.is_small else Evolution
+            method = kind(trials, reward, best, round(_TRAINING * self._short_games))
             progress, games, began = done, 0, time.monotonic()
             for stage in range(self._stages_done + 1, _STAGES + 1):
                 while progress < stage / _STAGES:
                     games += method.play_round(progress)
-                    progress = done + (
-                        games / job.games if job.games else (1 - done) * self._share_of_time(began)
-                    )
+                    share_of_time = (time.monotonic() - began) / max(self._training_ends - began, 1e-9)
+                    progress = done + (games / job.games if job.games else (1 - done) * share_of_time)
                     bar.update(min(100, int(100 * progress)) - bar.n)
                 if stage < _STAGES and progress >= (stage + 1) / _STAGES:
                     continue  # one round outlasted a whole stage
                 endings = trials.play([hurried(latest := method.strategy)], seeds)
-                is_ahead = reward.of(endings).mean() > reward.of(of_best).mean()
-                if is_ahead and endings[job.aim].mean() >= first[job.aim].mean():
+                gains = (reward.of(endings) - reward.of(first))[0]
+                is_gain = (
+                    gains.mean() > standard_error(gains) and endings[job.aim].sum() >= first[job.aim].sum()
+                )
+                if is_gain and reward.of(endings).mean() > reward.of(of_best).mean():
                     best, of_best = latest, endings
                 job.save(best, stage)
                 bar.set_postfix_str(f"{job.aim} {first[job.aim].mean():.3f} -> {of_best[job.aim].mean():.3f}")
         return best
-
-    def _share_of_time(self, began: float) -> float:
-        return (time.monotonic() - began) / max(self._training_ends - began, 1e-9)
 
     def finish(self, best: Strategy) -> Training:
         """Check that the gain holds with the whole search, compare with `heuristic`, and finish the file."""

@@ -61,7 +61,7 @@ def test_training_improves_a_poor_player_and_says_how_it_compares():
 @pytest.mark.parametrize(
     "options",
     [
-        {"variant": "golf", "player": "poor.toml"},
+        {"variant": "tripeaks", "player": "poor.toml"},
         {"variant": "vegas", "for_": "score", "player": "bare.toml"},
     ],
 )
@@ -114,7 +114,7 @@ def test_ctrl_c_keeps_the_best_so_far_and_the_same_command_goes_on(monkeypatch):
             train(**options | other)
         assert MINE.read_text() == text
     MINE.write_text(kept)
-    train(**options)
+    train(**options, overwrite=True)
     assert rounds[5:] == [0.5, 0.625, 0.75, 0.875] and "unfinished" not in MINE.read_text()
 
 

@@ -103,6 +103,9 @@ class Strategy:
             raise InputError(f"it is for rules with {key} = {theirs:.200}, but {rules} has {key} = {ours}")
         if self.planner != family_of(rules).planner:
             raise InputError(f"it is for the planner {self.planner}, which does not play {rules}")
+        known = planner_named(self.planner).weights_for(rules)
+        if idle := [name for name in self.weights if name not in known]:
+            raise InputError(f"its weight {idle[0]} counts nothing in {rules}")
 
     def as_text(self, weights: Mapping[str, Number]) -> str:
         """The text of its file, which lists each of these weights with its meaning."""
