@@ -79,7 +79,7 @@ class Job:
         """The best strategy and the stages done: from the file, if that is this job's own unfinished one."""
         with suppress(InputError):
             stored = read_strategy(self.out)
-            stages = stored.training.get("stages_done")
+            stages = stored.training.get("stages_done", -1)
             if stored.training.get("unfinished") == self.mark(stored) and stages in range(_STAGES + 1):
                 notes.info("Going on from %s, with %d of %d stages done.", self.out, stages, _STAGES)
                 return stored, int(stages)

@@ -46,7 +46,7 @@ class Reward:
         return cls(wins=1, nearness=(1 - endings["wins"].mean()) ** 3)
 
     def of(self, endings: np.ndarray) -> np.ndarray:
-        return sum(weight * endings[name] for name, weight in vars(self).items())
+        return np.sum([weight * endings[name] for name, weight in vars(self).items()], axis=0)
 
 
 def endings_of(rules: Rules, positions: np.ndarray) -> np.ndarray:
