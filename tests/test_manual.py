@@ -16,6 +16,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 CODE = re.compile(r"```(\w*)\n(.*?)```|`((?:solistats|python) [^`\n]+)`", re.DOTALL)
 SMALLER = {
     r"(--deals |deals=)[\d_]{3,}": r"\g<1>12",
+    r"(--games |games=)[\d_]{3,}": r"\g<1>12",
     r"--precision \S+": "--deals 12",
     r"--per-grade \d+": "--per-grade 1",
     r" --node-limit \d+": "",

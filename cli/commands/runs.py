@@ -81,8 +81,8 @@ def train(**options: Any) -> None:
 
     \b
     Examples:
-      solistats train --variant golf --games 20000 --out my-player.toml
-      solistats simulate --variant golf --player my-player.toml --player heuristic --deals 1000
+      solistats train --variant australian --minutes 5 --out my-player.toml
+      solistats simulate --variant australian --player my-player.toml --player heuristic --deals 1000
     """
     click.echo(engine.train(**options))
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from cmaes import CMA
 
 from solistats.engine.families import planner_class
 from solistats.engine.players.planners.strategy import Strategy
@@ -21,6 +20,8 @@ class Evolution:
     """
 
     def __init__(self, trials: Trials, reward: Reward, start: Strategy, games: int) -> None:
+        from cmaes import CMA  # slow to import, where SciPy is installed
+
         self._trials, self._reward, self._start = trials, reward, start
         self._known = planner_class(trials.rules).weights_for(trials.rules)
         self._deals = int(np.clip(games // (_ROUNDS * _CANDIDATES), FEWEST_DEALS, _MOST_DEALS))

@@ -129,7 +129,7 @@ class _Session:
             slower = job.start.search["nodes"] / job.start.search["training_nodes"] if self._is_hurried else 1
             self._whole_games = self._short_games / slower**0.5
         else:
-            seconds = 60 * job.minutes
+            seconds = max(57 * job.minutes, 60 * job.minutes - 2)  # the rest is to start and to stop in
             self._trials.deadline = began + seconds
             share = (1 - stages_done / _STAGES) * (1 - closing_share - 2 * _CHECK)
             self._training_ends = began + share * seconds
@@ -198,7 +198,8 @@ class _Session:
         seeds, parts, now = self._held_out(block, _CLOSING * self._whole_games), [], time.monotonic()
         with suppress(OutOfTime):
             for part in in_parts(seeds, max(FEWEST_DEALS * self._trials.pool.size, len(seeds) // 20)):
-                parts.append(self._trials.play(strategies, part))
+                order = (-1) ** len(parts)  # they take turns to go first, which is a little slower
+                parts.append(self._trials.play(strategies[::order], part)[::order])
                 if time.monotonic() - now > share_of_time * (self._trials.deadline - now):
                     break
         if not parts:

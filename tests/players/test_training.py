@@ -128,7 +128,7 @@ def test_the_minutes_bound_the_whole_command(monkeypatch):
 
     monkeypatch.setattr(Trials, "play", ticking)
     monkeypatch.setattr(session.time, "monotonic", lambda: now[0])
-    assert train(variant="golf", minutes=0.1, out=MINE).deals > 200 and 5 < now[0] <= 6
+    assert train(variant="golf", minutes=0.1, out=MINE).deals > 100 and 5 < now[0] <= 6
     with pytest.raises(RunError, match="minutes ran out"):
         train(variant="golf", minutes=0.0001, out=MINE, overwrite=True)
 
