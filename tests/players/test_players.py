@@ -262,7 +262,7 @@ def test_every_built_in_strategy_is_tried_for_fairness():
 def test_the_network_beats_the_fixed_weights_at_vegas():
     player, games = PLAYERS["heuristic"], [dealt(KLONDIKE.adjusted(3, 3), seed) for seed in range(500)]
     learned = sum(game.after(player.play(game).line).cards_home for game in games)
-    planner = OnePackPlanner(games[0].rules, strategy=built_in_strategy(games[0].rules, allows_network=False))
+    planner = OnePackPlanner(games[0].rules, strategy=built_in_strategy(games[0].rules, is_general=True))
     fixed = sum(game.after(planner.play(game).line).cards_home for game in games)
     assert learned > 1.2 * fixed
 

@@ -45,7 +45,7 @@ class Planner(ABC):
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         self.rules, self.noise_seed = rules, noise_seed
-        self.strategy = strategy or built_in_strategy(rules, allows_network=noise_seed is None)
+        self.strategy = strategy or built_in_strategy(rules, is_general=noise_seed is not None)
         self.weights = np.array([self.strategy.weights.get(name, 0) for name in self.weights_for(rules)])
         self.worlds_a_sample: float = self.strategy.search["worlds_a_sample"]
         self.states_searched = 0  # by `plans` and `play_out`

@@ -150,11 +150,14 @@ def _strategy_met(version: str) -> Strategy:
 
 
 @cache
-def built_in_strategy(rules: Rules, allows_network: bool = True) -> Strategy:
-    """Of the built-in strategies that fit these rules, the one that names the most rules."""
+def built_in_strategy(rules: Rules, is_general: bool = False) -> Strategy:
+    """Of the built-in strategies that fit these rules, the one that names the most rules.
+
+    With `is_general`, it is not one that was trained for a single layout, as all those with a network are.
+    """
     files = _built_in_files(family_of(rules).planner)
-    fitting = (parse_toml(text) for wanted, text in files if not _first_misfit(wanted, rules))
-    return Strategy.of(next(each for each in fitting if allows_network or "network" not in each))
+    allowed = ((wanted, text) for wanted, text in files if not (is_general and "layout" in wanted))
+    return Strategy.of(parse_toml(next(text for wanted, text in allowed if not _first_misfit(wanted, rules))))
 
 
 @cache
