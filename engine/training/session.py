@@ -195,7 +195,8 @@ class _Session:
 
     def _paired(self, strategies: list[Strategy], block: int, share_of_time: float) -> np.ndarray:
         """Play both on a block of held-out deals, but stop after this share of the time that is left."""
-        seeds, parts, now = self._held_out(block, _CLOSING * self._whole_games), [], time.monotonic()
+        seeds, now = self._held_out(block, _CLOSING * self._whole_games), time.monotonic()
+        parts: list[np.ndarray] = []
         with suppress(OutOfTime):
             for part in in_parts(seeds, max(FEWEST_DEALS * self._trials.pool.size, len(seeds) // 20)):
                 order = (-1) ** len(parts)  # they take turns to go first, which is a little slower
