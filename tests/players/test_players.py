@@ -1,6 +1,5 @@
 """The contract that every player keeps: legal, repeatable, finite and, unless it says otherwise, fair."""
 
-import json
 import random
 import re
 from collections import Counter
@@ -25,14 +24,16 @@ from examples import (
     random_rules,
     replay_in_model,
 )
+from in_process import InProcess
 from short_searches import short_searches  # noqa: F401
 
 from solistats.engine.errors import InputError
+from solistats.engine.families import planner_class
 from solistats.engine.judging.advice import playouts
+from solistats.engine.players import planners
 from solistats.engine.players.montecarlo import MonteCarlo
-from solistats.engine.players.planners.one_pack.network import NETWORKS_FILE
 from solistats.engine.players.planners.one_pack.planner import OnePackPlanner
-from solistats.engine.players.planners.tuning import tuned_for
+from solistats.engine.players.planners.strategy import built_in_strategy, read_strategy
 from solistats.engine.players.registry import BUILT_IN, find_player
 from solistats.engine.players.result import referee
 from solistats.engine.positions.game import View
@@ -40,6 +41,10 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.variants import find_variant
+from solistats.engine.training.evolution import Evolution
+from solistats.engine.training.self_play import SelfPlay
+from solistats.engine.training.trials import Reward, Trials, hurried
 
 PLUGINS = Path(__file__).parents[1] / "plugins.py"
 QUICKER = {"montecarlo": "montecarlo(samples=2)"}
@@ -58,6 +63,7 @@ RULE_SETS = [
     *(random_layout(random.Random(seed)) for seed in range(16)),
 ]
 LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
+LARGE_RULE_SETS += [find_variant("pyramid").adjusted(passes=1)] * 3
 
 
 pytestmark = pytest.mark.usefixtures("short_searches")
@@ -141,6 +147,21 @@ def test_nor_does_it_in_the_other_families(name):
     assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
 
 
+@pytest.mark.parametrize("variant", ["thirty-six", "russian", "tripeaks", "easthaven"])
+def test_nor_does_it_with_a_trained_strategy(variant, tmp_path, monkeypatch):
+    rules, rng, file = find_variant(variant), random.Random(variant), tmp_path / "trained.toml"
+    start = built_in_strategy(rules)
+    method = (SelfPlay if rules.is_small else Evolution)(
+        Trials(rules, InProcess()), Reward(1, 0, 1), hurried(start), 1
+    )
+    method.play_round(0)
+    assert method.strategy.weights != start.weights
+    file.write_text(method.strategy.as_text(planner_class(rules).weights_for(rules)))
+    for spec in ("heuristic(", "amateur(skill=9, ", "montecarlo(samples=2, "):
+        monkeypatch.setitem(PLAYERS, name := f"{spec}strategy={str(file)!r})", find_player(name))
+        assert sum(moves_made_blind(name, rules, seed, rng) for seed in range(5)) > 10
+
+
 @pytest.mark.parametrize("name", [name for name in PLAYERS if name != "Dice"])
 def test_every_recycle_is_followed_by_a_card_from_the_waste(name):
     recycles = 0
@@ -219,7 +240,7 @@ def test_settings_are_recorded_in_one_spelling():
         ("montecarlo(samples=5", "cannot read the player"),
         ("exhaustive(depth=2)", "choose from optimize, effort"),
         ("greedy(depth=2)", "choose from seed"),
-        ("heuristic(depth=2)", "no settings"),
+        ("heuristic(depth=2)", "choose from strategy"),
         ("nowhere.py:Mine", "No such file"),
         ("no.such.module:Mine", "ModuleNotFoundError"),
         ("subprocess:Popen(args='true')", "no choose(self, view)"),
@@ -232,15 +253,16 @@ def test_bad_players_are_named(spec, cause):
         find_player(spec)
 
 
-def test_every_network_is_tried_for_fairness():
-    tried = {tuned_for("one_pack/networks.toml", rules).get("name") for rules in RULE_SETS}
-    assert tried - {None} == set(json.loads(NETWORKS_FILE.read_text()))
+def test_every_built_in_strategy_is_tried_for_fairness():
+    tried = {built_in_strategy(rules).version for rules in RULE_SETS + LARGE_RULE_SETS}
+    files = Path(planners.__file__).parent.glob("strategies/*/*.toml")
+    assert [file.name for file in files if read_strategy(file).version not in tried] == []
 
 
 def test_the_network_beats_the_fixed_weights_at_vegas():
     player, games = PLAYERS["heuristic"], [dealt(KLONDIKE.adjusted(3, 3), seed) for seed in range(500)]
     learned = sum(game.after(player.play(game).line).cards_home for game in games)
-    planner = OnePackPlanner(games[0].rules, uses_network=False)
+    planner = OnePackPlanner(games[0].rules, strategy=built_in_strategy(games[0].rules, is_general=True))
     fixed = sum(game.after(planner.play(game).line).cards_home for game in games)
     assert learned > 1.2 * fixed
 
