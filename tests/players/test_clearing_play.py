@@ -42,6 +42,10 @@ def test_the_race_clears_more_cards_than_the_plan_that_looks_best():
     assert raced > quick
 
 
+def test_one_lucky_guess_does_not_overturn_a_plan_that_looks_far_better():
+    assert wins("montecarlo(samples=1)", "tripeaks", 200) > 0.95 * wins("heuristic", "tripeaks", 200)
+
+
 @pytest.mark.parametrize("variant", GAMES)
 def test_casual_errs_by_its_seed(variant):
     game = dealt(find_variant(variant), 1)

@@ -17,7 +17,7 @@ from solistats.engine.players.planners.clearing.plans import (
 from solistats.engine.players.planners.clearing.weights import ClearingWeights, clearing_worth
 from solistats.engine.players.planners.fair import play_fairly, random_state_for
 from solistats.engine.players.planners.planner import WORLDS_A_SAMPLE, Plan, Planner
-from solistats.engine.players.planners.strategy import Strategy, declared
+from solistats.engine.players.planners.strategy import Number, Strategy, declared
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.legality import is_legal
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
@@ -29,7 +29,11 @@ from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.solver import Solver
 
 _MOST_PLANS = 4  # in a race
-_ALL_CARDS = 0.3  # a world earns this times the share of its cards cleared, plus 1 for a win
+_ALL_CARDS = 0.3  # a world of pairs earns this times the share of its cards cleared, plus 1 for a win
+_WIDE_MARGIN, _MOST_POINTS = (
+    5,
+    0.65,
+)  # a chain's world earns up to so much, or loses it, by its margin in cards
 _PATIENCE = 4  # after this many recycles it never draws while it can play, so that games end
 _CASUAL_NOISE, _AMATEUR_NOISE = 30, 8  # times the sum of the weights' sizes
 _CASUAL_SOLVES = 0.7  # `casual` looks for a win only once the tableau is down to this share of its cards
@@ -89,11 +93,17 @@ def _turn_of_stock(view: Position, search: Record) -> int:
 
 
 @helper
-def _take_best(view: Position, search: Record, is_complete: bool, line: Line) -> bool:
-    """Write the best remaining plan into `line`, and strike it from the search. False if none is left."""
+def _best_node(search: Record) -> int:
     best = 0
     for index in range(search.size):
         best = index if search.nodes[index].worth > search.nodes[best].worth else best
+    return best
+
+
+@helper
+def _take_best(view: Position, search: Record, is_complete: bool, line: Line) -> bool:
+    """Write the best remaining plan into `line`, and strike it from the search. False if none is left."""
+    best = _best_node(search)
     if search.nodes[best].worth == _TAKEN:
         return False
     end = _end_of_plan(search, best, is_complete)
@@ -136,14 +146,14 @@ def _play(settings: Box, game: Box, line: Box) -> bool:
 
 
 @kernel
-def _list_plans(settings: Box, view: Box, lines: np.ndarray) -> int:
+def _list_plans(settings: Box, view: Box, lines: np.ndarray, worths: np.ndarray) -> int:
+    """Fill in the best plans and their worths, and return how many there are."""
     search, found = scratch(SEARCH), 0
     is_complete = _weigh_nodes(view[0], settings[0], search)
-    while (
-        found < len(lines)
-        and not settings[0].hands_over
-        and _take_best(view[0], search, is_complete, lines[found])
-    ):
+    while found < len(lines) and not settings[0].hands_over:
+        worths[found] = search.nodes[_best_node(search)].worth
+        if not _take_best(view[0], search, is_complete, lines[found]):
+            break
         found += 1
     return found
 
@@ -160,12 +170,17 @@ def _play_out(settings: Box, worlds: np.ndarray, handed_over: np.ndarray) -> Non
 class ClearingPlanner(Planner):
     weights_mean = "The points that a position earns for each thing. It heads for the one with the most."
     known_weights = declared(ClearingWeights, -20_000, 20_000)
-    known_settings: ClassVar = {"worlds_a_sample": WORLDS_A_SAMPLE}
+    known_settings: ClassVar = {
+        "worlds_a_sample": WORLDS_A_SAMPLE,
+        "head_start": Number(
+            "wins in a race for a lead in worth; 0 to give just the best plan 1", 0, 100, 0.02
+        ),
+    }
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         super().__init__(rules, noise_seed, strategy)
         self._unit_of_noise = int(np.abs(self.weights).sum())
-        self._lines = np.empty(_MOST_PLANS, LINE)
+        self._lines, self._worths = np.empty(_MOST_PLANS, LINE), np.empty(_MOST_PLANS, np.int64)
         self._solvers: dict[int, Solver] = {}  # by node limit
 
     def play(self, game: Moment) -> Attempt:
@@ -180,20 +195,23 @@ class ClearingPlanner(Planner):
 
     def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
         settings, line = self._settings(PACK, _AMATEUR_NOISE, seed, positions // 4), self._lines[:1]
-        found = _list_plans(settings, view.box, line)
+        found = _list_plans(settings, view.box, line, self._worths)
         if settings["hands_over"].item():
             view.box["talon_seen"], settings["solves_from"] = view.box["talon_size"], _NEVER
             if len(win := self._winning_line(view, positions)):
                 return win, False
-            found = _list_plans(settings, view.box, line)
+            found = _list_plans(settings, view.box, line, self._worths)
         return moves_of(line)[: None if found else 0], found > 0
 
     def plans(self, view: Moment) -> list[Plan]:
         settings = self._settings()
-        found = _list_plans(settings, view.box, self._lines)
+        found = _list_plans(settings, view.box, self._lines, self._worths)
         if settings["hands_over"].item():
             return [Plan(line)] if len(line := self._finish(view, _FULL_SOLVE)) else []
-        return [Plan(moves_of(self._lines[place:]).copy(), head_start=place == 0) for place in range(found)]
+        leads = (self._worths[:found] - self._worths[0]) / max(self._unit_of_noise, 1)
+        scale = self.strategy.search["head_start"]
+        head_starts = scale * leads if scale else np.arange(found) == 0
+        return [Plan(moves_of(self._lines[place:]).copy(), head_starts[place]) for place in range(found)]
 
     def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
         settings, handed_over = self._settings(), np.empty(len(worlds), bool)
@@ -203,7 +221,12 @@ class ClearingPlanner(Planner):
         for index in np.flatnonzero(handed_over):
             world = Moment(self.rules, worlds[index : index + 1])
             shares[index] = len(self._winning_line(world, _QUICK_SOLVE)) > 0
-        return (shares == 1) + _ALL_CARDS * shares
+        if self.rules.goal == "pairs":
+            return (shares == 1) + _ALL_CARDS * shares
+        # A narrow win and a narrow loss differ mostly by luck, so margins tell plans apart in fewer worlds.
+        spare = np.where(handed_over, 0, worlds["talon_size"] - worlds["waste"])
+        margins = np.where(shares == 1, spare + 0.5, 0.5 + worlds["home"] - self.rules.cards_to_win)
+        return _MOST_POINTS * margins / np.sqrt(margins**2 + _WIDE_MARGIN**2)
 
     def _settings(
         self, solves_from: int = PACK, noise: int = 0, seed: int = 0, nodes: int = MOST_NODES
