@@ -20,6 +20,7 @@ TINY = [
     "long_runs.py --deals 10",
     "main_job.py --deals 10 --rounds 1",
     "many_rows.py --deals 10",
+    "montecarlo.py golf --deals 4 --samples 1 --samples 2",
     "packs.py --deals 2 --effort 1000 golf",
     "solver.py --deals 3 klondike-draw1",
     "stepping.py",
