@@ -16,6 +16,9 @@ class ColumnWeights(NamedTuple):
     base: Annotated[int, "a column's bottom card that is not a king"] = 0
     buries: Annotated[int, "each lower card of its suit beneath a column card"] = 0
     buries_any: Annotated[int, "a column card with a lower card of any suit beneath it"] = 0
+    covers: Annotated[int, "a card that starts a new run above face-down cards"] = 0
+    blocks: Annotated[int, "a card that starts a new run, divided by how many runs its column then has"] = 0
+    king: Annotated[int, "a king that is not the bottom card of its column"] = 0
     column: Annotated[int, "each column that is not empty"] = 0
     aside: Annotated[int, "each card in a cell or the heel"] = 0
     talon: Annotated[int, "each card in the stock or the waste"] = 0
@@ -27,6 +30,7 @@ class ColumnWeights(NamedTuple):
     similar: Annotated[int, "times the square root of how many like positions the search has met"] = 0
     tried_since_deal: Annotated[int, "times the square root of the positions tried since a deal"] = 0
     wait: Annotated[int, "added to a position's cost before its unusual steps are tried"] = 0
+    split: Annotated[int, "if above 0, any move of part of a run is an unusual step"] = 0
 
 
 def column_style(rules: Rules) -> str:

@@ -27,7 +27,7 @@ from solistats.engine.solvers.columns.state import (
     read_start,
     write_key,
 )
-from solistats.engine.solvers.columns.steps import STEPS, UNUSUAL, Steps, list_steps, note_children
+from solistats.engine.solvers.columns.steps import UNUSUAL, Steps, list_steps, note_children
 from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop, push, queue_type
 from solistats.engine.solvers.common.key_set import FULL, KeySet, key_count, number_for
 
@@ -46,6 +46,7 @@ FRONTIER = record_type(
     tried=(np.int16, MOST_COUNTERS),  # by branch: how many positions have been tried
     counters=np.int64,  # how many of each kind are in use; a power of two
     next_branch=np.int64,
+    discount=np.int64,  # taken off every cost, to keep it within the queues' range
     best=np.int64,  # the node with most cards home
     most_home=np.int64,
     tests_deadlocks=np.bool_,
@@ -66,15 +67,21 @@ class Search(NamedTuple):
 
 
 @helper
-def run_search(search: Search, counters: int, splits_runs: bool) -> None:
-    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home."""
-    start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
+def begin_search(search: Search, steps: Steps, counters: int, highest_cost: int) -> None:
+    """Queue the starting position. If it costs more than `highest_cost`, all costs are lowered to suit."""
+    start, frontier, state = search.stacks.start, search.frontier, scratch(STATE)
     _clear(frontier, counters)
-    frontier.tests_deadlocks = has_deadlocks(start)
+    frontier.tests_deadlocks, steps.splits_runs = has_deadlocks(start), False
     note_children(start, steps)
-    steps.splits_runs = splits_runs
     read_start(search.stacks, state)
+    frontier.discount = max(0, weigh(search.stacks, state)[0] - highest_cost)
     _visit(search, state, NO_NODE, 0, -1)
+
+
+@helper
+def run_search(search: Search, steps: Steps) -> None:
+    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home."""
+    start, frontier, state = search.stacks.start, search.frontier, scratch(STATE)
     last, is_open = _stage_at(start, 0, 0, 0) if start.rules.deals_columns else _STAGES - 1, True
     while is_open:
         is_open = False
@@ -147,7 +154,7 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
         kinds |= step
         if step & UNUSUAL == kind:
             overwrite(after, state)
-            _step_to(search, after, index, step ^ kind, stage)
+            step_to(search, after, index, step ^ kind, stage)
     if kinds & UNUSUAL and not kind:
         node.step, node.cost = node.step | UNUSUAL, min(_COSTS, node.cost + search.stacks.costs.wait)
         _queue(search, index, stage)
@@ -170,12 +177,12 @@ def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: 
                 cost, _ = weigh(stacks, after)
                 if cost < least:
                     best, least = step & ~UNUSUAL, cost
-        index = _step_to(search, state, index, best, stage) if best else FULL
+        index = step_to(search, state, index, best, stage) if best else FULL
         if index == FULL:
             return
         list_steps(stacks, state, steps)
     if next_deal_is_known(stacks.start, state):
-        _step_to(search, state, index, DEAL, stage)
+        step_to(search, state, index, DEAL, stage)
 
 
 @inlined
@@ -185,7 +192,7 @@ def _has_room(search: Search) -> bool:
 
 
 @inlined
-def _step_to(search: Search, state: State, parent: int, step: ColumnStep, stage: int) -> int:
+def step_to(search: Search, state: State, parent: int, step: ColumnStep, stage: int) -> int:
     if not _has_room(search):
         return FULL
     make_step(search.stacks, state, step)
@@ -216,7 +223,7 @@ def _visit(search: Search, state: State, parent: int, step: ColumnStep, last_sta
     cost, outline = weigh(search.stacks, state)
     counter = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & frontier.counters - 1
     cost += costs.step * node.depth + costs.similar * _ROOTS[frontier.similar[counter]] >> 4
-    node.cost = max(0, min(_COSTS, cost))
+    node.cost = max(0, min(_COSTS, cost - frontier.discount))
     frontier.similar[counter] += frontier.similar[counter] < _MOST_COUNTED
     _queue(search, index, stage)
     if state.home > frontier.most_home:

@@ -3,25 +3,31 @@
 import numpy as np
 
 from solistats.engine.compiled import Box, kernel
+from solistats.engine.compiled.intrinsics import scratch
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.solvers.columns.costs import ColumnWeights, column_style
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, empty_search, search_sizes
-from solistats.engine.solvers.columns.search import MOST_COUNTERS, run_search
+from solistats.engine.solvers.columns.search import MOST_COUNTERS, begin_search, run_search
 from solistats.engine.solvers.columns.stacks import has_met_circle
+from solistats.engine.solvers.columns.steps import STEPS
 from solistats.engine.solvers.common.key_set import KeySet, key_count
 from solistats.engine.solvers.common.weights import read_weights
 from solistats.engine.solvers.solver import ANY, COVERED_BY_ALL, EITHER, Found, Improved, Solver
 
 _STEP_COSTS = (24, 64, 128, 256, 512)  # for the tries at a better line
+_ANY_COST = 2**62
 
 
 @kernel
 def _search(memory: Memory, costs: np.ndarray, nodes: int, game: Box, line: Box) -> bool:
     """Write the line that gets most cards home, and return whether the game is proved lost."""
+    steps = scratch(STEPS)
     for splits_runs in (False, True):
         search = empty_search(memory, game[0], costs, nodes)
-        run_search(search, MOST_COUNTERS, splits_runs)
+        begin_search(search, steps, MOST_COUNTERS, _ANY_COST)
+        steps.splits_runs = splits_runs
+        run_search(search, steps)
         is_lost = search.frontier.is_complete and search.frontier.most_home < game[0].rules.to_win
         if not (is_lost and has_met_circle(search.stacks)):
             break

@@ -25,6 +25,8 @@ STACK = record_type(
     height=np.int8,
     lifts=np.int8,  # how many cards can be lifted together
     suited=np.int8,  # how many at the top are a run of one suit
+    runs=np.int8,  # how many parts it would be moved in; each face-down card is one
+    has_face_down=np.bool_,
 )
 
 
@@ -41,7 +43,7 @@ def clear_stacks(stacks: Stacks) -> None:
     clear_keys(stacks.known, 1, len(stacks.each))
     number_for_word(stacks.known, -1)
     gap.cards = gap.under = gap.outline = gap.cost = gap.height = gap.lifts = gap.suited = 0
-    gap.top = NO_CARD
+    gap.top, gap.runs, gap.has_face_down = NO_CARD, 0, False
 
 
 @helper
@@ -76,6 +78,7 @@ def _describe(stacks: Stacks, stack: Record, under: int, card: Card, on_face_dow
     stack.cards, stack.under, stack.top, stack.height = below.cards, under, card, below.height + 1
     stack.lifts = (card != NO_CARD) + below.lifts * ((is_unit or start.rules.group) and not on_face_down)
     stack.suited = 1 + below.suited * (below.top == card + 4 and not on_face_down)
+    stack.runs, stack.has_face_down = below.runs + (stack.lifts <= 1), below.has_face_down or on_face_down
     stack.outline = below.outline
     if on_face_down or not is_built:
         stack.outline = (below.outline + 2 * rank_of(card) + on_face_down + 3) * 0x2545F4914F6CDD1D >> 32
@@ -87,6 +90,9 @@ def _describe(stacks: Stacks, stack: Record, under: int, card: Card, on_face_dow
         cost += costs.loose * (not is_unit)
     else:
         cost += costs.broken + costs.inverted * (0 <= rank_of(below.top) < rank_of(card))
+        cost += costs.king * (rank_of(card) == KING)
+    if stack.lifts <= 1 and (costs.covers or costs.blocks):
+        cost += costs.covers * (below.has_face_down and not on_face_down) + costs.blocks // stack.runs
     if card != NO_CARD:
         card = (card - 4 * start.base) % PACK
         stack.cards |= only(card)

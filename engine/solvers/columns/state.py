@@ -61,6 +61,12 @@ def deals_to_come(start: Position, state: State) -> bool:
 
 
 @helper
+def order_matters(start: Position, state: State) -> bool:
+    """Whether a known card is still to be dealt to a column. If not, the columns are interchangeable."""
+    return deals_to_come(start, state) and start.talon[start.talon_size - state.talon] != NO_CARD
+
+
+@helper
 def next_deal_is_known(start: Position, state: State) -> bool:
     dealt = start.talon_size - state.talon
     for index in range(dealt, min(dealt + start.rules.columns, start.talon_size)):
@@ -179,8 +185,8 @@ def key_words(start: Position) -> int:
 
 @inlined
 def write_key(start: Position, state: State, key: Record) -> None:
-    """Write a state's key, after sorting its cells, and its columns too unless a deal is to come."""
-    _sort(state, 0, 0 if deals_to_come(start, state) else start.rules.columns)
+    """Write a state's key, after sorting its cells, and its columns too unless their order matters."""
+    _sort(state, 0, 0 if order_matters(start, state) else start.rules.columns)
     _sort(state, start.rules.piles, pile_count(start))
     words = (pile_count(start) + 1) // 2
     for word in range(words):

@@ -30,6 +30,7 @@ from solistats.engine.solvers.columns.state import (
     height_of,
     is_taken,
     next_deal_is_known,
+    order_matters,
     pile_count,
     step_of,
 )
@@ -66,7 +67,7 @@ def note_children(start: Position, steps: Steps) -> None:
 @helper
 def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
-    _note_targets(stacks, state, steps)
+    note_targets(stacks, state, steps)
     for pile in range(pile_count(start) if steps.next_home and _has_safe_moves(start) else 0):
         top = stacks.each[state.piles[pile]].top
         if top != NO_CARD and steps.next_home & only(top) and _is_safe(start, state, top):
@@ -88,7 +89,7 @@ def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
 
 
 @inlined
-def _note_targets(stacks: Stacks, state: State, steps: Steps) -> None:
+def note_targets(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
     steps.length = steps.taken = steps.next_home = steps.gaps = steps.cell = 0
     for column in range(rules.columns):
@@ -96,7 +97,7 @@ def _note_targets(stacks: Stacks, state: State, steps: Steps) -> None:
         steps.takes[column] = 0 if top == NO_CARD else steps.children[top]
         steps.taken |= steps.takes[column]
         steps.gaps |= (state.piles[column] == GAP) << column
-    if not deals_to_come(start, state):
+    if not order_matters(start, state):
         steps.gaps &= -steps.gaps
     for cell in range(rules.piles, pile_count(start)):
         steps.cell = cell if state.piles[cell] == GAP else steps.cell
@@ -141,6 +142,7 @@ def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> No
         if amount == 1 and steps.cell and pile < rules.piles:
             _add(steps, step | steps.cell << 5)
         empties_column = amount == whole.height and pile < rules.columns
+        step |= UNUSUAL * (is_part and stacks.costs.split > 0)
         _land(start, steps, card, step, UNUSUAL * (is_part or empties_column))
 
 

@@ -1,30 +1,43 @@
 """Fair play in Spider and its kin: take the plan whose position has the lowest cost."""
 
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.players.planners.columns.plans import SETTINGS, cost_of, search_plans, take_plan
+from solistats.engine.players.planners.columns.kept_steps import MOST_KEPT
+from solistats.engine.players.planners.columns.plans import (
+    BEFORE_DRAW,
+    FIRST,
+    FOR_WIN,
+    SETTINGS,
+    PlanWeights,
+    cost_of,
+    search_plans,
+    take_plan,
+)
 from solistats.engine.players.planners.fair import look_through_stock, play_fairly
 from solistats.engine.players.planners.planner import WORLDS_A_SAMPLE, Plan, Planner
 from solistats.engine.players.planners.strategy import Number, Strategy, declared
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.referee.moves import DRAW, LINE, Line
-from solistats.engine.referee.position import Position, is_won
+from solistats.engine.referee.position import Position
 from solistats.engine.referee.unseen import hide_unseen
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.columns.costs import ColumnWeights
+from solistats.engine.solvers.columns.costs import ColumnWeights, column_style
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, new_memory
 from solistats.engine.solvers.common.key_set import key_count
+from solistats.engine.solvers.common.weights import read_weights
 
 _MOST_PLANS = 4  # in a race
 _RACE_NODES, _PLAYOUT_NODES = 20_000, 60  # for a search: to choose the plans of a race, and to play one out
 _RETRY = 10  # times as many nodes, for a second search if the first finds no plan
-_CASUAL_NODES, _CASUAL_NOISE, _AMATEUR_NOISE = 200, 40, 1
+_MOST_NODES = 4_000_000
+_CASUAL_NODES, _CASUAL_NOISE, _AMATEUR_NODES, _AMATEUR_NOISE = 200, 40, 4000, 1
 _WIN = 200  # in a race, a win makes up for this much cost
 
 
@@ -34,7 +47,7 @@ def _plan(view: Position, tools: tuple[Memory, Record], line: Line) -> bool:
     if look_through_stock(view, line):
         return True
     search = search_plans(memory, view, settings)
-    if not take_plan(search, line):
+    if not take_plan(search, line, settings.kept):
         write_line(search, search.frontier.best, line)
         return False
     is_far_enough = line.moves[line.length - 1] == DRAW and view.talon_size - view.waste <= settings.horizon
@@ -52,7 +65,7 @@ def _look_ahead(memory: Memory, settings: Box, view: Box, line: Box) -> bool:
     if look_through_stock(view[0], line[0]):
         return True
     search = search_plans(memory, view[0], settings[0])
-    if take_plan(search, line[0]):
+    if take_plan(search, line[0], settings[0].kept):
         return True
     last, is_cut_short = key_count(search.known) - 1, not search.frontier.is_complete
     write_line(search, search.nodes[last].parent or last if is_cut_short else search.frontier.best, line[0])
@@ -66,7 +79,7 @@ def _list_plans(memory: Memory, settings: Box, view: Box, lines: np.ndarray) -> 
     if look_through_stock(view[0], lines[0]):
         return 1
     search, found = search_plans(memory, view[0], settings[0]), 0
-    while found < len(lines) and take_plan(search, lines[found]):
+    while found < len(lines) and take_plan(search, lines[found], settings[0].kept):
         found += 1
     if not found:
         write_line(search, search.frontier.best, lines[0])
@@ -74,64 +87,89 @@ def _list_plans(memory: Memory, settings: Box, view: Box, lines: np.ndarray) -> 
 
 
 @kernel
-def _play_out(memory: Memory, settings: Box, worlds: np.ndarray, points: np.ndarray) -> None:
+def _play_out(memory: Memory, settings: Box, worlds: np.ndarray, costs: np.ndarray) -> None:
     line = scratch(LINE)
     for index in range(len(worlds)):
+        settings[0].kept.length = 0
         play_fairly(_plan, (memory, settings[0]), worlds[index], line)
         hide_unseen(worlds[index])
-        points[index] = is_won(worlds[index]) - cost_of(memory, worlds[index], settings[0]) / _WIN
+        costs[index] = cost_of(memory, worlds[index], settings[0])
 
 
 class ColumnPlanner(Planner):
     weights_mean = "What each thing costs in a position. It heads for the position that costs least."
-    known_weights = declared(ColumnWeights, 0, 1000)
+    known_weights = declared(ColumnWeights, 0, 1000) | declared(PlanWeights, 0, 1000)
     known_settings: ClassVar = {
         "nodes": Number("positions for each of heuristic's searches", 2, _RACE_NODES, 4000),
         "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
+        "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 10),
+        "retry_nodes": Number("positions for a second search, if it finds no plan", 2, _MOST_NODES, 40_000),
+        "open_nodes": Number("the same, in a game that hides no card", 2, _MOST_NODES, 1_000_000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
     }
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         super().__init__(rules, noise_seed, strategy)
-        self._memory = new_memory(_RETRY * _RACE_NODES)
+        hides_cards = (
+            any(rules.dealt_face_down) or rules.heel or (rules.cards_left_over and rules.rest != "reserve")
+        )
+        self._retry_nodes = self.strategy.search["retry_nodes" if hides_cards else "open_nodes"]
+        self._memory = new_memory(max(self._retry_nodes, _RETRY * _RACE_NODES))
 
     @property
     def nodes(self) -> int:
         return self.strategy.search["nodes"]
 
     def play(self, game: Moment) -> Attempt:
-        line, seed = empty_line(), self.noise_seed
-        settings = (
-            self._settings(self.nodes) if seed is None else self._settings(_CASUAL_NODES, _CASUAL_NOISE, seed)
-        )
-        _play(self._memory, settings, game.box, line)
+        if self.noise_seed is None:
+            settings = self._settings(self.nodes, self._retry_nodes)
+        else:
+            settings = self._fallible(_CASUAL_NODES, _RETRY * _CASUAL_NODES, _CASUAL_NOISE, self.noise_seed)
+        _play(self._memory, settings, game.box, line := empty_line())
         return Attempt(moves_of(line))
 
     def look_ahead(self, view: Moment, positions: int, seed: int) -> tuple[np.ndarray, bool]:
-        line, settings = empty_line(), self._settings(min(self.nodes, positions // 2), _AMATEUR_NOISE, seed)
-        settings["retry_nodes"] = positions
-        going_on = _look_ahead(self._memory, settings, view.box, line)
+        settings = self._fallible(min(_AMATEUR_NODES, positions // 2), positions, _AMATEUR_NOISE, seed)
+        going_on = _look_ahead(self._memory, settings, view.box, line := empty_line())
         return moves_of(line), going_on
 
     def plans(self, view: Moment) -> list[Plan]:
-        settings = self._settings(self.nodes // 2 if self.is_hurried else _RACE_NODES)
-        # Where whole suits are removed, as in Spider, plans are not raced: a playout's short searches
-        # cannot follow up a deep plan, so the best one would be dropped.
-        is_raced = not self.is_hurried and self.rules.goal != "whole-suits"
-        lines = np.empty(_MOST_PLANS if is_raced else 1, LINE)
+        nodes = self.nodes // 2 if self.is_hurried else _RACE_NODES
+        settings = self._settings(nodes, max(_RETRY * nodes, self._retry_nodes * (not self.is_hurried)))
+        lines = np.empty(1 if self.is_hurried else _MOST_PLANS, LINE)
         found = _list_plans(self._memory, settings, view.box, lines)
         self.states_searched += settings["searched"].item()
         return [Plan(moves_of(lines[place:]), head_start=place == 0) for place in range(found)]
 
     def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
         """Play each world on for one stock card per column, then rate it by any win and by its cost."""
-        settings, points = self._settings(_PLAYOUT_NODES), np.empty(len(worlds))
+        settings, costs = self._settings(_PLAYOUT_NODES, _RETRY * _PLAYOUT_NODES), np.empty(len(worlds))
         settings["horizon"] = view.box["talon_size"] - view.box["waste"] - len(self.rules.columns)
-        _play_out(self._memory, settings, worlds, points)
+        _play_out(self._memory, settings, worlds, costs)
         self.states_searched += settings["searched"].item()
-        return points
+        return (worlds["home"] == self.rules.cards_to_win) - costs / _WIN
 
-    def _settings(self, nodes: int, noise: int = 0, seed: int = 0) -> Box:
-        settings = new_box(SETTINGS)
-        settings[0] = self.weights, nodes, _RETRY * nodes, noise, seed, -1, 0
+    @cached_property
+    def _weighted(self) -> Box:
+        """Settings that have the costs for each kind of search, and nothing else yet."""
+        settings, split = new_box(SETTINGS), len(ColumnWeights._fields)
+        usual, plan = ColumnWeights(*self.weights[:split]), PlanWeights(*self.weights[split:])
+        at_draw = usual._replace(
+            broken=usual.broken + plan.broken_at_draw, blocks=usual.blocks + plan.blocks_at_draw
+        )
+        solvers = ColumnWeights(**read_weights("columns")[column_style(self.rules)])
+        settings["costs"], settings["plan_costs"] = (usual, at_draw, usual, solvers), plan
+        settings["horizon"], settings["kept"]["room"] = -1, MOST_KEPT
+        return settings
+
+    def _settings(self, nodes: int, retry_nodes: int) -> Box:
+        settings = self._weighted.copy()
+        settings["nodes"] = nodes, nodes * self.strategy.search["before_draw"], retry_nodes, retry_nodes
+        return settings
+
+    def _fallible(self, nodes: int, retry_nodes: int, noise: int, seed: int) -> Box:
+        """Settings for `casual` and `amateur`, who keep no steps and take no more care before a draw."""
+        settings = self._settings(nodes, retry_nodes)
+        settings["noise"], settings["seed"], settings["kept"]["room"] = noise, seed, 0
+        settings["nodes"][0, BEFORE_DRAW], settings["costs"][0, FOR_WIN] = 0, settings["costs"][0, FIRST]
         return settings
