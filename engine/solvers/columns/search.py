@@ -25,6 +25,7 @@ from solistats.engine.solvers.columns.state import (
     pile_count,
     read_key,
     read_start,
+    shows_new_card,
     write_key,
 )
 from solistats.engine.solvers.columns.steps import UNUSUAL, Steps, list_steps, note_children
@@ -67,21 +68,18 @@ class Search(NamedTuple):
 
 
 @helper
-def begin_search(search: Search, steps: Steps, counters: int, highest_cost: int) -> None:
-    """Queue the starting position. If it costs more than `highest_cost`, all costs are lowered to suit."""
+def run_search(search: Search, steps: Steps, counters: int, highest_cost: int) -> None:
+    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home.
+
+    If the start costs more than `highest_cost`, the excess is taken off every cost.
+    """
     start, frontier, state = search.stacks.start, search.frontier, scratch(STATE)
     _clear(frontier, counters)
-    frontier.tests_deadlocks, steps.splits_runs = has_deadlocks(start), False
+    frontier.tests_deadlocks = has_deadlocks(start)
     note_children(start, steps)
     read_start(search.stacks, state)
     frontier.discount = max(0, weigh(search.stacks, state)[0] - highest_cost)
     _visit(search, state, NO_NODE, 0, -1)
-
-
-@helper
-def run_search(search: Search, steps: Steps) -> None:
-    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home."""
-    start, frontier, state = search.stacks.start, search.frontier, scratch(STATE)
     last, is_open = _stage_at(start, 0, 0, 0) if start.rules.deals_columns else _STAGES - 1, True
     while is_open:
         is_open = False
@@ -154,11 +152,12 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
         kinds |= step
         if step & UNUSUAL == kind:
             overwrite(after, state)
-            step_to(search, after, index, step ^ kind, stage)
+            _step_to(search, after, index, step ^ kind, stage)
     if kinds & UNUSUAL and not kind:
         node.step, node.cost = node.step | UNUSUAL, min(_COSTS, node.cost + search.stacks.costs.wait)
         _queue(search, index, stage)
-    if not (kind or start.rules.deals_onto_gaps) and steps.gaps and deals_to_come(start, state):
+    gaps_bar_deal = not (kind or start.rules.deals_onto_gaps) and steps.gaps and deals_to_come(start, state)
+    if gaps_bar_deal and not shows_new_card(search.stacks, state):
         _fill_and_deal(search, index, stage, state, steps)
 
 
@@ -177,12 +176,12 @@ def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: 
                 cost, _ = weigh(stacks, after)
                 if cost < least:
                     best, least = step & ~UNUSUAL, cost
-        index = step_to(search, state, index, best, stage) if best else FULL
+        index = _step_to(search, state, index, best, stage) if best else FULL
         if index == FULL:
             return
         list_steps(stacks, state, steps)
     if next_deal_is_known(stacks.start, state):
-        step_to(search, state, index, DEAL, stage)
+        _step_to(search, state, index, DEAL, stage)
 
 
 @inlined
@@ -192,7 +191,7 @@ def _has_room(search: Search) -> bool:
 
 
 @inlined
-def step_to(search: Search, state: State, parent: int, step: ColumnStep, stage: int) -> int:
+def _step_to(search: Search, state: State, parent: int, step: ColumnStep, stage: int) -> int:
     if not _has_room(search):
         return FULL
     make_step(search.stacks, state, step)

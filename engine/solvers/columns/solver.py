@@ -8,7 +8,7 @@ from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.solvers.columns.costs import ColumnWeights, column_style
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, empty_search, search_sizes
-from solistats.engine.solvers.columns.search import MOST_COUNTERS, begin_search, run_search
+from solistats.engine.solvers.columns.search import MOST_COUNTERS, run_search
 from solistats.engine.solvers.columns.stacks import has_met_circle
 from solistats.engine.solvers.columns.steps import STEPS
 from solistats.engine.solvers.common.key_set import KeySet, key_count
@@ -25,9 +25,8 @@ def _search(memory: Memory, costs: np.ndarray, nodes: int, game: Box, line: Box)
     steps = scratch(STEPS)
     for splits_runs in (False, True):
         search = empty_search(memory, game[0], costs, nodes)
-        begin_search(search, steps, MOST_COUNTERS, _ANY_COST)
         steps.splits_runs = splits_runs
-        run_search(search, steps)
+        run_search(search, steps, MOST_COUNTERS, _ANY_COST)
         is_lost = search.frontier.is_complete and search.frontier.most_home < game[0].rules.to_win
         if not (is_lost and has_met_circle(search.stacks)):
             break

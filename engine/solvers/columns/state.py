@@ -76,6 +76,15 @@ def next_deal_is_known(start: Position, state: State) -> bool:
 
 
 @helper
+def shows_new_card(stacks: Stacks, state: State) -> bool:
+    """Whether a card that is unknown in a fair player's view has come to the top of a pile."""
+    for pile in range(stacks.start.rules.piles):
+        if state.piles[pile] != GAP and stacks.each[state.piles[pile]].top == NO_CARD:
+            return True
+    return False
+
+
+@helper
 def height_of(state: State, foundation: int) -> int:
     return state.foundations >> 4 * foundation & 15
 

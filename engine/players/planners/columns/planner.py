@@ -7,7 +7,6 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box
 from solistats.engine.compiled.intrinsics import copy_of, scratch
-from solistats.engine.players.planners.columns.kept_steps import MOST_KEPT
 from solistats.engine.players.planners.columns.plans import (
     BEFORE_DRAW,
     FIRST,
@@ -47,7 +46,7 @@ def _plan(view: Position, tools: tuple[Memory, Record], line: Line) -> bool:
     if look_through_stock(view, line):
         return True
     search = search_plans(memory, view, settings)
-    if not take_plan(search, line, settings.kept):
+    if not take_plan(search, line):
         write_line(search, search.frontier.best, line)
         return False
     is_far_enough = line.moves[line.length - 1] == DRAW and view.talon_size - view.waste <= settings.horizon
@@ -65,7 +64,7 @@ def _look_ahead(memory: Memory, settings: Box, view: Box, line: Box) -> bool:
     if look_through_stock(view[0], line[0]):
         return True
     search = search_plans(memory, view[0], settings[0])
-    if take_plan(search, line[0], settings[0].kept):
+    if take_plan(search, line[0]):
         return True
     last, is_cut_short = key_count(search.known) - 1, not search.frontier.is_complete
     write_line(search, search.nodes[last].parent or last if is_cut_short else search.frontier.best, line[0])
@@ -79,7 +78,7 @@ def _list_plans(memory: Memory, settings: Box, view: Box, lines: np.ndarray) -> 
     if look_through_stock(view[0], lines[0]):
         return 1
     search, found = search_plans(memory, view[0], settings[0]), 0
-    while found < len(lines) and take_plan(search, lines[found], settings[0].kept):
+    while found < len(lines) and take_plan(search, lines[found]):
         found += 1
     if not found:
         write_line(search, search.frontier.best, lines[0])
@@ -90,7 +89,6 @@ def _list_plans(memory: Memory, settings: Box, view: Box, lines: np.ndarray) -> 
 def _play_out(memory: Memory, settings: Box, worlds: np.ndarray, costs: np.ndarray) -> None:
     line = scratch(LINE)
     for index in range(len(worlds)):
-        settings[0].kept.length = 0
         play_fairly(_plan, (memory, settings[0]), worlds[index], line)
         hide_unseen(worlds[index])
         costs[index] = cost_of(memory, worlds[index], settings[0])
@@ -103,8 +101,8 @@ class ColumnPlanner(Planner):
         "nodes": Number("positions for each of heuristic's searches", 2, _RACE_NODES, 4000),
         "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
         "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 10),
-        "retry_nodes": Number("positions for a second search, if it finds no plan", 2, _MOST_NODES, 40_000),
-        "open_nodes": Number("the same, in a game that hides no card", 2, _MOST_NODES, 1_000_000),
+        "retry": Number("times as many, for a second search if it finds no plan", 1, 100, _RETRY),
+        "open_nodes": Number("positions for that, if no card is ever hidden", 2, _MOST_NODES, 1_000_000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
     }
 
@@ -113,7 +111,8 @@ class ColumnPlanner(Planner):
         hides_cards = (
             any(rules.dealt_face_down) or rules.heel or (rules.cards_left_over and rules.rest != "reserve")
         )
-        self._retry_nodes = self.strategy.search["retry_nodes" if hides_cards else "open_nodes"]
+        search = self.strategy.search
+        self._retry_nodes = self.nodes * search["retry"] if hides_cards else search["open_nodes"]
         self._memory = new_memory(max(self._retry_nodes, _RETRY * _RACE_NODES))
 
     @property
@@ -159,7 +158,7 @@ class ColumnPlanner(Planner):
         )
         solvers = ColumnWeights(**read_weights("columns")[column_style(self.rules)])
         settings["costs"], settings["plan_costs"] = (usual, at_draw, usual, solvers), plan
-        settings["horizon"], settings["kept"]["room"] = -1, MOST_KEPT
+        settings["horizon"] = -1
         return settings
 
     def _settings(self, nodes: int, retry_nodes: int) -> Box:
@@ -168,8 +167,8 @@ class ColumnPlanner(Planner):
         return settings
 
     def _fallible(self, nodes: int, retry_nodes: int, noise: int, seed: int) -> Box:
-        """Settings for `casual` and `amateur`, who keep no steps and take no more care before a draw."""
+        """Settings for `casual` and `amateur`, who take no more care before a draw or a win."""
         settings = self._settings(nodes, retry_nodes)
-        settings["noise"], settings["seed"], settings["kept"]["room"] = noise, seed, 0
+        settings["noise"], settings["seed"] = noise, seed
         settings["nodes"][0, BEFORE_DRAW], settings["costs"][0, FOR_WIN] = 0, settings["costs"][0, FIRST]
         return settings

@@ -6,7 +6,6 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import as_named, count, highest, scratch
-from solistats.engine.players.planners.columns.kept_steps import KEPT_STEPS, follow_steps, keep_steps
 from solistats.engine.players.planners.fair import cards_unseen, random_state_for
 from solistats.engine.referee.moves import DRAW, Line, append
 from solistats.engine.referee.position import Position
@@ -16,9 +15,16 @@ from solistats.engine.rules.chance import roll
 from solistats.engine.solvers.columns.costs import ColumnWeights
 from solistats.engine.solvers.columns.line import write_line
 from solistats.engine.solvers.columns.memory import Memory, empty_search
-from solistats.engine.solvers.columns.search import MOST_COUNTERS, Search, begin_search, run_search, weigh
+from solistats.engine.solvers.columns.search import MOST_COUNTERS, Search, run_search, weigh
 from solistats.engine.solvers.columns.stacks import GAP
-from solistats.engine.solvers.columns.state import STATE, State, next_deal_is_known, read_key, read_start
+from solistats.engine.solvers.columns.state import (
+    STATE,
+    State,
+    next_deal_is_known,
+    read_key,
+    read_start,
+    shows_new_card,
+)
 from solistats.engine.solvers.columns.steps import STEPS, Steps, note_targets
 from solistats.engine.solvers.common.key_set import key_count
 
@@ -42,7 +48,6 @@ SETTINGS = record_type(
     seed=np.int64,
     horizon=np.int64,  # play stops rather than draw from a stock of so few cards
     searched=np.int64,
-    kept=KEPT_STEPS,
 )
 _NO_PLAN = 2**15 - 1  # a cost
 _HIGHEST_COST = 6000  # at the start of a search; this leaves room in its queues for worse positions
@@ -54,12 +59,11 @@ _ALIKE = 8  # plans that end in a draw count as one if their costs differ by at 
 def search_plans(memory: Memory, view: Position, settings: Record) -> Search:
     """Search the view for plans. `take_plan` then reads them from the search, best first."""
     kind, steps = FIRST, scratch(STEPS)
+    steps.splits_runs = False
     while True:
         nodes = settings.nodes[kind]
         search = empty_search(memory, view, settings.costs[kind], nodes)
-        begin_search(search, steps, min(MOST_COUNTERS, 4 << highest(nodes)), _HIGHEST_COST)
-        follow_steps(search, steps, settings.kept)
-        run_search(search, steps)
+        run_search(search, steps, min(MOST_COUNTERS, 4 << highest(nodes)), _HIGHEST_COST)
         settings.searched += key_count(search.known)
         _mark_plans(search, steps, settings)
         best = _cheapest(search)
@@ -68,7 +72,6 @@ def search_plans(memory: Memory, view: Position, settings: Record) -> Search:
                 return search
             kind = RETRY if cards_unseen(view) else FOR_WIN
         elif kind == FIRST and search.nodes[best].next == _NO_END and settings.nodes[BEFORE_DRAW]:
-            keep_steps(search, 0, best, settings.kept)
             kind = BEFORE_DRAW
         else:
             return search
@@ -83,11 +86,8 @@ def _mark_plans(search: Search, steps: Steps, settings: Record) -> None:
     plan's, or _NO_PLAN if no new card shows and none can be drawn. Since every plan brings a new card, no
     player goes round in circles.
     """
-    view, state, unseen = (
-        search.stacks.start,
-        scratch(STATE),
-        list_unseen(search.stacks.start, scratch(UNSEEN_CARDS)),
-    )
+    view, state = search.stacks.start, scratch(STATE)
+    unseen = list_unseen(view, scratch(UNSEEN_CARDS))
     random_state = random_state_for(view, settings.seed) if settings.noise else 0
     for index in range(key_count(search.known)):
         node, parent = search.nodes[index], search.nodes[max(0, search.nodes[index].parent)]
@@ -96,11 +96,13 @@ def _mark_plans(search: Search, steps: Steps, settings: Record) -> None:
             continue
         read_key(view, search.known, index, state)
         if node.next == _NO_END:
-            if _shows_new_card(search, state) or state.home == view.rules.to_win:
+            if shows_new_card(search.stacks, state) or state.home == view.rules.to_win:
                 node.next = index
             elif not _draws_new_card(view, state):
                 continue
             node.branch = _cost_of_stopping(search, state, steps, node, unseen, settings)
+        if _is_stranded(view, state):
+            continue
         random_state, error = roll(random_state, settings.noise + 1) if settings.noise else (0, 0)
         cost = weigh(search.stacks, state)[0] + (search.stacks.costs.step * node.depth >> 4) + node.branch
         node.cost = -1 if state.home == view.rules.to_win else max(0, min(_NO_PLAN - 1, cost + error))
@@ -120,11 +122,10 @@ def _cost_of_stopping(
 
 
 @helper
-def _shows_new_card(search: Search, state: State) -> bool:
-    for pile in range(search.stacks.start.rules.piles):
-        if state.piles[pile] != GAP and search.stacks.each[state.piles[pile]].top == NO_CARD:
-            return True
-    return False
+def _is_stranded(view: Position, state: State) -> bool:
+    """Whether gaps bar the next deal, and too few cards are left to fill them."""
+    is_short = view.rules.to_win - state.home - state.talon < view.rules.columns
+    return is_short and state.talon > 0 and not view.rules.deals_onto_gaps
 
 
 @helper
@@ -146,17 +147,13 @@ def _cheapest(search: Search) -> int:
 
 
 @helper
-def take_plan(search: Search, line: Line, kept: Record) -> bool:
-    """Write the best remaining plan into `line`, and strike it from the search. False if none is left.
-
-    The steps that were to follow its new card go into `kept`.
-    """
+def take_plan(search: Search, line: Line) -> bool:
+    """Write the best remaining plan into `line`, and strike it from the search. False if none is left."""
     best, size = _cheapest(search), key_count(search.known)
     if search.nodes[best].cost == _NO_PLAN:
         return False
     end = search.nodes[best].next
     write_line(search, best if end == _NO_END else end, line)
-    keep_steps(search, best if end == _NO_END else end, best, kept)
     if end == _NO_END:
         append(line, DRAW)
     cost = search.nodes[best].cost
