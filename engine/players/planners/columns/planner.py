@@ -102,7 +102,8 @@ class ColumnPlanner(Planner):
         "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
         "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 10),
         "retry": Number("times as many, for a second search if it finds no plan", 1, 100, _RETRY),
-        "open_nodes": Number("positions for that, if no card is ever hidden", 2, _MOST_NODES, 1_000_000),
+        "win_nodes": Number("positions for that search once it has seen every card", 2, _MOST_NODES, 40_000),
+        "open_nodes": Number("the same, in a game that never hides a card", 2, _MOST_NODES, 1_000_000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
     }
 
@@ -111,9 +112,8 @@ class ColumnPlanner(Planner):
         hides_cards = (
             any(rules.dealt_face_down) or rules.heel or (rules.cards_left_over and rules.rest != "reserve")
         )
-        search = self.strategy.search
-        self._retry_nodes = self.nodes * search["retry"] if hides_cards else search["open_nodes"]
-        self._memory = new_memory(max(self._retry_nodes, _RETRY * _RACE_NODES))
+        self._win_nodes = self.strategy.search["win_nodes" if hides_cards else "open_nodes"]
+        self._memory = new_memory(max(self._win_nodes, _RETRY * _RACE_NODES))
 
     @property
     def nodes(self) -> int:
@@ -121,7 +121,7 @@ class ColumnPlanner(Planner):
 
     def play(self, game: Moment) -> Attempt:
         if self.noise_seed is None:
-            settings = self._settings(self.nodes, self._retry_nodes)
+            settings = self._settings(self.nodes, self.nodes * self.strategy.search["retry"], self._win_nodes)
         else:
             settings = self._fallible(_CASUAL_NODES, _RETRY * _CASUAL_NODES, _CASUAL_NOISE, self.noise_seed)
         _play(self._memory, settings, game.box, line := empty_line())
@@ -134,7 +134,7 @@ class ColumnPlanner(Planner):
 
     def plans(self, view: Moment) -> list[Plan]:
         nodes = self.nodes // 2 if self.is_hurried else _RACE_NODES
-        settings = self._settings(nodes, max(_RETRY * nodes, self._retry_nodes * (not self.is_hurried)))
+        settings = self._settings(nodes, _RETRY * nodes, 0 if self.is_hurried else self._win_nodes)
         lines = np.empty(1 if self.is_hurried else _MOST_PLANS, LINE)
         found = _list_plans(self._memory, settings, view.box, lines)
         self.states_searched += settings["searched"].item()
@@ -161,9 +161,9 @@ class ColumnPlanner(Planner):
         settings["horizon"] = -1
         return settings
 
-    def _settings(self, nodes: int, retry_nodes: int) -> Box:
-        settings = self._weighted.copy()
-        settings["nodes"] = nodes, nodes * self.strategy.search["before_draw"], retry_nodes, retry_nodes
+    def _settings(self, nodes: int, retry_nodes: int, win_nodes: int = 0) -> Box:
+        settings, draw_nodes = self._weighted.copy(), nodes * self.strategy.search["before_draw"]
+        settings["nodes"] = nodes, draw_nodes, retry_nodes, max(retry_nodes, win_nodes)
         return settings
 
     def _fallible(self, nodes: int, retry_nodes: int, noise: int, seed: int) -> Box:
