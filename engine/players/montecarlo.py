@@ -52,6 +52,7 @@ class MonteCarlo(Player):
     def _race(self, view: Moment, states_spent: int) -> list[Move]:
         planner = self.planner(view.rules)
         planner.states_searched, planner.most_states = states_spent, self.most_states
+        planner.effort = self.samples / MonteCarlo.samples
         plan = best_plan(planner, view, ceil(self.samples * planner.worlds_a_sample), self.seed)
         self.states_searched += planner.states_searched - states_spent
         return plan

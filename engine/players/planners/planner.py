@@ -50,6 +50,7 @@ class Planner(ABC):
         self.worlds_a_sample: float = self.strategy.search["worlds_a_sample"]
         self.states_searched = 0  # by `plans` and `play_out`
         self.most_states = NO_BUDGET
+        self.effort = 1.0  # `montecarlo`'s samples, as a share of its default
 
     @classmethod
     def weights_for(cls, rules: Rules, has_network: bool = True) -> dict[str, Number]:

@@ -150,11 +150,13 @@ def _strategy_met(version: str) -> Strategy:
 
 
 @cache
-def built_in_strategy(rules: Rules, allows_network: bool = True) -> Strategy:
+def built_in_strategy(rules: Rules, allows_network: bool = True, allows_trained: bool = True) -> Strategy:
     """Of the built-in strategies that fit these rules, the one that names the most rules."""
     files = _built_in_files(family_of(rules).planner)
     fitting = (parse_toml(text) for wanted, text in files if not _first_misfit(wanted, rules))
-    return Strategy.of(next(each for each in fitting if allows_network or "network" not in each))
+    barred = {"network"} if not allows_network else set()
+    barred |= {"training"} if not allows_trained else set()
+    return Strategy.of(next(each for each in fitting if barred.isdisjoint(each)))
 
 
 @cache
