@@ -1,6 +1,5 @@
 """Fair play in Spider and its kin: take the plan whose position has the lowest cost."""
 
-from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.players.planners.columns.plans import (
-    BEFORE_DRAW,
     FIRST,
     FOR_WIN,
     SETTINGS,
@@ -19,7 +17,7 @@ from solistats.engine.players.planners.columns.plans import (
 )
 from solistats.engine.players.planners.fair import look_through_stock, play_fairly
 from solistats.engine.players.planners.planner import WORLDS_A_SAMPLE, Plan, Planner
-from solistats.engine.players.planners.strategy import Number, Strategy, declared
+from solistats.engine.players.planners.strategy import Number, Strategy, built_in_strategy, declared
 from solistats.engine.referee.attempts import Attempt
 from solistats.engine.referee.moment import Moment, empty_line, moves_of
 from solistats.engine.referee.moves import DRAW, LINE, Line
@@ -112,6 +110,9 @@ class ColumnPlanner(Planner):
         hides_cards = (
             any(rules.dealt_face_down) or rules.heel or (rules.cards_left_over and rules.rest != "reserve")
         )
+        self._careful = _with_costs(self.strategy, rules)
+        # Training the built-in strategies must not change `casual`, or the grades that `amateur` gives.
+        self._plain = _with_costs(strategy or built_in_strategy(rules, allows_trained=False), rules)
         self._win_nodes = self.strategy.search["win_nodes" if hides_cards else "open_nodes"]
         self._memory = new_memory(max(self._win_nodes, _RETRY * _RACE_NODES))
 
@@ -133,9 +134,13 @@ class ColumnPlanner(Planner):
         return moves_of(line), going_on
 
     def plans(self, view: Moment) -> list[Plan]:
-        nodes = self.nodes // 2 if self.is_hurried else _RACE_NODES
+        # Where whole suits are removed, as in Spider, plans are not raced: a playout's short searches
+        # cannot follow up a deep plan, so the best one would be dropped. The samples buy a longer search.
+        is_raced = self.rules.goal != "whole-suits"
+        nodes = _RACE_NODES if is_raced else max(self.nodes, round(_RACE_NODES * self.effort))
+        nodes = self.nodes // 2 if self.is_hurried else nodes
         settings = self._settings(nodes, _RETRY * nodes, 0 if self.is_hurried else self._win_nodes)
-        lines = np.empty(1 if self.is_hurried else _MOST_PLANS, LINE)
+        lines = np.empty(_MOST_PLANS if is_raced and not self.is_hurried else 1, LINE)
         found = _list_plans(self._memory, settings, view.box, lines)
         self.states_searched += settings["searched"].item()
         return [Plan(moves_of(lines[place:]), head_start=place == 0) for place in range(found)]
@@ -148,27 +153,35 @@ class ColumnPlanner(Planner):
         self.states_searched += settings["searched"].item()
         return (worlds["home"] == self.rules.cards_to_win) - costs / _WIN
 
-    @cached_property
-    def _weighted(self) -> Box:
-        """Settings that have the costs for each kind of search, and nothing else yet."""
-        settings, split = new_box(SETTINGS), len(ColumnWeights._fields)
-        usual, plan = ColumnWeights(*self.weights[:split]), PlanWeights(*self.weights[split:])
-        at_draw = usual._replace(
-            broken=usual.broken + plan.broken_at_draw, blocks=usual.blocks + plan.blocks_at_draw
-        )
-        solvers = ColumnWeights(**read_weights("columns")[column_style(self.rules)])
-        settings["costs"], settings["plan_costs"] = (usual, at_draw, usual, solvers), plan
-        settings["horizon"] = -1
-        return settings
-
     def _settings(self, nodes: int, retry_nodes: int, win_nodes: int = 0) -> Box:
-        settings, draw_nodes = self._weighted.copy(), nodes * self.strategy.search["before_draw"]
+        settings, draw_nodes = self._careful.copy(), nodes * self.strategy.search["before_draw"]
         settings["nodes"] = nodes, draw_nodes, retry_nodes, max(retry_nodes, win_nodes)
         return settings
 
     def _fallible(self, nodes: int, retry_nodes: int, noise: int, seed: int) -> Box:
-        """Settings for `casual` and `amateur`, who take no more care before a draw or a win."""
-        settings = self._settings(nodes, retry_nodes)
-        settings["noise"], settings["seed"] = noise, seed
-        settings["nodes"][0, BEFORE_DRAW], settings["costs"][0, FOR_WIN] = 0, settings["costs"][0, FIRST]
+        """Settings for `casual` and `amateur`, who take no extra care before a draw or a win."""
+        settings = self._plain.copy()
+        settings["nodes"], settings["noise"], settings["seed"] = (
+            (nodes, 0, retry_nodes, retry_nodes),
+            noise,
+            seed,
+        )
+        settings["costs"][0, FOR_WIN] = settings["costs"][0, FIRST]
         return settings
+
+
+def _with_costs(strategy: Strategy, rules: Rules) -> Box:
+    """Settings that have the costs for each kind of search, but no limits yet."""
+    settings, weights = new_box(SETTINGS), strategy.weights
+    usual = ColumnWeights(*(weights.get(name, 0) for name in ColumnWeights._fields))
+    plan = PlanWeights(*(weights.get(name, 0) for name in PlanWeights._fields))
+    at_draw = usual._replace(
+        broken=usual.broken + plan.broken_at_draw, blocks=usual.blocks + plan.blocks_at_draw
+    )
+    solvers = ColumnWeights(**read_weights("columns")[column_style(rules)])
+    settings["costs"], settings["plan_costs"], settings["horizon"] = (
+        (usual, at_draw, usual, solvers),
+        plan,
+        -1,
+    )
+    return settings
