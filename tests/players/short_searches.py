@@ -9,3 +9,4 @@ from solistats.engine.players.planners.columns import planner
 def short_searches(monkeypatch):
     monkeypatch.setattr(planner, "_RACE_NODES", 500)
     monkeypatch.setattr(planner.ColumnPlanner, "nodes", 200)
+    monkeypatch.setattr(planner.ColumnPlanner, "win_nodes", 2000)

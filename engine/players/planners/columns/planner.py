@@ -7,7 +7,6 @@ import numpy as np
 from solistats.engine.compiled import Box, Record, helper, kernel, new_box
 from solistats.engine.compiled.intrinsics import copy_of, scratch
 from solistats.engine.players.planners.columns.plans import (
-    FIRST,
     FOR_WIN,
     SETTINGS,
     PlanWeights,
@@ -100,29 +99,33 @@ class ColumnPlanner(Planner):
         "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
         "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 10),
         "retry": Number("times as many, for a second search if it finds no plan", 1, 100, _RETRY),
-        "win_nodes": Number("positions for that search once it has seen every card", 2, _MOST_NODES, 40_000),
-        "open_nodes": Number("the same, in a game that never hides a card", 2, _MOST_NODES, 1_000_000),
+        "win_nodes": Number("once all is seen, positions for the solver instead; 0 for none", 0, _MOST_NODES),
+        "open_nodes": Number("the same, in a game that never hides a card", 0, _MOST_NODES, 1_000_000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
     }
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         super().__init__(rules, noise_seed, strategy)
-        hides_cards = (
-            any(rules.dealt_face_down) or rules.heel or (rules.cards_left_over and rules.rest != "reserve")
-        )
         self._careful = _with_costs(self.strategy, rules)
         # Training the built-in strategies must not change `casual`, or the grades that `amateur` gives.
         self._plain = _with_costs(strategy or built_in_strategy(rules, allows_trained=False), rules)
-        self._win_nodes = self.strategy.search["win_nodes" if hides_cards else "open_nodes"]
-        self._memory = new_memory(max(self._win_nodes, _RETRY * _RACE_NODES))
+        self._solvers_costs = ColumnWeights(**read_weights("columns")[column_style(rules)])
+        self._memory = new_memory(max(self.win_nodes, _RETRY * _RACE_NODES))
 
     @property
     def nodes(self) -> int:
         return self.strategy.search["nodes"]
 
+    @property
+    def win_nodes(self) -> int:
+        rules = self.rules
+        has_unseen_stock = rules.cards_left_over and rules.rest != "reserve"
+        hides_cards = any(rules.dealt_face_down) or rules.heel or has_unseen_stock
+        return self.strategy.search["win_nodes" if hides_cards else "open_nodes"]
+
     def play(self, game: Moment) -> Attempt:
         if self.noise_seed is None:
-            settings = self._settings(self.nodes, self.nodes * self.strategy.search["retry"], self._win_nodes)
+            settings = self._settings(self.nodes, self.nodes * self.strategy.search["retry"], self.win_nodes)
         else:
             settings = self._fallible(_CASUAL_NODES, _RETRY * _CASUAL_NODES, _CASUAL_NOISE, self.noise_seed)
         _play(self._memory, settings, game.box, line := empty_line())
@@ -139,7 +142,9 @@ class ColumnPlanner(Planner):
         is_raced = self.rules.goal != "whole-suits"
         nodes = _RACE_NODES if is_raced else max(self.nodes, round(_RACE_NODES * self.effort))
         nodes = self.nodes // 2 if self.is_hurried else nodes
-        settings = self._settings(nodes, _RETRY * nodes, 0 if self.is_hurried else self._win_nodes)
+        settings = self._settings(
+            nodes, _RETRY * nodes, 0 if self.is_hurried else min(self.win_nodes, self.most_states)
+        )
         lines = np.empty(_MOST_PLANS if is_raced and not self.is_hurried else 1, LINE)
         found = _list_plans(self._memory, settings, view.box, lines)
         self.states_searched += settings["searched"].item()
@@ -156,6 +161,8 @@ class ColumnPlanner(Planner):
     def _settings(self, nodes: int, retry_nodes: int, win_nodes: int = 0) -> Box:
         settings, draw_nodes = self._careful.copy(), nodes * self.strategy.search["before_draw"]
         settings["nodes"] = nodes, draw_nodes, retry_nodes, max(retry_nodes, win_nodes)
+        if win_nodes:
+            settings["costs"][0, FOR_WIN] = self._solvers_costs
         return settings
 
     def _fallible(self, nodes: int, retry_nodes: int, noise: int, seed: int) -> Box:
@@ -166,7 +173,6 @@ class ColumnPlanner(Planner):
             noise,
             seed,
         )
-        settings["costs"][0, FOR_WIN] = settings["costs"][0, FIRST]
         return settings
 
 
@@ -178,9 +184,8 @@ def _with_costs(strategy: Strategy, rules: Rules) -> Box:
     at_draw = usual._replace(
         broken=usual.broken + plan.broken_at_draw, blocks=usual.blocks + plan.blocks_at_draw
     )
-    solvers = ColumnWeights(**read_weights("columns")[column_style(rules)])
     settings["costs"], settings["plan_costs"], settings["horizon"] = (
-        (usual, at_draw, usual, solvers),
+        (usual, at_draw, usual, usual),
         plan,
         -1,
     )

@@ -38,7 +38,7 @@ class PlanWeights(NamedTuple):
 
 
 # The searches for one plan. The second is made if the first one's best plan is to draw, and the third if
-# there is no plan. They have a limit and costs each, and the third has the solver's once every card is seen.
+# there is no plan; the fourth takes its place once every card is seen. Each has its own limit and costs.
 FIRST, BEFORE_DRAW, RETRY, FOR_WIN = range(4)
 SETTINGS = record_type(
     costs=(np.int64, (4, len(ColumnWeights._fields))),
