@@ -255,6 +255,9 @@ def test_bad_players_are_named(spec, cause):
 
 def test_every_built_in_strategy_is_tried_for_fairness():
     tried = {built_in_strategy(rules).version for rules in RULE_SETS + LARGE_RULE_SETS}
+    tried |= {
+        built_in_strategy(rules, allows_trained=False).version for rules in LARGE_RULE_SETS
+    }  # by casual
     files = Path(planners.__file__).parent.glob("strategies/*/*.toml")
     assert [file.name for file in files if read_strategy(file).version not in tried] == []
 
