@@ -90,7 +90,7 @@ def test_with_every_card_in_view_heuristic_wins_what_the_solver_does():
 @pytest.mark.usefixtures("short_searches")
 def test_more_samples_search_further_where_whole_suits_are_built():
     game, players = (
-        dealt(find_variant("spiderette"), 1),
+        dealt(find_variant("spider-1-suit"), 1),
         [find_player(f"montecarlo(samples={n})") for n in (60, 600)],
     )
     for player in players:
