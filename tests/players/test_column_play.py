@@ -100,7 +100,7 @@ def test_more_samples_search_further_where_whole_suits_are_built():
 
 def test_casual_plays_by_the_general_weights_where_there_are_trained_ones():
     rules = find_variant("canfield")
-    general = ColumnPlanner(rules, 0, built_in_strategy(rules, allows_trained=False))
+    general = ColumnPlanner(rules, 0, built_in_strategy(rules, is_general=True))
     assert general.strategy != built_in_strategy(rules)
     game = dealt(rules, 0)
     assert find_player("casual").play(game).line.tolist() == general.play(game).line.tolist()

@@ -108,7 +108,7 @@ class ColumnPlanner(Planner):
         super().__init__(rules, noise_seed, strategy)
         self._careful = _with_costs(self.strategy, rules)
         # Training the built-in strategies must not change `casual`, or the grades that `amateur` gives.
-        self._plain = _with_costs(strategy or built_in_strategy(rules, allows_trained=False), rules)
+        self._plain = _with_costs(strategy or built_in_strategy(rules, is_general=True), rules)
         self._solvers_costs = ColumnWeights(**read_weights("columns")[column_style(rules)])
         self._memory = new_memory(max(self.win_nodes, _RETRY * _RACE_NODES))
 
