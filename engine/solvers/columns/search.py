@@ -25,9 +25,10 @@ from solistats.engine.solvers.columns.state import (
     pile_count,
     read_key,
     read_start,
+    shows_new_card,
     write_key,
 )
-from solistats.engine.solvers.columns.steps import STEPS, UNUSUAL, Steps, list_steps, note_children
+from solistats.engine.solvers.columns.steps import UNUSUAL, Steps, list_steps, note_children
 from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop, push, queue_type
 from solistats.engine.solvers.common.key_set import FULL, KeySet, key_count, number_for
 
@@ -46,6 +47,7 @@ FRONTIER = record_type(
     tried=(np.int16, MOST_COUNTERS),  # by branch: how many positions have been tried
     counters=np.int64,  # how many of each kind are in use; a power of two
     next_branch=np.int64,
+    discount=np.int64,  # taken off every cost, to keep it within the queues' range
     best=np.int64,  # the node with most cards home
     most_home=np.int64,
     tests_deadlocks=np.bool_,
@@ -66,14 +68,17 @@ class Search(NamedTuple):
 
 
 @helper
-def run_search(search: Search, counters: int, splits_runs: bool) -> None:
-    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home."""
-    start, frontier, state, steps = search.stacks.start, search.frontier, scratch(STATE), scratch(STEPS)
+def run_search(search: Search, steps: Steps, counters: int, highest_cost: int) -> None:
+    """Search until a win, or no positions or memory are left. `frontier.best` is the node with most home.
+
+    If the start costs more than `highest_cost`, the excess is taken off every cost.
+    """
+    start, frontier, state = search.stacks.start, search.frontier, scratch(STATE)
     _clear(frontier, counters)
     frontier.tests_deadlocks = has_deadlocks(start)
     note_children(start, steps)
-    steps.splits_runs = splits_runs
     read_start(search.stacks, state)
+    frontier.discount = max(0, weigh(search.stacks, state)[0] - highest_cost)
     _visit(search, state, NO_NODE, 0, -1)
     last, is_open = _stage_at(start, 0, 0, 0) if start.rules.deals_columns else _STAGES - 1, True
     while is_open:
@@ -151,7 +156,8 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
     if kinds & UNUSUAL and not kind:
         node.step, node.cost = node.step | UNUSUAL, min(_COSTS, node.cost + search.stacks.costs.wait)
         _queue(search, index, stage)
-    if not (kind or start.rules.deals_onto_gaps) and steps.gaps and deals_to_come(start, state):
+    gaps_bar_deal = not (kind or start.rules.deals_onto_gaps) and steps.gaps and deals_to_come(start, state)
+    if gaps_bar_deal and not shows_new_card(search.stacks, state):
         _fill_and_deal(search, index, stage, state, steps)
 
 
@@ -216,7 +222,7 @@ def _visit(search: Search, state: State, parent: int, step: ColumnStep, last_sta
     cost, outline = weigh(search.stacks, state)
     counter = (outline + stage) * 0x2545F4914F6CDD1D >> 40 & frontier.counters - 1
     cost += costs.step * node.depth + costs.similar * _ROOTS[frontier.similar[counter]] >> 4
-    node.cost = max(0, min(_COSTS, cost))
+    node.cost = max(0, min(_COSTS, cost - frontier.discount))
     frontier.similar[counter] += frontier.similar[counter] < _MOST_COUNTED
     _queue(search, index, stage)
     if state.home > frontier.most_home:

@@ -61,12 +61,27 @@ def deals_to_come(start: Position, state: State) -> bool:
 
 
 @helper
+def order_matters(start: Position, state: State) -> bool:
+    """Whether a known card is still to be dealt to a column. If not, the columns are interchangeable."""
+    return deals_to_come(start, state) and start.talon[start.talon_size - state.talon] != NO_CARD
+
+
+@helper
 def next_deal_is_known(start: Position, state: State) -> bool:
     dealt = start.talon_size - state.talon
     for index in range(dealt, min(dealt + start.rules.columns, start.talon_size)):
         if start.talon[index] == NO_CARD:
             return False
     return True
+
+
+@helper
+def shows_new_card(stacks: Stacks, state: State) -> bool:
+    """Whether a card that is unknown in a fair player's view has come to the top of a pile."""
+    for pile in range(stacks.start.rules.piles):
+        if state.piles[pile] != GAP and stacks.each[state.piles[pile]].top == NO_CARD:
+            return True
+    return False
 
 
 @helper
@@ -179,8 +194,8 @@ def key_words(start: Position) -> int:
 
 @inlined
 def write_key(start: Position, state: State, key: Record) -> None:
-    """Write a state's key, after sorting its cells, and its columns too unless a deal is to come."""
-    _sort(state, 0, 0 if deals_to_come(start, state) else start.rules.columns)
+    """Write a state's key, after sorting its cells, and its columns too unless their order matters."""
+    _sort(state, 0, 0 if order_matters(start, state) else start.rules.columns)
     _sort(state, start.rules.piles, pile_count(start))
     words = (pile_count(start) + 1) // 2
     for word in range(words):
