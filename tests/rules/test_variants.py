@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from solistats.engine import simulate
 from solistats.engine.errors import InputError
 from solistats.engine.notation.move_text import parse_move
-from solistats.engine.rules.variants import VARIANTS, _parse, find_variant, rule_file
+from solistats.engine.rules.variants import VARIANTS, find_variant, parse_toml, rule_file
 
 
 def from_text(tmp_path, text, encoding="utf-8"):
@@ -167,7 +167,7 @@ def test_a_costly_rule_file_is_refused(tmp_path, text, cause):
 
 
 def test_tables_and_arrays_of_numbers_parse():
-    assert _parse(f"[points]\nhome.ace = {[1.5] * 52}") == {"points": {"home": {"ace": [1.5] * 52}}}
+    assert parse_toml(f"[points]\nhome.ace = {[1.5] * 52}") == {"points": {"home": {"ace": [1.5] * 52}}}
 
 
 KEYS = st.sampled_from(re.findall(r"(?m)^\w+", rule_file("vegas")) + ["name", "a.b", '"\\n"'])  # noqa: RUF005
