@@ -3,6 +3,7 @@
 
 import asyncio
 import json
+import threading
 from itertools import count, cycle
 
 import pytest
@@ -31,7 +32,10 @@ def graded(monkeypatch):
     monkeypatch.setattr(analysis, "find_seed", lambda **_: next(seeds))
     monkeypatch.setattr(limits, "MOST_GRADED_AHEAD", 20)
     monkeypatch.setattr(limits, "MOST_GRADED", 10)
-    return found
+    earlier = set(threading.enumerate())
+    yield found
+    for thread in set(threading.enumerate()) - earlier:  # or a late search would take the next test's seeds
+        thread.join(10)
 
 
 async def at_rest():
