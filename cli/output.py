@@ -10,17 +10,16 @@ from typing import BinaryIO
 
 import click
 
-from solistats.engine import InputError, RunError
+from solistats.engine import RunError
 
 overwrite_option = click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 
 
 def check_writable(out: Path, overwrite: bool) -> None:
-    from solistats.engine.results.whole_files import sole_writer  # `--help` does without it
+    from solistats.engine.results.whole_files import check_absent, sole_writer  # `--help` does without it
 
     with sole_writer(out):
-        if out.exists() and not overwrite:
-            raise InputError(f"{out} exists; choose another name, or replace it with --overwrite")
+        check_absent(out, overwrite)
 
 
 @contextmanager

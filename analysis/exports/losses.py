@@ -19,7 +19,7 @@ from solistats.engine.options import FilePath, file_path, flag
 from solistats.engine.results.columns import ALL_COLUMNS
 from solistats.engine.results.figures.intervals import wilson
 from solistats.engine.results.foreign.foreign_file import check_held
-from solistats.engine.results.whole_files import drafting, sole_writer
+from solistats.engine.results.whole_files import check_absent, drafting, sole_writer
 
 _DEAL = [*RULE_SET, "seed", "source", "deck"]
 _TEXTS = pa.list_(pa.string())
@@ -43,8 +43,8 @@ def explain_losses(
     format = format_of(path) if path else ""
     games = _unwinnable(rows_of(results, ["outcome"], choices))
     with sole_writer(path) if path else nullcontext():
-        if path and path.exists() and not flag("overwrite", overwrite):
-            raise InputError(f"{path} exists; choose another name, or replace it with --overwrite")
+        if path:
+            check_absent(path, flag("overwrite", overwrite))
         found = engine.explain_each(games, node_limit=node_limit, workers=workers, progress=progress)
         table = pa.Table.from_pylist(list(found), _SCHEMA)
         deals = frame_of(table)

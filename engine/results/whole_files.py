@@ -35,6 +35,12 @@ def check_name(results: Path) -> None:
         )
 
 
+def check_absent(path: Path, overwrite: bool) -> None:
+    """Refuse to replace a file, unless --overwrite was given."""
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists; choose another name, or replace it with --overwrite")
+
+
 def file_hash(path: Path) -> str:
     """The SHA-256 of a file's contents, or "" if there is no such file."""
     try:

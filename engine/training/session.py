@@ -25,7 +25,7 @@ from solistats.engine.players.planners.strategy import (
     rule_value,
 )
 from solistats.engine.results.provenance import strategy_hash
-from solistats.engine.results.whole_files import drafting, sole_writer
+from solistats.engine.results.whole_files import check_absent, drafting, sole_writer
 from solistats.engine.rules.rules import Rules
 from solistats.engine.training.evolution import Evolution
 from solistats.engine.training.report import Training, standard_error
@@ -83,8 +83,7 @@ class Job:
             if stored.training.get("unfinished") == self.mark(stored) and stages in range(_STAGES + 1):
                 notes.info("Going on from %s, with %d of %d stages done.", self.out, stages, _STAGES)
                 return stored, int(stages)
-        if self.out.exists() and not overwrite:
-            raise InputError(f"{self.out} exists; choose another name, or replace it with --overwrite")
+        check_absent(self.out, overwrite)
         return self.start, 0
 
 
