@@ -1,10 +1,11 @@
 """What each family of games supplies to find its knots: a proof of loss that looks at only some cards."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from solistats.engine.notation.move_text import card_label
+from solistats.engine.notation.narration import listing
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import Card
 from solistats.engine.rules.rules import Rules
@@ -56,12 +57,6 @@ def places_on(card: Placed, rules: Rules) -> list[tuple[int, int]]:
 
 def the(card: Card) -> str:
     return f"the {card_label(card)}"
-
-
-def listing(things: Iterable[object], last: str = " and ") -> str:
-    """The things as an English list, such as "a, b and c"."""
-    *others, final = [*map(str, things)] or [""]
-    return f"{', '.join(others)}{last}{final}" if others else final
 
 
 def grouped(places: Mapping[Any, str]) -> list[tuple[str, str]]:

@@ -12,12 +12,12 @@ from solistats.engine.explaining.argument import (
     Argument,
     Placed,
     grouped,
-    listing,
     places_on,
     sentence,
     the,
 )
 from solistats.engine.notation.move_text import card_label
+from solistats.engine.notation.narration import listing
 from solistats.engine.rules.cards import KING, PACK, Card, rank_of
 
 

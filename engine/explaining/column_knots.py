@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from solistats.engine.explaining.argument import ASIDE, Argument, Placed, grouped, listing, sentence, the
+from solistats.engine.explaining.argument import ASIDE, Argument, Placed, grouped, sentence, the
 from solistats.engine.notation.move_text import card_label
+from solistats.engine.notation.narration import listing
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import KING, PACK, RANK_NAMES, Card, parent_of, rank_of, suit_of
 from solistats.engine.rules.decks import pack_of

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from solistats.engine.explaining.argument import Placed, listing
+from solistats.engine.explaining.argument import Placed
 from solistats.engine.explaining.changes import Change, changes_of_rule, swaps
 from solistats.engine.explaining.knots import Knot, find_knot
+from solistats.engine.notation.narration import listing
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.registry import solver
 from solistats.engine.players.result import referee

@@ -9,6 +9,7 @@ from typing import Any
 from solistats.engine.judging import advice
 from solistats.engine.judging.choice_outcomes import Moves, choices_at, outcomes_of
 from solistats.engine.notation.move_text import card_label, move_text, named_cards
+from solistats.engine.notation.narration import listing
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.result import Result
 from solistats.engine.players.watching import watched
@@ -59,10 +60,9 @@ class Choice:
 def _draws_in_brief(turns: Sequence[int]) -> str:
     """Count draws in the order that they are made, as in "3 draws, a recycle and 1 draw"."""
     runs = [(turn, len(list(run))) for turn, run in groupby(turns)]
-    *earlier, last = (
+    return listing(
         f"{times} draw{'s' * (times > 1)}" if turn == DRAW else "a recycle" for turn, times in runs
     )
-    return f"{', '.join(earlier)} and {last}" if earlier else last
 
 
 def _move_in_brief(game: Moment, move: int) -> str:

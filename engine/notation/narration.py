@@ -1,6 +1,6 @@
 """What a move does, in words for people."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from solistats.engine.notation.move_text import card_label, named_cards
 from solistats.engine.referee.board import Board
@@ -20,6 +20,12 @@ from solistats.engine.rules.cards import NO_CARD, Card
 from solistats.engine.rules.rules import Rules
 
 _SUIT_NAMES = ("clubs", "spades", "diamonds", "hearts")
+
+
+def listing(things: Iterable[object], last: str = " and ") -> str:
+    """The things as an English list, such as "a, b and c"."""
+    *others, final = [*map(str, things)] or [""]
+    return f"{', '.join(others)}{last}{final}" if others else final
 
 
 def move_in_words(game: Moment, move: Move) -> str:
