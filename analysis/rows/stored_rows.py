@@ -177,9 +177,8 @@ class StoredRows(Rows):
             for file in self._holders[each]
             if not isinstance(file, ForeignFile)
         )
-        for _, alike in groupby(
-            chain.from_iterable(own), lambda rows: rows.schema
-        ):  # as lists' columns differ
+        # Runs made from different lists keep different columns, so only tables of one schema are joined.
+        for _, alike in groupby(chain.from_iterable(own), lambda rows: rows.schema):
             yield from map(frame_of, in_groups(alike, ROW_GROUP))
         for file in foreign:
             yield from map(frame_of, tables(file, groups))

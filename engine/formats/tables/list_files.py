@@ -180,9 +180,8 @@ class ListFile:
         blanks, width = 0, len(table.names)
         for number, padded in table.rows(place, is_deal, keep_empty=True):
             cells = [cell.strip() for cell in padded]
-            if not cells or cells == [
-                "\x1a"
-            ]:  # a blank line is an empty row, unless only blank lines follow it
+            # A blank line is an empty row, unless only blank lines follow it.
+            if not cells or cells == ["\x1a"]:
                 blanks += 1
                 continue
             for blank in range(number - blanks, number):
