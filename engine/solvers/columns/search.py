@@ -145,9 +145,11 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
     read_key(start, search.known, index, state)
     if search.frontier.tests_deadlocks and is_deadlocked(search.stacks, state):
         return
+    after, kind = copy_of(state), node.step & UNUSUAL
+    steps.skips_parts = search.stacks.costs.split > 0 and not kind
     list_steps(search.stacks, state, steps)
     tried[node.branch] += tried[node.branch] < _MOST_COUNTED
-    after, kind, kinds = copy_of(state), node.step & UNUSUAL, 0
+    kinds = UNUSUAL * steps.has_parts
     for step in steps.steps[: steps.length]:
         kinds |= step
         if step & UNUSUAL == kind:
@@ -164,7 +166,8 @@ def _try_node(search: Search, index: int, stage: int, state: State, steps: Steps
 @helper
 def _fill_and_deal(search: Search, index: int, stage: int, state: State, steps: Steps) -> None:
     """Fill each gap in the cheapest way, then deal. Left alone, the search would put off such dear steps."""
-    after, stacks = copy_of(state), search.stacks
+    after, stacks, steps.skips_parts = copy_of(state), search.stacks, False
+    list_steps(stacks, state, steps)
     while steps.gaps:
         best, least = 0, 1 << 30
         for step in steps.steps[: steps.length]:

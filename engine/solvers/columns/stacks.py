@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solistats.engine.compiled import Record, helper, inlined, record_type
+from solistats.engine.compiled import helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count
 from solistats.engine.referee.position import Position, goes_on
 from solistats.engine.rules.cards import KING, NO_CARD, PACK, Card, lower_in_suit, only, rank_of
@@ -19,6 +19,7 @@ GAP = 0  # the stack of no cards
 STACK = record_type(
     cards=np.int64,  # a set, with ranks counted from the foundations' base
     under=np.int32,  # the stack without its top card
+    run_start=np.int32,  # the stack whose top card is the deepest that can be lifted
     outline=np.int32,  # a hash of the ranks that start its runs
     cost=np.int32,
     top=np.int8,
@@ -66,17 +67,18 @@ def put_on(stacks: Stacks, under: int, card: Card, on_face_down: bool) -> int:
     size = key_count(stacks.known)
     number = number_for_word(stacks.known, under << 8 | on_face_down << 7 | card & 127)
     if number == size:
-        _describe(stacks, stacks.each[number], under, card, on_face_down)
+        _describe(stacks, number, under, card, on_face_down)
     return number
 
 
 @helper
-def _describe(stacks: Stacks, stack: Record, under: int, card: Card, on_face_down: bool) -> None:
-    start, below, costs = stacks.start, stacks.each[under], stacks.costs
+def _describe(stacks: Stacks, number: int, under: int, card: Card, on_face_down: bool) -> None:
+    start, stack, below, costs = stacks.start, stacks.each[number], stacks.each[under], stacks.costs
     is_built = goes_on(start, card, below.top, start.rules.build)
     is_unit = goes_on(start, card, below.top, start.rules.unit)
     stack.cards, stack.under, stack.top, stack.height = below.cards, under, card, below.height + 1
     stack.lifts = (card != NO_CARD) + below.lifts * ((is_unit or start.rules.group) and not on_face_down)
+    stack.run_start = below.run_start if stack.lifts > 1 else number
     stack.suited = 1 + below.suited * (below.top == card + 4 and not on_face_down)
     stack.runs, stack.has_face_down = below.runs + (stack.lifts <= 1), below.has_face_down or on_face_down
     stack.outline = below.outline

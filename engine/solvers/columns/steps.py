@@ -44,6 +44,8 @@ STEPS = record_type(
     children=(np.int64, PACK),  # by card
     splits_runs=np.bool_,  # whether the "Part runs" rule is switched off
     # For the position whose steps are being listed
+    skips_parts=np.bool_,  # whether to list only the moves of whole runs, and just note that there are parts
+    has_parts=np.bool_,
     length=np.int64,
     steps=(np.int32, MOST_STEPS),
     takes=(np.int64, MOST_COLUMNS),  # by column: the cards that it takes
@@ -68,6 +70,7 @@ def note_children(start: Position, steps: Steps) -> None:
 def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
     note_targets(stacks, state, steps)
+    steps.has_parts = False
     for pile in range(pile_count(start) if steps.next_home and _has_safe_moves(start) else 0):
         top = stacks.each[state.piles[pile]].top
         if top != NO_CARD and steps.next_home & only(top) and _is_safe(start, state, top):
@@ -129,12 +132,14 @@ def _is_safe(start: Position, state: State, card: Card) -> bool:
 def _list_from_pile(stacks: Stacks, state: State, pile: int, steps: Steps) -> None:
     start, rules, whole = stacks.start, stacks.start.rules, stacks.each[state.piles[pile]]
     keeps_runs = not steps.splits_runs and _keeps_runs(start, state)
-    stack = whole
-    for amount in range(1, whole.lifts + 1):
+    stack, fewest = whole, 1
+    if whole.lifts and steps.next_home & only(whole.top):
+        _add(steps, step_of(pile, HOME, 1))
+    if steps.skips_parts and whole.lifts > 1 and not (rules.group or rules.cells):
+        stack, fewest, steps.has_parts = stacks.each[whole.run_start], whole.lifts, True
+    for amount in range(fewest, whole.lifts + 1):
         card, stack, step = stack.top, stacks.each[stack.under], step_of(pile, 0, amount)
         is_part = amount < whole.lifts and not rules.group
-        if amount == 1 and steps.next_home & only(card):
-            _add(steps, step | HOME << 5)
         if is_part and (rules.whole_run or (keeps_runs and not steps.next_home & only(stack.top))):
             continue
         if rules.top_or_column and 1 < amount < whole.height:
@@ -158,9 +163,13 @@ def _keeps_runs(start: Position, state: State) -> bool:
 @inlined
 def _land(start: Position, steps: Steps, card: Card, step: ColumnStep, in_gap: int) -> None:
     """Add a step to each column that takes the card. Pass UNUSUAL as `in_gap` to put off a move to a gap."""
+    columns = 0
     for column in range(start.rules.columns if steps.taken & only(card) else 0):
-        if steps.takes[column] & only(card) and column != step & 31:
-            _add(steps, step | column << 5)
+        columns |= (steps.takes[column] >> card & 1) << column
+    columns &= ~(1 << (step & 31))
+    while columns:
+        _add(steps, step | lowest(columns) << 5)
+        columns = without_lowest(columns)
     gaps: Cards = steps.gaps if fills_gap(start.rules, card) else 0
     while gaps:
         _add(steps, step | lowest(gaps) << 5 | in_gap)
