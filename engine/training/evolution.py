@@ -8,9 +8,10 @@ from solistats.engine.families import planner_class
 from solistats.engine.players.planners.strategy import Strategy
 from solistats.engine.training.trials import FEWEST_DEALS, Reward, Trials, hurried
 
-_CANDIDATES, _FIRST_SPREAD = 16, 0.4
-_ROUNDS = 48  # unless that would give a candidate too few deals, or more than _MOST_DEALS
-_MOST_DEALS = 10_000
+# A game is mostly luck, which averages out better over many candidates than over many rounds.
+_FEWEST_CANDIDATES, _MOST_CANDIDATES, _FIRST_SPREAD = 16, 96, 0.6
+_ROUNDS = 16  # unless that would give a candidate too few deals, or more than _MOST_DEALS
+_MOST_DEALS = 2000
 
 
 class Evolution:
@@ -24,22 +25,23 @@ class Evolution:
 
         self._trials, self._reward, self._start = trials, reward, start
         self._known = planner_class(trials.rules).weights_for(trials.rules)
-        self._deals = int(np.clip(games // (_ROUNDS * _CANDIDATES), FEWEST_DEALS, _MOST_DEALS))
+        candidates = int(np.clip(games // (_ROUNDS * FEWEST_DEALS), _FEWEST_CANDIDATES, _MOST_CANDIDATES))
+        self._deals = int(np.clip(games // (_ROUNDS * candidates), FEWEST_DEALS, _MOST_DEALS))
         self._unit = max(2, np.median(np.abs([*start.weights.values()] or [0])) / 2)
         weights = np.array([start.weights.get(name, 0) for name in self._known])
         self._optimiser = CMA(
-            np.arcsinh(weights / self._unit), _FIRST_SPREAD, seed=0, population_size=_CANDIDATES
+            np.arcsinh(weights / self._unit), _FIRST_SPREAD, seed=0, population_size=candidates
         )
         self._centres = [self._optimiser.mean.copy()]
 
     @property
     def strategy(self) -> Strategy:
-        """The cloud's centre, averaged over the last fifth of the rounds, as luck moves it about."""
-        return self._at(np.mean(self._centres[len(self._centres) * 4 // 5 :], axis=0))
+        """The cloud's centre, averaged over the later half of the rounds, as luck moves it about."""
+        return self._at(np.mean(self._centres[len(self._centres) // 2 :], axis=0))
 
     def play_round(self, progress: float) -> int:
         """Try each candidate on the same fresh deals. Returns how many games that took."""
-        points = [self._optimiser.ask() for _ in range(_CANDIDATES)]
+        points = [self._optimiser.ask() for _ in range(self._optimiser.population_size)]
         candidates = [hurried(self._at(point)) for point in points]
         endings = self._trials.play(candidates, self._trials.fresh_seeds(self._deals))
         self._optimiser.tell(list(zip(points, -self._reward.of(endings).mean(axis=1), strict=True)))

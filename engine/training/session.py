@@ -1,8 +1,8 @@
 """One run of `train`: it trains in stages, keeps the best strategy so far in a file, and compares at the end.
 
-Luck can make training go astray, so a strategy is kept only if it does best on deals that are held out from
-training, and beats the start there by a standard error. The closing comparison uses yet other deals, so that
-choosing cannot flatter it.
+Luck can make training go astray, so the latest strategy is kept only if, on deals that are held out from
+training, it beats the start and is within a standard error of the one kept before. The closing comparison
+uses yet other deals, so that choosing cannot flatter it.
 """
 
 import math
@@ -150,7 +150,7 @@ class _Session:
         return range(first, first + int(np.clip(games, FEWEST_DEALS, _MOST_DEALS)))
 
     def train(self, best: Strategy, shows_progress: bool) -> Strategy:
-        """Train through the stages that are left, and return the strategy that did best in their checks."""
+        """Train through the stages that are left, and return the last strategy to pass its check."""
         job, trials, done = self._job, self._trials, self._stages_done / _STAGES
         if done == 1:
             return best
@@ -169,11 +169,10 @@ class _Session:
                 if stage < _STAGES and progress >= (stage + 1) / _STAGES:
                     continue  # one round outlasted a whole stage
                 endings = trials.play([hurried(latest := method.strategy)], seeds)
-                gains = (reward.of(endings) - reward.of(first))[0]
-                is_gain = (
-                    gains.mean() > standard_error(gains) and endings[job.aim].sum() >= first[job.aim].sum()
-                )
-                if is_gain and reward.of(endings).mean() > reward.of(of_best).mean():
+                lead = (reward.of(endings) - reward.of(of_best))[0]
+                beats_start = reward.of(endings).sum() > reward.of(first).sum()
+                keeps_aim = endings[job.aim].sum() >= first[job.aim].sum()
+                if beats_start and keeps_aim and lead.mean() > -standard_error(lead):
                     best, of_best = latest, endings
                 job.save(best, stage)
                 bar.set_postfix_str(f"{job.aim} {first[job.aim].mean():.3f} -> {of_best[job.aim].mean():.3f}")

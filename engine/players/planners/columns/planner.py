@@ -97,7 +97,7 @@ class ColumnPlanner(Planner):
     known_settings: ClassVar = {
         "nodes": Number("positions for each of heuristic's searches", 2, _RACE_NODES, 4000),
         "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
-        "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 10),
+        "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 100),
         "retry": Number("times as many, for a second search if it finds no plan", 1, 100, _RETRY),
         "win_nodes": Number("once all is seen, positions for the solver instead; 0 for none", 0, _MOST_NODES),
         "open_nodes": Number("the same, in a game that never hides a card", 0, _MOST_NODES, 1_000_000),
