@@ -1,48 +1,57 @@
-"""Compares `montecarlo` with `heuristic` on the same deals, and each number of samples with the one before.
+"""Measures how many more games `montecarlo` wins than `heuristic`, in points of a hundred.
 
-Deals that the solver proves unwinnable are not played, since every player loses them. Vegas is played for
-money, so there all deals are played, and the scores are compared too.
+Most of the difference between two whole games is luck. So this follows `montecarlo`'s game and, wherever
+`heuristic` would play otherwise, has `heuristic` finish the game after either choice, in many fresh guesses
+at the unseen cards. The gains of one game's choices add up to an unbiased estimate of the lead (Kakade and
+Langford, ICML 2002). Where `heuristic` is slow, `--guesses 0` compares whole games on the same deals instead.
+At Vegas, which is played for money, the lead is in the share of the cards that go home.
 """
 
 import argparse
-import tempfile
-from itertools import pairwise
-from pathlib import Path
+import time
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from solistats.analysis import compare, load
-from solistats.engine import simulate
+from solistats.engine.players.heuristic import Heuristic
+from solistats.engine.players.montecarlo import MonteCarlo
+from solistats.engine.players.planners.race import guess_worlds
+from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import MOVE
+from solistats.engine.rules.decks import seeded_deck
+from solistats.engine.rules.variants import choose_rules
+
+HEURISTIC = Heuristic()
+GUESSES_SEED = 1  # `montecarlo` makes its own guesses with 0
 
 
-def played(**options: Any) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as folder:
-        return load(simulate(**options, progress=False, out=Path(folder, "rows.parquet")))
+def result(game: Moment, line: Any) -> float:
+    end = game.after(line)
+    return end.cards_home / game.rules.deck_size if game.rules.scoring == "vegas" else end.won
 
 
-def measure(seeds: list[int], samples: list[int], node_limit: int, **game: Any) -> None:
-    title, is_for_money = f"{game['variant']}, {len(seeds):,} deals", game["variant"] == "vegas"
-    if node_limit and not is_for_money:
-        solved = played(**game, deals=seeds, player="exhaustive", node_limit=node_limit)
-        seeds = solved["seed"][solved["outcome"] != "unwinnable"].tolist()
-    print(f"{title}, {len(seeds):,} played")
-    if not seeds:
-        return
-    players = ["heuristic", *(f"montecarlo(samples={each})" for each in samples)]
-    rows = played(**game, deals=seeds, player=players)
-    sides = dict(iter(rows.groupby("player", sort=False, observed=True)))
-    for name, side in sides.items():
-        print(f"  {name}: {side['won'].sum()} won, {side['seconds'].mean() * 1000:.1f} ms a game")
-    for earlier, later in dict.fromkeys(
-        [*(("heuristic", name) for name in list(sides)[1:]), *pairwise(sides)]
-    ):
-        row = compare(sides[later], sides[earlier]).iloc[0]
-        text = "{only_first} more won and {only_second} fewer, p = {p_value:.2g}"
-        if is_for_money:
-            text += "; score {score_difference:+.1f} "
-            text += "({score_difference_low:+.1f} to {score_difference_high:+.1f})"
-        print(f"  {later} against {earlier}: {text.format(**row)}", flush=True)
+def prospect(view: Moment, plan: list[int], guesses: int) -> float:
+    """The mean result if `heuristic` plays on after the plan."""
+    worlds = np.ndarray(guesses, view.box.dtype)
+    guess_worlds(view.box, np.array(plan, MOVE), GUESSES_SEED, 0, worlds)
+    games = [Moment(view.rules, worlds[index : index + 1]) for index in range(guesses)]
+    return float(np.mean([result(game, HEURISTIC.play(game).line) for game in games]))
+
+
+def lead(game: Moment, player: MonteCarlo, guesses: int) -> tuple[float, float]:
+    """The estimate from one game, and the seconds that the player took over it."""
+    start, gain, seconds = game, 0.0, 0.0
+    while not game.won:
+        view, started = game.as_seen(), time.process_time()
+        plan = player.plan(view)
+        seconds += time.process_time() - started
+        if not plan:
+            break
+        if guesses and game.after(HEURISTIC.play(game).line[: len(plan)]).board != game.after(plan).board:
+            gain += prospect(view, plan, guesses) - prospect(view, [], guesses)
+        game = game.after(plan)
+    last = game if guesses else start
+    return gain + result(game, []) - result(last, HEURISTIC.play(last).line), seconds
 
 
 def main() -> None:
@@ -50,16 +59,24 @@ def main() -> None:
     parser.add_argument("variants", nargs="+")
     parser.add_argument("--draw", type=int)
     parser.add_argument("--passes", type=int)
-    parser.add_argument("--deals", type=int, default=1000)
+    parser.add_argument("--deals", type=int, default=100)
     parser.add_argument("--seed", type=int, default=3_000_000, help="the first deal's")
     parser.add_argument("--samples", type=int, action="append", help="may be repeated; 120 by default")
-    parser.add_argument("--node-limit", type=int, default=20_000, help="the solver's; 0 to play every deal")
-    parser.add_argument("--workers", type=int)
+    parser.add_argument("--guesses", type=int, default=50)
     given = parser.parse_args()
-    seeds = list(range(given.seed, given.seed + given.deals))
-    options = {"draw": given.draw, "passes": given.passes, "workers": given.workers}
     for variant in given.variants:
-        measure(seeds, given.samples or [120], given.node_limit, variant=variant, **options)
+        rules = choose_rules(variant, given.draw, given.passes, None)
+        for samples in given.samples or [MonteCarlo.samples]:
+            player, seeds = MonteCarlo(samples=samples), range(given.seed, given.seed + given.deals)
+            player.get_ready(rules)
+            games = (Moment.dealt(rules, seeded_deck(seed, rules)) for seed in seeds)
+            leads, seconds = np.transpose([lead(game, player, given.guesses) for game in games])
+            print(
+                f"{rules}, {samples} samples: {100 * leads.mean():+.2f} ± "
+                f"{196 * leads.std() / len(leads) ** 0.5:.2f} points over {len(leads):,} deals, "
+                f"{1000 * seconds.mean():.0f} ms a game",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -33,7 +33,7 @@ class MonteCarlo(Player):
     def play(self, game: Moment) -> Attempt:
         line: list[Move] = []
         before = self.states_searched
-        while not game.won and (plan := self._race(game.as_seen(), self.states_searched - before)):
+        while not game.won and (plan := self.plan(game.as_seen(), self.states_searched - before)):
             if len(line) + len(plan) > LONGEST_LINE:
                 break
             line, game = line + plan, game.after(plan)
@@ -44,12 +44,13 @@ class MonteCarlo(Player):
         view = view.after([])
         if NO_CARD not in view.board.stock:
             view.position.talon_seen = view.position.talon_size
-        return [] if view.won else self._race(view, 0)
+        return [] if view.won else self.plan(view)
 
     def warm_up(self, rules: Rules) -> None:
         Player.warm_up(replace(self, samples=1), rules)
 
-    def _race(self, view: Moment, states_spent: int) -> list[Move]:
+    def plan(self, view: Moment, states_spent: int = 0) -> list[Move]:
+        """The plan that wins the race, with so many of `most_states` already spent."""
         planner = self.planner(view.rules)
         planner.states_searched, planner.most_states = states_spent, self.most_states
         planner.effort = self.samples / MonteCarlo.samples

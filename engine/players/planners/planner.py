@@ -40,8 +40,8 @@ class Planner(ABC):
 
     # How its plans are raced. See race.py.
     lap: ClassVar[int] = 12  # no plan is dropped before so many worlds
-    least_variance: ClassVar[float] = 1  # added to a lead's variance, so a few worlds never seem certain
-    least_gain: ClassVar[float] = 0  # a plan is dropped unless it might beat the leader by this much a world
+    least_variance: float = 1  # added to a lead's variance, so a few worlds never seem certain
+    least_gain: float = 0  # a plan is dropped unless it might beat the leader by this much a world
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         self.rules, self.noise_seed = rules, noise_seed

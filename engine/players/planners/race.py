@@ -47,12 +47,12 @@ def _lap(planner: Planner, view: Moment, plans: list[Plan], seed: int, numbers: 
     """The points of each plan in each of the worlds that have these numbers."""
     worlds = np.ndarray((len(plans), len(numbers)), view.box.dtype)
     for plan, row in zip(plans, worlds, strict=True):
-        _guess_worlds(view.box, plan.moves, seed, numbers.start, row)
+        guess_worlds(view.box, plan.moves, seed, numbers.start, row)
     return planner.play_out(view, worlds.ravel()).reshape(worlds.shape)
 
 
 @kernel
-def _guess_worlds(view: Box, plan: np.ndarray, seed: int, first: int, worlds: np.ndarray) -> None:
+def guess_worlds(view: Box, plan: np.ndarray, seed: int, first: int, worlds: np.ndarray) -> None:
     """Fill `worlds` with guesses at the unseen cards, numbered from `first`, and play the plan in each."""
     unseen, random_state = scratch(UNSEEN_CARDS), random_state_for(view[0], seed)
     for index in range(len(worlds)):

@@ -30,11 +30,12 @@ from solistats.engine.solvers.common.key_set import key_count
 from solistats.engine.solvers.common.weights import read_weights
 
 _MOST_PLANS = 4  # in a race
-_RACE_NODES, _PLAYOUT_NODES = 20_000, 60  # for a search: to choose the plans of a race, and to play one out
+_LONG_SEARCH = 20_000  # nodes, for `montecarlo` with its default samples
 _RETRY = 10  # times as many nodes, for a second search if the first finds no plan
 _MOST_NODES = 4_000_000
 _CASUAL_NODES, _CASUAL_NOISE, _AMATEUR_NODES, _AMATEUR_NOISE = 200, 40, 4000, 1
-_WIN = 200  # in a race, a win makes up for this much cost
+_WIN = 200  # in a race that stops short, a win makes up for this much cost
+_FINAL_WIN = 0.4  # points in a race to the end, in which the plan of lowest cost starts with 1
 
 
 @helper
@@ -95,13 +96,15 @@ class ColumnPlanner(Planner):
     weights_mean = "What each thing costs in a position. It heads for the position that costs least."
     known_weights = declared(ColumnWeights, 0, 1000) | declared(PlanWeights, 0, 1000)
     known_settings: ClassVar = {
-        "nodes": Number("positions for each of heuristic's searches", 2, _RACE_NODES, 4000),
-        "training_nodes": Number("the most positions for a search while it trains", 2, _RACE_NODES, 300),
+        "nodes": Number("positions for each of heuristic's searches", 2, _LONG_SEARCH, 4000),
+        "training_nodes": Number("the most positions for a search while it trains", 2, _LONG_SEARCH, 300),
         "before_draw": Number("times as many, for a second search before it draws; 0 for none", 0, 100),
         "retry": Number("times as many, for a second search if it finds no plan", 1, 100, _RETRY),
         "win_nodes": Number("once all is seen, positions for the solver instead; 0 for none", 0, _MOST_NODES),
         "open_nodes": Number("the same, in a game that never hides a card", 0, _MOST_NODES, 1_000_000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
+        "playout_nodes": Number("positions for a search as a guess is played out; 0 for no race", 0, 2000),
+        "playout_draws": Number("stock cards after which a playout is judged by its cost; 0 for all", 0, 104),
     }
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
@@ -110,7 +113,7 @@ class ColumnPlanner(Planner):
         # Training the built-in strategies must not change `casual`, or the grades that `amateur` gives.
         self._plain = _with_costs(strategy or built_in_strategy(rules, is_general=True), rules)
         self._solvers_costs = ColumnWeights(**read_weights("columns")[column_style(rules)])
-        self._memory = new_memory(max(self.win_nodes, _RETRY * _RACE_NODES))
+        self._memory = new_memory(max(self.win_nodes, _RETRY * _LONG_SEARCH))
 
     @property
     def nodes(self) -> int:
@@ -137,10 +140,10 @@ class ColumnPlanner(Planner):
         return moves_of(line), going_on
 
     def plans(self, view: Moment) -> list[Plan]:
-        # Where whole suits are removed, as in Spider, plans are not raced: a playout's short searches
-        # cannot follow up a deep plan, so the best one would be dropped. The samples buy a longer search.
-        is_raced = self.rules.goal != "whole-suits"
-        nodes = _RACE_NODES if is_raced else max(self.nodes, round(_RACE_NODES * self.effort))
+        # Where a deep search pays, as in Spider, plans are not raced: a playout's short searches cannot
+        # follow up a deep plan, so the best one would be dropped. There the samples buy a longer search.
+        is_raced = self.strategy.search["playout_nodes"] > 0
+        nodes = self.nodes if is_raced else max(self.nodes, round(_LONG_SEARCH * self.effort))
         nodes = self.nodes // 2 if self.is_hurried else nodes
         settings = self._settings(
             nodes, _RETRY * nodes, 0 if self.is_hurried else min(self.win_nodes, self.most_states)
@@ -151,12 +154,14 @@ class ColumnPlanner(Planner):
         return [Plan(moves_of(lines[place:]), head_start=place == 0) for place in range(found)]
 
     def play_out(self, view: Moment, worlds: np.ndarray) -> np.ndarray:
-        """Play each world on for one stock card per column, then rate it by any win and by its cost."""
-        settings, costs = self._settings(_PLAYOUT_NODES, _RETRY * _PLAYOUT_NODES), np.empty(len(worlds))
-        settings["horizon"] = view.box["talon_size"] - view.box["waste"] - len(self.rules.columns)
+        nodes, cards = self.strategy.search["playout_nodes"], self.strategy.search["playout_draws"]
+        settings, costs = self._settings(nodes, 2 * nodes), np.empty(len(worlds))
+        if cards:
+            settings["horizon"] = view.box["talon_size"] - view.box["waste"] - cards
         _play_out(self._memory, settings, worlds, costs)
         self.states_searched += settings["searched"].item()
-        return (worlds["home"] == self.rules.cards_to_win) - costs / _WIN
+        won = worlds["home"] == self.rules.cards_to_win
+        return won - costs / _WIN if cards else _FINAL_WIN * won
 
     def _settings(self, nodes: int, retry_nodes: int, win_nodes: int = 0) -> Box:
         settings, draw_nodes = self._careful.copy(), nodes * self.strategy.search["before_draw"]
@@ -184,9 +189,6 @@ def _with_costs(strategy: Strategy, rules: Rules) -> Box:
     at_draw = usual._replace(
         broken=usual.broken + plan.broken_at_draw, blocks=usual.blocks + plan.blocks_at_draw
     )
-    settings["costs"], settings["plan_costs"], settings["horizon"] = (
-        (usual, at_draw, usual, usual),
-        plan,
-        -1,
-    )
+    settings["costs"], settings["plan_costs"] = (usual, at_draw, usual, usual), plan
+    settings["horizon"] = -1
     return settings

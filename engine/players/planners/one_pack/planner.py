@@ -43,7 +43,7 @@ _TURNS_A_CARD = 1 << 30  # by the fixed weights, any plan that turns a card beat
 
 # For a race
 _MOST_PLANS, _MOST_ALIKE = 8, 4  # in all, and that turn the same card
-_RACE_NODES, _MOST_RACE_NODES = 1000, 200_000  # to choose the plans; and to find any at all, or a win
+_MOST_RACE_NODES = 200_000  # to find any plan at all, or a win
 _WORLD_NODES, _WORLD_ROOM = 2500, 3000  # to solve one world
 _HARDEST_WIN = 0.9  # points for a win that took all of _WORLD_NODES, as a fair player may well miss it
 _UNDECIDED = 0.6  # points for a world that the solver could not decide
@@ -132,13 +132,13 @@ def _look_ahead(
 
 
 @kernel
-def _list_plans(memory: Memory, network: Box, views: Box, candidates: np.ndarray) -> int:
+def _list_plans(memory: Memory, network: Box, nodes: int, views: Box, candidates: np.ndarray) -> int:
     """Fill in the candidates for a race, and return how many there are."""
     search, view = search_in(memory), copy_of(views[0])
     candidates[0].worth = candidates[0].line.length = 0
     if look_through_stock(view, candidates[0].line):
         return 1
-    undrawn, found = search_plans(search, view, _RACE_NODES), 0
+    undrawn, found = search_plans(search, view, nodes), 0
     for index in range(search.tally.nodes):
         turned = turned_card(search.layout, search.nodes[index])
         if turned or undrawn:
@@ -195,20 +195,26 @@ class OnePackPlanner(Planner):
     known_settings: ClassVar = {
         "nodes": Number("positions that heuristic searches for each choice of plan", 1, 10_000, 200),
         "training_nodes": Number("the most positions for a choice while it trains", 1, 1000, 200),
+        "race_nodes": Number("positions that montecarlo searches, at 120 samples", 1, 100_000, 1000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
         "head_start": Number(
             "the wins that a plan starts a race with, for each unit of its worth", 0, 100, 0.333
         ),
         "playout_nodes": Number("positions for a choice as a guess is played out; 0 to solve it", 0, 2000),
+        "doubt": Number(
+            "added to the variance of a lead in a race; more keeps plans in longer", 0, 100, 0.125
+        ),
     }
     weights_for, check_network = staticmethod(features_for), staticmethod(check_network)
 
     needs_known_waste = True
-    lap, least_variance, least_gain = 4, 1 / 8, 0.01
+    lap = 4
 
     def __init__(self, rules: Rules, noise_seed: int | None = None, strategy: Strategy | None = None) -> None:
         super().__init__(rules, noise_seed, strategy)
         self._search, self._network = self.strategy.search, new_network(self.strategy, rules)
+        self.least_variance = self._search["doubt"]
+        self.least_gain = 0.01 / max(1, 8 * self.least_variance) ** 0.5
         self._sees_all = rules.deal == "open" and rules.has_stock and has_plentiful_passes(rules)
         self._quick_search = QuickSearch() if suits_quick_search(rules) else None
 
@@ -233,7 +239,8 @@ class OnePackPlanner(Planner):
     def plans(self, view: Moment) -> list[Plan]:
         memory = _with_room_for(max(self.most_states, _WORLD_NODES), self._race_memory)
         candidates = np.ndarray(_MOST_PLANS, _CANDIDATE)
-        found = _list_plans(memory, self._network, view.box, candidates)
+        nodes = max(self._search["nodes"], round(self._search["race_nodes"] * self.effort))
+        found = _list_plans(memory, self._network, nodes, view.box, candidates)
         self._count_states()
         lines, head_starts = candidates["line"], self._search["head_start"] * candidates["worth"][:found]
         return [Plan(moves_of(lines[place:]), head_starts[place]) for place in range(found)]
