@@ -10,6 +10,7 @@ from solistats.engine.solvers.columns.state import (
     DEAL,
     STATE,
     State,
+    cells_are_columns,
     make_step,
     parts_of,
     pile_count,
@@ -49,7 +50,7 @@ def _real_pile(start: Position, real: State, kept: State, pile: int, other: int)
     """The number in `real` of a pile of `kept`, the search's sorted copy. The pile `other` is skipped."""
     if pile >= HOME or (real.piles[pile] == kept.piles[pile] and pile != other):
         return pile
-    place = 0 if pile < start.rules.columns else start.rules.piles
+    place = 0 if pile < start.rules.columns or cells_are_columns(start) else start.rules.piles
     while real.piles[place] != kept.piles[pile] or place == other:
         place += 1
     return place

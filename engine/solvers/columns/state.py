@@ -18,7 +18,7 @@ from solistats.engine.compiled.intrinsics import scratch
 from solistats.engine.limits import MOST_PILES
 from solistats.engine.referee.position import HOME, TALON, Position, recycles_left
 from solistats.engine.referee.rulebook import NO_LIMIT, WHOLE_SUITS
-from solistats.engine.rules.cards import KING, NO_CARD, PACK, Card, rank_of, suit_of
+from solistats.engine.rules.cards import ALL_CARDS, KING, NO_CARD, PACK, Card, rank_of, suit_of
 from solistats.engine.solvers.columns.stacks import GAP, Stacks, put_on
 from solistats.engine.solvers.common.key_set import KeySet, key_word
 
@@ -64,6 +64,18 @@ def deals_to_come(start: Position, state: State) -> bool:
 def order_matters(start: Position, state: State) -> bool:
     """Whether a known card is still to be dealt to a column. If not, the columns are interchangeable."""
     return deals_to_come(start, state) and start.talon[start.talon_size - state.talon] != NO_CARD
+
+
+@helper
+def cells_are_columns(start: Position) -> bool:
+    """Whether a column, like a cell, holds any one card and no more. The two are then interchangeable."""
+    rules = start.rules
+    if rules.build or rules.gap_takes != ALL_CARDS or rules.deals_columns or rules.piles > rules.columns:
+        return False
+    tallest = 0
+    for column in range(rules.columns):
+        tallest = max(tallest, start.heights[column])
+    return tallest <= 1
 
 
 @helper
@@ -195,7 +207,8 @@ def key_words(start: Position) -> int:
 @inlined
 def write_key(start: Position, state: State, key: Record) -> None:
     """Write a state's key, after sorting its cells, and its columns too unless their order matters."""
-    _sort(state, 0, 0 if order_matters(start, state) else start.rules.columns)
+    alike = pile_count(start) if cells_are_columns(start) else start.rules.columns
+    _sort(state, 0, 0 if order_matters(start, state) else alike)
     _sort(state, start.rules.piles, pile_count(start))
     words = (pile_count(start) + 1) // 2
     for word in range(words):

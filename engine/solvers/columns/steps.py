@@ -8,9 +8,10 @@ from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import lowest, scratch
 from solistats.engine.limits import MOST_COLUMNS
 from solistats.engine.referee.position import HOME, TALON, Position, goes_on, recycles_left
-from solistats.engine.referee.rulebook import FOUNDATIONS, NO_LIMIT, OTHER_SUIT, fills_gap
+from solistats.engine.referee.rulebook import FOUNDATIONS, NO_LIMIT, OTHER_SUIT, SAME_SUIT, fills_gap
 from solistats.engine.rules.cards import (
     KING,
+    KINGS,
     NO_CARD,
     PACK,
     Card,
@@ -71,11 +72,13 @@ def list_steps(stacks: Stacks, state: State, steps: Steps) -> None:
     start, rules = stacks.start, stacks.start.rules
     note_targets(stacks, state, steps)
     steps.has_parts = False
-    for pile in range(pile_count(start) if steps.next_home and _has_safe_moves(start) else 0):
+    for pile in range(pile_count(start) if steps.next_home else 0):
         top = stacks.each[state.piles[pile]].top
         if top != NO_CARD and steps.next_home & only(top) and _is_safe(start, state, top):
             _add(steps, step_of(pile, HOME, 1))
             return
+    if _has_settled_parents(start) and _add_move_to_settled_parent(stacks, state, steps):
+        return
     for pile in range(pile_count(start)):
         _list_from_pile(stacks, state, pile, steps)
     tops = 0
@@ -110,22 +113,48 @@ def note_targets(stacks: Stacks, state: State, steps: Steps) -> None:
 
 
 @helper
-def _has_safe_moves(start: Position) -> bool:
-    rules = start.rules
-    is_excluded = rules.wrap or start.base or rules.piles > rules.columns or rules.group or rules.whole_run
-    return not (is_excluded or rules.top_or_column) and rules.deals_onto_gaps
+def _is_safe(start: Position, state: State, card: Card) -> bool:
+    """Whether a card that goes home next is needed nowhere else. See "Safe moves" and "No child left"."""
+    rules, height = start.rules, (rank_of(card) - start.base) % 13
+    has_heel = rules.piles > rules.columns
+    if rules.group or not rules.deals_onto_gaps or (has_heel and rules.deals_columns):
+        return False
+    all_are_ready = not (has_heel or rules.wrap or start.base or rules.whole_run or rules.top_or_column)
+    no_child_is_left = height > 0 and not rules.worry_back
+    for foundation in range(rules.foundations):
+        kinship, behind = rules.suits[foundation] ^ suit_of(card), height - height_of(state, foundation)
+        has_children = rules.build >> kinship & 1
+        all_are_ready &= behind <= (
+            0 if kinship == 0 else 1 if has_children else 2 if rules.build > 3 else PACK
+        )
+        no_child_is_left &= behind <= 0 or not (kinship == 0 or has_children)
+    return all_are_ready or no_child_is_left
 
 
 @helper
-def _is_safe(start: Position, state: State, card: Card) -> bool:
-    """Whether every copy of the card, of its children, and of theirs in turn, is home or goes home next."""
+def _has_settled_parents(start: Position) -> bool:
     rules = start.rules
-    for foundation in range(rules.foundations):
-        kinship = rules.suits[foundation] ^ suit_of(card)
-        below = 0 if kinship == 0 else 1 if rules.build >> kinship & 1 else 2 if rules.build > 3 else PACK
-        if height_of(state, foundation) < rank_of(card) - below:
-            return False
-    return True
+    is_plain = not (rules.has_copies or rules.cells or rules.wrap or rules.deals_columns or rules.whole_run)
+    is_plain &= rules.goal == FOUNDATIONS and rules.piles == rules.columns and not start.base
+    return is_plain and rules.build == SAME_SUIT and not (rules.unit or rules.gap_takes & ~KINGS)
+
+
+@inlined
+def _add_move_to_settled_parent(stacks: Stacks, state: State, steps: Steps) -> bool:
+    """Add a move onto a card that can only ever go home, if there is one. See "A settled parent"."""
+    columns, tops = stacks.start.rules.columns, 0
+    for column in range(columns):
+        tops |= only(stacks.each[state.piles[column]].top % PACK) * (
+            stacks.each[state.piles[column]].lifts > 0
+        )
+    for target in range(columns):
+        stack = stacks.each[state.piles[target]]
+        is_settled = stack.suited > 1 or (stack.height == 1 and rank_of(stack.top) == KING)
+        for source in range(columns if is_settled and steps.takes[target] & tops else 0):
+            if stacks.each[state.piles[source]].top == stack.top - 4:
+                _add(steps, step_of(source, target, 1))
+                return True
+    return False
 
 
 @inlined
@@ -194,6 +223,14 @@ def _list_from_talon(start: Position, state: State, steps: Steps) -> None:
                 if waste > first:
                     return
             elif waste and not was_shown:
+                if (
+                    draw == 1
+                    and steps.next_home & only(cards[waste - 1])
+                    and _is_safe(start, state, cards[waste - 1])
+                ):
+                    steps.length *= not (is_free or first <= waste <= first + 1)  # it is harmless
+                    _add(steps, step_of(TALON, HOME, waste, recycles))
+                    return
                 length = steps.length
                 _list_talon_card(
                     start, steps, cards[waste - 1], step_of(TALON, 0, waste, recycles), near <= 0
