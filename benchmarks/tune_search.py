@@ -1,4 +1,4 @@
-"""Tunes the weights that order a search in one style of game, by an evolution strategy.
+"""Tunes the weights that order a search in one style of game, by CMA-ES.
 
 It prints them as TOML, to replace that style's table in the solvers' data files.
 It uses seeds from a billion up, which no published figure uses.
@@ -8,6 +8,7 @@ from itertools import cycle, islice
 
 import click
 import numpy as np
+from cmaes import CMA
 
 from solistats.engine.families import solver_class
 from solistats.engine.referee.moment import Moment
@@ -27,15 +28,22 @@ VARIANTS = {
     "cells in suit": ["bakers-game", "eight-off", "seahaven"],
     "singles": ["king-albert", "raglan", "somerset"],
     "singles in any suit": ["beleaguered-castle"],
+    "singles in any suit, with a talon": ["flower-garden"],
     "runs": ["westcliff", "thirty-six"],
     "groups": ["russian", "australian"],
     "groups by colour": ["yukon"],
     "whole suits": ["spider"],
-    "large runs": ["easthaven", "canfield"],
-    "large singles": ["forty-thieves"],
+    "whole suits, no stock": ["mrs-mop", "simple-simon"],
+    "large runs": ["easthaven", "gypsy", "double-klondike"],
+    "large singles": ["double-freecell", "fan"],
+    "heel": ["canfield-traditional", "canfield"],
+    "runs, few passes": ["josephine"],
+    "singles, few passes": ["forty-thieves", "forty-thieves", "limited", "forty-and-eight"],
 }
 FIRST_SEED = 10**9
-TRIALS = 8  # pairs of opposite nudges, a round
+CANDIDATES, FIRST_SPREAD = 40, 0.6
+UNIT = 3  # a weight changes by a share of its size, unless it is smaller than about this
+UNSOLVED = 4  # a deal that is not settled counts as so many times the node limit
 
 
 def weights_in_use(style: str) -> dict[str, int]:
@@ -45,46 +53,50 @@ def weights_in_use(style: str) -> dict[str, int]:
 
 
 def effort(solver: Solver, style: str, costs: np.ndarray, games: list[Moment]) -> float:
-    """The mean square root of the states searched, so that one hard deal does not decide it."""
+    """The mean cube root of the states searched, so that hard deals count most but none decides it."""
     if isinstance(solver, Columns):
-        weights = dict(zip(ColumnWeights._fields, np.rint(costs).clip(0).astype(int), strict=True))
-        return float(
-            np.mean([solver.search(game, solver.node_limit, **weights).nodes ** 0.5 for game in games])
-        )
-    assert isinstance(solver, OnePack)
-    if style == "quick":
-        solver.quick_search.memory["costs"] = np.rint(costs)
+        weights = dict(zip(ColumnWeights._fields, costs, strict=True))
+        found = [solver.search(game, solver.node_limit, **weights) for game in games]
     else:
-        solver.exact[0]["costs"][0, list(STYLES).index(style)] = np.rint(costs)
-    return float(np.mean([solver.solve(game).nodes ** 0.5 for game in games]))
+        assert isinstance(solver, OnePack)
+        if style == "quick":
+            solver.quick_search.memory["costs"] = costs
+        else:
+            solver.exact[0]["costs"][0, list(STYLES).index(style)] = costs
+        found = [solver.solve(game) for game in games]
+    nodes = np.array([each.nodes for each in found])
+    return float(np.cbrt(np.where(nodes < solver.node_limit, nodes, UNSOLVED * nodes)).mean())
 
 
 @click.command(help=__doc__)
 @click.argument("style", type=click.Choice(list(VARIANTS)))
-@click.option("--rounds", default=40)
-@click.option("--deals", default=20, help="Deals for each trial.")
-@click.option("--node-limit", default=15_000)
-def main(style: str, rounds: int, deals: int, node_limit: int) -> None:
+@click.option("--rounds", default=16)
+@click.option("--deals", default=10, help="Deals for each candidate.")
+@click.option("--node-limit", default=50_000)
+@click.option("--fewest-nodes", default=0, help="Leave out the deals that today's weights win in fewer.")
+def main(style: str, rounds: int, deals: int, node_limit: int, fewest_nodes: int) -> None:
     rule_sets, weights = list(map(find_variant, VARIANTS[style])), weights_in_use(style)
-    solver, rng = solver_class(rule_sets[0])(node_limit), np.random.default_rng(0)
-    costs = np.array(list(weights.values()), float)
+    solver, judge = (solver_class(rule_sets[0])(node_limit) for _ in range(2))
     dealt = (
         Moment.dealt(rules, seeded_deck(seed, rules))
         for seed, rules in enumerate(cycle(rule_sets), FIRST_SEED)
     )
-    pool = list(islice((game for game in dealt if game.after(solver.solve(game).line).won), 30 * deals))
+    judged = ((game, judge.solve(game)) for game in dealt)
+    pool = (game for game, found in judged if found.nodes >= fewest_nodes and not found.is_unwinnable)
+
+    def costs_at(point: np.ndarray) -> np.ndarray:
+        return np.rint(UNIT * np.sinh(point)).clip(None if style == "quick" else 0, 1000).astype(int)
+
+    start = np.arcsinh(np.array(list(weights.values())) / UNIT)
+    optimiser, centres = CMA(start, FIRST_SPREAD, seed=0, population_size=CANDIDATES), []
     for number in range(rounds):
-        scale, slope, efforts = 2.5 + np.abs(costs) / 4, np.zeros_like(costs), []
-        for _ in range(TRIALS):
-            games = [pool[index] for index in rng.choice(len(pool), deals, replace=False)]
-            nudge = rng.normal(size=len(costs))
-            up, down = (effort(solver, style, costs + sign * scale * nudge, games) for sign in (1, -1))
-            slope += (down - up) * nudge
-            efforts += [up, down]
-        costs += scale * slope / np.mean(efforts) * (0.5 - 0.4 * number / rounds)
-        click.echo(f"round {number + 1}: {np.mean(efforts) ** 2:,.0f} states", err=True)
-    for name, cost in zip(weights, costs, strict=True):
-        click.echo(f"{name} = {round(cost)}")
+        games, points = list(islice(pool, deals)), [optimiser.ask() for _ in range(CANDIDATES)]
+        efforts = [effort(solver, style, costs_at(point), games) for point in points]
+        optimiser.tell(list(zip(points, efforts, strict=True)))
+        centres.append(optimiser.mean.copy())
+        click.echo(f"round {number + 1}: {np.median(efforts) ** 3:,.0f} states", err=True)
+    for name, cost in zip(weights, costs_at(np.mean(centres[rounds * 2 // 3 :], axis=0)), strict=True):
+        click.echo(f"{name} = {cost}")
 
 
 if __name__ == "__main__":

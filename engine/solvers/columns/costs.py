@@ -25,6 +25,8 @@ class ColumnWeights(NamedTuple):
     waste: Annotated[int, "each card in the waste, under a limit on passes"] = 0
     waste_low: Annotated[int, "in quarters, each rank that such a card is below a king"] = 0
     waste_buries: Annotated[int, "in quarters, each lower card of its suit beneath such a card"] = 0
+    waste_jams: Annotated[int, "the same again, if the other copy of either is home or beneath it too"] = 0
+    waste_over_next: Annotated[int, "in quarters, each card that goes home next beneath a waste card"] = 0
     # For the search
     step: Annotated[int, "in sixteenths, each step made so far"] = 0
     similar: Annotated[int, "times the square root of how many like positions the search has met"] = 0
@@ -36,5 +38,9 @@ class ColumnWeights(NamedTuple):
 def column_style(rules: Rules) -> str:
     """The name of the weights for these rules, in common/weights.toml."""
     if rules.goal == "whole-suits":
-        return "whole suits"
+        return "whole suits, no stock" if not rules.has_stock else "whole suits"
+    if rules.heel:
+        return "heel"
+    if rules.has_waste and rules.passes:
+        return "singles, few passes" if rules.unit == "single" else "runs, few passes"
     return "large singles" if rules.unit == "single" else "large runs"

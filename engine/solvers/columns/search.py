@@ -18,6 +18,7 @@ from solistats.engine.solvers.columns.state import (
     ColumnStep,
     State,
     deals_to_come,
+    height_of,
     is_taken,
     make_step,
     next_deal_is_known,
@@ -249,12 +250,20 @@ def weigh(stacks: Stacks, state: State) -> tuple[int, int]:
 
 @inlined
 def _waste_cost(stacks: Stacks, state: State) -> int:
-    costs, waste, index, beneath, quarters = stacks.costs, state.waste, 0, 0, 0
+    start, costs, waste, index, quarters = stacks.start, stacks.costs, state.waste, 0, 0
+    home = next_home = beneath = beneath_twice = 0
+    for foundation in range(start.rules.foundations):
+        card = 4 * height_of(state, foundation) + start.rules.suits[foundation]
+        home, next_home = home | lower_in_suit(card), next_home | only(card)
     while waste:
-        card = max(0, stacks.start.talon[index])  # one that is not known may as well be an ace
+        card = max(0, start.talon[index])  # one that is not known may as well be an ace
         if not is_taken(state, index):
+            jammed = beneath if (home | beneath) & only(card) else beneath_twice
             quarters += costs.waste_low * (KING - rank_of(card))
             quarters += costs.waste_buries * count(beneath & lower_in_suit(card))
-            beneath, waste = beneath | only(card), waste - 1
+            quarters += costs.waste_jams * count(jammed & lower_in_suit(card))
+            quarters += costs.waste_over_next * count(beneath & next_home)
+            beneath, beneath_twice = beneath | only(card), beneath_twice | beneath & only(card)
+            waste -= 1
         index += 1
     return costs.waste * state.waste + quarters // 4

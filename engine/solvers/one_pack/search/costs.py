@@ -51,18 +51,21 @@ RUNS, RUNS_IN_SUIT, RUNS_IN_OTHER_SUITS = (
 RUNS_IN_SUIT_FOR_KINGS = _place("runs in suit, gaps for kings")
 CELLS, CELLS_IN_SUIT = _place("cells"), _place("cells in suit")
 SINGLES, SINGLES_IN_ANY_SUIT = _place("singles"), _place("singles in any suit")
+SINGLES_WITH_A_TALON = _place("singles in any suit, with a talon")
 GROUPS, GROUPS_BY_COLOUR = _place("groups"), _place("groups by colour")
 
 
 @helper
-def style_for(rules: Record) -> int:
+def style_for(rules: Record, has_talon: bool) -> int:
     """The place in STYLES of the costs that suit these rules. A twin search uses TWIN_COSTS instead."""
     if rules.group:
         return GROUPS_BY_COLOUR if builds_by_colour(rules) and not rules.cells else GROUPS
     if rules.cells:
         return CELLS_IN_SUIT if rules.build == SAME_SUIT else CELLS
+    if not rules.unit and rules.build == ANY_SUIT:
+        return SINGLES_WITH_A_TALON if has_talon else SINGLES_IN_ANY_SUIT
     if not rules.unit:
-        return SINGLES_IN_ANY_SUIT if rules.build == ANY_SUIT else SINGLES
+        return SINGLES
     if rules.unit == OTHER_SUIT and not rules.whole_run:
         return RUNS_IN_OTHER_SUITS
     if rules.unit != SAME_SUIT or rules.whole_run:

@@ -86,7 +86,11 @@ def lay_out(layout: Layout, position: Position, ordered: int, unseen: Cards) -> 
     overwrite(layout.rules, position.rules)
     layout.twin_search = twins_are_alike(position.rules) and not layout.is_plain
     layout.recycles_left = recycles_left(position)
-    layout.unseen, layout.face_down, layout.style = unseen, 0, style_for(position.rules)
+    layout.unseen, layout.face_down, layout.style = (
+        unseen,
+        0,
+        style_for(position.rules, position.talon_size > 0),
+    )
     layout.talon_size, layout.dealt, layout.pull = ordered, 0, 0
     layout.ordered = layout.reserve = layout.bottoms = layout.blockers = layout.suit_blockers = 0
     for index in range(position.talon_size):
