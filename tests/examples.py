@@ -25,7 +25,7 @@ LARGE_VARIANTS = [rules for rules in map(find_variant, VARIANTS) if not rules.is
 SMALL_UNITS = [unit for unit in UNITS if unit != "top-or-column"]
 FEATURES = {*SMALL_UNITS, "cells", "reserve", "one pass", "several passes", "face down"}
 LARGE_FEATURES = {*GOALS, "pyramid", "peaks", "wrap", "decks", "suits", "heel", "base", "deals onto columns"}
-LARGE_FEATURES |= {"top-or-column", "clear_stock"}
+LARGE_FEATURES |= {"top-or-column", "clear_stock", "kings_sink", "a chain with cells", "eight aces home"}
 BOARD = """\
 1: 8S
 2: [JH] TC
@@ -167,16 +167,22 @@ def random_keys(rng):
         keys["points"] = {event: rng.randint(-30, 30) for event in events if rng.random() < 0.8}
         keys["points"] |= {"start": rng.randint(0, 50), "floor": rng.choice(["none", 0, -20])}
     if "shape" not in keys or rng.random() < 0.03:
-        aside = keys.get("heel", 0) + keys.get("cells_dealt", 0) + 4 * ("aces_home" in keys)
+        aside = (
+            keys.get("heel", 0)
+            + keys.get("cells_dealt", 0)
+            + 4 * keys.get("decks", 1) * ("aces_home" in keys)
+        )
         most = 52 * keys.get("decks", 1) - aside - (goal == "chain" or "base" in keys)
         columns = [0] * rng.choice([3, 18, rng.randint(3, 10), rng.randint(3, 18)])
         for _ in range(rng.choice([most, rng.randint(1, most), rng.randint(1, most)])):
             columns[rng.randrange(len(columns))] += 1
         keys |= {"columns": columns} | sometimes(0.3, face_down=[[rng.randrange(n or 1) for n in columns]])
-    if (
-        random.Random(str(keys)).random() < 0.05
-    ):  # by its own generator, so that the other keys stay as seeded
-        keys["passes_at_draw_1"] = 2
+    rng = random.Random(str(keys))  # a generator of their own, so that the other keys stay as seeded
+    keys |= sometimes(0.05, passes_at_draw_1=[2])
+    keys |= sometimes(0.3 if keys["deal"] == "open" else 0.01, kings_sink=[True])
+    keys |= sometimes(0.4 * (goal == "chain"), cells=[1, 1, 1, 2, 3, 8])
+    has_room = "decks" in keys and sum(keys.get("columns", [])) + keys.get("cells_dealt", 0) <= 96
+    keys |= sometimes(0.4 * (goal == "foundations" and has_room), aces_home=[True])
     return keys
 
 
@@ -219,7 +225,7 @@ def _cleared_down(rules, table, rng, cards_left):
         cards[i], cards[j] = cards[j], cards[i]
     rest, waste = tuple(cards[len(places) :]), rng.randint(0, size) * rules.has_waste
     card_at = dict(zip(reversed(places), cards, strict=False))
-    return table._replace(
+    table = table._replace(
         columns=tuple(
             tuple(card_at[row, i] for row in range(len(column))) for i, column in enumerate(table.columns)
         ),
@@ -228,6 +234,10 @@ def _cleared_down(rules, table, rng, cards_left):
         home=model.plus(others, first),
         chain=table.chain and first,
     )
+    for _ in range(rng.randint(0, rules.cells) if rules.cells else 0):
+        if lifts := [move for move in model.legal_moves(rules, table) if move.endswith("-C")]:
+            table = model.play(rules, table, rng.choice(lifts))
+    return table
 
 
 def _built_down(rules, table, rng, cards_left):
@@ -280,6 +290,8 @@ def large_features(rules):
         rules.unit,
         *rules.layout,
         rules.rest == "columns" and "deals onto columns",
+        rules.goal == "chain" and rules.cells and "a chain with cells",
+        rules.decks == 2 and rules.aces_home and "eight aces home",
     }
     return met & LARGE_FEATURES
 

@@ -94,6 +94,8 @@ def deal(rules, deck):
         for i, size in enumerate(sizes):
             if row < size:
                 columns[i] += (next(cards),)
+    if rules.kings_sink:
+        columns = list(map(with_kings_sunk, columns))
     cells = [next(cards) for _ in range(rules.cells_dealt)]
     heel = tuple(next(cards) for _ in range(rules.heel))
     if not home and (rules.goal == "chain" or rules.base == "dealt"):
@@ -118,6 +120,14 @@ def deal(rules, deck):
     return fill_gaps(table)
 
 
+def with_kings_sunk(column):
+    cards = list(column)
+    for row, card in enumerate(column):
+        if card[0] == "K" and (others := [under for under in range(row) if cards[under][0] != "K"]):
+            cards[row], cards[others[0]] = cards[others[0]], card
+    return tuple(cards)
+
+
 def clears(rules):
     return rules.goal in ("chain", "pairs")
 
@@ -128,12 +138,15 @@ def ends_with_tableau(rules):
 
 def is_won(table, rules=None):
     """Only a clearing game needs its rules."""
-    others = table.stock, table.waste, table.cells, table.reserve, table.heel
-    return not any(table.columns) and ((rules is not None and ends_with_tableau(rules)) or not any(others))
+    others = table.stock, table.waste, table.reserve, table.heel
+    return not (any(table.columns) or table.cells) and (
+        (rules is not None and ends_with_tableau(rules)) or not any(others)
+    )
 
 
 def cards_home(rules, table):
-    return sum(rules.columns) - sum(map(len, table.columns)) if ends_with_tableau(rules) else len(table.home)
+    left = sum(map(len, table.columns)) + len(table.cells)
+    return sum(rules.columns) - left if ends_with_tableau(rules) else len(table.home)
 
 
 def as_seen(rules, table):
@@ -245,6 +258,8 @@ def legal_moves(rules, table):
                     moves.append(text(card, source, number))
         if len(table.cells) < rules.cells:
             moves += [text(*each, "C") for each in movable if each in free and each[1] != "C"]
+    elif len(table.cells) < rules.cells:
+        moves += [text(card, source, "C") for card, source in free if source != "C"]
 
     if table.stock and (rules.deal_onto_gaps or all(table.columns)):
         moves.append("draw")

@@ -22,22 +22,35 @@ class Openings:
     def __init__(self, decks: pd.Series, rules: Rules) -> None:
         letters = letters_of(decks, rules.decks).reshape(-1, rules.deck_size, 2)
         if rules.aces_home:
-            letters = letters[letters[..., 0] != ord("A")].reshape(-1, rules.deck_size - 4, 2)
+            letters = letters[letters[..., 0] != ord("A")].reshape(-1, 48 * rules.decks, 2)
         if rules.chain_start == "AS":  # put it where any other first card of a chain is dealt
             others = letters[(letters != list(b"AS")).any(axis=2)].reshape(-1, rules.deck_size - 1, 2)
             letters = np.insert(others, sum(rules.columns), list(b"AS"), axis=1)
         self.rules = rules
         self.rank, self.suit = _index_in("A23456789TJQK", letters[..., 0]), _index_in("CSDH", letters[..., 1])
+        self.column = _rows_and_columns(rules)[1]  # of each card in the tableau
+        if rules.kings_sink:
+            self._sink_kings()
         if rules.base == "dealt":  # count ranks from the first foundation card, and drop that card
             base = sum(rules.columns) + rules.cells_dealt + rules.heel
             self.rank = np.delete((self.rank - self.rank[base]) % 13, base, axis=0)
             self.suit = np.delete(self.suit, base, axis=0)
-        self.column = _rows_and_columns(rules)[1]  # of each card in the tableau
         self.row, self._covers = _covering(rules)
         self.above = self._covers.sum(axis=1)
         self.cards, self.tops = range(len(self.row)), np.flatnonzero(self.above == 0)
         self.next_home = int(rules.aces_home)
         self._builds = np.isin(np.arange(4), rules.kinships)
+
+    def _sink_kings(self) -> None:
+        """Swap each king with the deepest other card of its column, which lies on the kings sunk so far."""
+        for column in range(len(self.rules.columns)):
+            cards, sunk = np.flatnonzero(self.column == column), np.zeros(self.rank.shape[1], int)
+            for card in cards:
+                deals = np.flatnonzero(self.rank[card] == KING)
+                deepest = cards[sunk[deals]]
+                for each in (self.rank, self.suit):
+                    each[card, deals], each[deepest, deals] = each[deepest, deals], each[card, deals]
+                sunk[deals] += 1
 
     def count(self, terms: Iterable[np.ndarray]) -> np.ndarray:
         return sum(terms, np.zeros(self.rank.shape[1], int))

@@ -1,8 +1,8 @@
 """Actions: the moves of a game, numbered card by card. A draw and a recycle come last.
 
 Each card has an action for going home. In a game with building, it also has one for each column and one for a
-free cell. In a game of pairs, it also has one for each suit that its partner may have. Where a card has
-copies, an action means the copy with that number in the observation.
+free cell. In a chain with cells, it also has one for a cell; in a game of pairs, one for each suit that its
+partner may have. Where a card has copies, an action means the copy with that number in the observation.
 """
 
 import numpy as np
@@ -34,18 +34,19 @@ from solistats.engine.rules.cards import PACK, partner_of
 from solistats.engine.rules.rules import Rules
 
 NO_MOVE = -1
-_TO_CHAIN, _TO_PAIR = 1, 5  # actions to a card
+_TO_PAIR = 5  # actions to a card
 
 
 def action_count(rules: Rules) -> int:
-    each = {"chain": _TO_CHAIN, "pairs": _TO_PAIR}.get(rules.goal, len(rules.columns) + 2)
+    each = {"chain": 1 + (rules.cells > 0), "pairs": _TO_PAIR}.get(rules.goal, len(rules.columns) + 2)
     return rules.deck_size * each + 2
 
 
 @helper
 def _actions_to_a_card(position: Position) -> int:
-    goal = goal_of(position)
-    return _TO_CHAIN if goal == CHAIN else _TO_PAIR if goal == PAIRS else position.rules.columns + 2
+    if goal_of(position) == CHAIN:
+        return 1 + (position.rules.cells > 0)
+    return _TO_PAIR if goal_of(position) == PAIRS else position.rules.columns + 2
 
 
 @helper

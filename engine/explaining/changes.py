@@ -6,7 +6,7 @@ from typing import NamedTuple
 from solistats.engine.explaining.argument import ASIDE, Placed, places_on
 from solistats.engine.limits import MAX_PASSES, MOST_CELLS
 from solistats.engine.referee.moment import Moment
-from solistats.engine.rules.cards import ACES, CARD_NAMED
+from solistats.engine.rules.cards import KING, rank_of
 from solistats.engine.rules.decks import Deck, deck_text
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import choose_rules
@@ -40,10 +40,10 @@ def _easier_rules(rules: Rules) -> Iterator[tuple[str, str]]:
         yield "clear_stock=false", "if only the tableau must be cleared"
     if rules.goal == "chain" and not rules.wrap:
         yield "wrap=true", "if king and ace are neighbours"
+    if (rules.cells or (rules.unit == "single" and not rules.clears)) and rules.cells < MOST_CELLS:
+        yield f"cells={rules.cells + 1}", f"with {'one more' if rules.cells else 'one'} free cell"
     if rules.clears:
         return
-    if (rules.cells or rules.unit == "single") and rules.cells < MOST_CELLS:
-        yield f"cells={rules.cells + 1}", f"with {'one more' if rules.cells else 'one'} free cell"
     if rules.goal == "foundations" and not rules.worry_back:
         yield "worry_back=true", "if cards may come back from the foundations"
     if rules.gap != "any":
@@ -59,9 +59,16 @@ def swaps(rules: Rules, deck: Deck | None) -> Iterator[Change]:
     """The deal with each two neighbouring cards exchanged. A game in progress has no deck, and no swaps."""
     if deck is None:
         return
+    if rules.kings_sink:  # take the deck that gives the same deal with no king to sink
+        columns, deck = Moment.dealt(rules, deck).board.columns, deck.copy()
+        for (_, column, row), index in _dealing(rules, deck).items():
+            if 0 <= column < len(columns):
+                deck[index] = columns[column][row]
     index_of = _dealing(rules, deck)
     for cards, where in _neighbours(rules, list(index_of)):
-        if cards[0].card != cards[1].card:
+        lifts_king = rank_of(cards[1].card) != rank_of(cards[0].card) == KING
+        sinks_again = rules.kings_sink and lifts_king and 0 <= cards[0].column < len(rules.columns)
+        if cards[0].card != cards[1].card and not sinks_again:
             swapped, indexes = deck.copy(), [index_of[each] for each in cards]
             swapped[indexes] = deck[indexes[::-1]]
             words = f"if {cards[0]} and {cards[1]} change places in {where}"
@@ -70,8 +77,8 @@ def swaps(rules: Rules, deck: Deck | None) -> Iterator[Change]:
 
 def _dealing(rules: Rules, deck: Deck) -> dict[Placed, int]:
     """Each card that is dealt to the tableau, the heel or the stock, and its index in the deck."""
-    starts_home = ACES if rules.aces_home else (rules.chain_start == "AS") << CARD_NAMED["AS"]
-    dealt = [index for index, card in enumerate(deck.tolist()) if not starts_home >> card & 1]
+    starts_home = rules.taken_out_first
+    dealt = [index for index, card in enumerate(deck.tolist()) if card not in starts_home]
     tableau = sorted((row, column) for column, cards in enumerate(rules.columns) for row in range(cards))
     heel = [(row, len(rules.columns)) for row in range(rules.heel)]
     stock = [(row, ASIDE) for row in range(rules.cards_left_over * rules.has_stock)]

@@ -33,7 +33,7 @@ class ClearingArgument(Argument):
     def in_words(self, knot: Sequence[Placed]) -> tuple[str, list[str]]:
         if self._cannot_start(knot):
             covered = listing(card_label(each.card) for each in sorted(knot) if each.column != ASIDE)
-            why = f"that is left is covered: {covered}" if covered else "has been played"
+            why = f"that is left is {self._covered}: {covered}" if covered else "has been played"
             reason = sentence(
                 f"no card can follow {self._chain_top[0]} on the chain, because every neighbour in rank {why}"
             )
@@ -59,11 +59,19 @@ class ClearingArgument(Argument):
 
     def _cannot_start(self, knot: Sequence[Placed]) -> bool:
         """Whether there is no stock to draw from, and no card could follow the top card of the chain."""
-        covered = {each.card for each in knot if self._over.get(each)} | self._gone
+        covered = {each.card for each in knot if self._is_out_of_reach(each)} | self._gone
         return not self.board.stock and any(
             top in knot and all(card in covered for card in range(PACK) if self._match(top, card))
             for top in self._chain_top
         )
+
+    def _is_out_of_reach(self, card: Placed) -> bool:
+        """Whether more cards lie over it than the empty cells can take."""
+        return len(self._over.get(card, ())) > self.board.cells.count(None)
+
+    @property
+    def _covered(self) -> str:
+        return "covered" + " by more cards than the cells can take" * bool(self.rules.cells)
 
     def _short_of_mates(self, knot: Sequence[Placed]) -> list[Placed]:
         """Some of these cards that have fewer mates between them than their number, or else none.
@@ -102,7 +110,9 @@ class ClearingArgument(Argument):
     def _bar(self, card: Placed, other: Placed) -> str:
         """Where `other` lies, if that stops it from being the mate of `card`. Otherwise an empty text."""
         if other.column == ASIDE:
-            return f"on the chain now, while {card} is still covered" if self._over[card] else ""
+            return f"on the chain now, while {card} is still {self._covered}" * self._is_out_of_reach(card)
+        if self.rules.cells:  # by way of a cell, a card can be played after those that it lies over
+            return ""
         if card in self._over[other]:
             return "under it"
         if self.rules.goal == "pairs":

@@ -12,7 +12,7 @@ KLONDIKE = find_variant("klondike")
 
 def layout_of(rules: Rules) -> tuple[object, ...]:
     """A key that is equal for two games if they deal the same cards to the same places."""
-    tableau = rules.columns, rules.shape, rules.cells_dealt, rules.heel
+    tableau = rules.columns, rules.shape, rules.cells_dealt, rules.heel, rules.kings_sink
     home = rules.goal, rules.aces_home, rules.base, rules.chain_start
     return rules.decks, rules.suits, tableau, home, rules.has_stock, rules.rest == "columns"
 

@@ -77,8 +77,8 @@ class Board:
 
     def cards_cleared(self, rules: Rules) -> int:
         """In a clearing game, how many of the cards that must leave have left."""
-        left = sum(map(len, self.columns)) + len(self.stock + self.waste) * rules.clear_stock
-        return rules.cards_to_win - left
+        left = sum(map(len, self.columns)) + len(self.in_cells)
+        return rules.cards_to_win - left - len(self.stock + self.waste) * rules.clear_stock
 
     def score_for_cards_home(self, rules: Rules) -> int:
         """The points for the cards that are home, which serve as the score of a board that gives none."""

@@ -45,7 +45,7 @@ def deal(position: Position, deck: np.ndarray) -> None:
             _send_home(position, card, TALON)
         elif to_columns:
             column = _next_to_deal(position, column)
-            stack_on(position, column, card)
+            stack_on(position, column, _sink_king(position, column, card) if rules.kings_sink else card)
             to_columns -= 1
         elif count(position.unlaid) < rules.cells_dealt:
             position.unlaid |= 1 << _put_in_cell(position, card)
@@ -69,6 +69,19 @@ def _next_to_deal(position: Position, column: int) -> int:
         column = column + 1 if column + 1 < position.rules.columns else 0
         if position.heights[column] < position.rules.dealt[column]:
             return column
+
+
+@helper
+def _sink_king(position: Position, column: int, card: Card) -> Card:
+    """Let a king take the place of the column's deepest other card. Returns the card to put on top."""
+    for row in range(position.heights[column] * (rank_of(card) == KING)):
+        other = position.rows[row, column]
+        if rank_of(other) != KING:
+            position.rows[row, column] = card
+            if _note_pile(position, card, column):
+                position.row[card] = row
+            return other
+    return card
 
 
 @large_only
@@ -255,7 +268,7 @@ def _send_home(position: Position, card: Card, source: int) -> None:
 def _add_to_cleared(position: Position, card: Card, source: int) -> None:
     position.cleared[position.cleared_size] = card
     position.cleared_size += 1
-    position.home += is_column(source) or position.rules.clear_stock
+    position.home += source != TALON or position.rules.clear_stock
 
 
 @helper

@@ -4,7 +4,7 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.limits import MOST_CELLS, MOST_PILES
-from solistats.engine.referee.position import Position, chain_card, goal_of
+from solistats.engine.referee.position import CELL, Position, chain_card, goal_of
 from solistats.engine.referee.rulebook import CHAIN, NO_LIMIT
 from solistats.engine.rules.cards import PACK, rank_of
 from solistats.engine.rules.rules import Rules
@@ -40,6 +40,9 @@ def write_key(position: Position, key: Record) -> None:
         _add(key, position.recycles >> 8 * byte)
     if goal_of(position) == CHAIN:
         _add(key, rank_of(chain_card(position)))
+        for card in range(PACK if rules.cells else 0):  # the chain does not tell which cards it holds
+            if position.pile[card] == CELL:
+                _add(key, card + 1)
 
 
 @helper

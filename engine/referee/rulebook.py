@@ -7,7 +7,7 @@ import numpy as np
 
 from solistats.engine.compiled import Box, Record, helper, new_box, record_type
 from solistats.engine.limits import MOST_PILES, SMALL_COLUMNS
-from solistats.engine.rules.cards import ACES, ALL_CARDS, CARD_NAMED, KINGS, Card, kinship_of, only, rank_of
+from solistats.engine.rules.cards import ALL_CARDS, KINGS, Card, kinship_of, only, rank_of
 from solistats.engine.rules.keys import GOALS, UNITS
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.shapes import first_covers
@@ -29,6 +29,7 @@ def _rulebook_type(piles: int, **more: Any) -> np.dtype:
         whole_run=np.bool_,
         group=np.bool_,
         face_down=np.bool_,
+        kings_sink=np.bool_,
         columns=np.int8,
         piles=np.int8,  # the columns, and after them any heel
         dealt=(np.int8, piles),  # to each
@@ -77,11 +78,11 @@ def rulebook(rules: Rules) -> Box:
     box = new_box(RULEBOOK if rules.is_small else LARGE_RULEBOOK)
     book = box[0]
     book.gap_takes = _GAPS[rules.gap]
-    book.starts_home = ACES if rules.aces_home else only(CARD_NAMED["AS"]) * (rules.chain_start == "AS")
+    book.starts_home = sum(1 << card for card in set(rules.taken_out_first))
     book.max_recycles = 0 if not rules.has_stock else NO_LIMIT if rules.passes is None else rules.passes - 1
     book.build = sum(1 << kinship for kinship in rules.kinships)
     book.unit = book.build & _UNITS[rules.unit]
-    book.face_down = rules.deal == "face-down"
+    book.face_down, book.kings_sink = rules.deal == "face-down", rules.kings_sink
     book.whole_run, book.group = rules.unit == "whole-run", rules.unit == "group"
     book.columns, book.piles = len(rules.columns), len(rules.columns) + bool(rules.heel)
     book.dealt[: book.columns], book.dealt_face_down[: book.columns] = rules.columns, rules.dealt_face_down

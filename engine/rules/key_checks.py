@@ -37,7 +37,7 @@ def check_values(rules: Settings) -> None:
     for passes in (rules["passes"], rules["passes_at_draw_1"]):
         if passes is not None and (type(passes) is not int or not 1 <= passes <= MAX_PASSES):
             raise InputError(f"passes must be 'unlimited' or from 1 to {MAX_PASSES:,}, not {passes!r}")
-    for key in ("worry_back", "aces_home", "wrap", "deal_onto_gaps", "clear_stock"):
+    for key in ("worry_back", "aces_home", "wrap", "deal_onto_gaps", "clear_stock", "kings_sink"):
         if not isinstance(rules[key], bool):
             raise InputError(f"{key} must be true or false, not {rules[key]!r:.80}")
     cells, dealt = rules["cells"], rules["cells_dealt"]
@@ -82,7 +82,7 @@ def _clashes(rules: Settings) -> Iterator[tuple[str, str]]:
     barred = {
         "foundations": ["shape", "chain_start", "clear_stock"],
         "whole-suits": ["shape", "chain_start", "aces_home", "base", "clear_stock"],
-        "chain": ["cells", "rest", "aces_home", "decks", "suits", "base", "heel", "clear_stock"],
+        "chain": ["cells_dealt", "rest", "aces_home", "decks", "suits", "base", "heel", "clear_stock"],
         "pairs": ["cells", "rest", "aces_home", "decks", "suits", "base", "heel", "chain_start", "wrap"],
     }
     yield from (("goal", key) for key in changed(*barred[goal]))
@@ -90,14 +90,16 @@ def _clashes(rules: Settings) -> Iterator[tuple[str, str]]:
     if goal == "chain" and rules["passes_at_draw_1"] not in (None, 1):
         yield "goal", "passes_at_draw_1"
     for copies in changed("decks", "suits"):  # a move could not say which copy it means
-        yield from ((copies, key) for key in changed("wrap", "heel", "base", "aces_home"))
+        yield from ((copies, key) for key in changed("wrap", "heel", "base"))
         yield from ((copies, key) for key in ("unit", "rest") if rules[key] in ("group", "reserve"))
-    if changed("base") and changed("aces_home"):
-        yield "base", "aces_home"
+    if changed("aces_home"):
+        yield from ((key, "aces_home") for key in changed("suits", "base"))
     if changed("deal_onto_gaps") and rules["rest"] != "columns":
         yield "deal_onto_gaps", "rest"
     if changed("shape"):
-        yield from (("shape", key) for key in changed("columns", "face_down"))
+        yield from (("shape", key) for key in changed("columns", "face_down", "kings_sink"))
+    if changed("kings_sink") and any(rules["face_down"] or [rules["deal"] == "face-down"]):
+        yield "kings_sink", "face_down" if rules["face_down"] else "deal"
 
 
 def _as_typed(rules: Settings, key: str) -> str:

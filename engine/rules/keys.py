@@ -64,6 +64,7 @@ KLONDIKES_LAYOUT: dict[str, Any] = {
     "base": "ace",
     "heel": 0,
     "clear_stock": False,
+    "kings_sink": False,
 }
 
 # The values that a goal requires of other keys, where they are not Klondike's.

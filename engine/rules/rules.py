@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from solistats.engine.errors import InputError
 from solistats.engine.limits import PACK, SMALL_COLUMNS
 from solistats.engine.options import from_pandas
+from solistats.engine.rules.cards import CARD_NAMED, Card
 from solistats.engine.rules.key_checks import check_columns, check_mix, check_values
 from solistats.engine.rules.keys import (
     BUILDS,
@@ -26,7 +27,7 @@ from solistats.engine.rules.shapes import Place, first_covers, places_in
 
 DESCRIBED = ("build", "unit", "gap", "deal", "scoring")
 _IN_OWN_COLUMNS = ("variant", "draw", "passes", "worry_back")
-_SMALL_LAYOUT = {"columns", "face_down", "cells", "cells_dealt", "rest", "aces_home"}
+_SMALL_LAYOUT = {"columns", "face_down", "cells", "cells_dealt", "rest", "aces_home", "kings_sink"}
 _WITHOUT_A_STOCK = {"rest": "stock", "deal_onto_gaps": True, "clear_stock": False}
 _SUITS_PLAYED = {4: (0, 1, 2, 3), 2: (1, 1, 3, 3), 1: (1, 1, 1, 1)}
 
@@ -60,6 +61,7 @@ class Rules:
     base: str = "ace"
     heel: int = 0
     clear_stock: bool = False  # in a game of pairs, the stock and the waste must be cleared too
+    kings_sink: bool = False  # the deal puts each king under the other cards of its column
 
     def __post_init__(self) -> None:
         settings = vars(self)
@@ -141,8 +143,13 @@ class Rules:
         return self.face_down or tuple(cards * (self.deal == "face-down") for cards in covered)
 
     @property
+    def taken_out_first(self) -> list[Card]:
+        """The cards that are taken out of the deck and put home before the deal."""
+        return [CARD_NAMED["AS"]] if self.chain_start == "AS" else [*range(4 * self.aces_home)] * self.decks
+
+    @property
     def cards_starting_home(self) -> int:
-        return 4 * self.aces_home + (self.goal == "chain" or self.base == "dealt")
+        return 4 * self.decks * self.aces_home + (self.goal == "chain" or self.base == "dealt")
 
     @property
     def cards_left_over(self) -> int:
@@ -273,6 +280,7 @@ class Rules:
             "Cards dealt to the columns": "columns" in self.layout and ", ".join(map(str, self.columns)),
             "Dealt face down": self.face_down and ", ".join(map(str, self.face_down)),
             "Dealt face up": not self.face_down and face_up[self.deal],
+            "Kings": self.kings_sink and "are dealt to the bottom of their columns",
             "Aces": self.aces_home and "start on the foundations",
             "Foundations start from": self.base == "dealt" and "the rank of one card that is dealt to them",
             "The chain starts with": self.goal == "chain" and chain_start,

@@ -20,6 +20,7 @@ EITHER = (False, True)
 COVERED_BY_ALL: Coverage = {
     **dict.fromkeys(["variant", "scoring", "points", "face_down", "cells_dealt"], ANY),
     **dict.fromkeys(["passes", "passes_at_draw_1"], ANY),
+    "kings_sink": EITHER,  # it changes only the deal, and a solver starts from any position
     **dict.fromkeys(["worry_back", "aces_home", "wrap", "clear_stock"], (False,)),
     "deal": ["face-down", "open"],
     "shape": ["columns"],

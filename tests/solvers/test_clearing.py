@@ -54,7 +54,13 @@ def every_end(start, most):
             state = game.position
             gone = frozenset(state.cleared[: state.cleared_size].tolist())
             top = game.board.cleared[-1:] if game.rules.goal == "chain" else None
-            key = gone, top, int(state.waste), game.rules.passes and game.recycles
+            key = (
+                gone,
+                frozenset(state.cells.tolist()),
+                top,
+                int(state.waste),
+                game.rules.passes and game.recycles,
+            )
             if key not in known:
                 known[key] = game, line
                 after += [] if game.won else [(game.then(move), [*line, move]) for move in game.legal_moves()]
@@ -100,8 +106,9 @@ def check_best_lines(solver, rng, games, choose_rules=some_rules):
         if can_optimize_score(game.rules):
             best = solver.improve(game, line if wins else line[:0], "score", 100_000)
             end, most = game.after(best.line), max((end.cards_home, end.score) for end, _ in ends)
-            assert best.is_proved
-            assert (end.cards_home, end.score) == most, (game.rules.as_dict(), game.board)
+            assert best.is_proved == bool(wins or not (game.rules.cells and any(game.board.face_down)))
+            assert end.cards_home == most[0], (game.rules.as_dict(), game.board)
+            assert end.score == most[1] or not best.is_proved, (game.rules.as_dict(), game.board)
             met["won" if wins else "lost", end.score > game.after(line).score] += 1
     return met
 
@@ -129,6 +136,18 @@ def test_verdicts_and_best_lines_agree_where_the_stock_must_be_cleared():
     assert len(met) == 6 and min(met.values()) > 3, met
     met = check_best_lines(PAIRS, random.Random(0), 100, clearing_the_stock)
     assert {("won", False), ("lost", True)} <= set(met), met
+
+
+def with_cells(solver, rng):
+    return replace(some_rules(solver, rng), cells=rng.choice([1, 1, 1, 2, 2, 3, 8]))
+
+
+@pytest.mark.bounds
+def test_verdicts_and_best_lines_agree_in_a_chain_with_cells():
+    met = check_verdicts(CHAIN, random.Random(0), 300, with_cells)
+    assert len(met) == 6 and min(met.values()) > 3, met
+    met = check_best_lines(CHAIN, random.Random(0), 100, with_cells)
+    assert {("moves", True), ("won", False), ("lost", True)} <= set(met), met
 
 
 def test_more_passes_never_lose_a_deal():

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field
+from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.text import scan_cards
-from solistats.engine.rules.cards import CARD_NAMED, NO_CARD, Card
+from solistats.engine.rules.cards import KING, NO_CARD, Card, rank_of
 from solistats.engine.rules.decks import Deck, as_deck, pack_of
 from solistats.engine.rules.rules import Rules
 
@@ -24,6 +25,10 @@ class Pile(NamedTuple):
     def read(cls, line_number: int, names: str) -> "Pile":
         with located(f"line {line_number}"):
             return cls.of(f"line {line_number}", scan_cards(names))
+
+    @property
+    def has_king_on_another_card(self) -> bool:
+        return any(rank_of(under) != rank_of(card) == KING for under, card in pairwise(self.cards))
 
     def backwards(self) -> "Pile":
         return Pile(self.where, self.cards[::-1], self.face_down[::-1])
@@ -91,8 +96,9 @@ class Piles:
             and len((self.stock if rules.has_stock else self.reserve).cards) == rules.cards_left_over
             and (len(self.cells.cards), len(self.heel.cards)) == (rules.cells_dealt, rules.heel)
             and len(home) == rules.cards_starting_home
-            and set(_taken_out_first(rules)) <= set(home)
+            and set(rules.taken_out_first) <= set(home)
             and not self.recycles
+            and not (rules.kings_sink and any(column.has_king_on_another_card for column in self.columns))
         )
 
     def deck(self, rules: Rules) -> Deck | None:
@@ -103,7 +109,7 @@ class Piles:
             return None
         rows = range(max(rules.columns))
         dealt = [card for row in rows for column in self.columns for card in column.cards[row : row + 1]]
-        first = _taken_out_first(rules)
+        first = rules.taken_out_first
         dealt_home = () if first else self.foundations.cards + self.chain.cards
         aside, rest = self.cells.cards + self.heel.cards, self.stock.cards + self.reserve.cards
         cards = [*first, *dealt, *aside, *dealt_home, *rest]
@@ -115,8 +121,3 @@ class Piles:
             return False
         face_down = tuple(sum(column.face_down) for column in self.columns)
         return face_down in (rules.dealt_face_down, rules.all_but_tops)
-
-
-def _taken_out_first(rules: Rules) -> list[Card]:
-    """The cards that go home before the deal. We put them at the start of the deck."""
-    return [CARD_NAMED["AS"]] if rules.chain_start == "AS" else [*range(4 * rules.aces_home)]

@@ -35,7 +35,7 @@ class Dealing(NamedTuple):
         dealt += places[_CELL] + places[_HEEL] + places[_HOME]
         from_stock = [places[at][cards:] for at, cards in enumerate(rules.columns)]
         dealt += [place for deal in zip(*from_stock, strict=True) for place in deal]
-        return (*dealt, *range(len(dealt), rules.deck_size - 4 * rules.aces_home))
+        return (*dealt, *range(len(dealt), rules.deck_size - 4 * rules.decks * rules.aces_home))
 
 
 def _rightwards(columns: int, leftmost: Iterable[int]) -> list[range]:

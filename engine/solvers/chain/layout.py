@@ -1,20 +1,28 @@
-"""What stays fixed in a search of a chain game. A *time* is the number of draws since the search's start."""
+"""What stays fixed in a search of a chain game. A *time* is the number of draws since the search's start.
+
+A card goes to a cell only when one beneath it is about to be played. So the cards that are left tell which of
+them are in cells, and `tableau` and `free` include those that start there.
+"""
 
 import numpy as np
 
 from solistats.engine.compiled import Record, helper, record_type
-from solistats.engine.compiled.intrinsics import count
+from solistats.engine.compiled.intrinsics import count, lowest
 from solistats.engine.referee.position import Position, chain_card
-from solistats.engine.rules.cards import ACES, KING, PACK, Cards, only, rank_of
+from solistats.engine.rules.cards import ACES, KING, NO_CARD, PACK, Cards, only, rank_of, without_lowest
 from solistats.engine.solvers.common.tableau import BY_CARD, TABLEAU_FIELDS, read_tableau
 
 RANKS = KING + 1
 NEVER = PACK  # a time
+UNLIMITED = 2 * PACK
 LOAD_BITS = 6
 LAYOUT = record_type(
     **TABLEAU_FIELDS,
     top=np.int64,  # the rank on top of the chain
     draws=np.int64,  # how many may be made
+    spare=np.int64,  # the most draws and moves to cells that may be made in all, or UNLIMITED
+    cells=np.int64,
+    held=np.int64,  # the cards that start in cells
     wrap=np.bool_,
     loads=(np.int64, LOAD_BITS),  # entry b: the cards whose count of cards beneath has bit b set
     down=(np.int8, RANKS),  # by rank: the ranks below and above; at an end, its one neighbour twice
@@ -32,16 +40,21 @@ def of_rank(rank: int) -> Cards:
 
 
 @helper
-def lay_out(layout: Record, position: Position, draws: int) -> None:
-    """Fill in the layout of a position, as if its stock had only its first `draws` cards."""
+def lay_out(layout: Record, position: Position, spare: int) -> None:
+    """Fill in the layout of a position, for lines with at most `spare` moves that clear no card."""
     wrap = position.rules.wrap
-    layout.top, layout.draws, layout.wrap = rank_of(chain_card(position)), draws, wrap
+    layout.top, layout.wrap, layout.cells = rank_of(chain_card(position)), wrap, position.rules.cells
+    layout.spare, layout.draws = spare, min(spare, position.talon_size)
     for rank in range(RANKS):
         layout.down[rank] = rank - 1 if rank > 0 else KING if wrap else 1
         layout.up[rank] = rank + 1 if rank < KING else 0 if wrap else KING - 1
         layout.takes[rank] = of_rank(layout.down[rank]) | of_rank(layout.up[rank])
     _read_stock(layout, position)
     read_tableau(position, BY_CARD, layout)
+    layout.held = 0
+    for card in position.cells:
+        layout.held |= 0 if card == NO_CARD else only(card)
+    layout.tableau, layout.free = layout.tableau | layout.held, layout.free | layout.held
     for bit in range(LOAD_BITS):
         layout.loads[bit] = 0
         for card in range(PACK):
@@ -60,3 +73,22 @@ def _read_stock(layout: Record, position: Position) -> None:
         layout.stock_takes[time] = layout.stock_takes[time + 1] | takes
         for rank in range(RANKS):
             layout.wait[time, rank] = time + 1 if takes & of_rank(rank) else layout.wait[time + 1, rank]
+
+
+@helper
+def in_cells(layout: Record, left: Cards) -> Cards:
+    """Of the cards left, those that started in cells or lay over a card that has been played."""
+    held, gone = layout.held, layout.tableau & ~left
+    while gone:
+        held, gone = held | layout.above[lowest(gone)], without_lowest(gone)
+    return held & left
+
+
+@helper
+def within_reach(layout: Record, left: Cards, held: Cards, lifts: int) -> Cards:
+    """The cards left that could be played after at most `lifts` more moves to cells."""
+    reached, cards = held, left & ~held
+    while cards:
+        reached |= (cards & -cards) * (count(layout.above[lowest(cards)] & left & ~held) <= lifts)
+        cards = without_lowest(cards)
+    return reached

@@ -15,7 +15,7 @@ _STEPS = record_type(used=(np.int64, RANKS), reached=(np.int64, RANKS))  # by st
 @inlined
 def could_clear(layout: Record, left: Cards, top: int, time: int) -> bool:
     if time == layout.draws:
-        return _is_one_walk(tally(left), top, left & layout.bottoms, layout.wrap)
+        return _is_one_walk(tally(left), top, left if layout.cells else left & layout.bottoms, layout.wrap)
     seats = tally(left | layout.stock[time]) + (1 << 4 * top)
     return _each_has_a_seat(tally(left), seats, layout.wrap)
 

@@ -5,20 +5,28 @@ import numpy as np
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, lowest, overwrite, scratch
 from solistats.engine.limits import MOST_PILES
-from solistats.engine.referee.moves import DRAW, Line, move_to
-from solistats.engine.referee.position import HOME
-from solistats.engine.rules.cards import CLUBS, PACK, Cards, only, rank_of, without_lowest
-from solistats.engine.solvers.chain.layout import LOAD_BITS, NEVER, RANKS, of_rank
+from solistats.engine.referee.moves import DRAW, Line, append, move_to
+from solistats.engine.referee.position import CELL, HOME
+from solistats.engine.rules.cards import CLUBS, PACK, Card, Cards, only, rank_of, without_lowest
+from solistats.engine.solvers.chain.layout import (
+    LOAD_BITS,
+    NEVER,
+    RANKS,
+    UNLIMITED,
+    in_cells,
+    of_rank,
+    within_reach,
+)
 from solistats.engine.solvers.chain.ranks import could_clear, seats_above, seats_below, tally
 from solistats.engine.solvers.common.tableau import freed_by
 
 NODE = record_type(
-    left=np.int64,  # the cards left in the tableau
-    free=np.int64,
+    left=np.int64,  # the cards left in the tableau and the cells
+    free=np.int64,  # those that can be played with no move to a cell
     tried=np.int64,  # the cards to play next
     times=(np.int8, RANKS),  # by rank: the earliest time at which it can be on top of the chain
     earliest=np.int8,  # the least of those times
-    cost=np.int16,
+    lifts=np.int8,  # the moves to cells so far, which are counted only if `layout.spare` limits them
 )
 BEAM = record_type(
     width=np.int64,  # the most nodes that a level keeps
@@ -41,7 +49,7 @@ def run_beam(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray)
     beam.is_stopped = beam.spent >= beam.limit
     beam.spent += not beam.is_stopped
     beam.is_complete = True
-    _begin(nodes[0], layout.tableau, layout.free)
+    _begin(nodes[0], layout.tableau, layout.free, 0)
     nodes[0].times[layout.top] = nodes[0].earliest = 0
     goes_on = layout.tableau != 0 and _can_go_on(beam, layout, nodes[0])
     while goes_on and not beam.is_stopped:
@@ -51,15 +59,15 @@ def run_beam(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray)
         if stop == start:
             break
         beam.depth += 1
-        kept = _keep_best(beam, layout, nodes, start, stop) if nodes[start].left else start
+        kept = _keep_best(beam, layout, nodes, slots, start, stop) if nodes[start].left else start
         goes_on = kept > start
         beam.starts[beam.depth + 1] = kept if goes_on else stop
     beam.is_complete &= not beam.is_stopped
 
 
 @inlined
-def _begin(node: Record, left: Cards, free: Cards) -> None:
-    node.left, node.free, node.earliest = left, free, NEVER
+def _begin(node: Record, left: Cards, free: Cards, lifts: int) -> None:
+    node.left, node.free, node.earliest, node.lifts = left, free, NEVER, lifts
     for rank in range(RANKS):
         node.times[rank] = NEVER
 
@@ -68,6 +76,25 @@ def _begin(node: Record, left: Cards, free: Cards) -> None:
 def _time_to_play(layout: Record, node: Record, rank: int) -> int:
     at_once = min(node.times[layout.down[rank]], node.times[layout.up[rank]])
     return min(at_once, layout.wait[node.earliest, rank])
+
+
+@inlined
+def _lifted_for(layout: Record, node: Record, card: Card) -> Cards:
+    """The cards that must go to cells before this one can be played."""
+    return layout.above[card] & node.left & ~in_cells(layout, node.left) if layout.cells else 0
+
+
+@inlined
+def _lifts_after(layout: Record, node: Record, card: Card) -> int:
+    return 0 if layout.spare == UNLIMITED else node.lifts + count(_lifted_for(layout, node, card))
+
+
+@inlined
+def _free_after(layout: Record, node: Record, card: Card) -> Cards:
+    left = node.left ^ only(card)
+    if layout.cells:
+        return within_reach(layout, left, in_cells(layout, left), 0)
+    return node.free ^ only(card) | freed_by(layout, card, left)
 
 
 @helper
@@ -89,23 +116,28 @@ def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarra
         while cards:
             card, cards = lowest(cards), without_lowest(cards)
             left, rank = node.left ^ only(card), rank_of(card)
+            time, lifts = _time_to_play(layout, node, rank), _lifts_after(layout, node, card)
+            if time + lifts > layout.spare:
+                continue
             slot = left * 0x2545F4914F6CDD1D >> shift & size - 1
-            while slots[slot] and nodes[slots[slot]].left != left:
+            while slots[slot] and (nodes[slots[slot]].left != left or nodes[slots[slot]].lifts != lifts):
                 slot = slot + 1 & size - 1
             if not slots[slot]:
                 if end == full:
                     beam.is_stopped = True
                     return end
-                _begin(nodes[end], left, node.free ^ only(card) | freed_by(layout, card, left))
+                _begin(nodes[end], left, _free_after(layout, node, card), lifts)
                 slots[slot] = end
                 end += 1
-            child, time = nodes[slots[slot]], _time_to_play(layout, node, rank)
+            child = nodes[slots[slot]]
             child.times[rank], child.earliest = min(child.times[rank], time), min(child.earliest, time)
     return end
 
 
 @helper
-def _keep_best(beam: Record, layout: Record, nodes: np.ndarray, start: int, stop: int) -> int:
+def _keep_best(
+    beam: Record, layout: Record, nodes: np.ndarray, costs: np.ndarray, start: int, stop: int
+) -> int:
     """Cut a level down to its `beam.width` cheapest nodes that have a move. Returns the level's new end."""
     end = start
     for index in range(start, stop):
@@ -120,7 +152,7 @@ def _keep_best(beam: Record, layout: Record, nodes: np.ndarray, start: int, stop
         with_cost[cost] = 0
     dearest = _COSTS
     for index in range(start, end):
-        cost = nodes[index].cost = _cost(layout, nodes[index])
+        cost = costs[index - start] = _cost(layout, nodes[index])
         with_cost[cost] += 1
         dearest = min(dearest, cost)
     ties = beam.width
@@ -129,8 +161,8 @@ def _keep_best(beam: Record, layout: Record, nodes: np.ndarray, start: int, stop
         dearest += 1
     stop, end = end, start
     for index in range(start, stop):
-        ties -= nodes[index].cost == dearest
-        if nodes[index].cost < dearest + (ties >= 0):
+        ties -= costs[index - start] == dearest
+        if costs[index - start] < dearest + (ties >= 0):
             overwrite(nodes[end], nodes[index])
             end += 1
     return end
@@ -156,22 +188,31 @@ def _can_go_on(beam: Record, layout: Record, node: Record) -> bool:
     while tops:
         playable, tops = playable | layout.takes[lowest(tops)], without_lowest(tops)
     node.tried = _without_spare_bottoms(node.free & playable, layout.bottoms)
+    if layout.cells:
+        held = in_cells(layout, node.left)
+        buried = within_reach(layout, node.left, held, layout.cells - count(held)) & ~node.free
+        node.tried |= buried & playable & ~(layout.bottoms & _all_of_their_ranks(node.free))
     return node.tried != 0
+
+
+@inlined
+def _all_of_their_ranks(cards: Cards) -> Cards:
+    return 15 * ((cards | cards >> 1 | cards >> 2 | cards >> 3) & CLUBS)
 
 
 @inlined
 def _without_spare_bottoms(cards: Cards, bottoms: Cards) -> Cards:
     """Drop the cards that cover nothing, but keep one for each rank that would otherwise have none."""
     covering, bottoms = cards & ~bottoms, cards & bottoms
-    ranks = (covering | covering >> 1 | covering >> 2 | covering >> 3) & 0x1111111111111
     later = bottoms << 1 & 0xEEEEEEEEEEEEE | bottoms << 2 & 0xCCCCCCCCCCCCC | bottoms << 3 & 0x8888888888888
-    return covering | bottoms & ~(15 * ranks | later)
+    return covering | bottoms & ~(_all_of_their_ranks(covering) | later)
 
 
 @inlined
 def _cost(layout: Record, node: Record) -> int:
-    """How poor a node looks, by draws made, cards buried, many of one rank, and few seats for a rank."""
-    load, left = 0, node.left
+    """How poor a node looks, by moves spent, cells full, cards buried, many of one rank, and few seats."""
+    left = node.left
+    load = 6 * (node.lifts + count(in_cells(layout, left))) if layout.cells else 0
     for bit in range(LOAD_BITS):
         load += count(left & layout.loads[bit]) << bit
     cards, seats = tally(left), tally(left | layout.stock[node.earliest])
@@ -199,30 +240,50 @@ def write_line(beam: Record, layout: Record, nodes: np.ndarray, line: Line) -> N
         merit = PACK * count(node.left & ~node.free & layout.face_down) + node.earliest
         if merit < fewest:
             best, fewest = index, merit
-    left, time, rank = nodes[best].left, int(nodes[best].earliest), 0
-    while nodes[best].times[rank] != time:
+    last, time, rank = nodes[best], int(nodes[best].earliest), 0
+    while last.times[rank] != time:
         rank += 1
-    line.length = beam.depth + time
-    for place in range(line.length):
-        line.moves[place] = DRAW
-    for level in range(beam.depth - 1, -1, -1):
+    line.length = 0
+    for level in range(beam.depth - 1, -1, -1):  # the moves are found last first, and then turned round
         index = beam.starts[level]
-        while not _leads_to(layout, nodes[index], left, rank, time):
+        while not _leads_to(layout, nodes[index], last, rank, time):
             index += 1
         node = nodes[index]
-        line.moves[level + time] = move_to(lowest(node.left ^ left), HOME)
-        left = node.left
+        _append_backwards(layout, node, lowest(node.left ^ last.left), line)
+        last = node
         if node.times[layout.down[rank]] == time:
             rank = layout.down[rank]
         elif node.times[layout.up[rank]] == time:
             rank = layout.up[rank]
         else:
+            for _ in range(node.earliest, time):
+                append(line, DRAW)
             rank, time = 0, node.earliest
             while node.times[rank] != time:
                 rank += 1
+    for place in range(line.length // 2):
+        other = line.length - 1 - place
+        line.moves[place], line.moves[other] = line.moves[other], line.moves[place]
 
 
 @inlined
-def _leads_to(layout: Record, node: Record, left: Cards, rank: int, time: int) -> bool:
-    card = node.left ^ left  # for any other node this has a card that is not free, and so fails
-    return card & ~(node.free & of_rank(rank)) == 0 and _time_to_play(layout, node, rank) == time
+def _leads_to(layout: Record, node: Record, child: Record, rank: int, time: int) -> bool:
+    card = node.left ^ child.left  # for any other node this has a card that is not left, and so fails
+    return (
+        card & ~((node.free | node.tried) & of_rank(rank)) == 0
+        and _time_to_play(layout, node, rank) == time
+        and _lifts_after(layout, node, lowest(card)) == child.lifts
+    )
+
+
+@helper
+def _append_backwards(layout: Record, node: Record, card: Card, line: Line) -> None:
+    """Add a card's move to the chain, and then the moves to cells that come before it, deepest card first."""
+    append(line, move_to(card, HOME))
+    lifted = _lifted_for(layout, node, card)
+    while lifted:
+        cards = lifted
+        while layout.beneath[lowest(cards)] & lifted:
+            cards = without_lowest(cards)
+        append(line, move_to(lowest(cards), CELL))
+        lifted ^= only(lowest(cards))

@@ -5,10 +5,9 @@ import numpy as np
 from solistats.engine.compiled import Box, kernel
 from solistats.engine.compiled.intrinsics import scratch
 from solistats.engine.referee.moment import Moment, moves_of
-from solistats.engine.referee.moves import DRAW, LINE
-from solistats.engine.rules.cards import PACK
+from solistats.engine.referee.moves import LINE
 from solistats.engine.rules.rules import Rules
-from solistats.engine.solvers.chain.layout import LAYOUT, lay_out
+from solistats.engine.solvers.chain.layout import LAYOUT, UNLIMITED, lay_out
 from solistats.engine.solvers.chain.search import BEAM, NODE, run_beam, write_line
 from solistats.engine.solvers.common.memory import ArraySizes
 from solistats.engine.solvers.solver import COVERED_IN_CLEARING_GAMES, EITHER, Found, Improved, Solver
@@ -19,12 +18,12 @@ _FIRST_WIDTH, _WIDENING = 8, 8
 
 @kernel
 def _search(
-    memory: tuple[np.ndarray, ...], game: Box, draws: int, limit: int, wins_only: bool
+    memory: tuple[np.ndarray, ...], game: Box, spare: int, limit: int, wins_only: bool
 ) -> tuple[bool, bool, int]:
     """Write the line that clears most. Returns whether it won, whether nothing was dropped, and the nodes."""
     beams, nodes, slots, line = memory
     beam, layout, deepest = beams[0], scratch(LAYOUT), -1
-    lay_out(layout, game[0], min(draws, game[0].talon_size))
+    lay_out(layout, game[0], spare)
     beam.spent, beam.limit, beam.wins_only = 0, limit, wins_only
     beam.width = _FIRST_WIDTH
     while True:
@@ -39,7 +38,12 @@ def _search(
 
 
 class Chain(Solver):
-    covers = COVERED_IN_CLEARING_GAMES | {"goal": ["chain"], "wrap": EITHER, "chain_start": ["next", "AS"]}
+    covers = COVERED_IN_CLEARING_GAMES | {
+        "goal": ["chain"],
+        "wrap": EITHER,
+        "chain_start": ["next", "AS"],
+        "cells": range(9),
+    }
 
     @staticmethod
     def array_sizes(nodes: int) -> ArraySizes:
@@ -55,7 +59,7 @@ class Chain(Solver):
         }
 
     def solve(self, game: Moment) -> Found:
-        is_won, is_complete, nodes = _search(self.memory, game.box, PACK, self.node_limit, True)
+        is_won, is_complete, nodes = _search(self.memory, game.box, UNLIMITED, self.node_limit, True)
         return Found(self._line(), is_complete and not is_won, nodes)
 
     def nodes_so_far(self) -> int:
@@ -67,12 +71,14 @@ class Chain(Solver):
     def improve(self, game: Moment, line: np.ndarray, aim: str, effort: int) -> Improved:
         self.make_room(effort)
         if not game.after(line).won:
-            _, is_complete, nodes = _search(self.memory, game.box, PACK, effort, False)
+            _, is_complete, nodes = _search(self.memory, game.box, UNLIMITED, effort, False)
             best = max(self._line(), line, key=lambda each: ((end := game.after(each)).cards_home, end.score))
-            return Improved(best, is_complete, nodes)
-        spent = 0  # all wins score the same, and the shortest is the one with fewest draws
-        while aim == "moves" and (draws := int(np.count_nonzero(line == DRAW))):
-            is_won, is_complete, nodes = _search(self.memory, game.box, draws - 1, effort - spent, True)
+            # The search never uses a cell just to turn a card over, which may score.
+            may_turn_more = game.rules.cells and any(game.board.face_down)
+            return Improved(best, is_complete and not may_turn_more, nodes)
+        spent = 0  # all wins score the same, and the shortest has the fewest moves that clear no card
+        while aim == "moves" and (spare := len(line) - game.rules.cards_to_win + game.cards_home):
+            is_won, is_complete, nodes = _search(self.memory, game.box, spare - 1, effort - spent, True)
             spent += nodes
             if not is_won:
                 return Improved(line, is_complete, spent)

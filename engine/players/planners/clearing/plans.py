@@ -1,7 +1,8 @@
 """Listing, in a game of pairs or chains, every position that can be reached before the next draw.
 
-Each card in play has a numbered *place*: the tableau's from the bottom up, then the talon's. A set of places
-is a bit mask. A *blank* is a place whose card is not known; it can come free, but is never played.
+Each card in play has a numbered *place*: the tableau's from the bottom up, the cells', then the talon's. A
+set of places is a bit mask. A *blank* is a place whose card is not known; it can come free, but is never
+played. A card keeps its place when it goes to a cell, which is tried only when no card can go on the chain.
 """
 
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, highest, lowest
 from solistats.engine.referee.moves import PAIR, Move, move_to
-from solistats.engine.referee.position import HOME, UNSEEN, Position, chain_card
+from solistats.engine.referee.position import CELL, HOME, UNSEEN, Position, chain_card
 from solistats.engine.referee.rulebook import PAIRS
 from solistats.engine.rules.cards import KING, NO_CARD, PACK, only, rank_of, suit_of, without_lowest
 from solistats.engine.solvers.common.tableau import TABLEAU_FIELDS, freed_by, read_tableau
@@ -19,7 +20,8 @@ NO_RANK = KING + 1  # which no card has
 
 NODE = record_type(
     left=np.int64,  # the places that still hold a card
-    free=np.int64,  # the tableau's places that nothing covers
+    free=np.int64,  # the tableau's places that nothing covers, and the cells'
+    held=np.int64,  # the places whose cards are in cells
     worth=np.int64,
     move=np.int32,  # the one that led here
     before=np.int16,  # the node that it was made from
@@ -36,6 +38,7 @@ SEARCH = record_type(
     of_rank=(np.int64, NO_RANK + 1),
     matches=(np.int64, NO_RANK + 1),  # by rank: the places that pair with it, or follow it on the chain
     unseen=(np.int8, NO_RANK + 1),  # how many of each rank
+    cells=np.int8,
     pairs=np.bool_,
     wrap=np.bool_,
     size=np.int64,
@@ -52,7 +55,11 @@ def begin_search(view: Position, search: Record) -> None:
     for card in range(PACK):
         search.unseen[rank_of(card)] += view.pile[card] == UNSEEN
     read_tableau(view, 0, search)
-    places = count(search.tableau)
+    places, search.cells, held = count(search.tableau), view.rules.cells, 0
+    for card in view.cells:
+        if card != NO_CARD:
+            search.faces[places], held, places = card, held | only(places), places + 1
+    search.tableau |= held
     for place in range(places):
         _note_card(search, place, search.faces[place])
     for index in range(view.talon_size):
@@ -64,7 +71,7 @@ def begin_search(view: Position, search: Record) -> None:
         below, above = neighbours(search, rank)
         search.matches[rank] = search.of_rank[below] | search.of_rank[above]
     start, search.size = search.nodes[0], 1
-    start.left, start.free = only(places + view.talon_size) - 1, search.free
+    start.left, start.free, start.held = only(places + view.talon_size) - 1, search.free | held, held
     start.shows = start.moves = start.worth = 0
     start.top = NO_RANK if search.pairs or chain_card(view) == NO_CARD else rank_of(chain_card(view))
 
@@ -107,6 +114,9 @@ def find_nodes(search: Record, most: int) -> bool:
         places = (
             kings & -kings if kings else free & (~search.blanks if search.pairs else search.matches[node.top])
         )
+        to_cell = not places and count(node.held) < search.cells
+        if to_cell:
+            places = free & ~(node.held | search.bottoms | search.blanks)
         while places:
             place, places = lowest(places), without_lowest(places)
             partners = (
@@ -117,28 +127,33 @@ def find_nodes(search: Record, most: int) -> bool:
             while partners:
                 if search.size == most:
                     return False
-                _add_node(search, index, place, lowest(partners))
+                _add_node(search, index, place, lowest(partners), to_cell)
                 partners = without_lowest(partners)
         index += 1
     return True
 
 
 @inlined
-def _add_node(search: Record, before: int, place: int, partner: int) -> None:
-    """Add the position after a pair leaves, if it is new. A card that leaves alone is its own partner."""
+def _add_node(search: Record, before: int, place: int, partner: int, to_cell: bool) -> None:
+    """Add the position after a move, if it is new. A card that moves alone is its own partner."""
     last, node = search.nodes[before], search.nodes[search.size]
     node.left, node.moves = last.left & ~(only(place) | only(partner)), last.moves + 1
     node.top = NO_RANK if search.pairs else rank_of(search.faces[place])
-    other = search.size - 1
-    while search.nodes[other].moves == node.moves:
-        if search.nodes[other].left == node.left and search.nodes[other].top == node.top:
+    node.held = last.held & node.left
+    if to_cell:
+        node.left, node.top, node.held = last.left, last.top, last.held | only(place)
+    index = search.size - 1
+    while search.nodes[index].moves == node.moves:
+        other = search.nodes[index]
+        if other.left == node.left and other.top == node.top and other.held == node.held:
             return
-        other -= 1
-    freed = freed_by(search, place, node.left) | freed_by(search, partner, node.left)
-    node.free = last.free & node.left | freed
+        index -= 1
+    lying = node.left & ~node.held
+    node.free = (last.free | freed_by(search, place, lying) | freed_by(search, partner, lying)) & node.left
     shows_card = in_reach(search, node) & ~in_reach(search, last) & search.blanks != 0
     node.before, node.shows = before, last.shows if last.shows or not shows_card else search.size
-    node.move = _move_of(search.faces[place], search.faces[partner])
+    card = search.faces[place]
+    node.move = move_to(card, CELL) if to_cell else _move_of(card, search.faces[partner])
     search.size += 1
 
 

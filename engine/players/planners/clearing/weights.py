@@ -70,7 +70,8 @@ def clearing_worth(weights: ClearingWeights, search: Record, node: Record) -> in
         parts += weights.scarce_outside * many * _SHARE[outside + 1]
         while cards:
             place, cards = lowest(cards), without_lowest(cards)
-            over, under = search.above[place] & left, search.beneath[place]
+            over = search.above[place] & left & ~node.held
+            under = 0 if node.held >> place & 1 else search.beneath[place]
             usable = outside + count(matches & ~(under | over * search.pairs))
             lies_on = under if search.pairs else under & 1 << place >> 1
             whole += weights.stranded * (usable == 0) + weights.on_match * count(matches & lies_on)
