@@ -33,7 +33,9 @@ def _moving_cards(rules: Rules) -> Iterator[str]:
         yield "Any face-up card can move, and takes along all that lies on it, in order or not."
     elif rules.build != "none":
         yield f"Cards that lie on each other in that way are a run. You may move {words['Moves as a unit']}."
-    yield f"An empty column takes {'only a king' if rules.gap == 'king' else words['An empty column takes']}."
+    gaps = {"king": "takes only a king", "nothing": "cannot be filled by a move"}
+    any_card = "takes any card" + " or run" * (rules.unit != "single" and rules.build != "none")
+    yield f"An empty column {gaps.get(rules.gap, any_card)}."
     if any(rules.dealt_face_down):
         yield "A face-down card turns over when nothing lies on it."
     if rules.cells:
@@ -55,6 +57,9 @@ def _clearing_cards(rules: Rules) -> Iterator[str]:
         yield "Tap a free card to play it on the chain, which is the face-up pile at the top."
         ends = "are" if rules.wrap else "are not"
         yield f"It must be one rank above or below the top card, in any suit. King and ace {ends} neighbours."
+    if rules.cells:
+        yield "Drag a free card to an empty cell, or tap one that the chain cannot take."
+        yield "A card leaves its cell only for the chain, and the cells must be empty for a win."
 
 
 def _drawing(rules: Rules) -> Iterator[str]:

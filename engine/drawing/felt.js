@@ -7,6 +7,7 @@ const SUITS = { C: ["♣", "clubs"], S: ["♠", "spades"], D: ["♦", "diamonds"
 const COURT = { J: "♞", Q: "♛", K: "♚" };
 const SCALE = { least: 0.46, comfortable: 0.6, most: 1.4 }; // a table that is too tall even at the least scale scrolls
 const USUAL_FAN = 400; // the room kept for a column, so that the scale seldom changes, unless the frame is low
+const ROW_PITCH = 160; // from the lowest card of one row of columns to the next row
 const WIDEST_STRETCH = 1.4;
 const LABEL_HEIGHT = 22; // as much as shows of a face-down card
 
@@ -26,6 +27,8 @@ class Felt {
     this.top = this.svg.querySelector('.slot[data-pile="1"]').y.baseVal.value;
     this.isFixed = "fixed" in this.svg.dataset; // the tableau never grows, and each card keeps to its place
     this.isShaped = Boolean(this.svg.querySelector(".place")); // its places overlap
+    this.secondRow = [...this.svg.querySelectorAll(".second-row")]; // of columns, each as its number and its slot
+    this.lastTop = this.top; // of the last row of columns
     this.lowest = this.isFixed ? this.svg.viewBox.baseVal.height - CARD.height : lowest;
     this.cards = [];
     this.marks = new Map();
@@ -51,6 +54,7 @@ class Felt {
       if (moved && was.faceUp) this.source ??= was;
     }
     this.countDeals();
+    this.placeSecondRow();
     if (this.svg.contains(focused)) focused.focus({ preventScroll: true });
     this.layer.getBoundingClientRect(); // settle the new order first, or the cards would jump instead of glide
     this.fit();
@@ -65,6 +69,27 @@ class Felt {
     const deals = Math.ceil(this.cards.filter((card) => card.pile === "stock").length / columns.length);
     count.textContent = deals;
     this.svg.querySelector(".deals-word").textContent = deals === 1 ? "deal" : "deals";
+  }
+
+  // Moves a second row's slots down as far as the first row has grown, to where its cards are given.
+  placeSecondRow() {
+    if (!this.secondRow.length) return;
+    const above = this.cards.filter(({ pile }) => isColumn(pile) && !this.isInSecondRow(pile));
+    this.lastTop = Math.max(this.secondRow[0].dataset.top, ...above.map(({ y }) => y + ROW_PITCH));
+    for (const [number, slot] of this.secondRow.map((each) => each.children)) {
+      number.setAttribute("y", this.lastTop - 9);
+      slot.setAttribute("y", this.lastTop);
+    }
+  }
+
+  isInSecondRow(pile) {
+    return Number(pile) >= this.secondRow[0]?.lastElementChild.dataset.pile;
+  }
+
+  // The highest and lowest that a card may be dropped on a column: down to the next row, or the foot of the table.
+  spanOf(pile) {
+    if (this.isInSecondRow(pile)) return [this.lastTop, Infinity];
+    return [this.top, this.secondRow.length ? this.lastTop - ROW_PITCH : Infinity];
   }
 
   paint(node, { name, faceUp }) {
@@ -103,10 +128,10 @@ class Felt {
     const rest = this.top + CARD.height + 8;
     const { clientWidth, clientHeight } = this.frame;
     const kept = Math.min(Math.max(USUAL_FAN, this.lowest - this.top), clientHeight / SCALE.comfortable - rest);
-    const fan = Math.max(1, this.isFixed ? this.lowest - this.top : kept, ...this.cards.map((card) => card.y - this.top));
+    const fan = Math.max(1, this.lastTop - this.top, this.isFixed ? this.lowest - this.top : kept, ...this.cards.map((card) => card.y - this.top));
     this.scale = Math.min(clientWidth / this.width, SCALE.most, Math.max(SCALE.least, clientHeight / (rest + fan)));
     const height = Math.max(rest + fan, clientHeight / this.scale);
-    this.stretch = this.isFixed ? 1 : Math.min(WIDEST_STRETCH, (height - rest) / fan);
+    this.stretch = this.isFixed || this.secondRow.length ? 1 : Math.min(WIDEST_STRETCH, (height - rest) / fan);
     this.svg.setAttribute("viewBox", `0 0 ${this.width} ${height}`);
     this.svg.setAttribute("width", this.width * this.scale);
     this.svg.setAttribute("height", Math.floor(height * this.scale));

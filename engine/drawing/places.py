@@ -15,6 +15,7 @@ FACE_UP_PITCH = 34
 _PITCH = 98
 _HALF_CARD, _OVERLAP_PITCH = 45, 54  # across and down, in a pyramid or peaks
 _CAPTION = 40  # the room above a row for its words or numbers
+ROW_PITCH = CARD_HEIGHT + _CAPTION  # from the lowest card of one row of columns to the next row
 _FEWEST_SLOTS, _MOST_SLOTS_IN_SMALL_PRINT, _MOST_SLOTS_ON_A_PHONE = 7, 8, 10
 
 
@@ -30,7 +31,7 @@ class Places:
     cells: list[Point]
     reserve: list[Point]
     heel: Point
-    columns: list[Point]
+    columns: list[Point]  # a second row of them gives way when the first grows: see svg.py
 
 
 def _left(slot: float) -> int:
@@ -38,11 +39,11 @@ def _left(slot: float) -> int:
 
 
 def _slots_across(rules: Rules) -> int:
-    """How many cards wide the tableau is. In a clearing game, over ten columns are laid in two rows."""
+    """How many cards wide the tableau is. Over ten columns lie in two rows, to be large enough on a phone."""
     if rules.places:
         return max(place.across for place in rules.places) // 2 + 1
     columns = len(rules.columns) + bool(rules.heel)
-    return ceil(columns / 2) if rules.clears and columns > _MOST_SLOTS_ON_A_PHONE else columns
+    return ceil(columns / 2) if columns > _MOST_SLOTS_ON_A_PHONE else columns
 
 
 def _tableau(rules: Rules, indent: float, top: int, print_size: float) -> list[Point]:
@@ -52,9 +53,8 @@ def _tableau(rules: Rules, indent: float, top: int, print_size: float) -> list[P
         return [
             (left + place.across * _HALF_CARD, top + place.row * _OVERLAP_PITCH) for place in rules.places
         ]
-    drop = (
-        round(FACE_UP_PITCH * print_size * max(0, max(rules.columns[:across]) - 1)) + CARD_HEIGHT + _CAPTION
-    )
+    covered = max(0, max(rules.columns[:across]) - 1) + (rules.build != "none")  # with room to build one
+    drop = round(FACE_UP_PITCH * print_size * covered) + ROW_PITCH
     return [
         (_left(indent + slot % across), top + slot // across * drop)
         for slot in range(first, first + len(rules.columns))
@@ -64,7 +64,7 @@ def _tableau(rules: Rules, indent: float, top: int, print_size: float) -> list[P
 def _foundation_slots(rules: Rules, slots: int) -> list[float]:
     """Where the foundations lie: at the right, suit by suit. A chain lies by its stock, or in the middle."""
     if (home := family_of(rules).drawing.home) == "chain":
-        return [1 if rules.has_stock else (slots - 1) / 2]
+        return [1 if rules.has_stock else max((slots - 1) / 2, min(rules.cells, slots - 1))]
     suits = (0,) if home == "one pile" else rules.foundation_suits
     order = sorted(range(len(suits)), key=suits.__getitem__)
     return [slots - len(suits) + order.index(foundation) for foundation in range(len(suits))]

@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 import jinja2
 
-from solistats.engine.drawing.places import CARD_HEIGHT, CARD_WIDTH, FACE_UP_PITCH, MARGIN, Point, places_of
+from solistats.engine.drawing.places import (
+    CARD_HEIGHT,
+    CARD_WIDTH,
+    FACE_UP_PITCH,
+    MARGIN,
+    ROW_PITCH,
+    Point,
+    places_of,
+)
 from solistats.engine.families import family_of
 from solistats.engine.notation.move_text import SUIT_SYMBOLS, card_label
 from solistats.engine.referee.board import Board
@@ -52,8 +60,8 @@ def _beside_the_tableau(board: Board, rules: Rules) -> Iterator[Spot]:
         yield Spot(card, x, y + _HEEL_PITCH * row, row == len(board.heel) - 1, "heel", row)
 
 
-def _in_the_tableau(board: Board, rules: Rules) -> Iterator[Spot]:
-    places = places_of(rules)
+def _in_the_tableau(board: Board, rules: Rules) -> list[Spot]:
+    places, laid = places_of(rules), list[Spot]()
     for index, (column, down) in enumerate(zip(board.columns, board.face_down, strict=True)):
         (x, y), lowest = places.columns[index], rules.places[index].row if rules.places else 0
         drops = [
@@ -61,13 +69,26 @@ def _in_the_tableau(board: Board, rules: Rules) -> Iterator[Spot]:
             for row in range(len(column))
         ]
         squeeze = min(1, max(_TIGHTEST, (_TALLEST - CARD_HEIGHT) / max([1, *drops])))
+        y = _top_of_column(y, laid, rules)
         for row, card in enumerate(column):
-            yield Spot(card, x, y + round(drops[row] * squeeze), row >= down, str(index + 1), lowest + row)
+            laid.append(
+                Spot(card, x, y + round(drops[row] * squeeze), row >= down, str(index + 1), lowest + row)
+            )
+    return laid
+
+
+def _top_of_column(usual: int, laid: list[Spot], rules: Rules) -> int:
+    """A second row of columns lies at its usual height, or lower if the first has grown. So in felt.js."""
+    columns = places_of(rules).columns
+    if rules.places or usual == columns[0][1]:
+        return usual
+    above = (spot for spot in laid if spot.pile.isdigit() and columns[int(spot.pile) - 1][1] < usual)
+    return max([usual, *(spot.y + ROW_PITCH for spot in above)])
 
 
 def table_size(laid: list[Spot], rules: Rules) -> tuple[int, int]:
     places = places_of(rules)
-    lowest = max(places.columns[-1][1], *(spot.y for spot in laid))
+    lowest = max(_top_of_column(places.columns[-1][1], laid, rules), *(spot.y for spot in laid))
     return places.width, lowest + CARD_HEIGHT + MARGIN
 
 
@@ -108,6 +129,7 @@ def table_svg(board: Board, rules: Rules, *, blank: bool = False) -> str:
             rules=rules,
             slots=_marked_slots(board, rules),
             places=places,
+            tops=[_top_of_column(y, laid, rules) for _, y in places.columns],
             deals=ceil(len(board.stock) / len(rules.columns)),
             cards=[
                 (spot, labels[card][:-1], labels[card][-1], card != NO_CARD and suit_of(card) > 1)

@@ -15,7 +15,7 @@ from solistats.engine.rules.decks import Deck, seeded_deck
 from solistats.engine.rules.programs import Program
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import parts_of_name
-from solistats.engine.rules.variants import find_variant
+from solistats.engine.rules.variants import GUESSED_FIRST, find_variant
 
 OwnGame = tuple[str | Rules | None, str | None]  # a game, or None for Klondike; and a note if it is a guess
 
@@ -82,7 +82,8 @@ class ParsedDeal:
 
 
 def guess_note(likeness: str, games: tuple[str, ...]) -> str:
-    return f"it {likeness} {' or '.join(games)}, and is played as {games[0]}; --variant overrules"
+    named = [game for game in games if (game in GUESSED_FIRST) == (games[0] in GUESSED_FIRST)]
+    return f"it {likeness} {' or '.join(named)}, and is played as {games[0]}; --variant overrules"
 
 
 class SeededDeal(ParsedDeal):

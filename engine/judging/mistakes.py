@@ -11,6 +11,8 @@ def mistake_of(before: Moment, move: Move, kept: set[Move]) -> str:
     rules, board, card, target = before.rules, before.board, moved_card(move), target_pile(move)
     if move >= DRAW:
         return "dealt too soon" if rules.rest == "columns" else "passed over a card"
+    if target == CELL:
+        return "filled a cell that was needed"
     if rules.clears:
         return "took the wrong pair" if rules.goal == "pairs" else "put the wrong card on the chain"
     source, _, _ = board.pile_of(card, named_source(move))
@@ -25,10 +27,8 @@ def mistake_of(before: Moment, move: Move, kept: set[Move]) -> str:
             source == "waste" and rules.draw > 1 and (is_safe(before, card) or not has_better_place)
         )
         return "played a stock card too soon" if spoils_draws else "sent a card home too early"
-    if target != CELL and not board.columns[target]:
+    if not board.columns[target]:
         return "put the wrong card in a gap"
-    if target == CELL:
-        return "filled a cell that was needed"
     if has_better_place:
         return "put a card in the wrong place"
     if any(target_pile(each) == target for each in others):

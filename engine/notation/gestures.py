@@ -162,6 +162,7 @@ def free_cards(game: Moment) -> list[Card]:
     view = game.as_seen()
     board = view.board
     tops = [*(card for column in board.columns for card in column[-1:]), *board.stock[:1], *board.waste[-1:]]
+    tops += board.in_cells
     return [card for card in tops if card != NO_CARD and view.faults(move_to(card, HOME))[0] == LEGAL]
 
 

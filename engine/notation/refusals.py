@@ -56,7 +56,7 @@ def why_illegal(game: Moment, move: Move) -> str:
         return _why_out_of_reach(view, named_cards(move)[1], source) or NO_PAIRS
     if target == HOME:
         return f"{label} is covered" if land in (LEGAL, legality.NOT_ALONE) else _why_not_home(view, card)
-    if rules.clears:
+    if rules.clears and not (target == CELL and rules.cells):
         return "cards only leave the tableau in this game, and do not move within it"
     if target == CELL and not rules.cells:
         return "this game has no free cells"
@@ -77,7 +77,8 @@ def why_nowhere(game: Moment, card: Card, source: int) -> str:
     if rules.goal == "pairs":
         return f"{label} has no partner: no free card adds to 13 with it"
     if rules.goal == "chain":
-        return _why_not_home(view, card)
+        is_for_cell = rules.cells > 0 and card not in view.board.cells
+        return _why_not_home(view, card) + "; no cell is free" * is_for_cell
     board, reasons = view.board, []
     kind, column, row = board.pile_of(card, source)
     parents = [card_label(each) for each in range(PACK) if fits(rules, card, each)]

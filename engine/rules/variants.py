@@ -42,6 +42,9 @@ _FIRST_LISTED = (
 )
 _FILED = {file.name.removesuffix(".toml") for file in _FOLDER.iterdir() if file.name.endswith(".toml")}
 VARIANTS = (*_FIRST_LISTED, *sorted(_FILED.difference(_FIRST_LISTED)))
+# A deal that could be of one of these is never taken for another game, so a new rule file changes no reading.
+GUESSED_FIRST = _FIRST_LISTED
+GUESSED_LAST = VARIANTS[len(GUESSED_FIRST) :]
 
 _LARGEST_FILE_MB = 1
 _MOST_MARKS = 10_000

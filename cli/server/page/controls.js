@@ -63,7 +63,7 @@ class Controls {
       const { e: x, f: y } = node.transform.baseVal[0].matrix;
       this.stacks.push([{ node, pile: "draw", x, y }]);
     }
-    const band = ([stop]) => (isColumn(stop.pile) && !this.felt.isFixed ? this.felt.top : Math.min(stop.y, stop.stack?.[0]?.y ?? stop.y));
+    const band = ([stop]) => (isColumn(stop.pile) && !this.felt.isFixed ? this.felt.spanOf(stop.pile)[0] : Math.min(stop.y, stop.stack?.[0]?.y ?? stop.y));
     this.stacks.sort((one, other) => band(one) - band(other) || one[0].x - other[0].x);
 
     const stops = this.stacks.flat();
@@ -288,12 +288,13 @@ class Controls {
     else this.letGo();
   }
 
-  // The top of the pile that a dragged card overlaps most, if any. A column that can grow reaches to the foot of the table.
+  // The top of the pile that a dragged card overlaps most, if any. A column that can grow takes a card anywhere along it.
   stopUnder({ stop, right, down }) {
     const [x, y] = [stop.x + right, this.felt.yOf(stop) + down];
     const cover = (stack) => {
       const each = stack.at(-1);
-      const away = isColumn(each.pile) && !this.felt.isFixed ? Math.max(0, this.felt.top - y) : Math.abs(each.y - y);
+      const [top, foot] = isColumn(each.pile) && !this.felt.isFixed ? this.felt.spanOf(each.pile) : [each.y, each.y];
+      const away = Math.max(0, top - y, y - foot);
       return Math.max(0, CARD.width - Math.abs(each.x - x)) * Math.max(0, CARD.height - away);
     };
     const [best] = this.stacks.toSorted((one, other) => cover(other) - cover(one));

@@ -151,6 +151,8 @@ def _check_cleared(piles: Piles, rules: Rules) -> None:
             column.refuse(
                 f"this column is dealt {dealt} cards and takes no more, so it cannot have {len(column.cards)}"
             )
+    if len(piles.cells.cards) + sum(len(column.cards) for column in piles.columns) > sum(rules.columns):
+        piles.cells.refuse("a cell takes only a card from the tableau, and too few have left it")
     if rules.goal != "pairs":
         return
     in_play = Counter(piles.cards) - Counter(piles.removed.cards)

@@ -13,7 +13,7 @@ from solistats.engine.formats.layouts import KLONDIKE, is_dealt_like
 from solistats.engine.formats.parsed_deals import OwnGame, ParsedDeal, guess_note
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import list_variants
+from solistats.engine.rules.variants import GUESSED_FIRST, find_variant
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -29,8 +29,8 @@ class BoardDeal(ParsedDeal):
         return cls("", piles.deck(KLONDIKE), piles=piles, note="; ".join(piles.notes) or None, **fields)
 
     @property
-    def fits_a_built_in_game(self) -> bool:
-        return any(fits(self.piles, rules) for rules in list_variants())
+    def fits_a_common_game(self) -> bool:
+        return any(fits(self.piles, find_variant(name)) for name in GUESSED_FIRST)
 
     def _could_be_of(self, rules: Rules) -> bool:
         return (

@@ -26,7 +26,7 @@ from solistats.engine.limits import FEWEST_COLUMNS, MOST_CELLS
 from solistats.engine.referee.board import Board
 from solistats.engine.rules.cards import PACK, RANKS, SUITS, card_names
 from solistats.engine.rules.rules import Rules
-from solistats.engine.rules.variants import find_variant, list_variants
+from solistats.engine.rules.variants import GUESSED_FIRST, GUESSED_LAST, find_variant
 
 _MOST_LINES, _LONGEST_LINE = 200, 1000
 _CARD = re.compile(r"<?(?:10|[1-9ATJQK])[CDHS]>?", re.IGNORECASE)
@@ -62,7 +62,7 @@ def read_board(text: DealText) -> BoardDeal:
         raise InputError("this is no board of FreeCell or its kin")
     check_one_pack(piles := board.likeliest())
     title = "fc-solve's board" if board.has_colons or len(board.filled) == len(piles.columns) else "Board"
-    return BoardDeal(title, piles=piles, piles_for=board.piles, named=named_in(board.title))
+    return BoardDeal(title, piles=piles, piles_for=board.piles, named=named_in(board.title, piles))
 
 
 def _are_of_one_length(text: DealText) -> bool:
@@ -92,13 +92,19 @@ class OpenBoard:
 
     def likeliest(self) -> Piles:
         """The reading to take while no game is chosen: a whole deal, or else a position of some game."""
-        ways = [
-            (piles, rules)
-            for rules in filter(_is_open, list_variants())
+        ways = self._ways(GUESSED_FIRST)
+        if not any(likelihood[0] for likelihood, _ in ways):
+            ways += [(likelihood, piles) for likelihood, piles in self._ways(GUESSED_LAST) if likelihood[0]]
+        return max(ways, key=lambda way: way[0])[1] if ways else self.readings(KLONDIKE)[0]
+
+    def _ways(self, games: tuple[str, ...]) -> list[tuple[tuple[bool, ...], Piles]]:
+        """Each reading for these games, after its likelihood, whose first part says whether it fits."""
+        return [
+            (self._likelihood(piles, rules), piles)
+            for rules in filter(_is_open, map(find_variant, games))
             for piles in self.readings(rules)
             if has_room(rules, piles) and self._suggests(len(rules.columns), piles)
         ]
-        return max(ways, key=lambda way: self._likelihood(*way))[0] if ways else self.readings(KLONDIKE)[0]
 
     def _likelihood(self, piles: Piles, rules: Rules) -> tuple[bool, ...]:
         count, is_usual = len(rules.columns), rules.goal == "foundations"

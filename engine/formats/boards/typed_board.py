@@ -50,7 +50,8 @@ def read(text: DealText) -> BoardDeal:
     is_pile = _PILE_LIKE.search if CARD_NAME.search(text.joined) else label_of  # `chain: 5` may be a pile
     lines = list(dropwhile(lambda each: not is_pile(each[1]), text.lines))
     title = " ".join(line for _, line in text.lines[: len(text.lines) - len(lines)])
-    return BoardDeal.of(read_piles(lines), named=named_in(title))
+    piles = read_piles(lines)
+    return BoardDeal.of(piles, named=named_in(title, piles))
 
 
 def read_piles(lines: list[tuple[int, str]]) -> Piles:

@@ -125,7 +125,9 @@ def _rank_move(typed: str, game: Moment) -> Move:
     moves = [
         move
         for move in game.legal_moves()
-        if move < DRAW and sorted(CARD_NAMES[card][0].lower() for card in named_cards(move)) == ranks
+        if move < DRAW
+        and target_pile(move) != CELL
+        and sorted(CARD_NAMES[card][0].lower() for card in named_cards(move)) == ranks
     ]
     if moves[1:]:
         raise InputError(f"say which: {' or '.join(map(move_text, moves))}")

@@ -39,7 +39,7 @@ def read(text: DealText) -> ParsedDeal:
     except InputError:
         if not (_could_be_built_in(piles) or _is_all_in_a_row(piles) or len({*piles.cards}) == PACK):
             raise
-    return other if other and other.fits_a_built_in_game else _ChainBoard("", piles=piles, other=other)
+    return other if other and other.fits_a_common_game else _ChainBoard("", piles=piles, other=other)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -44,7 +44,7 @@ def read(text: DealText) -> ParsedDeal:
     if not (rules := _game_in_rows(lines)):
         return SeparateNames("Deck", names=read_pack(lines[0][1]))
     with suppress(InputError):  # some of FreeCell's kin have columns as long as these rows
-        if (board := open_board.read_board(text)).fits_a_built_in_game:
+        if (board := open_board.read_board(text)).fits_a_common_game:
             return board
     if _could_be_columns(text.whole, lines, rules):
         return _RowsOrColumns("", piles=Piles([]), piles_for=partial(_piles, lines))

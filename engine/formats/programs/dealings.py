@@ -91,7 +91,7 @@ PYSOLFC = (
     Dealing(("scorpion",)),
     Dealing(("easthaven",)),
     Dealing(("forty-thieves",)),
-    Dealing(("canfield",), [[_HOME], [_HEEL] * 13, *_leftwards(4, [0])]),
+    Dealing(("canfield", "canfield-traditional"), [[_HOME], [_HEEL] * 13, *_leftwards(4, [0])]),
 )
 OLD_PYSOL = PYSOLFC[:1]
 

@@ -19,7 +19,7 @@ from solistats.engine.rules.decks import Deck
 from solistats.engine.rules.programs import Program
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import parts_of_name
-from solistats.engine.rules.variants import find_variant
+from solistats.engine.rules.variants import GUESSED_LAST, find_variant
 
 _PYSOL_FIRST_RANDOM = 32000  # below it, PySol uses Microsoft FreeCell's generator
 _WORD = 2**32
@@ -164,9 +164,14 @@ class Numbering(NamedTuple):
         return self.dealings[0].games[0]
 
     def dealing(self, rules: Rules) -> Dealing:
-        """How the program deals this game, or another game with the same layout."""
+        """How the program deals this game, or another game with the same layout.
+
+        A program of many games may have a rarer one of ours and deal it its own way, so that borrows no deal.
+        """
+        game = parts_of_name(rules.variant)[0]
+        may_borrow = not (self.dealings[1:] and game in GUESSED_LAST)
         for dealing in self.dealings:
-            if is_dealt_like(rules, dealing.games):
+            if (may_borrow or game in dealing.games) and is_dealt_like(rules, dealing.games):
                 return dealing
         raise InputError(
             f"{self.name} numbers give no deal of {rules.variant}, only of "
