@@ -15,7 +15,8 @@ from solistats.engine.notation.move_text import card_label, move_text, named_car
 from solistats.engine.notation.narration import move_in_words
 from solistats.engine.referee.board import Board
 from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import DRAW, RECYCLE, Move
+from solistats.engine.referee.moves import DRAW, RECYCLE, Move, target_pile
+from solistats.engine.referee.position import CELL
 from solistats.engine.rules.cards import NO_CARD
 
 
@@ -146,6 +147,6 @@ def _why_draw_to_clear(view: Moment, start: str, draws: list[Move], then: list[M
     for pile, top in tops.items():
         if then and top and NO_CARD not in top and (pile == "chain" or top[0] in named_cards(then[0])):
             return _draw_until(view, start, draws, f"{card_label(top[0])} is on top of the {pile}", then)
-    if min(view.legal_moves()) < DRAW:
+    if any(move < DRAW and target_pile(move) != CELL for move in view.legal_moves()):
         return f"{start}: the cards that you could play now are better kept for later"
     return f"{start}: no card can be played"

@@ -50,6 +50,17 @@ def test_canfield_counts_from_its_base_and_round_the_corner():
         assert row.outside_moves == sum(map(plays, [game.heel[-1], *game.stock[2::3], game.stock[-1]]))
 
 
+@pytest.mark.parametrize("variant", ["bakers-dozen", "lucas"])
+def test_features_are_of_the_cards_as_they_lie_after_kings_sink_or_aces_leave(variant):
+    for game, row in featured(variant):
+        assert row.kings_at_base == sum(pile[0].rank == 13 for pile in game.columns)
+        assert row.buried_low_cards == sum(
+            any(over.suit == card.suit and over.rank > card.rank for over in pile[place:])
+            for pile in game.columns
+            for place, card in enumerate(pile)
+        )
+
+
 def test_any_mix_has_features():
     rng = random.Random(0)
     for rules in (any_rules(rng, lambda rules: not rules.is_small) for _ in range(40)):

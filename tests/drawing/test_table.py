@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 
 import click
@@ -11,7 +12,7 @@ from examples import random_keys, random_layout
 from solistats.cli.terminal.board_text import board_text
 from solistats.engine import Game, InputError, Table, list_variants
 from solistats.engine.drawing.places import CARD_HEIGHT, CARD_WIDTH
-from solistats.engine.drawing.svg import spots, table_size
+from solistats.engine.drawing.svg import spots, table_size, table_svg
 from solistats.engine.explaining.changes import swaps
 from solistats.engine.explaining.explanation import Reason
 
@@ -55,6 +56,17 @@ def test_every_open_card_shows():
             ]
             assert all(card.label in text for card in cards if card)
             assert ("Stock" in text, "Waste" in text) == (rules.has_stock, rules.has_waste)
+
+
+def test_a_second_row_of_columns_gives_way_to_the_first():
+    game = Game(1, variant="mrs-mop")
+    board = game._board
+    grown = replace(board, columns=(board.columns[0] + board.columns[1], (), *board.columns[2:]))
+    for each in (board, grown):
+        laid = spots(each, game.rules)
+        first, second = ([spot.y for spot in laid if (int(spot.pile) > 7) == row] for row in (False, True))
+        assert max(first) + CARD_HEIGHT < min(second)
+        assert f'data-pile="8" x="{laid[56].x}" y="{min(second)}"' in table_svg(each, game.rules)
 
 
 @pytest.mark.parametrize(
@@ -114,7 +126,10 @@ def test_play_offers_only_what_the_layout_has(cli):
 
 def test_a_mark_is_on_the_very_copy_that_a_swap_moves():
     two_decks = [Game(0, variant=each) for each in ("spider-1-suit", "forty-thieves")]
-    for game in [*two_decks, Game(0, variant="canfield"), Game(0, variant="pyramid")]:
+    for game in [
+        *two_decks,
+        *(Game(0, variant=each) for each in ("canfield", "pyramid", "lucas", "bakers-dozen")),
+    ]:
         table, before = Table(game), spots(game._board, game.rules)
         for swap in swaps(game.rules, game._origin.deck):
             after = spots(swap.game.board, game.rules)

@@ -14,7 +14,16 @@ from solistats.engine.positions.game import game_at
 from solistats.engine.rules.cards import CARD_NAMED, NO_CARD
 
 NAME = "solistats.engine.env:Solitaire-v0"
-GAMES = ["pyramid", "tripeaks", "golf", "black-hole", "spider-1-suit", "forty-thieves", "canfield"]
+GAMES = [
+    "pyramid",
+    "tripeaks",
+    "golf",
+    "black-hole",
+    "worm-hole",
+    "spider-1-suit",
+    "forty-thieves",
+    "canfield",
+]
 COPIES_ANYWHERE = {"decks": 2, "suits": 2, "cells": 4, "build": "any-suit", "deal": "open", "gap": "any"}
 
 
@@ -45,7 +54,7 @@ def overlapping(rules, board, place):
 
 def check_actions(game, seen, mask):
     rules, actions = game.rules, np.flatnonzero(mask)
-    each = {"chain": 1, "pairs": 5}.get(rules.goal, len(rules.columns) + 2)
+    each = {"chain": 1 + bool(rules.cells), "pairs": 5}.get(rules.goal, len(rules.columns) + 2)
     moves = [move_of(game.view(), action) for action in actions]
     assert len(mask) == rules.deck_size * each + 2
     assert sorted(map(str, moves)) == sorted(map(str, [] if game.won else game.legal_moves))

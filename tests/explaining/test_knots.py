@@ -16,6 +16,8 @@ from solistats.engine.explaining.knots import find_knot
 from solistats.engine.notation.move_text import card_label
 from solistats.engine.positions.game import game_at
 from solistats.engine.referee.moment import Moment
+from solistats.engine.referee.moves import target_pile
+from solistats.engine.referee.position import HOME
 from solistats.engine.rules.cards import CARD_NAMED
 from solistats.engine.rules.variants import find_variant
 
@@ -51,7 +53,7 @@ def check_knot(game, knot):
 def test_under_any_rules_no_shuffle_outside_a_knot_is_won_by_the_plain_search(rounds=500):
     rng, plain, seen = random.Random(0), Plain(3000), Counter()
     for _ in range(rounds):
-        rules = any_rules(rng, lambda rules: not rules.cells and rules.base == "ace")
+        rules = any_rules(rng, lambda rules: (rules.clears or not rules.cells) and rules.base == "ace")
         for game in [any_endgame(rules, rng, rng.randint(5, 16)) for _ in range(3)]:
             if not (knot := find_knot(game)):
                 continue
@@ -108,6 +110,21 @@ def test_a_knot_names_each_card_and_what_it_waits_for():
         "The Q♠ cannot pair with the A♣, which is under it, or the A♦ and the A♥, which are over it."
     ) in explain(0, variant="pyramid").words
     assert "No card can follow the A♠ on the chain" in explain(11, variant="black-hole").words
+    assert "by more cards than the cells can take" in explain(16781, variant="worm-hole").words
+
+
+def test_in_a_chain_with_cells_a_knot_in_mid_game_is_lost_however_the_rest_lie():
+    rng, plain, reasons = random.Random(0), Plain(1000), Counter()
+    for seed in range(40):
+        game = dealt(any_rules(rng, lambda rules: rules.clears and rules.cells), seed)
+        while (moves := game.legal_moves()) and not game.won and (rng.random() < 0.9 or not find_knot(game)):
+            game = game.after([rng.choice([move for move in moves if target_pile(move) == HOME] or moves)])
+        if not game.won and (knot := find_knot(game)):
+            check_knot(game, knot)
+            for each in (game, shuffled_outside(game, knot, rng)):
+                assert not each.after(plain.solve(each).line).won, (game.rules, each.board, knot)
+            reasons["No card can follow" in knot.reason] += 1
+    assert min(reasons[True], reasons[False]) >= 5
 
 
 def test_four_kings_in_golf_need_four_queens():
@@ -117,7 +134,7 @@ def test_four_kings_in_golf_need_four_queens():
     assert {card_label(each.card)[0] for each in knot.cards} == {"K", "Q"}
 
 
-@pytest.mark.parametrize("variant", ["black-hole", "golf", "pyramid", "klondike"])
+@pytest.mark.parametrize("variant", ["black-hole", "worm-hole", "golf", "pyramid", "klondike"])
 def test_no_position_of_a_winning_line_has_a_knot_not_even_the_last(variant):
     found = next(each for seed in range(50) if (each := solve(seed, variant=variant)).outcome == "won")
     game = Game(found.as_dict()["deck"], variant=variant)

@@ -44,7 +44,8 @@ def test_every_position_and_view_reads_back():
 @pytest.mark.parametrize("rules", LARGE, ids=str)
 def test_a_deal_plays_its_own_game(rules):
     game = Game(3, variant=rules)
-    title = "Spiderette\n" * (rules.variant == "spiderette")
+    looks_like_another = ("spiderette", "canfield-traditional", "josephine", "wasp", "will-o-the-wisp")
+    title = f"{rules.variant}\n" * (rules.variant in looks_like_another)
     assert Game(f"{title}{game}") == game
     parsed = parse_deal(str(game)).under(rules)
     assert Game(write_deal(parsed, game._moment, "deck"), variant=rules) == game

@@ -95,8 +95,9 @@ def test_a_bare_deal_in_rows_is_freecell():
         same(text, Game(7, variant="freecell"))
     same(f"Baker's Game #7\n{rows}", Game(7, variant="bakers-game"))
     same(rows, Game(7, variant="bakers-game"), variant="bakers-game")
-    with pytest.raises(InputError, match="streets-and-alleys"):
-        Game(f"Streets and Alleys 7\n{rows}")
+    same(f"Streets and Alleys 7\n{rows}", Game(7, variant="streets-and-alleys"))
+    with pytest.raises(InputError, match="citadel"):
+        Game(f"Citadel 7\n{rows}")
 
 
 @pytest.mark.parametrize("variant", ["freecell", "eight-off", "seahaven", "beleaguered-castle", "somerset"])

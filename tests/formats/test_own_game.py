@@ -1,7 +1,9 @@
 """A number, board or save plays the game that it belongs to, as its program deals it."""
 
 import asyncio
+import random
 import re
+from contextlib import suppress
 
 import printouts
 import pyarrow.parquet as pq
@@ -9,10 +11,13 @@ import pytest
 
 from solistats.cli.server.dealer import Dealer
 from solistats.engine import Game, InputError, deal, simulate, solve
+from solistats.engine.formats.boards import open_board, own_game
 from solistats.engine.formats.programs import numberings
+from solistats.engine.formats.reading import parse_deal
 from solistats.engine.formats.tables.lists import read_list
 from solistats.engine.rules.cards import RANKS
 from solistats.engine.rules.rule_sets import RuleChoice
+from solistats.engine.rules.variants import GUESSED_FIRST, GUESSED_LAST
 
 # The last column, then the first card of the stock or reserve or the cards in the cells. From PySolFC's own
 # dealing code for its game 32000.
@@ -105,7 +110,14 @@ def test_numbers_as_people_write_them():
 
 
 @pytest.mark.parametrize(
-    ("number", "variant"), [("ms-freecell:1", "klondike"), ("greenfelt:1", "yukon"), ("kpat:1", "raglan")]
+    ("number", "variant"),
+    [
+        ("ms-freecell:1", "klondike"),
+        ("greenfelt:1", "yukon"),
+        ("kpat:1", "raglan"),
+        ("pysolfc:1", "wasp"),
+        ("kpat:1", "fore-cell"),
+    ],
 )
 def test_a_number_has_no_deal_of_a_layout_that_its_program_lacks(number, variant):
     with pytest.raises(InputError, match=f"no deal of {variant}"):
@@ -247,3 +259,47 @@ def test_a_board_in_play_that_fits_one_game_plays_it(caplog):
     game = Game(1, variant="king-albert")
     game = game.after(next(move for move in game.legal_moves if move.target == "column"))
     assert Game(str(game)) == game and "laid out as king-albert" in caplog.text
+
+
+def texts_of(variant):
+    """A deal as a deck, and as boards before and during play, with and without a title."""
+    game, rng = Game(2, variant=variant), random.Random(0)
+    boards = [str(game)]
+    with suppress(InputError):
+        boards.append(deal(2, variant=variant, format="fc-solve"))
+    while game.legal_moves and len(game.line) < 12:
+        game = game.after(rng.choice(game.legal_moves))
+    boards += [str(game), str(game.view()), f"{variant} fan club\n{game}", f"Lucas' carpet\n{game}"]
+    return [deal(2, variant=variant, format="deck"), *boards]
+
+
+def reading_of(text):
+    try:
+        return parse_deal(text).own_game()
+    except InputError as refusal:
+        return str(refusal)
+
+
+def test_the_rarer_games_change_no_reading_of_a_common_games_deal(monkeypatch):
+    texts = [text for variant in GUESSED_FIRST for text in texts_of(variant)]
+    with_them = list(map(reading_of, texts))
+    for module in (own_game, open_board):
+        monkeypatch.setattr(module, "GUESSED_LAST", ())
+    assert list(map(reading_of, texts)) == with_them
+    note = "it has the cards of spider or forty-thieves, and is played as spider; --variant overrules"
+    assert reading_of(deal(2, variant="gypsy", format="deck")) == ("spider", note)
+
+
+@pytest.mark.parametrize("variant", GUESSED_LAST)
+def test_a_rarer_games_board_is_read_by_its_title_and_gives_a_deck_of_that_deal(variant, caplog):
+    game = Game(2, variant=variant)
+    titled = f"{variant.replace('-', ' ').title()}\n{game}"
+    assert Game(titled) == game and not caplog.messages
+    assert Game(deal(titled, format="deck"), variant=variant) == game
+
+
+@pytest.mark.parametrize(
+    "variant", ["fan", "carpet", "lucas", "worm-hole", "bakers-dozen", "spanish-patience"]
+)
+def test_a_board_that_can_only_be_a_rarer_games_needs_no_title(variant):
+    assert Game(deal(2, variant=variant)) == Game(2, variant=variant)

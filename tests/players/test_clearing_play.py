@@ -11,7 +11,8 @@ from solistats.engine import Game, Table, hint, solve
 from solistats.engine.judging.advice import playouts, recommended_moves
 from solistats.engine.players.registry import find_player
 from solistats.engine.referee.moment import Moment
-from solistats.engine.referee.moves import DRAW, RECYCLE
+from solistats.engine.referee.moves import DRAW, RECYCLE, target_pile
+from solistats.engine.referee.position import CELL
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.variants import find_variant
 
@@ -31,6 +32,11 @@ def test_the_players_rank_as_they_should(variant):
 def test_where_nothing_is_hidden_heuristic_wins_what_can_be_won_and_casual_does_not():
     casual, heuristic, most = (wins(each, "black-hole", 40) for each in ("casual", "heuristic", "exhaustive"))
     assert 0 < casual < heuristic == most
+
+
+def test_a_cell_is_put_to_use():
+    assert wins("casual", "worm-hole", 40) < wins("heuristic", "worm-hole", 40) == 40
+    assert wins("heuristic", "golf(cells=1)", 100) > 2 * wins("heuristic", "golf", 100)
 
 
 def test_the_race_clears_more_cards_than_the_plan_that_looks_best():
@@ -60,7 +66,7 @@ def test_any_mix_is_played_until_no_card_in_view_can_be(name):
         game = dealt(any_rules(rng, lambda rules: rules.clears), seed)
         line = player.play(game).line.tolist()
         end = game.after(line)
-        assert end.won or all(move >= DRAW for move in end.legal_moves())
+        assert end.won or all(move >= DRAW or target_pile(move) == CELL for move in end.legal_moves())
         assert len(line) < 1000 and line[-1:] != [RECYCLE]
 
 

@@ -109,13 +109,14 @@ def with_unseen_cards_shuffled(rules, seed, line, rng):
     deck = seeded_deck(seed, rules)
     names = model.seeded_deck(seed, rules.decks, rules.suits)
     # With copies, a card's name does not say where in the deck it was: deal the places too.
-    places = model.deal(rules, list(range(len(deck))) if rules.has_copies else names)
+    numbered = [f"{name}{index}" for index, name in enumerate(names)]
+    places = model.deal(rules, numbered if rules.has_copies else names)
     seen = dealt(rules, seed).after(line).as_seen().board
     hidden = [
         card for column, down in zip(places.columns, seen.face_down, strict=True) for card in column[:down]
     ]
     hidden += places.heel[: seen.heel.count(NO_CARD)] + places.stock[::-1][: seen.stock.count(NO_CARD)]
-    hidden = hidden if rules.has_copies else list(map(names.index, hidden))
+    hidden = list(map((numbered if rules.has_copies else names).index, hidden))
     deck[hidden] = deck[rng.sample(hidden, len(hidden))]
     return Moment.dealt(rules, deck)
 

@@ -28,11 +28,12 @@ from solistats.engine.errors import InputError
 from solistats.engine.notation.move_text import move_text
 from solistats.engine.referee.legality import LEGAL, fault
 from solistats.engine.referee.moves import RECYCLE
+from solistats.engine.rules.cards import card_names
 from solistats.engine.rules.decks import deck_text, parse_deck, seeded_deck
 from solistats.engine.rules.keys import WORDED
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.settings import settings_of
-from solistats.engine.rules.variants import VARIANTS, find_variant
+from solistats.engine.rules.variants import GUESSED_FIRST, VARIANTS, find_variant
 
 
 def test_two_decks_never_change():
@@ -119,9 +120,16 @@ def assert_play_agrees(rules, seed, moves, searched=False):
 def test_every_variant_plays_as_the_model_does(name):
     rules = find_variant(name)
     assert_play_agrees(rules, 0, 60)
-    assert rules.is_small or any(
-        f"won {rules.goal}" in assert_play_agrees(rules, seed, 80, searched=True) for seed in range(1, 20)
-    )
+    if not rules.is_small and name in GUESSED_FIRST:  # the others' wins are met under random rules
+        plays = (assert_play_agrees(rules, seed, 80, searched=True) for seed in range(1, 20))
+        assert any(f"won {rules.goal}" in met for met in plays)
+
+
+def test_kings_sink_as_the_rules_say():
+    assert card_names(dealt(find_variant("bakers-dozen"), 0).board.columns[5]) == ["KS", "3H", "JD", "QD"]
+    for rules in map(find_variant, ["bakers-dozen", "mrs-mop(kings_sink=true)"]):
+        for seed in range(30):
+            assert as_table(dealt(rules, seed)) == model.deal(rules, model.seeded_deck(seed, rules.decks))
 
 
 def test_the_random_rules_reach_every_key_and_every_word():

@@ -532,6 +532,23 @@ def test_the_largest_games_fit_a_phone_either_way_up(visit):
         fits(variant)
 
 
+@either_hand
+def test_two_rows_of_columns_and_a_chains_cell_are_played_to_a_win(visit, hand):
+    player = visit("?deal=1&variant=bakers-dozen", hand, PHONE)
+    player.sees(game := Game(1, variant="bakers-dozen"))
+    tops = set()
+    for move in solve(1, variant="bakers-dozen").line[:12]:
+        game = player.play(game, [move])
+        tops.add(top := player[player.pile("8")].bounding_box()["y"])
+        assert abs(player[player.card(str(game.columns[7][0]))].bounding_box()["y"] - top) < 3
+    assert len(tops) > 1  # the second row gave way
+
+    player.open("?deal=11&variant=worm-hole").sees(game := Game(11, variant="worm-hole"))
+    line = solve(11, variant="worm-hole").line
+    assert line[0].endswith("-C")
+    assert player.finish(player.play(game, line[:2]), line[2:], by_hand=1).won
+
+
 def test_each_family_is_played_by_dragging(visit):
     player = visit("?deal=1")
     for variant in ("pyramid", "tripeaks", "black-hole", "spider", "forty-thieves", "canfield"):

@@ -22,7 +22,8 @@ PLAIN = Plain(node_limit=1000)
 @pytest.mark.bounds
 def test_endgames_agree_with_the_models_search():
     rng, met = random.Random(0), Counter()
-    for rules in [*LARGE_VARIANTS * 3, *(large_rules(rng) for _ in range(300))]:
+    seldom_met = map(find_variant, ["lucas(build=none, gap=nothing)", "pyramid(clear_stock=true)"] * 10)
+    for rules in [*LARGE_VARIANTS * 2, *seldom_met, *(large_rules(rng) for _ in range(300))]:
         game = any_endgame(rules, rng, rng.randint(6, 18))
         found, table = PLAIN.solve(game), as_table(game)
         if model.is_won(replay_in_model(rules, table, found.line), rules):
