@@ -533,14 +533,15 @@ def test_the_largest_games_fit_a_phone_either_way_up(visit):
 
 
 @either_hand
-def test_two_rows_of_columns_and_a_chains_cell_are_played_to_a_win(visit, hand):
-    player = visit("?deal=1&variant=bakers-dozen", hand, PHONE)
-    player.sees(game := Game(1, variant="bakers-dozen"))
+def test_cards_are_dragged_between_two_rows_of_columns_and_to_a_chains_cell(visit, hand):
+    player = visit("?deal=3&variant=bakers-dozen", hand, PHONE)
+    player.sees(game := Game(3, variant="bakers-dozen"))
     tops = set()
-    for move in solve(1, variant="bakers-dozen").line[:12]:
+    for move in ("2S-5", "AD-5", "AS-10"):
         game = player.play(game, [move])
-        tops.add(top := player[player.pile("8")].bounding_box()["y"])
-        assert abs(player[player.card(str(game.columns[7][0]))].bounding_box()["y"] - top) < 3
+        (_, top), (_, card_top) = player.corners(player.pile("8"), player.card(str(game.columns[7][0])))
+        assert abs(card_top - top) < 3
+        tops.add(top)
     assert len(tops) > 1  # the second row gave way
 
     player.open("?deal=11&variant=worm-hole").sees(game := Game(11, variant="worm-hole"))

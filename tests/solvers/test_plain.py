@@ -16,6 +16,8 @@ from examples import (
 )
 from plain_search import Plain
 
+from solistats.engine.rules.variants import find_variant
+
 PLAIN = Plain(node_limit=1000)
 
 

@@ -58,4 +58,7 @@ class BoardDeal(ParsedDeal):
         score, floor = self.piles.score, rules.points_table.floor
         if score is not None and floor is not None and score < floor:
             raise InputError(f"the score is {score}, but in {rules.variant} it never falls below {floor}")
-        return Moment.from_board(rules, board_of(self.piles, rules), score)
+        game = Moment.from_board(rules, board := board_of(self.piles, rules), score)
+        if board.has_unknown_cards and self.piles.is_opening(rules):  # so its cells are as they were dealt
+            game.box["unlaid"] = sum(1 << cell for cell, card in enumerate(board.cells) if card is not None)
+        return game
