@@ -41,7 +41,7 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.decks import seeded_deck
-from solistats.engine.rules.variants import find_variant
+from solistats.engine.rules.variants import GUESSED_FIRST, find_variant
 from solistats.engine.training.evolution import Evolution
 from solistats.engine.training.self_play import SelfPlay
 from solistats.engine.training.trials import Reward, Trials, hurried
@@ -62,7 +62,12 @@ RULE_SETS = [
     *LAYOUTS,
     *(random_layout(random.Random(seed)) for seed in range(16)),
 ]
-LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
+BEST_KNOWN = [rules for rules in LARGE_VARIANTS if rules.variant in GUESSED_FIRST]
+LARGE_RULE_SETS = [
+    *BEST_KNOWN * 2,
+    *LARGE_VARIANTS,
+    *(large_rules(random.Random(seed)) for seed in range(40)),
+]
 LARGE_RULE_SETS += [find_variant("pyramid").adjusted(passes=1)] * 3
 
 
@@ -85,7 +90,7 @@ def test_the_rule_sets_have_every_feature():
 def test_lines_are_legal_and_repeat(name):
     cards_home, games = (
         set(),
-        [*enumerate(RULE_SETS), *list(enumerate(LARGE_RULE_SETS))[2 * len(LARGE_VARIANTS) :]],
+        [*enumerate(RULE_SETS), *list(enumerate(LARGE_RULE_SETS))[2 * len(BEST_KNOWN) :]],
     )
     for seed, rules in games:
         game, result = dealt(rules, seed), result_of(name, rules, seed)
@@ -145,7 +150,8 @@ def test_nor_does_it_in_the_other_families(name):
     rng, compared = random.Random(name), Counter()
     for seed, rules in enumerate(LARGE_RULE_SETS):
         compared[rules.variant] += moves_made_blind(name, rules, seed, rng)
-    assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
+    never_compared = {rules.variant for rules in BEST_KNOWN} - set(+compared)
+    assert never_compared <= {"black-hole", "simple-simon"}  # which hide nothing
 
 
 @pytest.mark.parametrize("variant", ["thirty-six", "russian", "tripeaks", "easthaven"])

@@ -24,7 +24,8 @@ PLAIN = Plain(node_limit=1000)
 @pytest.mark.bounds
 def test_endgames_agree_with_the_models_search():
     rng, met = random.Random(0), Counter()
-    seldom_met = map(find_variant, ["lucas(build=none, gap=nothing)", "pyramid(clear_stock=true)"] * 10)
+    hard = ["lucas(build=none, gap=nothing)", "worm-hole(columns=[17,17,17])"]
+    seldom_met = map(find_variant, hard * 15 + ["pyramid(clear_stock=true, passes=unlimited)"] * 60)
     for rules in [*LARGE_VARIANTS * 2, *seldom_met, *(large_rules(rng) for _ in range(300))]:
         game = any_endgame(rules, rng, rng.randint(6, 18))
         found, table = PLAIN.solve(game), as_table(game)

@@ -151,7 +151,7 @@ def checked_verdict(game):
 
 def test_endgames_of_other_layouts_agree_with_an_unpruned_search():
     rng, met = random.Random(0), Counter()
-    for rules in [*LAYOUTS * 4, *(random_layout(rng) for _ in range(250))]:
+    for rules in [*LAYOUTS * 2, *(random_layout(rng) for _ in range(300))]:
         verdict = checked_verdict(layout_endgame(rules, rng, rng.randint(10, 24)))
         met.update((feature, verdict) for feature in features(rules))
     assert min(met[feature, verdict] for feature in FEATURES for verdict in ("won", "unwinnable")) > 3, met
