@@ -54,7 +54,10 @@ def run_beam(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray)
     goes_on = layout.tableau != 0 and _can_go_on(beam, layout, nodes[0])
     while goes_on and not beam.is_stopped:
         start = beam.starts[beam.depth + 1]
-        stop = _add_level(beam, layout, nodes, slots)
+        if layout.cells:  # each call is inlined, so a game without cells spends no time on them
+            stop = _add_level(beam, layout, nodes, slots, True)
+        else:
+            stop = _add_level(beam, layout, nodes, slots, False)
         beam.spent += stop - start
         if stop == start:
             break
@@ -97,8 +100,8 @@ def _free_after(layout: Record, node: Record, card: Card) -> Cards:
     return node.free ^ only(card) | freed_by(layout, card, left)
 
 
-@helper
-def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray) -> int:
+@inlined
+def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray, has_cells: bool) -> int:
     """Add the next level's nodes, each with one more card cleared, and return the index after the last."""
     first, end, moves = beam.starts[beam.depth], beam.starts[beam.depth + 1], 0
     room = min(len(nodes) - end, beam.limit - beam.spent)
@@ -116,11 +119,13 @@ def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarra
         while cards:
             card, cards = lowest(cards), without_lowest(cards)
             left, rank = node.left ^ only(card), rank_of(card)
-            time, lifts = _time_to_play(layout, node, rank), _lifts_after(layout, node, card)
-            if time + lifts > layout.spare:
+            lifts = _lifts_after(layout, node, card) if has_cells else 0
+            if has_cells and _time_to_play(layout, node, rank) + lifts > layout.spare:
                 continue
             slot = left * 0x2545F4914F6CDD1D >> shift & size - 1
-            while slots[slot] and (nodes[slots[slot]].left != left or nodes[slots[slot]].lifts != lifts):
+            while slots[slot] and (
+                nodes[slots[slot]].left != left or (has_cells and nodes[slots[slot]].lifts != lifts)
+            ):
                 slot = slot + 1 & size - 1
             if not slots[slot]:
                 if end == full:
@@ -129,7 +134,7 @@ def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarra
                 _begin(nodes[end], left, _free_after(layout, node, card), lifts)
                 slots[slot] = end
                 end += 1
-            child = nodes[slots[slot]]
+            child, time = nodes[slots[slot]], _time_to_play(layout, node, rank)
             child.times[rank], child.earliest = min(child.times[rank], time), min(child.earliest, time)
     return end
 
