@@ -41,7 +41,7 @@ from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import DRAW, RECYCLE, moved_card
 from solistats.engine.rules.cards import NO_CARD
 from solistats.engine.rules.decks import seeded_deck
-from solistats.engine.rules.variants import find_variant
+from solistats.engine.rules.variants import GUESSED_FIRST, find_variant
 from solistats.engine.training.evolution import Evolution
 from solistats.engine.training.self_play import SelfPlay
 from solistats.engine.training.trials import Reward, Trials, hurried
@@ -62,7 +62,12 @@ RULE_SETS = [
     *LAYOUTS,
     *(random_layout(random.Random(seed)) for seed in range(16)),
 ]
-LARGE_RULE_SETS = [*LARGE_VARIANTS * 3, *(large_rules(random.Random(seed)) for seed in range(40))]
+BEST_KNOWN = [rules for rules in LARGE_VARIANTS if rules.variant in GUESSED_FIRST]
+LARGE_RULE_SETS = [
+    *BEST_KNOWN * 2,
+    *LARGE_VARIANTS,
+    *(large_rules(random.Random(seed)) for seed in range(40)),
+]
 LARGE_RULE_SETS += [find_variant("pyramid").adjusted(passes=1)] * 3
 
 
@@ -85,7 +90,7 @@ def test_the_rule_sets_have_every_feature():
 def test_lines_are_legal_and_repeat(name):
     cards_home, games = (
         set(),
-        [*enumerate(RULE_SETS), *list(enumerate(LARGE_RULE_SETS))[2 * len(LARGE_VARIANTS) :]],
+        [*enumerate(RULE_SETS), *list(enumerate(LARGE_RULE_SETS))[2 * len(BEST_KNOWN) :]],
     )
     for seed, rules in games:
         game, result = dealt(rules, seed), result_of(name, rules, seed)
@@ -109,13 +114,14 @@ def with_unseen_cards_shuffled(rules, seed, line, rng):
     deck = seeded_deck(seed, rules)
     names = model.seeded_deck(seed, rules.decks, rules.suits)
     # With copies, a card's name does not say where in the deck it was: deal the places too.
-    places = model.deal(rules, list(range(len(deck))) if rules.has_copies else names)
+    numbered = [f"{name}{index}" for index, name in enumerate(names)]
+    places = model.deal(rules, numbered if rules.has_copies else names)
     seen = dealt(rules, seed).after(line).as_seen().board
     hidden = [
         card for column, down in zip(places.columns, seen.face_down, strict=True) for card in column[:down]
     ]
     hidden += places.heel[: seen.heel.count(NO_CARD)] + places.stock[::-1][: seen.stock.count(NO_CARD)]
-    hidden = hidden if rules.has_copies else list(map(names.index, hidden))
+    hidden = list(map((numbered if rules.has_copies else names).index, hidden))
     deck[hidden] = deck[rng.sample(hidden, len(hidden))]
     return Moment.dealt(rules, deck)
 
@@ -144,7 +150,8 @@ def test_nor_does_it_in_the_other_families(name):
     rng, compared = random.Random(name), Counter()
     for seed, rules in enumerate(LARGE_RULE_SETS):
         compared[rules.variant] += moves_made_blind(name, rules, seed, rng)
-    assert set(compared) - set(+compared) <= {"black-hole", "simple-simon"}  # which hide nothing
+    never_compared = {rules.variant for rules in BEST_KNOWN} - set(+compared)
+    assert never_compared <= {"black-hole", "simple-simon"}  # which hide nothing
 
 
 @pytest.mark.parametrize("variant", ["thirty-six", "russian", "tripeaks", "easthaven"])

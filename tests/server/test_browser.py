@@ -532,6 +532,24 @@ def test_the_largest_games_fit_a_phone_either_way_up(visit):
         fits(variant)
 
 
+@either_hand
+def test_cards_are_dragged_between_two_rows_of_columns_and_to_a_chains_cell(visit, hand):
+    player = visit("?deal=3&variant=bakers-dozen", hand, PHONE)
+    player.sees(game := Game(3, variant="bakers-dozen"))
+    tops = set()
+    for move in ("2S-5", "AD-5", "AS-10"):
+        game = player.play(game, [move])
+        (_, top), (_, card_top) = player.corners(player.pile("8"), player.card(str(game.columns[7][0])))
+        assert abs(card_top - top) < 3
+        tops.add(top)
+    assert len(tops) > 1  # the second row gave way
+
+    player.open("?deal=11&variant=worm-hole").sees(game := Game(11, variant="worm-hole"))
+    line = solve(11, variant="worm-hole").line
+    assert line[0].endswith("-C")
+    assert player.finish(player.play(game, line[:2]), line[2:], by_hand=1).won
+
+
 def test_each_family_is_played_by_dragging(visit):
     player = visit("?deal=1")
     for variant in ("pyramid", "tripeaks", "black-hole", "spider", "forty-thieves", "canfield"):

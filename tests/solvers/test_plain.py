@@ -16,13 +16,17 @@ from examples import (
 )
 from plain_search import Plain
 
+from solistats.engine.rules.variants import find_variant
+
 PLAIN = Plain(node_limit=1000)
 
 
 @pytest.mark.bounds
 def test_endgames_agree_with_the_models_search():
     rng, met = random.Random(0), Counter()
-    for rules in [*LARGE_VARIANTS * 3, *(large_rules(rng) for _ in range(300))]:
+    hard = ["lucas(build=none, gap=nothing)", "worm-hole(columns=[17,17,17])"]
+    seldom_met = map(find_variant, hard * 15 + ["pyramid(clear_stock=true, passes=unlimited)"] * 60)
+    for rules in [*LARGE_VARIANTS * 2, *seldom_met, *(large_rules(rng) for _ in range(300))]:
         game = any_endgame(rules, rng, rng.randint(6, 18))
         found, table = PLAIN.solve(game), as_table(game)
         if model.is_won(replay_in_model(rules, table, found.line), rules):
