@@ -2,6 +2,7 @@
 
 from .api.answers import Advice as Advice
 from .api.answers import Replay as Replay
+from .api.atlas import describe_variants as describe_variants
 from .api.listings import list_players as list_players
 from .api.one_deal import deal as deal
 from .api.one_deal import explain as explain

@@ -1,52 +1,56 @@
 """`solistats variants` and `solistats players`."""
 
 import textwrap
+from itertools import groupby
 
 import click
 
 from solistats import engine
 
-_MOST_CHANGES = 4
+_KEY = """\
+Columns are built down. Unless its line gives another aim, a game is won by
+building each suit up on its foundation. A share is of the deals that can be won
+with every card known; "at least" or a range allows for those left unsolved.
+For a game's full rules: solistats variants NAME --words"""
 
 
 @click.command()
 @click.argument("name", required=False)
 @click.option("--set", "settings", metavar="KEY=VALUE", multiple=True, help="Change a key of its rules.")
-def variants(name: str | None, settings: tuple[str, ...]) -> None:
-    """List the variants in plain words, or print one as a rule file.
+@click.option("--words", is_flag=True, help="Give the full rules in words.")
+def variants(name: str | None, settings: tuple[str, ...], words: bool) -> None:
+    """List the games and their odds, or print one's rules.
 
     \b
     Examples:
+      solistats variants yukon --words
       solistats variants klondike > my-rules.toml
       solistats variants freecell --set cells=2 > two-cells.toml
     """
-    if settings or (name and not name.lower().endswith(".toml")):
+    if settings and words:
+        click.echo(_in_words(engine.Game(0, variant=name, set=settings).rules))
+    elif settings or (name and not words and not name.lower().endswith(".toml")):
         click.echo(engine.rule_file(name or "klondike", set=settings), nl=False)
-        return
-    in_full: dict[str, dict[str, str]] = {}
-    for rules in (listed := engine.list_variants(name or None)):
-        own = rules.in_words()
-        if like := _most_alike(own, in_full):
-            own = {rule: words for rule, words in own.items() if in_full[like].get(rule) != words}
-        else:
-            in_full[rules.variant] = own
-        click.echo(click.style(rules.variant, bold=True) + f": as {like}, but" * bool(like))
-        for rule, words in own.items():
-            click.echo(_beside(rule, words))
+    elif name or words:
+        click.echo("\n\n".join(_in_words(game.rules) for game in engine.describe_variants(name or None)))
+    else:
+        _list_by_family()
+
+
+def _list_by_family() -> None:
+    for family, games in groupby(engine.describe_variants(), lambda game: game.family):
+        click.secho(family, bold=True, underline=True)
+        for game in games:
+            share = game.winnable and f": {game.winnable} can be won"
+            click.echo(f"  {click.style(game.rules.variant, bold=True)}{share}")
+            click.echo(textwrap.fill(game.summary, 80, initial_indent="    ", subsequent_indent="    "))
         click.echo()
-    if not name:
-        click.secho("All the variants, by their goal", bold=True)
-        for goal in dict.fromkeys(rules.goal for rules in listed):
-            click.echo(_beside(goal, ", ".join(rules.variant for rules in listed if rules.goal == goal)))
+    click.echo(_KEY)
 
 
-def _most_alike(own: dict[str, str], others: dict[str, dict[str, str]]) -> str | None:
-    """The listed game whose rules differ least from these, if the differences are few."""
-    changes = {
-        name: len(own.items() - words.items()) for name, words in others.items() if words.keys() <= own.keys()
-    }
-    near = [name for name in changes if changes[name] <= _MOST_CHANGES]
-    return min(near, key=changes.__getitem__, default=None)
+def _in_words(rules: engine.Rules) -> str:
+    lines = (_beside(rule, words) for rule, words in rules.in_words().items())
+    return "\n".join([click.style(rules.variant, bold=True), *lines])
 
 
 def _beside(heading: str, words: str) -> str:

@@ -1,5 +1,6 @@
 """Variants are rule files: the built-in ones, or a user's own. A file's name is the variant's."""
 
+import difflib
 import json
 import os
 import re
@@ -11,7 +12,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
-from solistats.engine.errors import InputError, located, unknown_name
+from solistats.engine.errors import InputError, located
 from solistats.engine.files import decode, read_file
 from solistats.engine.limits import MAX_DRAW, MAX_PASSES
 from solistats.engine.options import FilePath, from_pandas, whole
@@ -58,8 +59,19 @@ def rule_file(name: str, *, set: AnySettings | None = None) -> str:
     if not isinstance(name, str):
         raise InputError(f"rule_file takes a built-in variant's name, such as 'klondike', not {name!r:.80}")
     if name.lower() not in VARIANTS:
-        raise unknown_name("variant", name, [*VARIANTS, "or a .toml file"])
+        raise _unknown("variant", name, "give a name from `solistats variants`, or a .toml file")
     return _FOLDER.joinpath(f"{name.lower()}.toml").read_text(encoding="utf-8")
+
+
+def _unknown(kind: str, typed: object, advice: str) -> InputError:
+    """The error for a name that is no variant's. It suggests the nearest, or else gives the advice."""
+    names = {name.replace("-", ""): name for name in VARIANTS}
+    letters = re.sub(r"solitaire|[\W_]", "", str(typed)[:80].lower())
+    completed = [name for name in names if name.startswith(letters)]
+    nearest = [letters] if letters in names else completed[:2] or difflib.get_close_matches(letters, names, 1)
+    if nearest:
+        advice = f"did you mean {' or '.join(names[name] for name in nearest)}?"
+    return InputError(f"unknown {kind} {typed!r:.80}; {advice}")
 
 
 def is_rule_file(variant: object) -> bool:
@@ -165,7 +177,7 @@ def _built_in(name: str) -> Rules:
 def _model_for(settings: dict[str, Any]) -> Rules:
     """The variant that supplies the keys that a rule file leaves out. Removes `like` from `settings`."""
     if (like := settings.pop("like", "klondike")) not in VARIANTS:
-        raise unknown_name("variant to be like", like, VARIANTS)
+        raise _unknown("variant to be like", like, "give a name from `solistats variants`")
     return _built_in(like)
 
 

@@ -112,7 +112,7 @@ def test_colour_and_progress_are_for_terminals(cli):
 
 
 def test_listings_and_version(cli):
-    assert "one rank higher, of the same colour" in cli("variants").stdout
+    assert "one rank higher, of the same colour" in cli("variants whitehead --words").stdout
     assert "exhaustive" in cli("players").stdout
     assert cli("--version").stdout.startswith("solistats 1.")
     assert "Examples:" in cli("simulate --help").stdout
@@ -132,7 +132,7 @@ def test_help_and_workers_stay_light():
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("simulate --deals 5 --variant osmosis", "'osmosis'; choose from klondike, whitehead"),
+        ("simulate --deals 5 --variant osmosis", "'osmosis'; give a name from `solistats variants`"),
         ("simulate --deals 5 --player oracle", "heuristic, "),
         ("simulate --deals 0", "--deals"),
         ("simulate --deals 5 --draw 14", "1 to 13"),
