@@ -56,14 +56,7 @@ class Server:
         return web.Response(body=_FILES[name].read_bytes(), content_type=kind, charset="utf-8")
 
     async def _choices(self, _: web.Request) -> web.Response:
-        variants = {
-            name: {
-                "name": page_text.game_name(name),
-                "family": page_text.family_name(rules),
-                "draw": rules.draw if page_text.has_choice_of_draw(rules) else None,
-            }
-            for name, rules in self._dealer.variants.items()
-        }
+        variants = page_text.games_on_offer(self._dealer.variants)
         first, friends = self._dealer.first_address, name_for_friends(self._host)
         pack = self._dealer.pack and self._dealer.pack.facts
         return web.json_response({"variants": variants, "first": first, "friends": friends, "pack": pack})

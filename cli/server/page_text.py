@@ -6,9 +6,20 @@ import sqlite3
 from typing import Any
 
 from solistats.cli.wording import VERDICTS
-from solistats.engine import Advice, Choice, Game, InputError, Judgement, Replay, Rules, Table
+from solistats.engine import (
+    Advice,
+    Choice,
+    Game,
+    InputError,
+    Judgement,
+    Replay,
+    Rules,
+    Table,
+    describe_variants,
+)
 
 _SPELLINGS = {"Freecell": "FreeCell", "Tripeaks": "TriPeaks", "Bakers": "Baker's", "And": "and"}
+_SPELLINGS |= {"Fortunes": "Fortune's", "O": "o'", "The": "the"}
 _PARS = {"par_moves": ("move", "moves"), "par_score": ("point", "points")}
 _FEW = 3  # how many moves an answer names
 _OPTIONS = {"--variant": "the game", "--draw": "the draw", "--passes": "passes", "--": ""}
@@ -21,16 +32,21 @@ def game_name(variant: str) -> str:
     return " ".join(_SPELLINGS.get(word, word) for word in words) + f" ({changes}" * bool(bracket)
 
 
-def family_name(rules: Rules) -> str:
-    if rules.clears:
-        return "Pairs and chains"
-    if rules.goal == "whole-suits" or rules.rest == "columns":
-        return "Spider and its kin"
-    if rules.cells:
-        return "Free cells"
-    if rules.unit == "group":
-        return "Yukon and its kin"
-    return "Stock and waste" if rules.has_stock else "No stock"
+def games_on_offer(variants: dict[str, Rules]) -> dict[str, dict[str, Any]]:
+    """What the dialog for a new deal shows of each game, in the order of `solistats variants`."""
+    built_in, offered = {game.rules.variant: game for game in describe_variants()}, {}
+    for name in {**built_in, **variants}:
+        rules, game = variants[name], built_in.get(name)
+        if not game or game.rules.adjusted(rules.draw) != rules:  # the command changed more than the draw
+            (game,) = describe_variants(rules)
+        offered[name] = {
+            "name": game_name(name),
+            "family": game.family,
+            "summary": game.summary,
+            "winnable": game.winnable,
+            "draw": rules.draw if has_choice_of_draw(rules) else None,
+        }
+    return offered
 
 
 def has_choice_of_draw(rules: Rules) -> bool:

@@ -429,6 +429,20 @@ def test_a_pasted_board_brings_its_own_game(visit):
     player.sees(game)
 
 
+def test_a_game_is_found_by_typing_and_the_arrow_keys(visit):
+    player = visit("?deal=222&variant=whitehead", Typist, PHONE)
+    player.sees(Game(222, variant="whitehead"))
+    player.press("New")
+    for key in [*"yuk", "Backspace", "Backspace", "Backspace", "ArrowDown", "ArrowDown"]:
+        player.page.keyboard.press(key)
+    player.reads("Russian", "#variants label:has(:checked)")
+    for key in "fortune's":
+        player.page.keyboard.press(key)
+    expect(player["#variants label:visible"]).to_have_count(1)
+    player.page.keyboard.press("Enter")
+    player.reads("Fortune's Favor", "#rules")
+
+
 def test_mistakes_get_their_reasons_and_cost_nothing(served, visit):
     player, game = visit("?deal=222&variant=whitehead"), Game(222, variant="whitehead")
     player.sees(game)

@@ -3,13 +3,13 @@
 
 import asyncio
 import threading
-from collections import Counter
 
 import pytest
 from callers import ask, join, run  # noqa: F401
 
 from solistats.cli.server.help_text import help_for
-from solistats.engine import Game, InputError, Table, check, list_variants, replay, solve
+from solistats.cli.server.page_text import games_on_offer
+from solistats.engine import Game, InputError, Table, check, describe_variants, list_variants, replay, solve
 from solistats.engine.judging.orders.deal_tests import FAILED, DealTests
 from solistats.engine.notation.move_text import parse_move
 from solistats.engine.table.hinting import Hint, position_seen
@@ -124,12 +124,24 @@ def test_games_are_offered_by_family_with_a_draw_only_where_it_bears(run):
     async def test(client):
         offered = (await (await client.get("/choices")).json())["variants"]
         assert {(offered[each]["family"], offered[each]["draw"]) for each in CLEARING} == {
-            ("Pairs and chains", None)
+            ("Pyramid, Golf and their kin", None)
         }
         assert (offered["spider"]["draw"], offered["canfield"]["draw"]) == (None, 3)
-        assert all(3 <= size <= 12 for size in Counter(each["family"] for each in offered.values()).values())
+        assert [(name, each["summary"], each["winnable"]) for name, each in offered.items()] == [
+            (game.rules.variant, game.summary, game.winnable) for game in describe_variants()
+        ]
 
     run(test)
+
+
+def test_a_game_with_changed_rules_is_offered_without_the_usual_games_line():
+    built_in = {rules.variant: rules for rules in list_variants()}
+    for change, has_line in ({"draw": 1}, True), ({"passes": 1}, False):
+        offered = games_on_offer(built_in | {"klondike": built_in["klondike"].adjusted(**change)})
+        assert bool(offered["klondike"]["summary"]) == has_line
+    (mine,) = list_variants("freecell(cells=2)")
+    offered = games_on_offer(built_in | {mine.variant: mine})[mine.variant]
+    assert (offered["family"], offered["summary"], offered["winnable"]) == ("FreeCell and its kin", "", "")
 
 
 def test_a_search_for_a_deal_ends_when_its_page_stops_waiting(run, monkeypatch, caplog):

@@ -287,7 +287,7 @@ class Visitor:
         """Fills in the dialog for a new deal, and sends it."""
         self.press("New")
         if variant:
-            self["[name=variant]"].select_option(variant)
+            self[f'[name=variant][value="{variant}"]'].click()
         self["[name=kind]"].select_option(kind)
         for name, text in typed.items():
             self[f"[name={name}]"].evaluate("(field) => (field.value = '')")  # Firefox would add to a number

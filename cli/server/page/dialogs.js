@@ -28,11 +28,39 @@ async function loadChoices() {
     return new Promise((done) => setTimeout(done, RETRY.last)).then(loadChoices);
   }
   const families = {};
-  for (const [variant, { name, family }] of Object.entries(offered.variants)) {
-    families[family] ??= choices.variant.appendChild(Object.assign(element("optgroup", ""), { label: family }));
-    families[family].append(new Option(name, variant));
+  for (const [variant, about] of Object.entries(offered.variants)) {
+    if (!families[about.family]) {
+      families[about.family] = byId("variants").appendChild(element("section", ""));
+      families[about.family].append(element("h3", about.family));
+    }
+    families[about.family].append(variantEntry(variant, about));
   }
   chooseVariant("klondike");
+}
+
+// The list of games in the dialog for a new deal
+
+function variantEntry(variant, { name, summary, winnable }) {
+  const entry = element("label", "");
+  const radio = Object.assign(element("input", ""), { type: "radio", name: "variant", value: variant });
+  entry.append(radio, element("b", name), element("span", winnable && `${winnable} can be won`), element("span", summary, "quiet"));
+  return entry;
+}
+
+const chosenRadio = () => byId("variants").querySelector(":checked");
+const showChosen = () => chosenRadio().parentNode.scrollIntoView({ block: "center" });
+const letters = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+// Lists only the games whose name or rules hold the typed text, and chooses the one that it most likely means.
+function findGames() {
+  const typed = letters(byId("find").value);
+  const nameOf = (radio) => letters(offered.variants[radio.value].name);
+  const found = [...choices.variant].filter((radio) => (nameOf(radio) + letters(offered.variants[radio.value].summary)).includes(typed));
+  const likeliest = found.find((radio) => nameOf(radio).startsWith(typed)) ?? found.find((radio) => nameOf(radio).includes(typed)) ?? found[0];
+  if (typed) likeliest?.click();
+  for (const radio of choices.variant) radio.parentNode.hidden = !(found.includes(radio) || radio.checked);
+  byId("none-found").textContent = found.length ? "" : "No game matches that.";
+  showChosen();
 }
 
 // A new deal
@@ -50,7 +78,7 @@ function chooseKind() {
   const kind = choices.kind.value;
   const variant = !PACK_KINDS.includes(kind); // a pack has its own rules
   const draw = variant && offered.variants[choices.variant.value].draw;
-  const shown = { variant, draw, deal: kind === "own", number: kind === "microsoft", day: kind === "day", pack: kind === "pack" };
+  const shown = { game: variant, draw, deal: kind === "own", number: kind === "microsoft", day: kind === "day", pack: kind === "pack" };
   for (const [name, is] of Object.entries(shown)) choices[name].disabled = choices[name].parentNode.hidden = !is;
 }
 
@@ -86,6 +114,9 @@ function openNewDeal(words = "") {
   chooseKind();
   picked.clear();
   openDialog("new", words);
+  byId("find").value = "";
+  findGames();
+  chosenRadio().focus(); // and not the search box, which would bring up a phone's keyboard
 }
 
 // Deals a game, and offers to continue any unfinished game of that deal instead. `offersAll` offers those of any deal.
@@ -202,10 +233,16 @@ function showEnding(title, words, { hasWin, isStuck } = {}) {
   openDialog("ending", words);
 }
 
-choices.variant.addEventListener("change", () => {
+byId("variants").addEventListener("change", () => {
   chooseVariant(choices.variant.value);
-  picked.add("variant").delete("draw");
+  picked.delete("draw");
 });
+byId("variants").addEventListener("click", (event) => event.target.name && picked.add("variant")); // the arrow keys click too
+byId("variants").addEventListener("keydown", (event) => {
+  if (/^(\S|Backspace)$/.test(event.key) && !event.ctrlKey && !event.metaKey) byId("find").focus(); // the key goes there
+});
+byId("find").addEventListener("input", findGames);
+byId("find").addEventListener("keydown", (event) => event.key === "ArrowDown" && chosenRadio().focus());
 choices.draw.addEventListener("input", () => picked.add("draw"));
 choices.kind.addEventListener("change", chooseKind);
 choices.deal.addEventListener("input", () => /^\s*ms-freecell:/i.test(choices.deal.value) && chooseVariant("freecell"));
