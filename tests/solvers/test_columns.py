@@ -73,6 +73,22 @@ def test_no_deadlock_is_found_where_scorpion_can_be_won():
     assert wins > 10
 
 
+def losses_proved_again(variant, deals, node_limit):
+    """How many of the first deals the solver proves lost, and how many of those the plain search does too."""
+    columns, plain, lost, proved = Columns(node_limit), Plain(node_limit), 0, 0
+    for seed in range(deals):
+        if columns.solve(game := dealt(find_variant(variant), seed)).is_unwinnable:
+            found = plain.solve(game)
+            assert not game.after(found.line).won, seed
+            lost, proved = lost + 1, proved + found.is_unwinnable
+    return lost, proved
+
+
+@pytest.mark.parametrize(("variant", "fewest"), [("simple-simon", 12), ("spiderette", 2)])
+def test_whole_deals_that_are_lost_are_lost_to_the_plain_search_too(variant, fewest):
+    assert losses_proved_again(variant, 300, 3000)[1] >= fewest
+
+
 def test_a_search_that_is_cut_short_proves_nothing():
     games, columns = (dealt(find_variant("easthaven"), seed) for seed in range(30)), Columns(20_000)
     lost = [(game, found.nodes) for game in games if (found := columns.solve(game)).is_unwinnable]
