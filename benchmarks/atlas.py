@@ -61,7 +61,8 @@ def store(counts: dict[str, Any], file: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("variants", nargs="*", default=[rules.variant for rules in list_variants()])
+    games = [*(rules.variant for rules in list_variants()), "klondike(draw=1)"]
+    parser.add_argument("variants", nargs="*", default=games)
     parser.add_argument("--folder", type=Path, default=Path("atlas-runs"), help="for the results files")
     parser.add_argument("--out", type=Path, default=COUNTS)
     parser.add_argument("--most-deals", type=int, default=max(SOLVERS_DEALS))

@@ -9,6 +9,8 @@ import pytest
 FOLDER = Path(__file__).parents[1] / "benchmarks"
 TINY = [
     "amateur.py --deals 2 golf",
+    "atlas.py golf --most-deals 4 --out counts.csv",
+    "atlas_page.py --into .",
     "best_lines.py --deals 4 --effort 100 score-3",
     "compile_time.py --keep-cache",
     "environment.py --games 4 --steps 5",

@@ -20,6 +20,7 @@ def _as_key(rules: Rules) -> Rules:
 @cache
 def _figures() -> dict[Rules, tuple[float, float]]:
     published = tomllib.loads(files(__package__).joinpath("published.toml").read_text(encoding="utf-8"))
+    del published["other_rules"]
     return {_as_key(list_variants(name)[0]): figure for name, figure in published.items()}
 
 
