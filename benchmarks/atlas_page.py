@@ -206,8 +206,8 @@ def draw(games: list[Game], file: Path) -> None:
     colours = dict(zip(dict.fromkeys(game.about.family for game in games), COLOURS, strict=True))
     drawn = [game for game in games if game.is_drawn]
     for (family, colour), marker in zip(colours.items(), "osD^vPX<>", strict=True):
-        places = np.reshape([place(game) for game in drawn if game.about.family == family], (-1, 2))
-        axes.scatter(*places.T, s=36, color=colour, alpha=0.8, marker=marker, label=family, zorder=3)
+        x, y = np.reshape([place(game) for game in drawn if game.about.family == family], (-1, 2)).T
+        axes.scatter(x, y, s=36, color=colour, alpha=0.8, marker=marker, label=family, zorder=3)
     for game in drawn:
         if (counts := game.about.counts)["unknown"] >= counts["deals"] / 500:
             (x, y), most = place(game), (counts["won"] + counts["unknown"]) / counts["deals"]

@@ -72,7 +72,7 @@ def test_full_rules_are_given_in_words(cli):
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
-        ("Baker's Game", "bakers-game"),
+        ("Baker's Dozen", "bakers-dozen"),
         ("fortunes-favour", "fortunes-favor"),
         ("free cell", "freecell"),
         ("spider2", "spider-2-suits"),
