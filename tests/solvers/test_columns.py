@@ -42,8 +42,10 @@ def test_verdicts_agree_with_the_plain_search_under_any_rules():
 
 def narrowed(rng):
     """A built-in game, in so few columns that endings are often lost."""
-    rules = rng.choice(GAMES)
-    return replace(rules, columns=rules.columns[: rng.randint(3, 4)], face_down=None)
+    while True:
+        rules = rng.choice(GAMES)
+        if is_served(rules := replace(rules, columns=rules.columns[: rng.randint(3, 4)], face_down=None)):
+            return rules
 
 
 def test_verdicts_agree_where_the_pruning_rules_bear():
@@ -56,10 +58,53 @@ def test_verdicts_agree_where_only_the_top_card_or_the_whole_column_moves():
     assert len(met) == 4 and min(met.values()) > 10, met
 
 
+def _any_of(rng, **keys):
+    return find_variant({key: rng.choice(values) for key, values in keys.items()})
+
+
+def with_settled_parents(rng):
+    keys = {"columns": [[1] * 14, [3] * 16], "gap": ["king", "nothing"], "worry_back": [True, False]}
+    return _any_of(rng, like=["fan"], draw=[1, 3], passes=[1, 2, "unlimited"], **keys)
+
+
+def with_cells_like_columns(rng):
+    return _any_of(rng, like=["carpet"], columns=[[1] * 3, [2] * 3], cells=[2, 3], draw=[1, 2], passes=[1, 2])
+
+
+def with_harmless_cards(rng):
+    keys = {"build": ["same-suit", "opposite-colour"], "unit": ["single", "run", "whole-run"]}
+    keys |= {"passes": [1, 2, "unlimited"], "worry_back": [True, False], "gap": ["any", "king"]}
+    return _any_of(rng, like=["forty-thieves"], columns=[[4] * 3], **keys)
+
+
+def with_a_heel(rng):
+    keys = {
+        "unit": ["run", "top-or-column", "whole-run", "single"],
+        "build": ["opposite-colour", "same-suit"],
+    }
+    return _any_of(rng, like=["canfield"], columns=[[1] * 3], gap=["any", "king"], draw=[1, 3], **keys)
+
+
+def with_deadlocks(rng):
+    keys = {"build": ["same-colour", "opposite-colour", "any-suit"], "gap": ["king", "nothing"]}
+    keys |= {"unit": ["run", "same-suit", "single", "whole-run", "top-or-column"], "wrap": [True, False]}
+    keys |= {"base": ["ace", "dealt"], "worry_back": [True, False], "deal_onto_gaps": [True, True, False]}
+    return _any_of(rng, like=["agnes-sorel"], columns=[[4] * 3, [4] * 5], deal=["open", "face-down"], **keys)
+
+
+@pytest.mark.parametrize(
+    "family",
+    [with_settled_parents, with_cells_like_columns, with_harmless_cards, with_a_heel, with_deadlocks],
+)
+def test_verdicts_agree_where_one_pruning_rule_bears(family):
+    met = check_verdicts(random.Random(0), 300, family)
+    assert set(met) == {("foundations", "won"), ("foundations", "lost")} and min(met.values()) > 10, met
+
+
 @pytest.mark.bounds
 @pytest.mark.parametrize("rules", GAMES, ids=lambda rules: rules.variant)
 def test_whole_deals_are_won(rules):
-    columns, games = Columns(100_000), (dealt(rules, seed) for seed in range(30))
+    columns, games = Columns(20_000), (dealt(rules, seed) for seed in range(300))
     assert any(game.after(columns.solve(game).line).won for game in games)
 
 
