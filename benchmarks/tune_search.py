@@ -29,6 +29,7 @@ VARIANTS = {
     "singles": ["king-albert", "raglan", "somerset"],
     "singles in any suit": ["beleaguered-castle"],
     "singles in any suit, with a talon": ["flower-garden"],
+    "singles in any suit, without gaps": ["bakers-dozen"],
     "runs": ["westcliff", "thirty-six"],
     "groups": ["russian", "australian"],
     "groups by colour": ["yukon"],

@@ -195,6 +195,7 @@ class OnePackPlanner(Planner):
     known_settings: ClassVar = {
         "nodes": Number("positions that heuristic searches for each choice of plan", 1, 10_000, 200),
         "training_nodes": Number("the most positions for a choice while it trains", 1, 1000, 200),
+        "open_nodes": Number("with no stock or face-down card, the solver's limit; 0 to plan", 0, 4_000_000),
         "race_nodes": Number("positions that montecarlo searches, at 120 samples", 1, 100_000, 1000),
         "worlds_a_sample": WORLDS_A_SAMPLE,
         "head_start": Number(
@@ -215,7 +216,8 @@ class OnePackPlanner(Planner):
         self._search, self._network = self.strategy.search, new_network(self.strategy, rules)
         self.least_variance = self._search["doubt"]
         self.least_gain = 0.01 / max(1, 8 * self.least_variance) ** 0.5
-        self._sees_all = rules.deal == "open" and rules.has_stock and has_plentiful_passes(rules)
+        sees_stock = has_plentiful_passes(rules) if rules.has_stock else self._search["open_nodes"] > 0
+        self._sees_all = rules.deal == "open" and sees_stock
         self._quick_search = QuickSearch() if suits_quick_search(rules) else None
 
     def play(self, game: Moment) -> Attempt:
@@ -264,6 +266,8 @@ class OnePackPlanner(Planner):
         rules, nodes = self.rules, 100_000
         if rules.has_stock and rules.unit in ("run", "same-suit") and not rules.cells:
             nodes = 10_000 if not self._sees_all else 3000 if rules.draw == 1 else nodes
+        elif self._sees_all and not rules.has_stock:
+            nodes = self._search["open_nodes"]
         return new_memory(nodes, is_solver=self._sees_all)
 
     @cached_property

@@ -52,6 +52,7 @@ RUNS_IN_SUIT_FOR_KINGS = _place("runs in suit, gaps for kings")
 CELLS, CELLS_IN_SUIT = _place("cells"), _place("cells in suit")
 SINGLES, SINGLES_IN_ANY_SUIT = _place("singles"), _place("singles in any suit")
 SINGLES_WITH_A_TALON = _place("singles in any suit, with a talon")
+SINGLES_WITHOUT_GAPS = _place("singles in any suit, without gaps")
 GROUPS, GROUPS_BY_COLOUR = _place("groups"), _place("groups by colour")
 
 
@@ -63,6 +64,8 @@ def style_for(rules: Record, has_talon: bool) -> int:
     if rules.cells:
         return CELLS_IN_SUIT if rules.build == SAME_SUIT else CELLS
     if not rules.unit and rules.build == ANY_SUIT:
+        if not rules.gap_takes:
+            return SINGLES_WITHOUT_GAPS
         return SINGLES_WITH_A_TALON if has_talon else SINGLES_IN_ANY_SUIT
     if not rules.unit:
         return SINGLES
