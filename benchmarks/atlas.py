@@ -17,7 +17,7 @@ from solistats.engine import list_variants, simulate
 COUNTS = Path(__file__).parents[1] / "engine" / "rules" / "atlas.csv"
 FEWEST_DEALS = 500
 # A player goes on to so many deals if those that it has played took under so many milliseconds each.
-SOLVERS_DEALS = {2000: 50, 10_000: 50, 100_000: 0.15}
+SOLVERS_DEALS = {2000: 50, 10_000: 50, 100_000: 0.2}
 FAIR_DEALS: dict[int, float] = {2000: 15, 10_000: 2}
 
 

@@ -143,6 +143,16 @@ def test_a_search_that_is_cut_short_proves_nothing():
         assert not Columns(nodes - 1).solve(game).is_unwinnable
 
 
+def test_a_card_may_need_to_stay_so_that_the_next_deal_does_not_join_a_whole_run():
+    rules = {"columns": [4, 5, 5], "deal": "open", "unit": "whole-run", "gap": "nothing", "rest": "columns"}
+    board = """1: TS QH JC
+    2:
+    3: KC QC KS QS KH KD QD
+    stock: JS JH
+    foundations: TC JD TH 9S"""
+    assert solve(board, variant=rules | {"worry_back": False}, node_limit=10_000).outcome == "won"
+
+
 def test_a_run_may_need_to_split_before_it_goes_all_the_way_round():
     rules = replace(
         find_variant("klondike"),

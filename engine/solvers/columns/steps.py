@@ -117,7 +117,7 @@ def _is_safe(start: Position, state: State, card: Card) -> bool:
     """Whether a card that goes home next is needed nowhere else. See "Safe moves" and "No child left"."""
     rules, height = start.rules, (rank_of(card) - start.base) % 13
     has_heel = rules.piles > rules.columns
-    if rules.group or not rules.deals_onto_gaps or (has_heel and rules.deals_columns):
+    if rules.group or not rules.deals_onto_gaps or (rules.deals_columns and (has_heel or rules.whole_run)):
         return False
     all_are_ready = not (has_heel or rules.wrap or start.base or rules.whole_run or rules.top_or_column)
     no_child_is_left = height > 0 and not rules.worry_back
