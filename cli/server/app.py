@@ -80,7 +80,10 @@ class Server:
         socket = web.WebSocketResponse(
             timeout=1, heartbeat=30, compress=False, max_msg_size=limits.LARGEST_MESSAGE
         )
-        await socket.prepare(request)
+        try:
+            await socket.prepare(request)
+        except ConnectionError:  # the page was closed or reloaded while it connected
+            return web.Response()
         self._connections.add(connection := Connection(request, socket))
         try:
             if len(self._connections) > (most := limits.most_connections()):

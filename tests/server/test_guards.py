@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 
 import pytest
-from aiohttp import ClientSession, TCPConnector, WSMsgType, WSServerHandshakeError
+from aiohttp import ClientSession, TCPConnector, WSMsgType, WSServerHandshakeError, web
 from callers import ask, join, run  # noqa: F401
 
 from solistats import engine
@@ -40,6 +40,19 @@ def test_other_names_and_origins_are_refused(run, host, by_number):
         assert (await client.get("/app.py")).status == 404
 
     run(test, host)
+
+
+def test_a_page_that_leaves_while_it_connects_prints_no_error(run, monkeypatch, caplog):
+    async def reset(*_):
+        raise ConnectionResetError("Cannot write to closing transport")
+
+    async def test(client):
+        with pytest.raises(WSServerHandshakeError):
+            await client.ws_connect("/live")
+
+    monkeypatch.setattr(web.WebSocketResponse, "prepare", reset)
+    run(test)
+    assert not [record for record in caplog.records if record.exc_info]
 
 
 def test_a_request_names_no_file_and_bad_ones_get_words(run, tmp_path):
