@@ -7,7 +7,7 @@ from solistats.engine.explaining.argument import ASIDE, Placed, places_on
 from solistats.engine.limits import MAX_PASSES, MOST_CELLS
 from solistats.engine.referee.moment import Moment
 from solistats.engine.rules.cards import KING, rank_of
-from solistats.engine.rules.decks import Deck, deck_text
+from solistats.engine.rules.decks import Deck, deck_text, taken_out_first
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.variants import choose_rules
 
@@ -77,7 +77,7 @@ def swaps(rules: Rules, deck: Deck | None) -> Iterator[Change]:
 
 def _dealing(rules: Rules, deck: Deck) -> dict[Placed, int]:
     """Each card that is dealt to the tableau, the heel or the stock, and its index in the deck."""
-    starts_home = rules.taken_out_first
+    starts_home = taken_out_first(rules)
     dealt = [index for index, card in enumerate(deck.tolist()) if card not in starts_home]
     tableau = sorted((row, column) for column, cards in enumerate(rules.columns) for row in range(cards))
     heel = [(row, len(rules.columns)) for row in range(rules.heel)]

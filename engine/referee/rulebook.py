@@ -8,6 +8,7 @@ import numpy as np
 from solistats.engine.compiled import Box, Record, helper, new_box, record_type
 from solistats.engine.limits import MOST_PILES, SMALL_COLUMNS
 from solistats.engine.rules.cards import ALL_CARDS, KINGS, Card, kinship_of, only, rank_of
+from solistats.engine.rules.decks import taken_out_first
 from solistats.engine.rules.keys import GOALS, UNITS
 from solistats.engine.rules.rules import Rules
 from solistats.engine.rules.shapes import first_covers
@@ -78,7 +79,7 @@ def rulebook(rules: Rules) -> Box:
     box = new_box(RULEBOOK if rules.is_small else LARGE_RULEBOOK)
     book = box[0]
     book.gap_takes = _GAPS[rules.gap]
-    book.starts_home = sum(1 << card for card in set(rules.taken_out_first))
+    book.starts_home = sum(1 << card for card in set(taken_out_first(rules)))
     book.max_recycles = 0 if not rules.has_stock else NO_LIMIT if rules.passes is None else rules.passes - 1
     book.build = sum(1 << kinship for kinship in rules.kinships)
     book.unit = book.build & _UNITS[rules.unit]

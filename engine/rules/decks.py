@@ -61,6 +61,11 @@ def pack_of(rules: Rules | None) -> list[Card]:
     return [4 * rank + suit for rank in range(13) for suit in suits]
 
 
+def taken_out_first(rules: Rules) -> list[Card]:
+    """The cards that are taken out of the deck and put home before the deal."""
+    return [CARD_NAMED["AS"]] if rules.chain_start == "AS" else [*range(4 * rules.aces_home)] * rules.decks
+
+
 def deck_text(deck: Deck) -> str:
     return _NAME_BYTES.take(deck).tobytes().decode()
 

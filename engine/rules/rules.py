@@ -8,7 +8,6 @@ from typing import Any, Literal, Self
 from solistats.engine.errors import InputError
 from solistats.engine.limits import PACK, SMALL_COLUMNS
 from solistats.engine.options import from_pandas
-from solistats.engine.rules.cards import CARD_NAMED, Card
 from solistats.engine.rules.key_checks import check_columns, check_mix, check_values
 from solistats.engine.rules.keys import (
     BUILDS,
@@ -141,11 +140,6 @@ class Rules:
     def dealt_face_down(self) -> tuple[int, ...]:
         covered = [int(cover > 0) for cover in first_covers(self.shape)] or self.all_but_tops
         return self.face_down or tuple(cards * (self.deal == "face-down") for cards in covered)
-
-    @property
-    def taken_out_first(self) -> list[Card]:
-        """The cards that are taken out of the deck and put home before the deal."""
-        return [CARD_NAMED["AS"]] if self.chain_start == "AS" else [*range(4 * self.aces_home)] * self.decks
 
     @property
     def cards_starting_home(self) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple, NoReturn
 from solistats.engine.errors import InputError, located
 from solistats.engine.formats.text import scan_cards
 from solistats.engine.rules.cards import KING, NO_CARD, Card, rank_of
-from solistats.engine.rules.decks import Deck, as_deck, pack_of
+from solistats.engine.rules.decks import Deck, as_deck, pack_of, taken_out_first
 from solistats.engine.rules.rules import Rules
 
 
@@ -96,7 +96,7 @@ class Piles:
             and len((self.stock if rules.has_stock else self.reserve).cards) == rules.cards_left_over
             and (len(self.cells.cards), len(self.heel.cards)) == (rules.cells_dealt, rules.heel)
             and len(home) == rules.cards_starting_home
-            and set(rules.taken_out_first) <= set(home)
+            and set(taken_out_first(rules)) <= set(home)
             and not self.recycles
             and not (rules.kings_sink and any(column.has_king_on_another_card for column in self.columns))
         )
@@ -109,7 +109,7 @@ class Piles:
             return None
         rows = range(max(rules.columns))
         dealt = [card for row in rows for column in self.columns for card in column.cards[row : row + 1]]
-        first = rules.taken_out_first
+        first = taken_out_first(rules)
         dealt_home = () if first else self.foundations.cards + self.chain.cards
         aside, rest = self.cells.cards + self.heel.cards, self.stock.cards + self.reserve.cards
         cards = [*first, *dealt, *aside, *dealt_home, *rest]
