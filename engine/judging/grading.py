@@ -30,6 +30,18 @@ _GAMES_BY_SKILL = {
     9: "spiderette",
     10: "spider",
 }
+# The skills that `grader_for` would find for these games, kept so that a first grade does not wait for it.
+_FOUND_BY_PILOT = {
+    2: "fortunes-favor",
+    3: "carpet double-klondike spanish-patience",
+    4: "alpha-star lucas wasp",
+    5: "bakers-dozen",
+    6: "delta-star josephine limited siegecraft stronghold",
+    7: "canfield-traditional forty-and-eight gypsy will-o-the-wisp worm-hole",
+    8: "agnes-sorel american-canister double-freecell fan flower-garden fore-cell streets-and-alleys",
+    9: "mrs-mop",
+    10: "british-canister",
+}
 _PILOT_SEEDS = range(10**9, 10**9 + 100)
 _PILOT_SHARE = 0.45
 # The default node limit in Spider and its like, where a hard position is seldom settled by searching longer.
@@ -40,10 +52,10 @@ _COLUMNS_NODE_LIMIT = 750_000
 def grader_for(rules: Rules) -> str:
     """The `amateur` that grades deals under these rules.
 
-    For rules not in `_GAMES_BY_SKILL`, it plays 100 fixed deals, and takes the lowest skill that wins at
+    For rules in neither table, it plays 100 fixed deals, and takes the lowest skill that wins at
     least 45% as many of them as the highest skill does.
     """
-    for skill, names in _GAMES_BY_SKILL.items():
+    for skill, names in [*_GAMES_BY_SKILL.items(), *_FOUND_BY_PILOT.items()]:
         if _unnamed(rules) in map(_unnamed, map(find_variant, names.split())):
             return amateur(skill)
     games = [Moment.dealt(rules, seeded_deck(seed, rules)) for seed in _PILOT_SEEDS]
