@@ -143,6 +143,10 @@ def test_a_search_that_is_cut_short_proves_nothing():
         assert not Columns(nodes - 1).solve(game).is_unwinnable
 
 
+def test_a_deal_of_forty_thieves_is_proved_lost():
+    assert Columns(2_000_000).solve(dealt(find_variant("forty-thieves"), 10)).is_unwinnable
+
+
 def test_a_card_may_need_to_stay_so_that_the_next_deal_does_not_join_a_whole_run():
     rules = {"columns": [4, 5, 5], "deal": "open", "unit": "whole-run", "gap": "nothing", "rest": "columns"}
     board = """1: TS QH JC
