@@ -34,8 +34,8 @@ _LONG_SEARCH = 20_000  # nodes, for `montecarlo` with its default samples
 _RETRY = 10  # times as many nodes, for a second search if the first finds no plan
 _MOST_NODES = 4_000_000
 _CASUAL_NODES, _CASUAL_NOISE, _AMATEUR_NODES, _AMATEUR_NOISE = 200, 40, 4000, 1
-_WIN = 200  # in a race that stops short, a win makes up for this much cost
-_FINAL_WIN = 0.4  # points in a race to the end, in which the plan of lowest cost starts with 1
+_WIN = 200  # where playouts stop before the end of the game, a win makes up for this much cost
+_FINAL_WIN = 0.4  # a win's points where playouts go to the end; the cheapest plan has a head start of 1
 
 
 @helper

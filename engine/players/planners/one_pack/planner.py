@@ -215,6 +215,7 @@ class OnePackPlanner(Planner):
         super().__init__(rules, noise_seed, strategy)
         self._search, self._network = self.strategy.search, new_network(self.strategy, rules)
         self.least_variance = self._search["doubt"]
+        # A race that keeps plans in for longer can also tell smaller gains apart.
         self.least_gain = 0.01 / max(1, 8 * self.least_variance) ** 0.5
         sees_stock = has_plentiful_passes(rules) if rules.has_stock else self._search["open_nodes"] > 0
         self._sees_all = rules.deal == "open" and sees_stock
