@@ -12,7 +12,7 @@ from numba.extending import intrinsic, lower_builtin
 
 from solistats.engine.compiled import disk, not_yet_taught
 from solistats.engine.compiled.fingerprint import digest, fingerprint
-from solistats.engine.compiled.linking import Unit
+from solistats.engine.compiled.linking import RETURNED, Unit
 from solistats.engine.compiled.pipeline import HelperPipeline
 from solistats.engine.compiled.returning import AsItIs, as_returned
 
@@ -66,10 +66,14 @@ class Helper:
         returned = as_returned(unit.return_type)
         function_type = convention.get_function_type(returned, call.args)
         callee = cgutils.get_or_insert_function(builder.module, function_type, unit.symbol)
-        status, result = convention.call_function(builder, callee, returned, call.args, values)
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return result
+        result = cgutils.alloca_once(builder, function_type.args[0].pointee)
+        arguments = context.get_arg_packer(call.args).as_arguments(builder, values)
+        status = builder.call(callee, [result, builder.function.args[1], *arguments])
+        if unit.can_raise:  # the exception is already where our own caller looks for it
+            has_raised = builder.and_(*(builder.icmp_signed("!=", status, each) for each in RETURNED))
+            with cgutils.if_unlikely(builder, has_raised):
+                builder.ret(status)
+        return context.get_returned_value(builder, returned, builder.load(result))
 
     def _unit(self, args: tuple[Any, ...]) -> Unit:
         if args not in self._compiled:
@@ -94,7 +98,8 @@ class Helper:
         return_type = returned.inner if isinstance(returned, AsItIs) else returned
         unit = done.library.as_unit(done.fndesc.mangled_name, symbol, return_type)
         if not unit.has_addresses:
-            disk.save(symbol, (unit.return_type, unit.bitcode, [callee.symbol for callee in unit.callees]))
+            symbols = [callee.symbol for callee in unit.callees]
+            disk.save(symbol, (unit.return_type, unit.can_raise, unit.bitcode, symbols))
         _units[symbol] = unit
         return unit
 
@@ -124,8 +129,8 @@ def _widened(kind: Any) -> Any:
 def _load(symbol: str) -> Unit | None:
     """A helper from the cache, or None if it or any helper that it calls is missing."""
     if symbol not in _units and (stored := disk.load(symbol)):
-        return_type, bitcode, symbols = stored
+        *parts, symbols = stored
         callees = tuple(filter(None, map(_load, symbols)))
         if len(callees) == len(symbols):
-            _units[symbol] = Unit(symbol, return_type, bitcode, callees)
+            _units[symbol] = Unit(symbol, *parts, callees=callees)
     return _units.get(symbol)

@@ -35,7 +35,7 @@ class Kernel(CPUDispatcher):
 
     def compile(self, sig: Any) -> Any:
         with global_compiler_lock, _collector_paused(), self._cache.until_compiled:
-            return super().compile(sig)
+            return _with_room_for_calls(super().compile, sig)
 
 
 class _Cache(NullCache):
@@ -78,3 +78,15 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _with_room_for_calls(function: Callable[[Any], Any], argument: Any) -> Any:
+    """Make a call from a frame so large that CPython takes one block of memory for all the frames above it.
+
+    It usually takes 16 KB at a time, and gives each block back at once. The compiler recurses deeply, and
+    would spend a tenth of its time asking the system for them.
+    """
+    return function(argument)
+
+
+_with_room_for_calls.__code__ = _with_room_for_calls.__code__.replace(co_stacksize=2**16)

@@ -11,8 +11,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from llvmlite import binding as llvm
+from numba.core import cgutils
+from numba.core.callconv import RETCODE_NONE, RETCODE_OK
 from numba.core.codegen import JITCodeLibrary
 from numba.core.runtime import rtsys
+
+RETURNED = (RETCODE_OK, RETCODE_NONE)  # the status of a function that did not raise
 
 
 def still_has(numbas: object, *names: str) -> None:
@@ -31,6 +35,7 @@ class Unit:
 
     symbol: str
     return_type: Any
+    can_raise: bool
     bitcode: bytes
     callees: tuple["Unit", ...]
     has_addresses: bool = False  # it holds the address of a large or strided global array, so is not cached
@@ -43,8 +48,12 @@ class _Library(JITCodeLibrary):
 
 
 class HelperLibrary(_Library):
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    can_raise = False
+
+    def add_ir_module(self, module: Any) -> None:
+        ends = (block.terminator for function in module.functions for block in function.blocks)
+        self.can_raise |= any(end.opname == "ret" and end.return_value not in RETURNED for end in ends)
+        self._final_module = llvm.parse_assembly(cgutils.normalize_ir_text(str(module)))
 
     def as_unit(self, numbas_name: str, symbol: str, return_type: Any) -> Unit:
         """The helper as bitcode. Only `symbol` stays visible, as Numba's names differ between processes."""
@@ -60,8 +69,8 @@ class HelperLibrary(_Library):
                 each.linkage = "internal"
         manager, builder = self._codegen._function_pass_manager()
         manager.run(function, builder)
-        callees = tuple(self.callees.values())
-        return Unit(symbol, return_type, module.as_bitcode(), callees, bool(self._dynamic_globals))
+        callees, has_addresses = tuple(self.callees.values()), bool(self._dynamic_globals)
+        return Unit(symbol, return_type, self.can_raise, module.as_bitcode(), callees, has_addresses)
 
 
 class KernelLibrary(_Library):

@@ -1,46 +1,63 @@
 """Numba's compiler, with only the passes that our code needs."""
 
+from functools import cache
 from typing import Any
 
 from numba.core import typed_passes, untyped_passes
+from numba.core.analysis import dead_branch_prune
 from numba.core.compiler import CompilerBase
-from numba.core.compiler_machinery import PassManager
+from numba.core.compiler_machinery import PassManager, register_pass
+from numba.core.ir_utils import build_definitions
+from numba.core.rewrites import rewrite_registry
+from numba.core.ssa import reconstruct_ssa
 
-from solistats.engine.compiled.indexing import IndexWithoutSigns
+from solistats.engine.compiled.inference import TypingContext, infer_types
 from solistats.engine.compiled.linking import HelperLibrary, KernelLibrary
-from solistats.engine.compiled.returning import ReturnTuplesAsTheyAre
+from solistats.engine.compiled.lowering import Lowering, drop_signs_of_indexes
+from solistats.engine.compiled.returning import return_tuples_as_they_are
 
-_FRONT_END = (
-    untyped_passes.TranslateByteCode,
-    untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
-    untyped_passes.DeadBranchPrune,
-    untyped_passes.GenericRewrites,
-    untyped_passes.ReconstructSSA,
-    typed_passes.NopythonTypeInference,
-    typed_passes.PreLowerStripPhis,
-    typed_passes.InlineOverloads,
-    IndexWithoutSigns,
-    typed_passes.IRLegalization,
-)
-_BACK_END = (typed_passes.NativeLowering, typed_passes.NoPythonBackend)
+_typing_context = cache(TypingContext)
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Compile(typed_passes.NativeLowering):
+    """All the steps in one pass. Numba's own passes each work out anew where every variable is live.
+
+    Only reference counting needs that, and our code has none.
+    """
+
+    _name = "solistats_compile"
+    lowering_class = Lowering
+
+    def run_pass(self, state: Any) -> bool:
+        untyped_passes.TranslateByteCode().run_pass(state)
+        untyped_passes.FixupArgs().run_pass(state)
+        dead_branch_prune(state.func_ir, state.args)
+        rewrite_registry.apply("before-inference", state)
+        state.func_ir = reconstruct_ssa(state.func_ir)
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+        infer_types(state)
+        state.func_ir = typed_passes.PreLowerStripPhis()._strip_phi_nodes(state.func_ir)
+        drop_signs_of_indexes(state)
+        if isinstance(state.library, HelperLibrary):
+            return_tuples_as_they_are(state)
+        super().run_pass(state)
+        return typed_passes.NoPythonBackend().run_pass(state)
 
 
 class HelperPipeline(CompilerBase):
     library_class: type = HelperLibrary
-    passes: tuple[Any, ...] = (*_FRONT_END, ReturnTuplesAsTheyAre, *_BACK_END)
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
+        state.typingctx = state.targetctx.typing_context = _typing_context()
         state.library = self.library_class(state.targetctx.codegen(), state.func_id.func_qualname)
         state.library.enable_object_caching()
         manager = PassManager("nopython")
-        for each in self.passes:
-            manager.add_pass(each, each.name())
+        manager.add_pass(_Compile)
         manager.finalize()
         return [manager]
 
 
 class KernelPipeline(HelperPipeline):
     library_class = KernelLibrary
-    passes = (*_FRONT_END, *_BACK_END)

@@ -4,7 +4,6 @@ from typing import Any
 
 from numba import types
 from numba.core import ir
-from numba.core.compiler_machinery import LoweringPass, register_pass
 from numba.extending import lower_cast, models, register_model
 
 
@@ -35,17 +34,9 @@ def as_returned(kind: Any) -> Any:
     return AsItIs(kind) if isinstance(kind, types.BaseTuple) else kind
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class ReturnTuplesAsTheyAre(LoweringPass):
-    _name = "solistats_return_tuples_as_they_are"
-
-    def __init__(self) -> None:
-        super().__init__()
-
-    def run_pass(self, state: Any) -> bool:
-        state.return_type = as_returned(state.return_type)
-        for block in state.func_ir.blocks.values():
-            if isinstance(block.terminator, ir.Return):  # its value is made by a cast
-                del state.typemap[block.terminator.value.name]
-                state.typemap[block.terminator.value.name] = state.return_type
-        return False
+def return_tuples_as_they_are(state: Any) -> None:
+    state.return_type = as_returned(state.return_type)
+    for block in state.func_ir.blocks.values():
+        if isinstance(block.terminator, ir.Return):  # its value is made by a cast
+            del state.typemap[block.terminator.value.name]
+            state.typemap[block.terminator.value.name] = state.return_type
