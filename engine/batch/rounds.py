@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from solistats.engine.compiled import Box, kernel, record_type
-from solistats.engine.compiled.intrinsics import overwrite
+from solistats.engine.compiled import kernel, record_type
 from solistats.engine.notation.move_text import line_text
 from solistats.engine.players.player import Player
 from solistats.engine.players.result import illegal_move
 from solistats.engine.referee.attempts import ATTEMPT, ENDINGS, NOT_MADE, NOT_OPTIMISED, WON
-from solistats.engine.referee.moment import position_type
-from solistats.engine.referee.playing import deal, play_moves
+from solistats.engine.referee.moment import deal_each, position_type
+from solistats.engine.referee.playing import play_moves
 from solistats.engine.referee.position import is_won
 from solistats.engine.referee.rulebook import rulebook
 from solistats.engine.rules.decks import deck_texts
@@ -36,14 +35,6 @@ _ROW = record_type(
     looped=np.bool_,
     proved_best=np.int8,
 )
-
-
-@kernel
-def _deal(rules: Box, decks: np.ndarray, games: np.ndarray, attempts: np.ndarray) -> None:
-    for index in range(len(decks)):
-        overwrite(games[index].rules, rules[0])
-        deal(games[index], decks[index])
-        attempts[index].ending = NOT_MADE
 
 
 @kernel
@@ -77,7 +68,7 @@ def compile_ahead(rules: Rules) -> None:
     _referee(games, attempts, np.empty(0, _ROW))
     if rules.is_small:
         _name_late_helpers(new_memory(1), games, attempts)
-    _deal(rulebook(rules), np.empty((0, 0), np.int8), games, attempts)
+    deal_each(games, rulebook(rules), np.empty((0, 0), np.int8))
 
 
 class Rounds:
@@ -96,7 +87,8 @@ class Rounds:
         deadline = time.perf_counter() + seconds
         while self.played < len(self._decks) and not (self.played and time.perf_counter() > deadline):
             decks = self._decks[self.played : self.played + size]
-            _deal(rulebook(self._rules), decks, games, attempts)
+            deal_each(games, rulebook(self._rules), decks)
+            attempts["ending"] = NOT_MADE
             try:
                 patience = int(1e9 * (deadline - time.perf_counter()))
                 player.play_all(self._rules, games[: len(decks)], attempts, patience)

@@ -35,9 +35,10 @@ from solistats.engine.rules.rules import Rules
 
 
 @kernel
-def _deal(game: Box, rules: Box, deck: Deck) -> None:
-    overwrite(game[0].rules, rules[0])
-    deal(game[0], deck)
+def deal_each(games: np.ndarray, rules: Box, decks: np.ndarray) -> None:
+    for index in range(len(decks)):
+        overwrite(games[index].rules, rules[0])
+        deal(games[index], decks[index])
 
 
 @kernel
@@ -106,7 +107,7 @@ class Moment:
         if len(deck) != rules.deck_size:
             raise InputError(f"{rules.variant} is played with {rules.deck_size} cards, not {len(deck)}")
         box = new_box(position_type(rules))
-        _deal(box, rulebook(rules), deck)
+        deal_each(box, rulebook(rules), deck[np.newaxis])
         return cls(rules, box)
 
     @classmethod
