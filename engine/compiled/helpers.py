@@ -99,7 +99,7 @@ class Helper:
         unit = done.library.as_unit(done.fndesc.mangled_name, symbol, return_type)
         if not unit.has_addresses:
             symbols = [callee.symbol for callee in unit.callees]
-            disk.save(symbol, (unit.return_type, unit.can_raise, unit.bitcode, symbols))
+            disk.save(symbol, (unit.return_type, unit.can_raise, unit.size, unit.bitcode, symbols))
         _units[symbol] = unit
         return unit
 
@@ -129,8 +129,8 @@ def _widened(kind: Any) -> Any:
 def _load(symbol: str) -> Unit | None:
     """A helper from the cache, or None if it or any helper that it calls is missing."""
     if symbol not in _units and (stored := disk.load(symbol)):
-        *parts, symbols = stored
+        return_type, can_raise, size, bitcode, symbols = stored
         callees = tuple(filter(None, map(_load, symbols)))
         if len(callees) == len(symbols):
-            _units[symbol] = Unit(symbol, *parts, callees=callees)
+            _units[symbol] = Unit(symbol, return_type, can_raise, size, bitcode, callees)
     return _units.get(symbol)

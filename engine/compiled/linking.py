@@ -16,6 +16,8 @@ from numba.core.callconv import RETCODE_NONE, RETCODE_OK
 from numba.core.codegen import JITCodeLibrary
 from numba.core.runtime import rtsys
 
+# LLVM would inline even a huge helper into its only caller, and there optimise it all over again.
+_MOST_INLINED = 10_000  # instructions; beside so much work, a call costs little
 RETURNED = (RETCODE_OK, RETCODE_NONE)  # the status of a function that did not raise
 
 
@@ -26,7 +28,7 @@ def still_has(numbas: object, *names: str) -> None:
             raise ImportError(f"solistats overrides {name}, which this version of Numba does not have")
 
 
-still_has(JITCodeLibrary, "_optimize_functions", "_finalize_specific", "finalize", "_get_module_for_linking")
+still_has(JITCodeLibrary, "add_ir_module", "_finalize_specific", "finalize", "_get_module_for_linking")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,7 @@ class Unit:
     symbol: str
     return_type: Any
     can_raise: bool
+    size: int  # the instructions that a call may inline, with those of its callees
     bitcode: bytes
     callees: tuple["Unit", ...]
     has_addresses: bool = False  # it holds the address of a large or strided global array, so is not cached
@@ -48,12 +51,19 @@ class _Library(JITCodeLibrary):
 
 
 class HelperLibrary(_Library):
-    can_raise = False
-
     def add_ir_module(self, module: Any) -> None:
-        ends = (block.terminator for function in module.functions for block in function.blocks)
-        self.can_raise |= any(end.opname == "ret" and end.return_value not in RETURNED for end in ends)
+        """Take the helper's one module, as Numba wrote it."""
+        function, *_ = defined = [each for each in module.functions if each.blocks]
+        instructions = [each for owner in defined for block in owner.blocks for each in block.instructions]
+        statuses = (each.return_value for each in instructions if each.opname == "ret")
+        self.can_raise = any(status not in RETURNED for status in statuses)
+        called = (self.callees.get(each.callee.name) for each in instructions if each.opname == "call")
+        self.size = len(instructions) + sum(unit.size for unit in called if unit)
+        if self.size > _MOST_INLINED and "alwaysinline" not in function.attributes:
+            function.attributes.add("noinline")
+            self.size = 0
         self._final_module = llvm.parse_assembly(cgutils.normalize_ir_text(str(module)))
+        self._final_module.verify()
 
     def as_unit(self, numbas_name: str, symbol: str, return_type: Any) -> Unit:
         """The helper as bitcode. Only `symbol` stays visible, as Numba's names differ between processes."""
@@ -70,7 +80,8 @@ class HelperLibrary(_Library):
         manager, builder = self._codegen._function_pass_manager()
         manager.run(function, builder)
         callees, has_addresses = tuple(self.callees.values()), bool(self._dynamic_globals)
-        return Unit(symbol, return_type, self.can_raise, module.as_bitcode(), callees, has_addresses)
+        bitcode = module.as_bitcode()
+        return Unit(symbol, return_type, self.can_raise, self.size, bitcode, callees, has_addresses)
 
 
 class KernelLibrary(_Library):

@@ -36,7 +36,7 @@ def second(items, index):
 
 class Log(event.Listener):
     def on_start(self, event):
-        if event.data["name"].startswith("translate_bytecode") and event.data["module"].endswith("main__"):
+        if event.data["name"].startswith("solistats_compile") and event.data["module"].endswith("main__"):
             print(event.data["qualname"], flush=True)
             if event.data["qualname"] == os.environ.get("PAUSE_AT"):
                 sys.stdin.readline()

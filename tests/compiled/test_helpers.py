@@ -81,6 +81,61 @@ def test_a_helper_can_be_passed_and_can_raise():
         run(1)
 
 
+def test_indexing_gives_what_python_gives():
+    @helper
+    def shuffle(fields, index, strided, maybe):
+        fields.row[index] = fields.row[-1] + fields.grid[index, 1] + fields.grid[1][index] + strided[index]
+        fields.row[-2], fields.row[0] = len(fields.row), fields.row[1:][index]
+        fields.grid[0, -1] = maybe[index]
+        fields.smalls[index].byte = -3
+        fields.smalls[0] = fields.smalls[index]
+
+    def run(box, index, numbers):
+        shuffle(box[0], index, numbers[::2], numbers if index else None)
+
+    kind = record_type(row=(np.int16, 5), grid=(np.int8, (2, 3)), smalls=(SMALL, 2))
+    compiled, plain = new_box(kind), new_box(kind)
+    for box, function in ((compiled, kernel(run)), (plain, run)):
+        box["row"], box["grid"] = [10, 20, 30, 40, -50], [[1, 2, 3], [4, 5, 6]]
+        function(box.view(np.recarray), np.int8(1), np.arange(7, 13))
+    assert compiled == plain and plain["row"].tolist() == [[30, -31, 30, 5, -50]]
+
+
+def test_min_and_max_give_what_python_gives():
+    def run(box, large):
+        small = box[0]
+        signed = min(small.byte, large), max(small.byte, small.short, 0), min(large, 5, -large)
+        return signed, max(small.unsigned, small.byte), max(small.byte, 0.5), min((3, large))
+
+    box = new_box(SMALL)
+    box[0] = (-1, 200, 300, 0)
+    assert kernel(run)(box, 2**40) == run(box, 2**40) == ((-1, 300, -(2**40)), 200, 0.5, 3)
+
+
+def test_a_type_that_widens_late_in_a_loop_reaches_its_start():
+    @kernel
+    def run(rounds):
+        first = second = third = 0
+        for _ in range(rounds):
+            first, second, third = second + 1, third + 1, third + 0.5
+        return first
+
+    assert run(3) == 2.5
+
+
+def test_try_is_refused():
+    @helper
+    def careful(number):
+        try:
+            refuse(number)
+        except Exception:
+            return 0
+        return 1
+
+    with pytest.raises(CompileError, match="must not use `try`"):
+        kernel(lambda number: careful(number))(1)
+
+
 def test_a_mistake_is_reported_in_the_helper_that_makes_it():
     @helper
     def mistaken(number):
@@ -138,9 +193,9 @@ def test_other_users_of_numba_are_left_alone():
 
 def test_a_private_name_that_numba_drops_is_missed_loudly(monkeypatch):
     for owner in JITCodeLibrary.__mro__:
-        if "_optimize_functions" in vars(owner):
-            monkeypatch.delattr(owner, "_optimize_functions")
-    with pytest.raises(ImportError, match="overrides _optimize_functions"):
+        if "_finalize_specific" in vars(owner):
+            monkeypatch.delattr(owner, "_finalize_specific")
+    with pytest.raises(ImportError, match="overrides _finalize_specific"):
         runpy.run_path(linking.__file__)
 
 
