@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -12,8 +13,10 @@ from plain_search import Plain
 from solistats.engine import solve
 from solistats.engine.errors import InputError
 from solistats.engine.families import solver_class
+from solistats.engine.referee.moment import Moment
 from solistats.engine.referee.moves import DRAW
 from solistats.engine.rules.variants import find_variant
+from solistats.engine.solvers.chain.ranks import is_one_walk
 from solistats.engine.solvers.chain.solver import Chain
 from solistats.engine.solvers.pairs.solver import Pairs
 
@@ -148,6 +151,65 @@ def test_verdicts_and_best_lines_agree_in_a_chain_with_cells():
     assert len(met) == 6 and min(met.values()) > 3, met
     met = check_best_lines(CHAIN, random.Random(0), 100, with_cells)
     assert {("moves", True), ("won", False), ("lost", True)} <= set(met), met
+
+
+def nearly_one_walk(rng, swaps):
+    """A game with no draw left, whose cards could be played last dealt first, but for a few swaps."""
+    wrap, walk, size = rng.random() < 0.5, [], rng.randint(28, 36)
+    while len(walk) <= size:
+        others = rng.sample(range(52), 52)
+        walk = [others.pop()]
+        while fits := [card for card in others if abs(card // 4 - walk[-1] // 4) in (1, 12 if wrap else 1)]:
+            walk.append(others.pop(others.index(fits[0])))
+    columns, shape = rng.randint(9, 18), rng.choice(["columns"] * 4 + ["peaks", "pyramid"])
+    heights = {"columns": [(size + each) // columns for each in range(columns)]} if shape == "columns" else {}
+    size = size if heights else 28
+    rules = find_variant({"name": "mine", "goal": "chain", "shape": shape, "wrap": wrap, **heights})
+    cards = walk[size:0:-1]
+    for _ in range(swaps):
+        i, j = rng.sample(range(size), 2)
+        cards[i], cards[j] = cards[j], cards[i]
+    deck = (*cards, *others, *walk[size + 1 :], walk[0])
+    return Moment.dealt(rules, deck).after([DRAW] * (51 - size))
+
+
+def test_verdicts_of_the_backward_search_agree_with_the_plain_search():
+    rng, plain, met = random.Random(0), Plain(30_000), Counter()
+    for _ in range(600):
+        game = nearly_one_walk(rng, rng.choice([0, 3, 6, 12]))
+        found = CHAIN.solve(game)
+        assert game.after(found.line).won != found.is_unwinnable
+        if CHAIN.memory[0]["is_backwards"]:
+            expected = plain.solve(game)
+            if expected.is_unwinnable or game.after(expected.line).won:
+                assert found.is_unwinnable == expected.is_unwinnable, (game.rules.as_dict(), game.board)
+                met[game.rules.wrap, found.is_unwinnable] += 1
+    assert len(met) == 4 and min(met.values()) > 3, met
+
+
+@pytest.mark.parametrize("wrap", [False, True])
+def test_the_last_run_is_one_walk_just_when_some_order_of_its_ranks_can_be_played(wrap):
+    rng = random.Random(0)
+
+    @cache
+    def can_walk(cards, top, end):
+        nexts = [rank % 13 for rank in (top - 1, top + 1) if wrap or 0 <= rank < 13]
+        if not cards:
+            return top == end
+        return any(cards >> 4 * rank & 15 and can_walk(cards - 16**rank, rank, end) for rank in nexts)
+
+    met = Counter()
+    for _ in range(200):
+        top = rank = rng.randrange(13)
+        counts, onwards = Counter(), rng.choice([0.5, 0.9])
+        for _ in range(rng.randint(1, 24)):
+            rank = (rank + (1 if rng.random() < onwards else -1)) % 13
+            counts[rank] += 1
+        cards = sum(min(number, 4) << 4 * rank for rank, number in counts.items())
+        for end in counts:
+            met[can_walk(cards, top, end), is_one_walk(cards, top, 16**end, wrap)] += 1
+    assert set(met) == {(True, True), (False, False)}, met
+    assert is_one_walk(0x44, 0, 1, wrap)  # a step taken 8 times, as a backward search may start with
 
 
 def test_more_passes_never_lose_a_deal():

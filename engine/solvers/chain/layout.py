@@ -9,7 +9,17 @@ import numpy as np
 from solistats.engine.compiled import Record, helper, record_type
 from solistats.engine.compiled.intrinsics import count, lowest
 from solistats.engine.referee.position import Position, chain_card
-from solistats.engine.rules.cards import ACES, KING, NO_CARD, PACK, Cards, only, rank_of, without_lowest
+from solistats.engine.rules.cards import (
+    ACES,
+    CLUBS,
+    KING,
+    NO_CARD,
+    PACK,
+    Cards,
+    only,
+    rank_of,
+    without_lowest,
+)
 from solistats.engine.solvers.common.tableau import BY_CARD, TABLEAU_FIELDS, read_tableau
 
 RANKS = KING + 1
@@ -18,12 +28,14 @@ UNLIMITED = 2 * PACK
 LOAD_BITS = 6
 LAYOUT = record_type(
     **TABLEAU_FIELDS,
-    top=np.int64,  # the rank on top of the chain
     draws=np.int64,  # how many may be made
     spare=np.int64,  # the most draws and moves to cells that may be made in all, or UNLIMITED
     cells=np.int64,
     held=np.int64,  # the cards that start in cells
     wrap=np.bool_,
+    tops=np.int64,  # the ranks that may be on top of the chain at the start, each given as its club
+    last_cards=np.int64,  # those that may end a win
+    unlinked=np.int64,  # the cards that lie on none of a neighbouring rank
     loads=(np.int64, LOAD_BITS),  # entry b: the cards whose count of cards beneath has bit b set
     down=(np.int8, RANKS),  # by rank: the ranks below and above; at an end, its one neighbour twice
     up=(np.int8, RANKS),
@@ -40,10 +52,10 @@ def of_rank(rank: int) -> Cards:
 
 
 @helper
-def lay_out(layout: Record, position: Position, spare: int) -> None:
+def lay_out(layout: Record, position: Position, spare: int, is_backwards: bool) -> None:
     """Fill in the layout of a position, for lines with at most `spare` moves that clear no card."""
-    wrap = position.rules.wrap
-    layout.top, layout.wrap, layout.cells = rank_of(chain_card(position)), wrap, position.rules.cells
+    wrap, top = position.rules.wrap, rank_of(chain_card(position))
+    layout.wrap, layout.cells = wrap, position.rules.cells
     layout.spare, layout.draws = spare, min(spare, position.talon_size)
     for rank in range(RANKS):
         layout.down[rank] = rank - 1 if rank > 0 else KING if wrap else 1
@@ -51,10 +63,19 @@ def lay_out(layout: Record, position: Position, spare: int) -> None:
         layout.takes[rank] = of_rank(layout.down[rank]) | of_rank(layout.up[rank])
     _read_stock(layout, position)
     read_tableau(position, BY_CARD, layout)
-    layout.held = 0
+    layout.held = layout.unlinked = 0
     for card in position.cells:
         layout.held |= 0 if card == NO_CARD else only(card)
     layout.tableau, layout.free = layout.tableau | layout.held, layout.free | layout.held
+    layout.tops, layout.last_cards = only(4 * top), layout.tableau if layout.cells else layout.bottoms
+    if is_backwards:  # the tableau is turned upside down
+        layout.tops, layout.last_cards = CLUBS, layout.free & layout.takes[top]
+        layout.free, layout.bottoms = layout.bottoms, layout.free
+        for card in range(PACK):
+            layout.over[card], layout.under[card] = layout.under[card], layout.over[card]
+            layout.above[card], layout.beneath[card] = layout.beneath[card], layout.above[card]
+    for card in range(PACK):
+        layout.unlinked |= (layout.under[card] & layout.takes[rank_of(card)] == 0) << card
     for bit in range(LOAD_BITS):
         layout.loads[bit] = 0
         for card in range(PACK):

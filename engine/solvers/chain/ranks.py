@@ -1,23 +1,14 @@
 """Tests, by ranks alone, of whether the cards left could all join the chain. See docs/solvers/chain.md."""
 
-import numpy as np
-
-from solistats.engine.compiled import Record, helper, inlined, record_type
-from solistats.engine.compiled.intrinsics import scratch
-from solistats.engine.rules.cards import ALL_CARDS, KING, Cards
-from solistats.engine.solvers.chain.layout import RANKS, of_rank
-
-_ALL_RANKS = (1 << RANKS) - 1
-_EVEN_RANKS = 0b1010101010101
-_STEPS = record_type(used=(np.int64, RANKS), reached=(np.int64, RANKS))  # by step: sets of last ranks
+from solistats.engine.compiled import helper, inlined
+from solistats.engine.rules.cards import ALL_CARDS, CLUBS, KING, PACK, Cards, only, without_lowest
+from solistats.engine.solvers.chain.layout import RANKS
 
 
-@inlined
-def could_clear(layout: Record, left: Cards, top: int, time: int) -> bool:
-    if time == layout.draws:
-        return _is_one_walk(tally(left), top, left if layout.cells else left & layout.bottoms, layout.wrap)
-    seats = tally(left | layout.stock[time]) + (1 << 4 * top)
-    return _each_has_a_seat(tally(left), seats, layout.wrap)
+@helper
+def ranks_in(cards: Cards) -> Cards:
+    """The ranks in a set of cards, each given as its club. That is also a tally with one of each."""
+    return (cards | cards >> 1 | cards >> 2 | cards >> 3) & CLUBS
 
 
 @helper
@@ -33,7 +24,7 @@ def number_of(tallied: int, rank: int) -> int:
 
 
 @inlined
-def _each_has_a_seat(cards: int, seats: int, wrap: bool) -> bool:
+def each_has_a_seat(cards: int, seats: int, wrap: bool) -> bool:
     """Whether each card can follow a different card of a neighbouring rank. Both arguments are tallies."""
     above, spare, short = seats_above(seats, wrap), number_of(seats, KING) * wrap, 0
     for _ in range(1 + wrap):
@@ -58,29 +49,19 @@ def seats_below(seats: int, wrap: bool) -> int:
 
 
 @inlined
-def _is_one_walk(cards: int, top: int, last_cards: Cards, wrap: bool) -> bool:
-    """Whether the ranks can all be played in turn with no draw. Step r joins rank r to the next rank."""
-    steps, ends, twice, cards = scratch(_STEPS), 0, 0, 2 * cards + (1 << 4 * top)
-    for rank in range(RANKS):
-        ends |= (last_cards & of_rank(rank) != 0) << rank
-        twice = number_of(cards, rank) - twice
-    for step in range(RANKS):
-        twice = 2 * number_of(cards, step) - twice  # the step is taken (twice ± 1) / 2 times
-        more = (_EVEN_RANKS << step + 1 | _EVEN_RANKS >> KING - step) & _ALL_RANKS ^ _ALL_RANKS
-        ends &= _ALL_RANKS if twice > 0 else more if twice == -1 else 0
-        steps.used[step] = _ALL_RANKS if twice > 1 else more if twice == 1 else 0
-    if not wrap:
-        ends &= ~steps.used[KING]
-    if not ends:
-        return False
-    upwards = downwards = ends
-    step = top
-    for _ in range(RANKS):
-        upwards &= steps.used[step]
-        steps.reached[step] = upwards
-        step = step + 1 if step < KING else 0
-    for _ in range(RANKS):
-        step = step - 1 if step else KING
-        downwards &= steps.used[step]
-        ends &= downwards | steps.reached[step] | ~steps.used[step]
-    return ends != 0
+def is_one_walk(cards: int, top: int, ends: Cards, wrap: bool) -> bool:
+    """Whether a tally's cards can all be played in turn with no draw, from rank `top` to one of `ends`.
+
+    The ends are given as clubs. Step r joins rank r to the next rank, and `steps` is a tally of how often
+    each is taken. "Counting the steps" in the manual explains the arithmetic.
+    """
+    while ends:
+        touching, ends = 2 * cards + only(4 * top) - (ends & -ends), without_lowest(ends)
+        steps = (touching + 9 * touching % 17 * ALL_CARDS) // 17
+        eights, others = steps >> 3 & CLUBS, ranks_in(steps & 7 * CLUBS)
+        unused = 15 * (CLUBS ^ (eights | others))
+        from_top = unused >> 4 * top | unused << PACK - 4 * top & ALL_CARDS
+        apart = from_top + (from_top & -from_top) & from_top  # the unused steps after their first stretch
+        if not (eights & others | apart | (0 if wrap else number_of(~unused, KING))):
+            return True
+    return False

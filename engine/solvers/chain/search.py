@@ -4,7 +4,6 @@ import numpy as np
 
 from solistats.engine.compiled import Record, helper, inlined, record_type
 from solistats.engine.compiled.intrinsics import count, lowest, overwrite, scratch
-from solistats.engine.limits import MOST_PILES
 from solistats.engine.referee.moves import DRAW, Line, append, move_to
 from solistats.engine.referee.position import CELL, HOME
 from solistats.engine.rules.cards import CLUBS, PACK, Card, Cards, only, rank_of, without_lowest
@@ -17,20 +16,30 @@ from solistats.engine.solvers.chain.layout import (
     of_rank,
     within_reach,
 )
-from solistats.engine.solvers.chain.ranks import could_clear, seats_above, seats_below, tally
+from solistats.engine.solvers.chain.ranks import (
+    each_has_a_seat,
+    is_one_walk,
+    ranks_in,
+    seats_above,
+    seats_below,
+    tally,
+)
 from solistats.engine.solvers.common.tableau import freed_by
 
 NODE = record_type(
     left=np.int64,  # the cards left in the tableau and the cells
     free=np.int64,  # those that can be played with no move to a cell
     tried=np.int64,  # the cards to play next
+    tops=np.int64,  # the ranks that can be on top of the chain, each given as its club
     times=(np.int8, RANKS),  # by rank: the earliest time at which it can be on top of the chain
     earliest=np.int8,  # the least of those times
     lifts=np.int8,  # the moves to cells so far, which are counted only if `layout.spare` limits them
+    played=np.int8,  # the card whose play first led here
 )
 BEAM = record_type(
     width=np.int64,  # the most nodes that a level keeps
     wins_only=np.bool_,  # whether to drop the sets that cannot be cleared
+    is_backwards=np.bool_,  # whether it goes from the last card of a win to the first
     spent=np.int64,  # nodes, over all widths
     limit=np.int64,
     is_complete=np.bool_,  # nothing was dropped for want of width or room
@@ -45,34 +54,42 @@ _HISTOGRAM = record_type(nodes=(np.int32, _COSTS))
 
 @helper
 def run_beam(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray) -> None:
-    beam.depth, beam.starts[0], beam.starts[1] = 0, 0, 1
+    beam.depth, beam.starts[0], beam.is_complete = 0, 0, True
     beam.is_stopped = beam.spent >= beam.limit
     beam.spent += not beam.is_stopped
-    beam.is_complete = True
-    _begin(nodes[0], layout.tableau, layout.free, 0)
-    nodes[0].times[layout.top] = nodes[0].earliest = 0
-    goes_on = layout.tableau != 0 and _can_go_on(beam, layout, nodes[0])
-    while goes_on and not beam.is_stopped:
-        start = beam.starts[beam.depth + 1]
-        if layout.cells:  # each call is inlined, so a game without cells spends no time on them
-            stop = _add_level(beam, layout, nodes, slots, True)
-        else:
-            stop = _add_level(beam, layout, nodes, slots, False)
-        beam.spent += stop - start
-        if stop == start:
-            break
-        beam.depth += 1
+    _begin(nodes[0], layout.tableau, layout.free, 0, 0)
+    for rank in range(RANKS):
+        if layout.tops & of_rank(rank):
+            _arrive(nodes[0], rank, 0)
+    start, stop = 0, 1
+    while stop > start:
         kept = _keep_best(beam, layout, nodes, slots, start, stop) if nodes[start].left else start
-        goes_on = kept > start
-        beam.starts[beam.depth + 1] = kept if goes_on else stop
+        beam.starts[beam.depth + 1] = kept if kept > start else stop
+        if kept == start or beam.is_stopped:
+            break
+        if layout.cells:  # each call is inlined, so a game without cells spends no time on them
+            start, stop = kept, _add_level(beam, layout, nodes, slots, True)
+        else:
+            start, stop = kept, _add_level(beam, layout, nodes, slots, False)
+        beam.spent += stop - start
+        beam.depth += stop > start
     beam.is_complete &= not beam.is_stopped
 
 
 @inlined
-def _begin(node: Record, left: Cards, free: Cards, lifts: int) -> None:
-    node.left, node.free, node.earliest, node.lifts = left, free, NEVER, lifts
+def _begin(node: Record, left: Cards, free: Cards, lifts: int, played: Card) -> None:
+    """Start a node with its parent's free cards. `_choose_cards` finishes it, once its level is whole."""
+    node.left, node.free, node.tops = left, free, 0
+    node.earliest, node.lifts, node.played = NEVER, lifts, played
     for rank in range(RANKS):
         node.times[rank] = NEVER
+
+
+@inlined
+def _arrive(node: Record, rank: int, time: int) -> None:
+    """Note that a node can be reached at this time, with this rank on top of the chain."""
+    node.tops |= only(4 * rank)
+    node.times[rank], node.earliest = min(node.times[rank], time), min(node.earliest, time)
 
 
 @inlined
@@ -93,49 +110,41 @@ def _lifts_after(layout: Record, node: Record, card: Card) -> int:
 
 
 @inlined
-def _free_after(layout: Record, node: Record, card: Card) -> Cards:
-    left = node.left ^ only(card)
-    if layout.cells:
-        return within_reach(layout, left, in_cells(layout, left), 0)
-    return node.free ^ only(card) | freed_by(layout, card, left)
-
-
-@inlined
 def _add_level(beam: Record, layout: Record, nodes: np.ndarray, slots: np.ndarray, has_cells: bool) -> int:
     """Add the next level's nodes, each with one more card cleared, and return the index after the last."""
     first, end, moves = beam.starts[beam.depth], beam.starts[beam.depth + 1], 0
-    room = min(len(nodes) - end, beam.limit - beam.spent)
+    room = min(len(nodes) - 1 - end, beam.limit - beam.spent)
     for index in range(first, end):
         moves += count(nodes[index].tried)
     size, full = 2, end + room
-    while size < 2 * min(moves, room):
+    while size < min(4 * moves, 2 * room):
         size *= 2
     for slot in range(size):
         slots[slot] = 0
     shift = 64 - lowest(size)
     for index in range(first, end):
         node = nodes[index]
-        cards = node.tried
+        cards, before, free = node.tried, node.left, node.free
         while cards:
             card, cards = lowest(cards), without_lowest(cards)
-            left, rank = node.left ^ only(card), rank_of(card)
+            left, rank = before ^ only(card), rank_of(card)
             lifts = _lifts_after(layout, node, card) if has_cells else 0
-            if has_cells and _time_to_play(layout, node, rank) + lifts > layout.spare:
+            time = _time_to_play(layout, node, rank)
+            if has_cells and time + lifts > layout.spare:
                 continue
+            # The processor cannot guess whether a set is new, so each is first written as if it were.
+            _begin(nodes[end], left, free, lifts, card)
             slot = left * 0x2545F4914F6CDD1D >> shift & size - 1
-            while slots[slot] and (
-                nodes[slots[slot]].left != left or (has_cells and nodes[slots[slot]].lifts != lifts)
-            ):
+            while True:
+                child = slots[slot] or end
+                if nodes[child].left == left and (not has_cells or nodes[child].lifts == lifts):
+                    break
                 slot = slot + 1 & size - 1
-            if not slots[slot]:
-                if end == full:
-                    beam.is_stopped = True
-                    return end
-                _begin(nodes[end], left, _free_after(layout, node, card), lifts)
-                slots[slot] = end
-                end += 1
-            child, time = nodes[slots[slot]], _time_to_play(layout, node, rank)
-            child.times[rank], child.earliest = min(child.times[rank], time), min(child.earliest, time)
+            if child == full:
+                beam.is_stopped = True
+                return end
+            slots[slot], end = child, max(end, child + 1)
+            _arrive(nodes[child], rank, time)
     return end
 
 
@@ -144,11 +153,14 @@ def _keep_best(
     beam: Record, layout: Record, nodes: np.ndarray, costs: np.ndarray, start: int, stop: int
 ) -> int:
     """Cut a level down to its `beam.width` cheapest nodes that have a move. Returns the level's new end."""
-    end = start
+    end, tried = start, 0
     for index in range(start, stop):
-        if _can_go_on(beam, layout, nodes[index]):
-            overwrite(nodes[end], nodes[index])
-            end += 1
+        _choose_cards(beam, layout, nodes[index])
+        tried |= nodes[index].tried
+    for index in range(start, stop if tried else start):  # a last level is left whole, for `write_line`
+        has_move = nodes[index].tried != 0
+        overwrite(nodes[end], nodes[index])
+        end += has_move
     if end - start <= beam.width:
         return end
     beam.is_complete = False
@@ -167,42 +179,47 @@ def _keep_best(
     stop, end = end, start
     for index in range(start, stop):
         ties -= costs[index - start] == dearest
-        if costs[index - start] < dearest + (ties >= 0):
-            overwrite(nodes[end], nodes[index])
-            end += 1
+        overwrite(nodes[end], nodes[index])
+        end += costs[index - start] < dearest + (ties >= 0)
     return end
 
 
 @inlined
-def _can_go_on(beam: Record, layout: Record, node: Record) -> bool:
-    """Whether a node has a card worth playing. If so, `node.tried` becomes the set of such cards."""
-    tops = 0
-    for rank in range(RANKS):
-        tops |= (node.times[rank] < NEVER) << rank
-    while tops:
-        first = NEVER * 16
-        for rank in range(RANKS):
-            first = min(first, 16 * (node.times[rank] if tops >> rank & 1 else NEVER) + rank)
-        time, top = first >> 4, first & 15
-        if not beam.wins_only or could_clear(layout, node.left, top, time):
-            break
-        tops ^= 1 << top
-    if not tops:
-        return False
-    playable = layout.stock_takes[time]
-    while tops:
-        playable, tops = playable | layout.takes[lowest(tops)], without_lowest(tops)
-    node.tried = _without_spare_bottoms(node.free & playable, layout.bottoms)
+def _choose_cards(beam: Record, layout: Record, node: Record) -> None:
+    """Bring `node.free` up to date, and make `node.tried` the set of cards that are worth playing."""
+    left, playable = node.left, _playable(beam, layout, node)
     if layout.cells:
-        held = in_cells(layout, node.left)
-        buried = within_reach(layout, node.left, held, layout.cells - count(held)) & ~node.free
-        node.tried |= buried & playable & ~(layout.bottoms & _all_of_their_ranks(node.free))
-    return node.tried != 0
+        held = in_cells(layout, left)
+        node.free = within_reach(layout, left, held, 0)
+        buried = within_reach(layout, left, held, layout.cells - count(held)) & ~node.free
+        buried &= ~(layout.bottoms & 15 * ranks_in(node.free))
+    else:
+        node.free, buried = node.free & left | freed_by(layout, node.played, left), 0
+    node.tried = (_without_spare_bottoms(node.free, layout.bottoms) | buried) & playable
 
 
 @inlined
-def _all_of_their_ranks(cards: Cards) -> Cards:
-    return 15 * ((cards | cards >> 1 | cards >> 2 | cards >> 3) & CLUBS)
+def _playable(beam: Record, layout: Record, node: Record) -> Cards:
+    """The cards that could go on the chain next, at once or after draws, wherever they lie."""
+    cards, time, wrap = tally(node.left), node.earliest, layout.wrap
+    if not beam.wins_only:
+        return _going_on(node.tops, wrap) | layout.stock_takes[time]
+    if time < layout.draws:
+        seats = tally(node.left | layout.stock[time])
+        if each_has_a_seat(cards, seats, wrap):
+            return _going_on(node.tops, wrap) | layout.stock_takes[time]
+        return _going_on(node.tops, wrap) * each_has_a_seat(cards, seats + node.tops, wrap)
+    walks, tops, ends = 0, node.tops, ranks_in(node.left & layout.last_cards)
+    while tops:
+        walks |= (tops & -tops) * is_one_walk(cards, rank_of(lowest(tops)), ends, wrap)
+        tops = without_lowest(tops)
+    return _going_on(walks, wrap)
+
+
+@inlined
+def _going_on(tops: Cards, wrap: bool) -> Cards:
+    """The cards that go on one of these ranks, which are given as clubs."""
+    return 15 * (seats_above(tops, wrap) | seats_below(tops, wrap))
 
 
 @inlined
@@ -210,23 +227,26 @@ def _without_spare_bottoms(cards: Cards, bottoms: Cards) -> Cards:
     """Drop the cards that cover nothing, but keep one for each rank that would otherwise have none."""
     covering, bottoms = cards & ~bottoms, cards & bottoms
     later = bottoms << 1 & 0xEEEEEEEEEEEEE | bottoms << 2 & 0xCCCCCCCCCCCCC | bottoms << 3 & 0x8888888888888
-    return covering | bottoms & ~(_all_of_their_ranks(covering) | later)
+    return covering | bottoms & ~(15 * ranks_in(covering) | later)
 
 
 @inlined
 def _cost(layout: Record, node: Record) -> int:
-    """How poor a node looks, by moves spent, cells full, cards buried, many of one rank, and few seats."""
-    left = node.left
+    """How poor a node looks, by moves spent, cells full, cards buried, many of one rank, and few seats.
+
+    It looks better where a card lies on one of a neighbouring rank, and where free cards are neighbours.
+    """
+    left, free, wrap = node.left, ranks_in(node.free), layout.wrap
     load = 6 * (node.lifts + count(in_cells(layout, left))) if layout.cells else 0
     for bit in range(LOAD_BITS):
         load += count(left & layout.loads[bit]) << bit
     cards, seats = tally(left), tally(left | layout.stock[node.earliest])
     ones, twos, fours = cards & CLUBS, cards >> 1 & CLUBS, cards >> 2 & CLUBS
     squares = count(ones) + 4 * count(twos) + 4 * count(ones & twos) + 16 * count(fours)
-    wanted = 2 * cards + (ones | twos | fours)
-    had = seats_above(seats, layout.wrap) + seats_below(seats, layout.wrap)
-    imbalance = squares + 4 * (_shortfall(wanted, had) + _shortfall(wanted >> 4, had >> 4))
-    return min(_COSTS - 1, 6 * node.earliest + load + MOST_PILES - count(node.free) + imbalance // 2)
+    wanted, had = 2 * cards + ranks_in(left), seats_above(seats, wrap) + seats_below(seats, wrap)
+    imbalance = squares + 6 * (_shortfall(wanted, had) + _shortfall(wanted >> 4, had >> 4))
+    breaks = 4 * count(left & layout.unlinked) + 3 * (RANKS - count(free & seats_above(free, wrap)))
+    return min(_COSTS - 1, load + (5 * node.earliest + imbalance + breaks) // 2)
 
 
 @inlined
@@ -266,7 +286,7 @@ def write_line(beam: Record, layout: Record, nodes: np.ndarray, line: Line) -> N
             rank, time = 0, node.earliest
             while node.times[rank] != time:
                 rank += 1
-    for place in range(line.length // 2):
+    for place in range(0 if beam.is_backwards else line.length // 2):
         other = line.length - 1 - place
         line.moves[place], line.moves[other] = line.moves[other], line.moves[place]
 
