@@ -1,7 +1,7 @@
 """A quick search for a win in FreeCell and its kin. It may miss one, and proves nothing.
 
-It is best-first, and knows positions only by a hash. A position is built in full only when it leaves the
-queue. In two tries out of three, a card goes to a cell only to get at the card beneath.
+It is best-first, and knows positions only by a hash. A position is looked up and built only when it leaves
+the queue. In two tries out of three, a card goes to a cell only to get at the card beneath.
 """
 
 import time
@@ -23,15 +23,15 @@ from solistats.engine.referee.steps import (
     stepping_card,
     take_step,
 )
-from solistats.engine.rules.cards import ALL_CARDS, Cards, only, without_lowest
+from solistats.engine.rules.cards import ALL_CARDS, PACK, Cards, only, without_lowest
 from solistats.engine.rules.rules import Rules
 from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop, push, queue_type
 from solistats.engine.solvers.common.weights import read_weights
 from solistats.engine.solvers.freecell.state import (
     STATE,
     FreeCellWeights,
-    cost_of_landing,
-    cost_of_lifting,
+    children_of,
+    cost_of_step,
     hash_after,
     load_of,
     make_step,
@@ -42,9 +42,11 @@ from solistats.engine.solvers.one_pack.lines.shifting import shift_run
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.search.state import next_home
 
-_MARKS, _COUNTERS, _PRIORITIES = 1 << 15, 1 << 11, 1 << 12
-_FIRST_RUN, _LONGER, _MOST_NODES = 4500, 250, 30_000  # nodes: at first, more after each restart, and in all
+_MARKS, _COUNTERS, _PRIORITIES = 1 << 13, 1 << 11, 1 << 12
+_FIRST_RUN, _LONGER, _MOST_NODES = 4500, 250, 60_000  # nodes: at first, more after each restart, and in all
 _ROOM = 8000  # for the nodes of the longest try, and the steps of one more state
+_STEPS = 64 * PACK
+_SCATTER = 0x2545F4914F6CDD1D  # a multiplier for hashing
 _CUT_SHORT = -2
 _MISSED = -1  # in place of an attempt's nodes
 
@@ -56,7 +58,8 @@ _MEMORY = record_type(
     size=np.int64,  # how many nodes there are
     marks_made=np.int64,
     marks=(np.int32, _MARKS),  # part of the hash of each state met; all 0 between searches
-    similar=(np.int16, _COUNTERS),  # how many states were met, by a hash of unmoved cards and foundations
+    similar=(np.int16, _COUNTERS),  # how many states were searched, by a hash of unmoved and home cards
+    made=(np.int16, _STEPS),  # how often each step was made
     queue=queue_type(_PRIORITIES),
     nodes=(_NODE, _ROOM),
     marked=(np.uint16, 2 * _ROOM),  # the slots of `marks` that are in use
@@ -78,7 +81,7 @@ def _send_safe_cards(rules: Record, costs: FreeCellWeights, state: Record, steps
         if not safe:
             return
         load, step = safe & -safe, step_onto(lowest(safe), FOUNDATION)
-        state.cost += cost_of_lifting(costs, state, load) + cost_of_landing(costs, state, load, FOUNDATION)
+        state.cost += cost_of_step(costs, state, load, FOUNDATION)
         make_step(state, step, load)
         if steps is not None:
             append(steps, step)
@@ -95,59 +98,60 @@ def _is_new(memory: Record, hashed: int) -> bool:
 
 
 @inlined
-def _visit(
-    memory: Record, costs: FreeCellWeights, parent: int, lifted: tuple[Cards, int, int], onto: int
-) -> None:
-    """Queue a step, if it leads to a new state.
+def _counter_for(unmoved: Cards, home: Cards) -> int:
+    return (unmoved + 3 * home) * _SCATTER >> 50 & _COUNTERS - 1
 
-    `lifted` holds the cards that move, then the cost and the count of free cells and gaps before they land.
-    """
-    state, (load, cost, room) = memory.states[parent], lifted
-    step, index = step_onto(highest(load), onto), memory.size
-    if not _is_new(memory, hash_after(state, step)):
-        return
-    cost, room = cost + cost_of_landing(costs, state, load, onto), room - (onto >= GAP and onto != FOUNDATION)
-    home = state.home | load * (onto == FOUNDATION)
-    counter = ((state.unmoved & ~load) + 3 * home) * 0x2545F4914F6CDD1D >> 50 & _COUNTERS - 1
-    node, memory.size = memory.nodes[index], index + 1
+
+@inlined
+def _queue_step(memory: Record, parent: int, load: Cards, onto: int, room: int) -> None:
+    """Queue a step that moves the cards of `load`. `room` counts the free cells and gaps before it."""
+    state, costs, index = memory.states[parent], as_named(FreeCellWeights, memory.costs), memory.size
+    step, cost = step_onto(highest(load), onto), state.cost + cost_of_step(costs, state, load, onto)
+    node, memory.size, cost = memory.nodes[index], index + 1, cost + costs.step
     node.parent, node.step, node.cost = parent, step, cost
-    memory.similar[counter] += 1
-    doublings = highest(memory.similar[counter])
+    room += (state.under[highest(load)] >= GAP) - (onto >= GAP and onto != FOUNDATION)
+    counter = _counter_for(state.unmoved & ~load, state.home | load * (onto == FOUNDATION))
+    doublings = highest(memory.similar[counter] + 1)
     cost += (costs.similar + costs.similar_squared * doublings) * doublings
-    cost += costs.no_room * (room == 0) + costs.one_place * (room == 1)
+    cost += costs.repeated * highest(memory.made[step] + 1) + costs.no_room * (room == 0)
     if memory.restarts:
-        cost += costs.noise * (hash_after(state, step) * (2 * memory.restarts + 1) >> 40 & 15) >> 2
+        cost += costs.noise * ((state.hash + step) * _SCATTER * (2 * memory.restarts + 1) >> 40 & 15) >> 2
         cost += costs.caution * min(memory.restarts, 3) * max(0, 3 - room)
-    push(memory.queue, memory.nodes, index, max(0, cost + 3 * _PRIORITIES // 2 >> 1))
+    push(memory.queue, memory.nodes, index, max(0, cost + 3 * _PRIORITIES >> 2))
 
 
-@helper
+@inlined
 def _try_steps(memory: Record, rules: Record, parent: int, focus: Cards) -> None:
-    """Queue each step that moves a card of `focus` or lands on one. Only the longest run goes to a gap."""
-    state, costs = memory.states[parent], as_named(FreeCellWeights, memory.costs)
-    by_cells, gaps, wanted = 1 + rules.cells - count(state.celled), count(state.gaps), next_home(state.home)
-    movers, to_gap = state.exposed | state.celled, by_cells << gaps >> 1 if gaps else 0
-    while movers:
-        card, load, movers = lowest(movers), 0, without_lowest(movers)
-        while True:
-            load |= only(card)
-            length, under, is_built = count(load), state.under[card], state.built >> card & 1
-            places = parents_of_card(card) & state.exposed
-            if length == 1:
-                places |= (wanted >> card & 1) << FOUNDATION
-                places |= ((by_cells > 1) & (under != FREE_CELL)) << FREE_CELL
-            if length <= to_gap and under != GAP and (length == to_gap or not is_built):
-                places |= only(GAP)
-            places &= -1 if focus & load else focus
-            if places:
-                cost = state.cost + costs.step + cost_of_lifting(costs, state, load) + costs.split * is_built
-                lifted = load, cost, by_cells - 1 + gaps + (under >= GAP)
-                while places:
-                    _visit(memory, costs, parent, lifted, lowest(places))
-                    places = without_lowest(places)
-            if not is_built or length == by_cells << gaps:
-                break
-            card = under
+    """Queue each step that moves a card of `focus`, or lands on one. `focus` may also hold GAP.
+
+    Only the longest run goes to a gap. Each kind of step has its own loop, so that few branches are left.
+    """
+    state = memory.states[parent]
+    cells, gaps, movers = rules.cells - count(state.celled), count(state.gaps), state.movable & focus
+    room, longest = cells + gaps, cells + 1 << gaps
+    cards = movers & state.exposed if cells else 0
+    while cards:
+        _queue_step(memory, parent, only(lowest(cards)), FREE_CELL, room)
+        cards = without_lowest(cards)
+    cards = (state.movable if focus & only(GAP) else movers) & ~state.built if gaps else 0
+    while cards:
+        load, cards = load_of(state, lowest(cards)), without_lowest(cards)
+        while count(load) > longest >> 1:
+            load ^= only(highest(load))
+        if state.under[highest(load)] != GAP:
+            _queue_step(memory, parent, load, GAP, room)
+    cards = movers & children_of(state.exposed) | state.movable & children_of(state.exposed & focus)
+    while cards:
+        card, cards = lowest(cards), without_lowest(cards)
+        load, places = load_of(state, card), parents_of_card(card) & state.exposed
+        places &= -1 if load & focus else focus
+        while places and count(load) <= longest:
+            _queue_step(memory, parent, load, lowest(places), room)
+            places = without_lowest(places)
+    cards = movers & (state.exposed | state.celled) & next_home(state.home)
+    while cards:
+        _queue_step(memory, parent, only(lowest(cards)), FOUNDATION, room)
+        cards = without_lowest(cards)
 
 
 @helper
@@ -156,25 +160,35 @@ def _search(memory: Record, position: Position, limit: int) -> int:
     rules, costs, latest, focus = position.rules, as_named(FreeCellWeights, memory.costs), 0, -1
     for index in range(_COUNTERS):
         memory.similar[index] = 0
+    for step in range(_STEPS):
+        memory.made[step] = 0
     clear_queue(memory.queue)
-    memory.size, memory.marks_made, is_new = 1, 0, True
-    read_state(position, memory.states[0])
-    _send_safe_cards(rules, costs, memory.states[0], None)
-    while memory.states[latest].home != ALL_CARDS:
-        if is_new:
-            _try_steps(memory, rules, latest, focus)
-            latest += 1
-        memory.tried[latest] = pop(memory.queue, memory.nodes)
-        if memory.tried[latest] == NO_NODE or memory.size >= limit:
-            return _CUT_SHORT if memory.size >= limit else NO_NODE
-        node, state = memory.nodes[memory.tried[latest]], memory.states[latest]
-        overwrite(state, memory.states[node.parent])
-        make_step(state, node.step, load_of(state, stepping_card(node.step)))
-        state.cost, hashed = node.cost, state.hash
-        _send_safe_cards(rules, costs, state, None)
-        is_digging = destination(node.step) == FREE_CELL and state.hash == hashed and memory.restarts % 3 < 2
-        focus = only(memory.states[node.parent].under[stepping_card(node.step)]) if is_digging else -1
-        is_new = state.hash == hashed or _is_new(memory, state.hash)
+    memory.size, memory.marks_made, state = 1, 0, memory.states[0]
+    read_state(position, state)
+    _send_safe_cards(rules, costs, state, None)
+    while state.home != ALL_CARDS:
+        memory.similar[_counter_for(state.unmoved, state.home)] += 1
+        _try_steps(memory, rules, latest, focus)
+        latest += 1
+        state, is_new = memory.states[latest], False
+        while not is_new:
+            memory.tried[latest] = pop(memory.queue, memory.nodes)
+            if memory.tried[latest] == NO_NODE or memory.size >= limit:
+                return _CUT_SHORT if memory.size >= limit else NO_NODE
+            node = memory.nodes[memory.tried[latest]]
+            before, card = memory.states[node.parent], stepping_card(node.step)
+            hashed = hash_after(before, node.step)
+            if not _is_new(memory, hashed):
+                continue
+            overwrite(state, before)
+            make_step(state, node.step, load_of(before, card))
+            state.cost = node.cost
+            memory.made[node.step] += 1
+            _send_safe_cards(rules, costs, state, None)
+            is_digging = destination(node.step) == FREE_CELL and state.hash == hashed
+            focus = state.columns[before.column[card]] or only(GAP)
+            focus = focus if is_digging and memory.restarts % 3 < 2 else -1
+            is_new = state.hash == hashed or _is_new(memory, state.hash)
     return latest
 
 

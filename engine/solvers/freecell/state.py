@@ -10,14 +10,17 @@ from solistats.engine.limits import SMALL_COLUMNS
 from solistats.engine.referee.position import CELL, HOME, Position
 from solistats.engine.referee.steps import FOUNDATION, FREE_CELL, GAP, Step, destination, stepping_card
 from solistats.engine.rules.cards import (
+    ALL_CARDS,
     KING,
     OTHER_COLOUR,
     PACK,
     Card,
     Cards,
+    one_lower,
     only,
     rank_of,
-    twin_of,
+    recoloured,
+    twins_of,
     without_lowest,
 )
 from solistats.engine.solvers.one_pack.search.state import next_home
@@ -26,13 +29,12 @@ from solistats.engine.solvers.one_pack.search.state import next_home
 class FreeCellWeights(NamedTuple):
     """What a state costs. The values are in common/weights.toml."""
 
+    card: int  # for each card that is not home
     # For each card in a column
-    card: int
     broken: int  # it does not lie on a parent
     blocker: int  # there is a lower card beneath it
     above_lowest: int  # for each rank that it is above the lowest card beneath it
     over_next: int  # for each card beneath it that goes home next
-    low_base: int  # if it was put in a gap, for each rank that it is below a king
     # For the position
     cell: int  # for each cell in use
     low_cell: int  # for each rank that a card in a cell is below a king
@@ -40,24 +42,26 @@ class FreeCellWeights(NamedTuple):
     step: int  # for each step made
     split: int  # for each step that split a run
     no_room: int  # there is no free cell or gap
-    one_place: int  # there is just one
     # For the search
-    similar: int  # for each doubling of the states met with the same unmoved cards and foundations
+    similar: int  # for each doubling of the states searched with the same unmoved cards and foundations
     similar_squared: int
+    repeated: int  # for each doubling of the times that the search has made the same step
     noise: int  # after a restart: a random cost, of up to nearly four times this
     caution: int  # for each restart, and each free cell or gap short of three
 
 
+_NO_COLUMN = SMALL_COLUMNS  # the column of a card in a cell, which always stays empty
 STATE = record_type(
-    cost=np.int64,  # relative to the first state's, without `no_room` and `one_place`
+    cost=np.int64,  # relative to the first state's, without `no_room`
     hash=np.int64,
     home=np.int64,
     celled=np.int64,
     unmoved=np.int64,
     exposed=np.int64,
     built=np.int64,  # on a parent
+    movable=np.int64,  # in a cell, or in the run at the top of a column
     gaps=np.int64,
-    columns=(np.int64, SMALL_COLUMNS),
+    columns=(np.int64, SMALL_COLUMNS + 1),
     under=(np.int8, PACK),  # a card, GAP or FREE_CELL
     column=(np.int8, PACK),
 )
@@ -66,26 +70,43 @@ STATE = record_type(
 @helper
 def read_state(position: Position, state: Record) -> None:
     state.cost = state.hash = state.home = state.celled = state.exposed = state.built = state.gaps = 0
+    state.unmoved, state.movable, state.columns[_NO_COLUMN] = -1, 0, 0
     for column in range(position.rules.columns):
         state.columns[column], under = 0, GAP
         for card in position.rows[: position.heights[column], column]:
             state.under[card], state.column[card] = under, column
             state.columns[column] |= only(card)
-            state.built |= only(card) if parents_of_card(card) & only(under) else 0
+            state.built |= only(card) & children_of(only(under))
             under = card
-        state.exposed |= 0 if under == GAP else only(under)
+        _uncover(state, under)
         state.gaps |= (under == GAP) << column
     for card in range(PACK):
         if position.pile[card] == HOME:
             state.home, state.under[card] = state.home | only(card), FOUNDATION
         if position.pile[card] == CELL:
-            state.celled, state.under[card], state.column[card] = state.celled | only(card), FREE_CELL, 0
-    state.unmoved = -1
+            state.celled |= only(card)
+            state.under[card], state.column[card] = FREE_CELL, _NO_COLUMN
+    state.movable |= state.celled
+
+
+@inlined
+def _uncover(state: Record, card: int) -> None:
+    """Make a card the top of its column. It may also be GAP or FREE_CELL, which changes nothing."""
+    state.exposed |= only(card) & ALL_CARDS
+    while state.built & ~state.movable & only(card):
+        state.movable, card = state.movable | only(card), state.under[card]
+    state.movable |= only(card) & ALL_CARDS
 
 
 @inlined
 def parents_of_card(card: Card) -> Cards:
-    return 3 << (card & ~1 ^ OTHER_COLOUR) + 4 if rank_of(card) < KING else 0
+    """For a king, the result holds no real card."""
+    return 3 << (card & ~1 ^ OTHER_COLOUR) + 4
+
+
+@inlined
+def children_of(cards: Cards) -> Cards:
+    return one_lower(recoloured(cards | twins_of(cards)))
 
 
 @inlined
@@ -103,75 +124,56 @@ def _mark(step: Step) -> int:
 @inlined
 def load_of(state: Record, card: Card) -> Cards:
     """The set of cards that move when this one does: itself, and the run on it."""
-    load = only(card)
-    while not load & (state.exposed | state.celled):
-        child = (lowest(load) ^ OTHER_COLOUR) - 4
-        load |= only(child if state.under[child] == lowest(load) else twin_of(child))
-    return load
+    return only(card) | state.columns[state.column[card]] & state.movable & only(card) - 1
 
 
 @inlined
-def _cost_on(costs: FreeCellWeights, load: Cards, beneath: Cards, wanted: Cards) -> int:
-    cost = count(load) * (costs.card + costs.over_next * count(beneath & wanted))
-    least = rank_of(lowest(beneath))
-    while load:
-        card, load = lowest(load), without_lowest(load)
-        above = max(0, rank_of(card) - least)
-        cost += costs.blocker * (above > 0) + costs.above_lowest * above
-    return cost
+def _cost_on(costs: FreeCellWeights, state: Record, load: Cards, onto: int, beneath: Cards) -> int:
+    """What a run costs where it lies on `onto`, with these cards beneath it."""
+    rank, length = rank_of(highest(load)), count(load)
+    above = max(0, rank - rank_of(lowest(beneath)))  # and one less for each later card of the run
+    blockers = min(above, length)
+    cost = length * (costs.card + costs.over_next * count(beneath & next_home(state.home)))
+    cost += costs.blocker * blockers + costs.above_lowest * (blockers * (2 * above + 1 - blockers) >> 1)
+    cost += (costs.cell + costs.low_cell * (KING - rank)) & -(onto == FREE_CELL)
+    return cost - (costs.gap & -(onto == GAP))
 
 
 @inlined
-def cost_of_lifting(costs: FreeCellWeights, state: Record, load: Cards) -> int:
+def cost_of_step(costs: FreeCellWeights, state: Record, load: Cards, onto: int) -> int:
+    """How much a state's cost rises when the cards of `load` move."""
     card = highest(load)
-    short = KING - rank_of(card)
-    if state.celled & load:
-        return -costs.cell - costs.low_cell * short
-    beneath = state.columns[state.column[card]] ^ load
-    cost = -_cost_on(costs, load, beneath, next_home(state.home))
-    if beneath:
-        return cost - costs.broken * (state.built >> card & 1 == 0)
-    return cost + costs.gap - costs.low_base * short
-
-
-@inlined
-def cost_of_landing(costs: FreeCellWeights, state: Record, load: Cards, onto: int) -> int:
-    card = highest(load)
-    if onto == FREE_CELL:
-        return costs.cell + costs.low_cell * (KING - rank_of(card))
-    if onto == GAP:
-        return costs.card * count(load) + costs.low_base * (KING - rank_of(card)) - costs.gap
+    under, is_built = state.under[card], state.built >> card & 1
+    cost = (costs.split + costs.broken) * is_built - costs.broken * (under < GAP)
+    beneath = state.columns[state.column[card]] & ~load
+    cost -= _cost_on(costs, state, load, under, beneath)
     if onto != FOUNDATION:
-        return _cost_on(costs, load, state.columns[state.column[onto]], next_home(state.home))
+        beneath = state.columns[state.column[onto]] if onto < GAP else 0
+        return cost + _cost_on(costs, state, load, onto, beneath)
     over, after = 0, card + 4
     if after < PACK and not state.celled & only(after):
-        column = state.columns[state.column[after]] & ~load
-        over = count(column)
+        over = count(state.columns[state.column[after]] & ~load)
         while after != GAP:
             over, after = over - 1, state.under[after]
-    return costs.over_next * over
+    return cost + costs.over_next * over
 
 
 @inlined
 def make_step(state: Record, step: Step, load: Cards) -> None:
     """Update a state for a step that moves the cards of `load`. The caller updates the cost."""
     card, onto = stepping_card(step), destination(step)
-    under, source = state.under[card], state.column[card]
+    under, source, target = state.under[card], state.column[card], _NO_COLUMN
     state.hash = hash_after(state, step)
-    state.unmoved, state.built = state.unmoved & ~load, state.built & ~only(card)
+    state.unmoved, state.built = state.unmoved & ~load, state.built & ~only(card) | (onto < GAP) << card
     state.celled, state.under[card] = state.celled & ~load | load * (onto == FREE_CELL), onto
     state.home |= load * (onto == FOUNDATION)
+    state.exposed, state.movable = state.exposed & ~(load | only(onto)), state.movable & ~state.home
+    state.columns[source] &= ~load
     if onto <= GAP:
         target = lowest(state.gaps) if onto == GAP else state.column[onto]
         state.columns[target], state.gaps = state.columns[target] | load, state.gaps & ~only(target)
-        state.exposed = state.exposed & ~only(onto) | load & -load
-        state.built |= (onto < GAP) << card
-        moved = load
-        while moved:
-            state.column[lowest(moved)], moved = target, without_lowest(moved)
-    else:
-        state.exposed &= ~load
-    if under != FREE_CELL:
-        state.columns[source] ^= load
-        state.exposed |= (under < GAP) << under
-        state.gaps |= (under == GAP) << source
+        state.exposed |= load & -load
+    while load:
+        state.column[lowest(load)], load = target, without_lowest(load)
+    state.gaps |= (under == GAP) << source
+    _uncover(state, under)
