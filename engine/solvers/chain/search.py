@@ -237,7 +237,7 @@ def _cost(layout: Record, node: Record) -> int:
     It looks better where a card lies on one of a neighbouring rank, and where free cards are neighbours.
     """
     left, free, wrap = node.left, ranks_in(node.free), layout.wrap
-    load = 6 * (node.lifts + count(in_cells(layout, left))) if layout.cells else 0
+    load = 9 * (node.lifts + count(in_cells(layout, left))) if layout.cells else 0
     for bit in range(LOAD_BITS):
         load += count(left & layout.loads[bit]) << bit
     cards, seats = tally(left), tally(left | layout.stock[node.earliest])
