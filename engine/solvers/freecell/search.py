@@ -73,7 +73,7 @@ def suits_quick_search(rules: Rules) -> bool:
     return is_like and rules.is_small and rules.cells > 1 and not rules.cards_left_over
 
 
-@inlined
+@helper
 def _send_safe_cards(rules: Record, costs: FreeCellWeights, state: Record, steps: Line | None) -> None:
     while True:
         at_hand = (state.exposed | state.celled) & next_home(state.home)

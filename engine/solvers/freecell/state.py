@@ -158,7 +158,7 @@ def cost_of_step(costs: FreeCellWeights, state: Record, load: Cards, onto: int) 
     return cost + costs.over_next * over
 
 
-@inlined
+@helper
 def make_step(state: Record, step: Step, load: Cards) -> None:
     """Update a state for a step that moves the cards of `load`. The caller updates the cost."""
     card, onto = stepping_card(step), destination(step)
