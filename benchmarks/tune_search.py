@@ -31,6 +31,9 @@ VARIANTS = {
     "singles in any suit, with a talon": ["flower-garden"],
     "singles in any suit, without gaps": ["bakers-dozen"],
     "runs": ["westcliff", "thirty-six"],
+    "solving twins": ["klondike"],
+    "solving twins, few passes": ["vegas", "klondike(draw=1, passes=1)"],
+    "solving runs in suit, few passes": ["whitehead(passes=1)"],
     "groups": ["russian", "australian"],
     "groups by colour": ["yukon"],
     "whole suits": ["spider"],
@@ -63,7 +66,8 @@ def effort(solver: Solver, style: str, costs: np.ndarray, games: list[Moment]) -
         if style == "quick":
             solver.quick_search.memory["costs"] = costs
         else:
-            solver.exact[0]["costs"][0, list(STYLES).index(style)] = costs
+            for layout, *_ in (solver.exact, solver.relaxed, solver.loose):
+                layout["costs"][0, list(STYLES).index(style)] = costs
         found = [solver.solve(game) for game in games]
     nodes = np.array([each.nodes for each in found])
     return float(np.cbrt(np.where(nodes < solver.node_limit, nodes, UNSOLVED * nodes)).mean())

@@ -401,3 +401,17 @@ def replay_in_model(rules, table, line):
         assert text in model.legal_moves(rules, table)
         table = model.play(rules, table, text)
     return table
+
+
+def rules_with_few_passes(rng, **keys):
+    """Klondike's layout, with building by colour and a limit on passes: where deadlocks depend on timing."""
+    chosen = {
+        "build": rng.choice(["opposite-colour", "same-colour"]),
+        "unit": rng.choice(["run", "same-suit", "same-suit", "single", "whole-run"]),
+        "gap": rng.choice(["king", "any"]),
+        "deal": rng.choice(["face-down", "open"]),
+        "draw": rng.choice([1, 1, 2, 3, 4]),
+        "passes": rng.randint(1, 3),
+        "worry_back": rng.random() < 0.7,
+    }
+    return replace(KLONDIKE, **chosen | keys)

@@ -140,7 +140,7 @@ def _look(mind: Record, position: Position, view: Position) -> None:
 @dataclass
 class Amateur(Player):
     name = "amateur"
-    version = "4"
+    version = "5"
     takes_strategy = True
     description = (
         "Fair, with a skill from 1 to 10. Looks a little way ahead, overlooks moves, takes the obvious one, "

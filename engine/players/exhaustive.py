@@ -19,7 +19,7 @@ _LARGE_SEARCH = 2_000_000  # after so many nodes, the memory goes back to the sy
 @dataclass
 class Exhaustive(Player):
     name = "exhaustive"
-    version = "5"
+    version = "6"
     description = (
         "Knows every card. Ends in won, unwinnable or, at --node-limit, unknown. "
         'With optimize="moves" or "score", and an effort, it looks for the best line.'

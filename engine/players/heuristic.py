@@ -13,7 +13,7 @@ from solistats.engine.rules.rules import Rules
 @dataclass
 class Heuristic(Player):
     name = "heuristic"
-    version = "7"
+    version = "8"
     takes_strategy = True
     description = "Fair and fast. Plans over the cards it has seen, and takes the best way to turn a new one."
 
@@ -31,7 +31,7 @@ class Heuristic(Player):
 @dataclass
 class Casual(Heuristic):
     name = "casual"
-    version = "4"
+    version = "5"
     takes_strategy = False
     description = "Fair and fallible. Plans as heuristic does, but judges each plan with some random error."
 

@@ -18,7 +18,7 @@ from solistats.engine.rules.rules import Rules
 @dataclass
 class MonteCarlo(Player):
     name = "montecarlo"
-    version = "6"
+    version = "7"
     takes_strategy = True
     description = (
         "Fair and strong. Tries its plans in guesses at the unseen cards; more samples are stronger."

@@ -188,6 +188,12 @@ def talon_is_free(position: Position) -> bool:
     return position.rules.reserve or (position.rules.draw == 1 and recycles_left(position) == NO_LIMIT)
 
 
+@helper
+def has_few_passes(position: Position) -> bool:
+    """Whether the limit on passes could keep a talon card out of play."""
+    return recycles_left(position) != NO_LIMIT and not position.rules.reserve
+
+
 # Home
 
 

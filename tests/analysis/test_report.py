@@ -27,7 +27,7 @@ def without_plots(monkeypatch):
 def test_the_findings_are_the_data_s(stored, without_plots):
     found, summary = part(analysis.report(stored), 'id="findings">(.*?)</ul>'), analysis.summarize(stored)
     assert all(f"{rate:.2%}" in found for rate in summary.win_rate)
-    assert "90.48%, agrees" in found and "at least" in found
+    assert "2 of these rule sets. Each figure agrees" in found and "at least" in found
     assert f"left {summary.unknown.sum()} games unknown" in found
 
 

@@ -170,7 +170,7 @@ def nearly_one_walk(rng, swaps):
         i, j = rng.sample(range(size), 2)
         cards[i], cards[j] = cards[j], cards[i]
     deck = (*cards, *others, *walk[size + 1 :], walk[0])
-    return Moment.dealt(rules, deck).after([DRAW] * (51 - size))
+    return Moment.dealt(rules, np.array(deck, np.int8)).after([DRAW] * (51 - size))
 
 
 def test_verdicts_of_the_backward_search_agree_with_the_plain_search():

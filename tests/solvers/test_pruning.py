@@ -14,6 +14,7 @@ from examples import (
     random_endgame,
     random_layout,
     random_rules,
+    rules_with_few_passes,
     with_random_options,
 )
 
@@ -21,7 +22,9 @@ from solistats.engine.compiled import kernel
 from solistats.engine.players.exhaustive import Exhaustive
 from solistats.engine.players.result import referee
 from solistats.engine.referee.attempts import ENDINGS, UNKNOWN, UNWINNABLE, WON
-from solistats.engine.referee.moment import empty_line, moves_of
+from solistats.engine.referee.board import Board
+from solistats.engine.referee.moment import Moment, empty_line, moves_of
+from solistats.engine.rules.cards import CARD_NAMED
 from solistats.engine.rules.variants import find_variant
 from solistats.engine.solvers.freecell.search import suits_quick_search
 from solistats.engine.solvers.one_pack.lines.most_home import most_home
@@ -36,6 +39,7 @@ from solistats.engine.solvers.one_pack.search.visited import state_of
 GAMES = {
     "klondike": lambda rng: dealt(with_random_options(KLONDIKE, rng), rng.randrange(10**9)),
     "whitehead": lambda rng: dealt(with_random_options(WHITEHEAD, rng), rng.randrange(10**9)),
+    "few passes": lambda rng: dealt(rules_with_few_passes(rng), rng.randrange(10**9)),
     "smokey": lambda rng: random_endgame(
         with_random_options(find_variant("smokey"), rng), rng, rng.randint(22, 28)
     ),
@@ -98,7 +102,7 @@ def easier_verdict(memory, game):
         has_suitless_game(game[0]),
     )
     begin(search, game[0], 0, 0)
-    return advance(search, len(search.nodes), search)  # only the twin search consults the last
+    return advance(search, len(search.nodes), search)  # these games do not consult the last
 
 
 def end_of(memory, game):
@@ -126,6 +130,34 @@ def test_pruning_changes_no_verdict_and_no_winning_state_is_deadlocked(family):
         met["pruned"] += verdicts[0] == UNWINNABLE and pruned[1]["nodes"].item() < plain[1]["nodes"].item()
     assert min(met[WON], met[UNWINNABLE]) > 10 and met["pruned"], met
     assert met["deadlocks"] > 10 or family == "whole runs in suit"
+
+
+@pytest.mark.parametrize(
+    ("options", "stock", "is_deadlocked"),
+    [
+        ({"draw": 1, "passes": 1}, "QS JS KS", False),
+        (
+            {"draw": 1, "passes": 1},
+            "QS KS JS",
+            True,
+        ),  # the king is drawn onto the queen, and must wait for it
+        ({"draw": 1, "passes": 2}, "QS KS JS", False),
+        ({"draw": 3, "passes": 1}, "KS QS JS", False),
+        ({"draw": 3, "passes": 2}, "JS KS QS", True),  # only the queen ever comes up
+    ],
+)
+def test_the_talons_order_can_be_a_deadlock(options, stock, is_deadlocked):
+    rules = replace(KLONDIKE.adjusted(worry_back=False, **options), gap="nothing")
+    board = Board(
+        columns=((),) * 7,
+        face_down=(0,) * 7,
+        stock=tuple(CARD_NAMED[name] for name in stock.split()),
+        waste=(),
+        foundations=(13, 10, 13, 13),
+        recycles=0,
+    )
+    verdict, _, found = search_for_deadlocks(new_memory(100), Moment.from_board(rules, board).box)
+    assert (verdict, found) == ((UNWINNABLE, 1) if is_deadlocked else (WON, 0))
 
 
 @pytest.mark.parametrize("family", [counted_layout, suitless_layout])

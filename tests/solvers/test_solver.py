@@ -22,6 +22,7 @@ from examples import (
     random_layout,
     random_rules,
     replay_in_model,
+    rules_with_few_passes,
     with_random_options,
 )
 from plain_search import Plain
@@ -36,7 +37,8 @@ from solistats.engine.solvers.one_pack.moves.loose import is_known_lost, try_to_
 from solistats.engine.solvers.one_pack.search.best_first import UNWINNABLE, WON, advance, begin
 from solistats.engine.solvers.one_pack.search.memory import new_memory, search_in
 from solistats.engine.solvers.one_pack.search.records import NO_NODE
-from solistats.engine.solvers.one_pack.search.visited import forget_since, state_of
+from solistats.engine.solvers.one_pack.search.solve import begin_loosely
+from solistats.engine.solvers.one_pack.search.visited import state_of
 from solistats.engine.solvers.one_pack.solver import OnePack
 
 SOLVER, HASTY = Exhaustive(node_limit=200_000), Exhaustive(node_limit=20_000)
@@ -46,6 +48,7 @@ ORACLE = Plain(node_limit=2000)
 FAMILIES = {
     "klondike": lambda rng: with_random_options(KLONDIKE, rng),
     "whitehead": lambda rng: with_random_options(WHITEHEAD, rng),
+    "few passes": rules_with_few_passes,
     "any rules": random_rules,
 }
 
@@ -75,26 +78,28 @@ def eager_outcome(game):
 
 @kernel
 def loose_game_refutes_some_state(memory, loose_memory, game):
-    """Asks about every state on the way to a win, after enough others to fill the table. -1 without a win."""
+    """Asks about every state on the way to a win, after enough others to fill the table. -1 if it cannot."""
     search, loose = search_in(memory), search_in(loose_memory)
     begin(search, game[0], game[0].talon_size, 0)
     if advance(search, 5000, None) != WON:
         return -1
-    begin(loose, game[0], 0, 0)
-    forget_since(loose, 0)
-    for index in range(0, search.tally.nodes, 50):
-        try_to_refute(loose, state_of(search.nodes[index]))
+    begin_loosely(loose, game[0])
+    if not loose.layout.twin_search:
+        return -1
+    for node in search.nodes[: search.tally.nodes : 50]:
+        try_to_refute(loose, state_of(node), node.reach)
     index = search.tally.best
     while index >= 0:
-        try_to_refute(loose, state_of(search.nodes[index]))
-        if is_known_lost(loose, state_of(search.nodes[index])):
+        node = search.nodes[index]
+        try_to_refute(loose, state_of(node), node.reach)
+        if is_known_lost(loose, state_of(node), node.reach):
             return 1
-        index = search.nodes[index].parent
+        index = node.parent
     return 0
 
 
 def test_the_loose_game_never_refutes_a_state_that_can_be_won():
-    rng, memories = random.Random(0), (new_memory(20_000), new_memory(200_000))
+    rng, memories = random.Random(0), (new_memory(20_000), new_memory(200_000, is_solver=True))
     answers = Counter()
     for seed in range(800):
         rules = replace(with_random_options(KLONDIKE, rng), deal=rng.choice(["face-down", "open"]))
@@ -106,6 +111,18 @@ def test_the_loose_game_never_refutes_a_state_that_can_be_won():
         answers[loose_game_refutes_some_state(*memories, game.box), seed % 2] += 1
         assert not answers[1, seed % 2], (game.rules, game.board)
     assert min(answers[0, 0], answers[0, 1]) > 100
+
+
+def test_the_linked_searchs_loose_game_never_refutes_a_state_that_can_be_won():
+    rng, memories = random.Random(0), (new_memory(20_000), new_memory(200_000, is_solver=True))
+    met = Counter()
+    for seed in range(600):
+        rules = rules_with_few_passes(rng, gap="any")
+        game = dealt(rules, seed) if seed % 2 else random_endgame(rules, rng, 28)
+        answer = loose_game_refutes_some_state(*memories, game.box)
+        assert answer != 1, (game.rules, game.board)
+        met[rules.unit] += answer == 0 and memories[1][1]["nodes"].item() > 0
+    assert min(met.values()) > 3, met
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -208,12 +225,12 @@ def test_a_win_under_harder_rules_is_a_win_under_easier_ones(variant, harder, ea
 @pytest.mark.parametrize(
     ("rules", "wins", "nodes"),
     [
-        (KLONDIKE, 42, 111_114),
-        (KLONDIKE.adjusted(draw=1), 47, 13_611),
-        (KLONDIKE.adjusted(passes=3), 35, 557_104),
-        (KLONDIKE.adjusted(worry_back=False), 42, 127_415),
+        (KLONDIKE, 42, 118_916),
+        (KLONDIKE.adjusted(draw=1), 47, 12_179),
+        (KLONDIKE.adjusted(passes=3), 35, 140_494),
+        (KLONDIKE.adjusted(worry_back=False), 42, 76_904),
         (WHITEHEAD, 48, 11_321),
-        (WHITEHEAD.adjusted(passes=1), 44, 373_626),
+        (WHITEHEAD.adjusted(passes=1), 45, 221_005),
     ],
     ids=str,
 )
@@ -230,7 +247,7 @@ def test_fingerprint(rules, wins, nodes):
 @pytest.mark.parametrize("limit", [1, 2, 100, 2000, 2001, 2500, 3001, 4000])
 def test_the_node_limit_only_cuts_the_search_short(limit):
     limited, cut_short = Exhaustive(node_limit=limit), 0
-    for seed in range(2, 40):
+    for seed in range(2, 120):
         short, full = referee(limited, dealt(KLONDIKE, seed)), referee(SOLVER, dealt(KLONDIKE, seed))
         if full.nodes <= limit:
             assert (short.outcome, short.nodes, list(short.line)) == (
@@ -241,7 +258,7 @@ def test_the_node_limit_only_cuts_the_search_short(limit):
         else:
             assert (short.outcome, short.nodes) == ("unknown", limit)
             cut_short += 1
-    assert cut_short > 0 and (cut_short < 38 or limit < 2000)
+    assert cut_short > 0 and (cut_short < 118 or limit < 100)
 
 
 def turns_a_card(game, line, index):

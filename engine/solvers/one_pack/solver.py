@@ -71,7 +71,7 @@ class OnePack(Solver):
 
     @classmethod
     def memory_needed(cls, node_limit: int) -> int:
-        splits = (0, node_limit // 3, most_relaxed_nodes(node_limit))
+        splits = (0, most_relaxed_nodes(node_limit))
         return max(bytes_for(node_limit - each) + bytes_for(each) for each in splits) + bytes_for(LOOSE_NODES)
 
     def solve(self, game: Moment) -> Found:

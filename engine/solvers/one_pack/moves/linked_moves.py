@@ -23,7 +23,7 @@ from solistats.engine.rules.cards import (
     suit_of,
     without_lowest,
 )
-from solistats.engine.solvers.one_pack.moves.safe import safe_cards
+from solistats.engine.solvers.one_pack.moves.safe import harmless_at_home, safe_cards
 from solistats.engine.solvers.one_pack.moves.stock import (
     Reach,
     nearest_cards,
@@ -104,12 +104,12 @@ def runs_need_not_split(rules: Record) -> bool:
 
 
 @helper
-def _harmless_cards(layout: Layout, safe: Cards, exposed: Cards) -> Cards:
+def _harmless_cards(layout: Layout, home: Cards, safe: Cards, exposed: Cards) -> Cards:
     """The set of stock and waste cards that can be played without ever losing a win."""
-    rules = layout.rules
+    rules, harmless = layout.rules, harmless_at_home(layout.rules, home, safe)
     if rules.build == rules.unit == SAME_SUIT and not rules.cells:
-        safe |= one_lower(exposed)
-    return safe & layout.ordered
+        harmless |= one_lower(exposed)
+    return harmless & layout.ordered
 
 
 @helper
@@ -197,7 +197,9 @@ def expand_links(search: Search, state: State, reach: Reach) -> None:
     can_sit = has_seat & ~safe | fits_cell
     seats = _seats_of(layout, exposed, gap_takers(layout, state), fits_cell, reserve & can_sit)
 
-    harmless = _harmless_cards(layout, safe, exposed) & unmoved if takes_harmless_cards(layout, reach) else 0
+    harmless = (
+        _harmless_cards(layout, home, safe, exposed) & unmoved if takes_harmless_cards(layout, reach) else 0
+    )
     if harmless and harmless & nearest_cards(layout, places_left(layout, unmoved), reach):
         expand_stock(
             search, state, reach, going_home & harmless, can_sit & harmless, harmless, _visit_each_seat, seats

@@ -27,3 +27,12 @@ def safe_cards(rules: Record, home: Cards) -> Cards:
         else:
             safe &= twins_of(one_below)
     return safe & ready
+
+
+@helper
+def harmless_at_home(rules: Record, home: Cards, safe: Cards) -> Cards:
+    """The set of talon cards that lose nothing by going home: the safe ones, and any that could come back.
+
+    That is so if the card beneath it there is safe, as then nothing else of its suit need come back.
+    """
+    return safe | one_higher(safe & home) & ALL_CARDS if rules.worry_back else safe

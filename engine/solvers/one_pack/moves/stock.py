@@ -10,8 +10,10 @@ Recycles are counted only under a pass limit.
 
 from typing import TypeAlias
 
+import numpy as np
+
 from solistats.engine.compiled import helper
-from solistats.engine.compiled.intrinsics import highest, lowest
+from solistats.engine.compiled.intrinsics import count, highest, lowest
 from solistats.engine.referee.rulebook import NO_LIMIT, SAME_SUIT
 from solistats.engine.rules.cards import Cards, without_lowest
 from solistats.engine.solvers.one_pack.search.layout import Layout
@@ -22,6 +24,11 @@ Reach: TypeAlias = int
 FIRST_VISIT = 1 << 52
 PLACES = FIRST_VISIT - 1
 ONE_RECYCLE = 1 << 53
+
+# The places that draws of three bring up among a set of eight, by the cards before it and then by the set.
+_IS_IN_SET = np.arange(256)[:, None] >> np.arange(8) & 1
+_IS_THIRD = (np.arange(52)[:, None, None] + _IS_IN_SET.cumsum(axis=1)) % 3 == 0
+_EVERY_THIRD = ((_IS_IN_SET & _IS_THIRD) << np.arange(8)).sum(axis=2).astype(np.uint8)
 
 
 @helper
@@ -41,9 +48,8 @@ def places_left(layout: Layout, unmoved: Cards) -> Places:
 @helper
 def cards_at(layout: Layout, places: Places) -> Cards:
     cards = 0
-    while places:
-        cards |= layout.talon[lowest(places)]
-        places = without_lowest(places)
+    for place in range(layout.talon_size):
+        cards |= layout.talon[place] & -(places >> place & 1)
     return cards
 
 
@@ -53,12 +59,13 @@ def drawn_from(stock: Places, draw: int) -> Places:
     if draw == 1:
         return stock
     tops = 1 << highest(stock) if stock else 0
+    if draw == 3:  # the commonest, and far quicker by table
+        for first in range(0, highest(stock | 1) + 1, 8):
+            tops |= np.int64(_EVERY_THIRD[count(stock & (1 << first) - 1), stock >> first & 255]) << first
+        return tops
     while stock:
-        if draw == 3:  # the commonest, and far quicker with no loop
-            stock = without_lowest(without_lowest(stock))
-        else:
-            for _ in range(draw - 1):
-                stock = without_lowest(stock)
+        for _ in range(draw - 1):
+            stock = without_lowest(stock)
         tops |= stock & -stock
         stock = without_lowest(stock)
     return tops

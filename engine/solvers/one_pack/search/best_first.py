@@ -1,34 +1,24 @@
 """One best-first search, which can be paused and taken up again."""
 
-from solistats.engine.compiled import helper, inlined
-from solistats.engine.compiled.intrinsics import lowest
+from solistats.engine.compiled import helper
 from solistats.engine.referee.attempts import UNKNOWN, UNWINNABLE, WON
 from solistats.engine.referee.position import Position
-from solistats.engine.rules.cards import Cards, only
+from solistats.engine.rules.cards import Cards
 from solistats.engine.solvers.common.bucket_queue import NO_NODE, clear_queue, pop
 from solistats.engine.solvers.one_pack.moves.counted_moves import expand_counted
-from solistats.engine.solvers.one_pack.moves.linked_moves import expand_links, exposed_cards
-from solistats.engine.solvers.one_pack.moves.loose import is_known_lost, try_to_refute
-from solistats.engine.solvers.one_pack.moves.safe import safe_cards
+from solistats.engine.solvers.one_pack.moves.forced import after_safe_moves
+from solistats.engine.solvers.one_pack.moves.linked_moves import expand_links
 from solistats.engine.solvers.one_pack.moves.stock import reach_from
 from solistats.engine.solvers.one_pack.moves.suitless_moves import expand_suitless
-from solistats.engine.solvers.one_pack.moves.twin_moves import expand_twins, free_classes
-from solistats.engine.solvers.one_pack.search.deadlock import DEADLOCKED, can_deadlock, rounds_to_clear
-from solistats.engine.solvers.one_pack.search.frontier import TRIED_LOOSE, counter_of
-from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops, lay_out, lifted
-from solistats.engine.solvers.one_pack.search.records import Search
-from solistats.engine.solvers.one_pack.search.state import (
-    State,
-    built_cards,
-    celled_cards,
-    home_cards,
-    unmoved_cards,
-    with_home,
+from solistats.engine.solvers.one_pack.moves.twin_moves import expand_twins
+from solistats.engine.solvers.one_pack.search.deadlock import (
+    DEADLOCKED,
 )
+from solistats.engine.solvers.one_pack.search.inherited import inherited_cost
+from solistats.engine.solvers.one_pack.search.layout import dealt_tops, lay_out
+from solistats.engine.solvers.one_pack.search.lost import is_lost_loosely, rounds_if_tested
+from solistats.engine.solvers.one_pack.search.records import Search
 from solistats.engine.solvers.one_pack.search.visited import clear_visited, make_visits, state_of, visit
-
-_WORTH_ASKING = 128  # similar states, before the loose game is searched from them
-_WORTH_TESTING = 500  # nodes, before states are tested for deadlocks
 
 
 @helper
@@ -38,7 +28,7 @@ def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> No
     clear_visited(search)
     clear_queue(search.tally.queue)
     search.tally.room = len(search.nodes)
-    search.tally.expanding, search.tally.rounds = NO_NODE, 0
+    search.tally.expanding, search.tally.inherited = NO_NODE, 0
     visit(search, state, reach_from(search.layout, (1 << ordered) - 1, min(position.waste, ordered), 0))
     make_visits(search)
 
@@ -63,19 +53,20 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
         state, reach = state_of(node), node.reach
         if layout.unseen and dealt_tops(layout, state) & layout.unseen:
             continue
+        if loose is not None and layout.is_suitless:
+            expand_suitless(search, state)
+            make_visits(search)
+            continue
+        forced = after_safe_moves(layout, state)
         if loose is not None:
-            if layout.twin_search and _is_lost_loosely(search, loose, state):
-                continue
-            is_worth_testing = tally.nodes > _WORTH_TESTING or layout.rules.group or layout.is_eager
-            if is_worth_testing and can_deadlock(layout.rules):
-                tally.rounds = rounds_to_clear(layout, state, reach)
-                if tally.rounds == DEADLOCKED:
+            tally.inherited = 0
+            if forced == state or layout.rules.group:
+                if is_lost_loosely(search, loose, state, reach):
                     continue
-            if layout.is_suitless:
-                expand_suitless(search, state)
-                make_visits(search)
-                continue
-        forced = _after_safe_moves(layout, state)
+                rounds = rounds_if_tested(search, state, reach)
+                if rounds == DEADLOCKED:
+                    continue
+                tally.inherited = inherited_cost(search, state, rounds)
         if forced != state:
             visit(search, forced, reach)
         elif loose is not None and layout.is_counted:
@@ -86,39 +77,3 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
             expand_links(search, state, reach)
         make_visits(search)
     return UNKNOWN
-
-
-@inlined
-def _is_lost_loosely(search: Search, loose: Search, state: State) -> bool:
-    """Whether a state is known lost in the loose game, which is searched once many similar states are met."""
-    counter = counter_of(search, state)
-    if _WORTH_ASKING * (not search.layout.is_eager) <= search.counters[counter] < TRIED_LOOSE:
-        search.counters[counter] |= TRIED_LOOSE
-        ask_loosely(search, loose, state)
-    return is_known_lost(loose, state)
-
-
-@helper
-def ask_loosely(search: Search, loose: Search, state: State) -> None:
-    """Search the loose game from a state. The nodes that this takes count against the main search's limit."""
-    spent = try_to_refute(loose, state)
-    loose.tally.spent += spent
-    search.tally.room -= spent
-    search.tally.overflowed |= search.tally.nodes > search.tally.room
-
-
-@inlined
-def _after_safe_moves(layout: Layout, state: State) -> State:
-    while True:
-        home = home_cards(state)
-        safe = safe_cards(layout.rules, home) & ~home
-        tops = dealt_tops(layout, state)
-        if layout.twin_search:
-            at_hand = (tops | built_cards(state)) & free_classes(layout, state, tops)
-        else:
-            at_hand = exposed_cards(layout, state, tops) | celled_cards(state)
-        forced = safe & (at_hand | unmoved_cards(state) & layout.reserve)
-        if not forced or tops & layout.unseen:
-            return state
-        card = lowest(forced)
-        state = with_home(lifted(layout, state, card), only(card))

@@ -35,7 +35,18 @@ class StateCosts(NamedTuple):
     unsafe_card_home: int = 0
     card_face_down: int = 0
     no_room: int = 0  # no gap and no free cell
-    round_to_clear: int = 0  # for each round that the test for deadlocks took on the state before
+    # The solver's own costs. The first two are counted on each state, and the rest are inherited.py's.
+    talon_card: int = 0
+    card_off_the_guide: int = 0  # moved or unmoved, where it was otherwise on the way to an easier game's win
+    round_to_clear: int = 0  # for each round that the test for deadlocks took
+    column_card_displaced: int = 0  # its twin is built, and no parent is free
+    talon_card_displaced: int = 0
+    card_with_a_seat: int = 0  # it is unmoved, and a parent is free
+    top_card_with_a_move: int = 0
+    next_home_not_dealt: int = 0  # a foundation's next card is not an unmoved column card
+    same_column_cards: int = 0  # for each doubling of the states searched with the same unmoved column cards
+    same_talon: int = 0
+    same_rivals: int = 0  # with the same built twins of unmoved column cards
 
 
 STYLES = {name: StateCosts(**costs) for name, costs in read_weights("one_pack").items()}
@@ -54,11 +65,14 @@ SINGLES, SINGLES_IN_ANY_SUIT = _place("singles"), _place("singles in any suit")
 SINGLES_WITH_A_TALON = _place("singles in any suit, with a talon")
 SINGLES_WITHOUT_GAPS = _place("singles in any suit, without gaps")
 GROUPS, GROUPS_BY_COLOUR = _place("groups"), _place("groups by colour")
+TWINS, FIRST_FOR_THE_SOLVER = _place("twins"), _place("solving twins")
+SOLVING_TWINS, SOLVING_TWINS_IN_FEW_PASSES = _place("solving twins"), _place("solving twins, few passes")
+SOLVING_RUNS_IN_FEW_PASSES = _place("solving runs in suit, few passes")
 
 
 @helper
 def style_for(rules: Record, has_talon: bool) -> int:
-    """The place in STYLES of the costs that suit these rules. A twin search uses TWIN_COSTS instead."""
+    """The place in STYLES of the costs that suit these rules. A twin search uses TWINS instead."""
     if rules.group:
         return GROUPS_BY_COLOUR if builds_by_colour(rules) and not rules.cells else GROUPS
     if rules.cells:
@@ -74,3 +88,11 @@ def style_for(rules: Record, has_talon: bool) -> int:
     if rules.unit != SAME_SUIT or rules.whole_run:
         return RUNS
     return RUNS_IN_SUIT_FOR_KINGS if rules.build != SAME_SUIT and rules.gap_takes == KINGS else RUNS_IN_SUIT
+
+
+@helper
+def solver_style(style: int, has_few_passes: bool) -> int:
+    """The style that the solver uses in place of the players'. It costs more a state, and needs far fewer."""
+    if style == TWINS:
+        return SOLVING_TWINS_IN_FEW_PASSES if has_few_passes else SOLVING_TWINS
+    return SOLVING_RUNS_IN_FEW_PASSES if style == RUNS_IN_SUIT and has_few_passes else style

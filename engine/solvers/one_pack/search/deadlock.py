@@ -1,31 +1,33 @@
 """Deadlocks: positions in which some cards could not move, even if no move ever spoiled another.
 
-The test grows the set of all that could happen, in rounds. See "Deadlocks" in docs/solvers/klondike.md.
+The test grows the set of all that could happen, in rounds. See docs/solvers/deadlocks.md.
 """
 
 from solistats.engine.compiled import Record, helper, inlined
 from solistats.engine.compiled.intrinsics import count, highest, lowest
-from solistats.engine.referee.rulebook import OPPOSITE_COLOUR, builds_by_colour
+from solistats.engine.referee.rulebook import NO_LIMIT, OPPOSITE_COLOUR, builds_by_colour
 from solistats.engine.rules.cards import (
     ALL_CARDS,
+    CLUBS,
     KINGS,
     Cards,
-    one_higher,
-    one_lower,
     recoloured,
+    twins_of,
     without_lowest,
 )
 from solistats.engine.solvers.one_pack.moves.linked_moves import uncovered_where_found
 from solistats.engine.solvers.one_pack.moves.stock import (
+    FIRST_VISIT,
     PLACES,
     Places,
     Reach,
     cards_at,
+    drawn_from,
     places_left,
     recycles_in,
 )
-from solistats.engine.solvers.one_pack.moves.twin_moves import class_sizes, classes_of
-from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops, found_under
+from solistats.engine.solvers.one_pack.moves.twin_moves import outnumbering
+from solistats.engine.solvers.one_pack.search.layout import Layout, dealt_tops
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     base_cards,
@@ -36,6 +38,7 @@ from solistats.engine.solvers.one_pack.search.state import (
 )
 
 DEADLOCKED = -1
+_RED = recoloured(CLUBS | twins_of(CLUBS))
 
 
 @helper
@@ -43,65 +46,107 @@ def can_deadlock(rules: Record) -> bool:
     return builds_by_colour(rules) and not rules.cells
 
 
-@inlined
+@helper
 def rounds_to_clear(layout: Layout, state: State, reach: Reach) -> int:
     """Test for a deadlock. Returns DEADLOCKED, or the rounds that it took to show every card could move."""
     rules, unmoved = layout.rules, unmoved_cards(state)
-    dealt, home, bases = unmoved & layout.dealt, home_cards(state), base_cards(state)
+    dealt, home, bases = unmoved & layout.dealt & ~layout.settling, home_cards(state), base_cards(state)
     if layout.twin_search or layout.is_counted:
         bases &= KINGS
-    seated, tops = built_cards(state) & ~bases, dealt_tops(layout, state)
-    buried = _buried_in_waste(layout, unmoved, reach)
-    face_up, at_hand = tops | built_cards(state), unmoved & ~dealt & ~cards_at(layout, buried)
-    if rules.group:  # `face_up` then leaves out what an unmoved card covers, and `tops` is all that may move
-        face_up, tops = uncovered_where_found(layout, state), tops | dealt & ~layout.face_down
-    waste_top, rounds = layout.talon[lowest(reach)] if buried else 0, 0
-    while dealt or buried:
-        has_gap = count(dealt & layout.bottoms | bases) < rules.columns
-        if has_gap and rules.gap_takes == ALL_CARDS:
-            break
+    seated, bottoms = built_cards(state) & ~bases, unmoved & layout.bottoms | bases
+    movable, at_hand = dealt_tops(layout, state) | bases, unmoved & layout.reserve
+    face_up = movable | seated
+    if rules.group:  # `face_up` then leaves out what an unmoved card covers
+        face_up, movable = uncovered_where_found(layout, state), movable | dealt & ~layout.face_down
+    may_come_back = ALL_CARDS if rules.worry_back else 0
+
+    left = whole_talon = places_left(layout, unmoved)
+    stops, waste, waste_top = _stops_in_this_pass(layout, left, reach), 0, 0
+    recycles, is_limited = layout.recycles_left - recycles_in(reach), layout.recycles_left != NO_LIMIT
+    left_at_recycle = -1 if reach & FIRST_VISIT else left  # a later visit plays a card before it recycles
+    if not is_limited:
+        at_hand |= cards_at(layout, reach & PLACES)
+
+    # How far to shift a card of each colour, to change it to a child. This is quicker than `as_parents`.
+    black_shift, red_shift = (2, 6) if rules.build == OPPOSITE_COLOUR else (4, 4)
+    # Cards that lie above no lower card can go home in order of rank, so only the rest need be cleared.
+    to_clear, in_order = ALL_CARDS if rules.group else layout.blockers, PLACES if is_limited else 0
+    rounds, fits_gap = 0, rules.gap_takes if count(bottoms) < rules.columns else 0
+    while dealt & to_clear | left & in_order and fits_gap != ALL_CARDS:
         rounds += 1
-        free = _outnumbering(face_up, one_higher(_as_parents(rules, seated & ~home)))
-        can_sit = _as_parents(rules, one_lower(free)) | (rules.gap_takes if has_gap else 0)
-        going_home = next_home(home) & (face_up & free | at_hand)
-        laid = can_sit & (at_hand | (home if rules.worry_back else 0)) & ~face_up
-        leaving = (tops | bases | waste_top) & (can_sit | going_home) & ~(bases & KINGS & ~going_home)
-        if not going_home | laid | leaving:
-            return DEADLOCKED
-        home, face_up, bases = home | going_home, face_up | laid, bases & ~leaving
-        if leaving & waste_top:
-            waste_top = layout.talon[highest(buried)] if buried else 0
-            at_hand, buried = at_hand | waste_top, buried & ~(1 << highest(buried | 1))
-        leaving &= tops
-        dealt &= ~leaving
-        if rules.group:
-            face_up |= found_under(layout, leaving)
-            tops = dealt & (tops | face_up)
-        elif leaving:
-            while leaving:
-                dealt &= ~layout.settles[lowest(leaving), 0]
-                face_up |= layout.settles[lowest(leaving), 0]
-                leaving = without_lowest(leaving)
-            tops = dealt_tops(layout, State(0, 0, dealt))
-            face_up |= tops
+        children = seated & ~home
+        free = outnumbering(face_up, (children & _RED) << black_shift | (children & ~_RED) << red_shift)
+        can_sit = (free & ~_RED) >> black_shift | (free & _RED) >> red_shift | fits_gap
+        wanted_home, on_table = next_home(home), movable | face_up
+        going_home = wanted_home & (face_up & free | at_hand | waste_top)
+        laid = can_sit & (at_hand | waste_top | home & may_come_back) & ~face_up
+        leaving, played = on_table & (can_sit | going_home), waste_top & (can_sit | going_home)
+        opens_gap = leaving & bottoms
+        leaving &= dealt
+        if going_home | laid | leaving | played | opens_gap:
+            home, dealt = home | going_home, dealt ^ leaving
+            face_up |= laid | _uncovered_by(layout, leaving)
+            place = (played != 0) << highest(waste | 1)
+            at_hand, left, waste = at_hand | played, left ^ place, waste ^ place
+            if opens_gap:
+                fits_gap, bottoms = rules.gap_takes, 0
+        elif is_limited:  # draw on, to the next card that could be played
+            playable = places_left(layout, can_sit | wanted_home)
+            while not stops & playable:
+                if not recycles or left == left_at_recycle:
+                    return DEADLOCKED
+                recycles, left_at_recycle = recycles - 1, left
+                stops = _lowered(_stops_after_recycle(layout, whole_talon, left), left)
+            drawn = (2 << lowest(stops & playable)) - 1
+            waste, stops = left & drawn, stops & ~drawn
+        else:  # put at hand what the cards played so far could bring up
+            left = whole_talon & ~places_left(layout, at_hand & (face_up | home))
+            stops = _lowered(stops | _stops_after_recycle(layout, whole_talon, left), left)
+            brought_up = cards_at(layout, stops) & ~at_hand
+            if left == whole_talon or not brought_up:
+                return DEADLOCKED
+            at_hand |= brought_up
+        waste_top = layout.talon[highest(waste | 1)] & -(waste != 0)
     return rounds
 
 
 @inlined
-def _as_parents(rules: Record, cards: Cards) -> Cards:
-    """This set of cards, with each changed to the colour of its parents."""
-    return recoloured(cards) if rules.build == OPPOSITE_COLOUR else cards
+def _uncovered_by(layout: Layout, cards: Cards) -> Cards:
+    """The set of cards that are face up once these have left. The first two take no branch, for speed."""
+    second = without_lowest(cards)
+    found, cards = layout.uncovers[lowest(cards)] | layout.uncovers[lowest(second)], without_lowest(second)
+    while cards:
+        found |= layout.uncovers[lowest(cards)]
+        cards = without_lowest(cards)
+    return found
 
 
 @inlined
-def _outnumbering(cards: Cards, others: Cards) -> Cards:
-    """The set of both twins of each pair that has more members in `cards` than in `others`."""
-    return classes_of(class_sizes(cards) - class_sizes(others))
+def _stops_in_this_pass(layout: Layout, left: Places, reach: Reach) -> Places:
+    """The set of places at which a draw could stop: those in reach, and those that draws reach from them."""
+    stops = 0
+    while reach & PLACES & ~stops:
+        first = lowest(reach & ~stops)
+        stops |= 1 << first | drawn_from(left & -2 << first, layout.rules.draw)
+    return stops
 
 
 @inlined
-def _buried_in_waste(layout: Layout, unmoved: Cards, reach: Reach) -> Places:
-    """The set of talon places beneath the first card in reach. It is empty except in the last pass."""
-    if recycles_in(reach) < layout.recycles_left or not reach & PLACES:
-        return 0
-    return places_left(layout, unmoved) & (1 << lowest(reach)) - 1
+def _stops_after_recycle(layout: Layout, whole_talon: Places, left: Places) -> Places:
+    """The set of places at which a draw could stop, if any of those not in `left` may have been played."""
+    stock, played = whole_talon, whole_talon & ~left
+    stops = drawn_from(stock, layout.rules.draw)
+    for _ in range(min(layout.rules.draw - 1, count(played))):
+        stock, played = stock ^ played & -played, without_lowest(played)
+        stops |= drawn_from(stock, layout.rules.draw)
+    return stops
+
+
+@inlined
+def _lowered(stops: Places, left: Places) -> Places:
+    """The set `stops`, with each place whose card has been played changed to the next beneath it."""
+    empty = ~left
+    for doubling in range(6):
+        stops |= (stops & empty) >> (1 << doubling)
+        empty &= empty << (1 << doubling)
+    return stops & left

@@ -12,11 +12,13 @@ from solistats.engine.solvers.common.bucket_queue import push
 from solistats.engine.solvers.one_pack.moves.safe import safe_cards
 from solistats.engine.solvers.one_pack.moves.stock import PLACES, Reach, recycles_in
 from solistats.engine.solvers.one_pack.search.costs import (
+    FIRST_FOR_THE_SOLVER,
     RUNS_IN_OTHER_SUITS,
     RUNS_IN_OTHER_SUITS_COSTS,
     RUNS_IN_SUIT,
     RUNS_IN_SUIT_COSTS,
     TWIN_COSTS,
+    TWINS,
     StateCosts,
 )
 from solistats.engine.solvers.one_pack.search.layout import Layout
@@ -44,7 +46,7 @@ def scrambled(bits: int) -> int:
 @inlined
 def counter_of(search: Search, state: State) -> int:
     """The index of the counter for states similar to this one. Other states may share it by chance."""
-    counter = scrambled(scrambled(unmoved_cards(state) & search.layout.dealt) + home_cards(state))
+    counter = scrambled(scrambled(unmoved_cards(state) & search.layout.compared) + home_cards(state))
     return counter >> 16 & min(search.tally.slots, SIMILAR_COUNTERS) - 1
 
 
@@ -74,8 +76,26 @@ def _basic_cost(costs: StateCosts, layout: Layout, state: State, reach: Reach, d
 
 
 @inlined
-def _detailed_cost(layout: Layout, state: State, reach: Reach, doublings: int, rounds: int) -> int:
-    costs, rules = as_named(StateCosts, layout.costs[layout.style]), layout.rules
+def _whole_cost(search: Search, state: State, reach: Reach, doublings: int) -> int:
+    layout, unmoved = search.layout, unmoved_cards(state)
+    costs, guide = (
+        as_named(StateCosts, layout.costs[layout.style]),
+        layout.guide[count(unmoved & layout.dealt)],
+    )
+    total = (
+        _basic_cost(costs, layout, state, reach, doublings)
+        + costs.talon_card * count(unmoved & ~layout.dealt)
+        + costs.card_off_the_guide * count((unmoved ^ guide) & layout.guided)
+        + search.tally.inherited
+    )
+    if layout.style < FIRST_FOR_THE_SOLVER:
+        total += _detailed_cost(costs, layout, state)
+    return max(0, total // 3 + 50)  # these costs are in thirds, and the total may be below 0
+
+
+@inlined
+def _detailed_cost(costs: StateCosts, layout: Layout, state: State) -> int:
+    rules = layout.rules
     unmoved, home, bases = unmoved_cards(state), home_cards(state), base_cards(state)
     in_cells, in_use = count(celled_cards(state)), count(unmoved & layout.bottoms | bases)
     over_next, wanted = 0, next_home(home) & layout.dealt & unmoved
@@ -86,9 +106,8 @@ def _detailed_cost(layout: Layout, state: State, reach: Reach, doublings: int, r
         on_dealt, on_blockers = _built_on(layout, state, OPPOSITE_COLOUR)
     else:
         on_dealt, on_blockers = _built_on(layout, state, rules.build)
-    total = (
-        _basic_cost(costs, layout, state, reach, doublings)
-        + costs.cell_in_use * in_cells
+    return (
+        costs.cell_in_use * in_cells
         + costs.card_built_on_dealt * on_dealt
         + costs.card_built_on_blocker * on_blockers
         + costs.card_over_next_home * over_next
@@ -96,10 +115,7 @@ def _detailed_cost(layout: Layout, state: State, reach: Reach, doublings: int, r
         + costs.unsafe_card_home * count(home & ~safe_cards(rules, home))
         + costs.card_face_down * count(unmoved & layout.face_down)
         + costs.no_room * (in_cells == rules.cells and in_use == rules.columns)
-        + costs.round_to_clear * rounds
-        + layout.pull * count(unmoved ^ layout.guide[count(unmoved)])
     )
-    return max(0, total // 3 + 50)  # these costs are in thirds, and the total may be below 0
 
 
 @inlined
@@ -127,12 +143,12 @@ def _ranks_short(cards: Cards) -> int:
 def enqueue(search: Search, index: int, state: State, reach: Reach) -> None:
     layout = search.layout
     doublings = count_similar(search, state)
-    if layout.twin_search:
+    if layout.style == TWINS:
         priority = _basic_cost(TWIN_COSTS, layout, state, reach, doublings)
     elif layout.style == RUNS_IN_SUIT:
         priority = _basic_cost(RUNS_IN_SUIT_COSTS, layout, state, reach, doublings)
     elif layout.style == RUNS_IN_OTHER_SUITS:
         priority = _basic_cost(RUNS_IN_OTHER_SUITS_COSTS, layout, state, reach, doublings)
     else:
-        priority = _detailed_cost(layout, state, reach, doublings, search.tally.rounds)
+        priority = _whole_cost(search, state, reach, doublings)
     push(search.tally.queue, search.nodes, index, priority)

@@ -25,7 +25,7 @@ from solistats.engine.rules.cards import (
     rank_of,
     without_lowest,
 )
-from solistats.engine.solvers.one_pack.search.costs import STYLES, StateCosts, style_for
+from solistats.engine.solvers.one_pack.search.costs import STYLES, TWINS, StateCosts, style_for
 from solistats.engine.solvers.one_pack.search.state import (
     State,
     unmoved_cards,
@@ -42,7 +42,7 @@ LAYOUT = record_type(
     twin_search=np.bool_,
     # Whoever begins the search sets these five first.
     is_solver=np.bool_,  # prune for a verdict; a fair player prunes less, to keep a choice of plans
-    is_counted=np.bool_,  # see counted_moves.py
+    is_counted=np.bool_,  # see counted_moves.py and loose.py
     is_suitless=np.bool_,  # see suitless_moves.py
     is_eager=np.bool_,  # for tests: use at once the pruning that usually waits until a search is large
     is_plain=np.bool_,  # never use the twin search, which loses count of moves
@@ -60,14 +60,19 @@ LAYOUT = record_type(
     suit_blockers=np.int64,  # those that lie above a lower card of their own suit
     # By card: the cards beneath it that count as built, or at a base, once it has left; and their codes.
     settles=(np.int64, (52, 4)),
+    settling=np.int64,  # all those cards
+    uncovers=(np.int64, 65),  # by card: those that are face up once it has left; `lowest(0)` is 64
     talon=(np.int64, 52),  # the ordered cards, each as a set
     talon_size=np.int64,
     ordered=np.int64,
     reserve=np.int64,
     costs=(np.int64, (len(STYLES), len(StateCosts._fields))),
     style=np.int64,  # the row of `costs` that orders this search
-    guide=(np.int64, 53),  # the sets of unmoved cards along an easier game's winning line, by their size
-    pull=np.int64,  # the cost of each card by which a state differs from the guide
+    compared=np.int64,  # the cards that must be unmoved alike for two states to count as similar
+    # The sets of unmoved cards along an easier game's winning line, by how many of them are in the columns.
+    guide=(np.int64, 53),
+    guided=np.int64,  # all the cards if the guide is in use, and otherwise none
+    worth_asking=np.int64,  # in the loose game: the similar states after which it is searched, or 0 for never
     unseen=np.int64,  # cards that a fair player's search must not look at
 )
 
@@ -85,13 +90,10 @@ def lay_out(layout: Layout, position: Position, ordered: int, unseen: Cards) -> 
     """Prepare a search whose first `ordered` talon cards keep their order. Returns its first state."""
     overwrite(layout.rules, position.rules)
     layout.twin_search = twins_are_alike(position.rules) and not layout.is_plain
-    layout.recycles_left = recycles_left(position)
-    layout.unseen, layout.face_down, layout.style = (
-        unseen,
-        0,
-        style_for(position.rules, position.talon_size > 0),
-    )
-    layout.talon_size, layout.dealt, layout.pull = ordered, 0, 0
+    layout.twin_search |= layout.is_counted and not position.rules.group
+    layout.style = TWINS if layout.twin_search else style_for(position.rules, position.talon_size > 0)
+    layout.recycles_left, layout.unseen, layout.talon_size = recycles_left(position), unseen, ordered
+    layout.dealt = layout.face_down = layout.settling = layout.guided = 0
     layout.ordered = layout.reserve = layout.bottoms = layout.blockers = layout.suit_blockers = 0
     for index in range(position.talon_size):
         card = only(position.talon[index])
@@ -112,7 +114,7 @@ def lay_out(layout: Layout, position: Position, ordered: int, unseen: Cards) -> 
             state = with_cell(state, only(position.cells[cell]))
     for column in range(position.rules.columns):
         state = _lay_out_column(layout, position, column, state)
-    layout.dealt &= unmoved_cards(state)
+    layout.dealt = layout.compared = layout.dealt & unmoved_cards(state)
     return state
 
 
@@ -123,6 +125,7 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
     layout.columns[column] = layout.top_at[0, column] = 0
     knows_parents = not (layout.twin_search or layout.is_counted)
     run, codes = 0, State(0, 0, 0)  # the cards that are built as soon as the current one is uncovered
+    head = 0  # the lowest card of that run, or the card that it is built on
     for row in range(height):
         card = cards[row]
         if row <= position.face_down[column] or not rules.group:
@@ -132,6 +135,7 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
         layout.dealt_on[card] = only(cards[row - 1]) if row else 0
         layout.dealt_next[card] = only(cards[row + 1]) if row + 1 < height else 0
         layout.dealt_over[card] = 0
+        layout.uncovers[card] = layout.dealt_on[card] if rules.group else run | head
         layout.face_down |= only(card) if row < position.face_down[column] else 0
         for lower in range(row):
             layout.dealt_over[cards[lower]] |= only(card)
@@ -141,7 +145,8 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
                     layout.suit_blockers |= only(card)
         if row == 0:
             layout.bottoms |= only(card)
-            settled = not layout.unseen & only(card) and (rank_of(card) == KING or knows_parents)
+            is_base = rank_of(card) == KING or knows_parents or rules.gap_takes == ALL_CARDS
+            settled, head = is_base and not layout.unseen & only(card), only(card)
             run = only(card) if settled and not (rules.group and position.face_down[column]) else 0
         elif row > position.face_down[column] and follows(card, cards[row - 1], position.rules.build):
             run |= only(card)
@@ -150,7 +155,8 @@ def _lay_out_column(layout: Layout, position: Position, column: int, state: Stat
         elif not rules.group:
             layout.settles[card, 0] = run
             layout.settles[card, 1], layout.settles[card, 2], layout.settles[card, 3] = codes
-            run, codes = 0, State(0, 0, 0)
+            layout.settling |= run
+            head, run, codes = only(card), 0, State(0, 0, 0)
     return _recoded(state, run, codes)
 
 

@@ -19,6 +19,7 @@ NODE = record_type(
 )
 
 SIMILAR_COUNTERS = 1 << 19
+SMALL_COUNTERS = 1 << 12
 MOST_WAITING = 32
 FEWEST_SLOTS = 1 << 11
 
@@ -30,12 +31,14 @@ TALLY = record_type(
     searched=np.int64,  # the nodes of earlier searches in this memory
     slots=np.int64,  # how many of the hash table's slots are in use
     expanding=np.int64,  # the node whose moves are being tried
-    rounds=np.int64,  # how many the test for deadlocks took on that node, if it ran
+    inherited=np.int64,  # the cost that it passes on
     best=np.int64,  # the node with most cards home
     best_home=np.int64,
     waiting=np.int64,  # how many visits are noted and not yet made
     visits=(np.int64, (MOST_WAITING, 5)),  # each a state, its reach and its hash
     queue=queue_type(1024),
+    parts=(np.int32, (3, SMALL_COUNTERS)),  # see inherited.py
+    trust=(np.int8, SMALL_COUNTERS),  # see lost.py
 )
 
 

@@ -21,6 +21,7 @@ from solistats.engine.solvers.one_pack.search.records import (
 from solistats.engine.solvers.one_pack.search.state import State, home_cards
 
 _NODE_BITS = 0xFFFFFFFF
+_TOO_LARGE_TO_CACHE = 1 << 15  # slots
 
 
 @helper
@@ -47,6 +48,8 @@ def visit(search: Search, state: State, reach: Reach) -> None:
 
 @helper
 def make_visits(search: Search) -> None:
+    if search.tally.slots >= _TOO_LARGE_TO_CACHE:
+        _prefetch_visits(search)
     for index in range(search.tally.waiting):
         noted = search.tally.visits[index]
         _admit(search, State(noted[0], noted[1], noted[2]), noted[3], noted[4])
@@ -54,25 +57,50 @@ def make_visits(search: Search) -> None:
 
 
 @inlined
-def _admit(search: Search, state: State, reach: Reach, hashed: int) -> None:
-    """Queue a state, unless earlier visits that used no more recycles had all its talon cards in reach."""
-    tally, nodes, slots = search.tally, search.nodes, search.slots
-    recycles = recycles_in(reach)
-    fresh = reach % ONE_RECYCLE | FIRST_VISIT
-    slot = hashed & tally.slots - 1
-    first, is_spare_pass_best = -1, search.layout.is_solver and search.layout.rules.draw == 1
+def _prefetch_visits(search: Search) -> None:
+    """Start to fetch what each waiting visit will read, so that the fetches overlap."""
+    for index in range(search.tally.waiting):
+        noted = search.tally.visits[index]
+        slot = search.slots[noted[4] & search.tally.slots - 1]
+        prefetch(search.nodes, max(slot & _NODE_BITS, 1) - 1)
+        prefetch(search.counters, counter_of(search, State(noted[0], noted[1], noted[2])))
+
+
+@inlined
+def _look_up(search: Search, state: State, reach: Reach, hashed: int) -> tuple[Reach, int, int]:
+    """The part of a reach that no earlier visit had, among those that used no more recycles.
+
+    If there is such a part, the state's first node at so many recycles comes too, and an empty slot.
+    """
+    tally, slots, recycles = search.tally, search.slots, recycles_in(reach)
+    fresh, first, slot = reach % ONE_RECYCLE | FIRST_VISIT, NO_NODE, hashed & tally.slots - 1
+    is_spare_pass_best = search.layout.is_solver and search.layout.rules.draw == 1
     while slots[slot]:
         if (slots[slot] ^ hashed) & ~_NODE_BITS == 0:
             index = (slots[slot] & _NODE_BITS) - 1
-            earlier = nodes[index]
+            earlier = search.nodes[index]
             if state_of(earlier) == state and recycles_in(earlier.reach) <= recycles:
                 fresh &= ~earlier.covered
                 if not fresh or (recycles_in(earlier.reach) < recycles and is_spare_pass_best):
-                    return
+                    return 0, first, slot
                 if recycles_in(earlier.reach) == recycles:
                     first = index
         slot = slot + 1 & tally.slots - 1
+    return fresh, first, slot
 
+
+@inlined
+def was_visited(search: Search, state: State, reach: Reach) -> bool:
+    return not _look_up(search, state, reach, _hash(state))[0]
+
+
+@inlined
+def _admit(search: Search, state: State, reach: Reach, hashed: int) -> None:
+    """Queue a state, unless earlier visits had all its talon cards in reach."""
+    tally, nodes, slots = search.tally, search.nodes, search.slots
+    fresh, first, slot = _look_up(search, state, reach, hashed)
+    if not fresh:
+        return
     index = tally.nodes
     if index >= tally.room:
         tally.overflowed = True
@@ -80,10 +108,10 @@ def _admit(search: Search, state: State, reach: Reach, hashed: int) -> None:
     tally.nodes += 1
     node = nodes[index]
     node.linked, node.high, node.low = state
-    node.reach = fresh | recycles * ONE_RECYCLE
+    node.reach = fresh | recycles_in(reach) * ONE_RECYCLE
     node.parent = tally.expanding
     node.covered = 0
-    if first < 0:
+    if first == NO_NODE or search.layout.is_counted:  # its visits stay apart, so that each can be forgotten
         first = index
         slots[slot] = hashed & ~_NODE_BITS | index + 1
     nodes[first].covered |= fresh
@@ -126,10 +154,13 @@ def is_replaced(search: Search, index: int) -> bool:
 
 @helper
 def forget_since(search: Search, first: int) -> None:
-    """Undo the visits from node `first` on. The search must keep one node to a state, like the loose one."""
+    """Undo the visits from node `first` on. Each must have a slot of its own, as in the loose game."""
     for index in range(search.tally.nodes - 1, first - 1, -1):  # last first, so no probe sequence breaks
         state = state_of(search.nodes[index])
-        search.slots[_slot_of(search, state)] = 0
+        slot = _hash(state) & search.tally.slots - 1
+        while search.slots[slot] & _NODE_BITS != index + 1:
+            slot = slot + 1 & search.tally.slots - 1
+        search.slots[slot] = 0
         search.counters[counter_of(search, state)] -= 1
     search.tally.nodes, search.tally.overflowed = first, False
 
