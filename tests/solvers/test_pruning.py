@@ -102,7 +102,7 @@ def easier_verdict(memory, game):
         has_suitless_game(game[0]),
     )
     begin(search, game[0], 0, 0)
-    return advance(search, len(search.nodes), search)  # these games do not consult the last
+    return advance(search, len(search.nodes), search, True)  # these games do not consult the last
 
 
 def end_of(memory, game):

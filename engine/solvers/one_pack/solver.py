@@ -26,9 +26,11 @@ _MOST_NODES = 18_000_000  # that a proof of the best line may keep, to stay with
 
 
 @inlined
-def _solve_for_line(tools: tuple[Search, Search, Search, int], game: Position, line: Line) -> tuple[int, int]:
-    exact, relaxed, loose, node_limit = tools
-    verdict, nodes = solve(exact, relaxed, loose, game, node_limit)
+def _solve_for_line(
+    tools: tuple[Search, Search, Search, int, bool | None], game: Position, line: Line
+) -> tuple[int, int]:
+    exact, relaxed, loose, node_limit, close = tools
+    verdict, nodes = solve(exact, relaxed, loose, game, node_limit, close)
     write_line(exact, exact.tally.best, game, line, False)
     while drop_needless_hops(game, line):
         pass
@@ -41,11 +43,12 @@ def _solve_all(
     relaxed: Memory,
     loose: Memory,
     node_limit: int,
+    close: bool | None,
     games: np.ndarray,
     attempts: np.ndarray,
     patience: int,
 ) -> None:
-    tools = search_in(exact), search_in(relaxed), search_in(loose), node_limit
+    tools = search_in(exact), search_in(relaxed), search_in(loose), node_limit, close
     attempt_each(_solve_for_line, tools, games, attempts, patience)
 
 
@@ -80,7 +83,8 @@ class OnePack(Solver):
 
     def solve_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
         """Solve many games in one compiled call. The last three arguments are those of `attempt_each`."""
-        exactly = partial(_solve_all, self.exact, self.relaxed, self.loose, self.node_limit)
+        close = rules.unit == "group" or (rules.unit, rules.build) == ("single", "any-suit") or None
+        exactly = partial(_solve_all, self.exact, self.relaxed, self.loose, self.node_limit, close)
         if suits_quick_search(rules):
             self.quick_search.play_first(exactly, games, attempts, patience)
         else:

@@ -34,11 +34,12 @@ def begin(search: Search, position: Position, ordered: int, unseen: Cards) -> No
 
 
 @helper
-def advance(search: Search, pause: int, loose: Search | None) -> int:
+def advance(search: Search, pause: int, loose: Search | None, close: bool | None = None) -> int:
     """Search on, and return a verdict; or UNKNOWN once there are `pause` nodes, or no room.
 
     Given a search of the loose game, it skips deadlocks and the states that are lost in that game. Its best
-    node then need not be the one that gets most cards home.
+    node then need not be the one that gets most cards home. If `close` is None, the search is of neither the
+    counted game nor the suitless one, and their moves are not compiled.
     """
     layout, tally = search.layout, search.tally
     while not tally.overflowed:
@@ -53,7 +54,7 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
         state, reach = state_of(node), node.reach
         if layout.unseen and dealt_tops(layout, state) & layout.unseen:
             continue
-        if loose is not None and layout.is_suitless:
+        if close is not None and layout.is_suitless:
             expand_suitless(search, state)
             make_visits(search)
             continue
@@ -69,7 +70,7 @@ def advance(search: Search, pause: int, loose: Search | None) -> int:
                 tally.inherited = inherited_cost(search, state, rounds)
         if forced != state:
             visit(search, forced, reach)
-        elif loose is not None and layout.is_counted:
+        elif close is not None and layout.is_counted:
             expand_counted(search, state)
         elif layout.twin_search:
             expand_twins(search, state, reach)

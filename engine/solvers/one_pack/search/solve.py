@@ -80,16 +80,21 @@ def _note_guide(search: Search, won: Search) -> None:
 
 
 @inlined
-def solve(exact: Search, relaxed: Search, loose: Search, position: Position, limit: int) -> tuple[int, int]:
-    """The verdict, and the nodes that it took. The exact search is left holding its best node."""
+def solve(
+    exact: Search, relaxed: Search, loose: Search, position: Position, limit: int, close: bool | None
+) -> tuple[int, int]:
+    """The verdict, and the nodes that it took. The exact search is left holding its best node.
+
+    With `close` as None, the counted and suitless games are not tried, and so are not compiled.
+    """
     _begin_solving(exact, position, _exactly_ordered(position), False)
     begin_loosely(loose, position)
     if loose.layout.is_counted:
         exact.layout.compared |= exact.layout.ordered  # so that similar states are one loose position
     relaxed.tally.nodes = 0
     ordered, earlier = 0, 0  # the cards that the easier game keeps in order; the nodes of earlier games
-    relaxed.layout.is_counted = has_counted_game(position)
-    relaxed.layout.is_suitless = has_suitless_game(position)
+    relaxed.layout.is_counted = close is not None and has_counted_game(position)
+    relaxed.layout.is_suitless = close is not None and has_suitless_game(position)
     is_close = relaxed.layout.is_counted or relaxed.layout.is_suitless
     most_ordered = 1 if is_close else min(_exactly_ordered(position), _MOST_IN_ORDER + 1)
     if has_few_passes(position) and can_deadlock(position.rules):
@@ -108,7 +113,7 @@ def solve(exact: Search, relaxed: Search, loose: Search, position: Position, lim
             _begin_solving(relaxed, position, ordered, ordered > 0)
         others = exact.tally.nodes + relaxed.tally.nodes + earlier + loose.tally.spent - search.tally.nodes
         search.tally.room = min(limit - others, len(search.nodes))
-        verdict = advance(search, turn if is_exact else share, loose)
+        verdict = advance(search, turn if is_exact else share, loose, close)
         nodes = exact.tally.nodes + relaxed.tally.nodes + earlier + loose.tally.spent
         if search.tally.overflowed or nodes > limit:
             return UNKNOWN, limit
