@@ -195,7 +195,8 @@ class ClearingPlanner(Planner):
         found = _list_plans(settings, view.box, line, self._worths)
         if settings["hands_over"].item():
             view.box["talon_seen"], settings["solves_from"] = view.box["talon_size"], _NEVER
-            if len(win := self._winning_line(view, positions)):
+            # With no stock the solver needs so few states that the full number would win too often.
+            if len(win := self._winning_line(view, positions if view.rules.has_stock else positions // 2)):
                 return win, False
             found = _list_plans(settings, view.box, line, self._worths)
         return moves_of(line)[: None if found else 0], found > 0
