@@ -55,8 +55,11 @@ class Game(NamedTuple):
 
     @property
     def misses(self) -> bool:
-        """Whether a published figure for the same rules is outside our interval."""
-        return self.is_compared and not self.interval[0] <= self.published[0] / 100 <= self.interval[1]
+        """Whether a published figure for the same rules is outside our interval, by more than its margin."""
+        if not self.is_compared:
+            return False
+        share, margin, *_ = (float(each) / 100 for each in (*self.published, Decimal(0)))
+        return not self.interval[0] - margin <= share <= self.interval[1] + margin
 
     @property
     def is_drawn(self) -> bool:
@@ -85,7 +88,7 @@ def table(headings: list[str], rows: Iterable[list[str]]) -> str:
 
 def rate(deals: float, won: float, unknown: float = 0) -> str:
     """A win rate over its interval, both with a second decimal place if the first would hide the ends."""
-    places = 2 if deals >= 10_000 and not 0.01 < won / deals < 0.99 else 1
+    places = 2 if deals >= 1_000_000 or (deals >= 10_000 and not 0.01 < won / deals < 0.99) else 1
     interval = interval_text(*win_rate_interval(int(deals), int(won), int(unknown)), places)
     share = min(won / deals, 1 - 0.1 ** (places + 2)) if won < deals else 1  # never rounded up to 100%
     return f"**{share:.{places}%}**<br>{interval.replace('% to ', '-').removesuffix('%')}"
@@ -150,8 +153,8 @@ def names(games: Iterable[Game]) -> str:
 def agreement(games: list[Game]) -> str:
     compared, missed = sum(game.is_compared for game in games), [game for game in games if game.misses]
     if not missed:
-        return f"All {compared} figures for the same rules lie in our intervals."
-    return f"Of the {compared} figures for the same rules, all lie in our intervals but {names(missed)}."
+        return f"All {compared} figures for the same rules agree with our intervals."
+    return f"Of the {compared} figures for the same rules, all agree with our intervals but {names(missed)}."
 
 
 def left_out(games: list[Game]) -> str:

@@ -98,7 +98,7 @@ def test_a_published_figure_outside_our_interval_is_flagged(script, monkeypatch)
     monkeypatch.setattr(atlas, "_atlas", lambda: lines)
     games = {game.name: game for game in script["read_games"]()}
     assert script["agreement"](games.values()) == (
-        "Of the 2 figures for the same rules, all lie in our intervals but `golf`."
+        "Of the 2 figures for the same rules, all agree with our intervals but `golf`."
     )
     assert [script["published"](games[name]) for name in lines] == [
         "45.109% †<br>± 0.032",
