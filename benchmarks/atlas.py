@@ -19,6 +19,8 @@ FEWEST_DEALS = 500
 # A player goes on to so many deals if those that it has played took under so many milliseconds each.
 SOLVERS_DEALS = {2000: 50, 10_000: 50, 100_000: 0.2}
 FAIR_DEALS: dict[int, float] = {2000: 15, 10_000: 2}
+# The solver plays these games for longer, and then tries the deals that it left unknown with a larger limit.
+LONG_RUNS, LARGER_LIMIT = {"klondike": 7_000_000}, 200_000_000
 
 
 def played(file: Path, more_deals: dict[int, float], most_deals: int, **options: Any) -> pd.DataFrame:
@@ -32,15 +34,27 @@ def played(file: Path, more_deals: dict[int, float], most_deals: int, **options:
     return rows.set_index("seed")
 
 
+def outcomes_of_long_run(file: Path, deals: int, **options: Any) -> pd.Series:
+    if not file.exists():
+        simulate(deals=deals, out=file, **options)
+    if (load(file, ["outcome"])["outcome"] == "unknown").any():
+        simulate(deals=deals, out=file, node_limit=LARGER_LIMIT, **options)
+    return load(file, ["outcome"])["outcome"]
+
+
 def measure(variant: str, folder: Path, most_deals: int, workers: int | None) -> dict[str, Any]:
     options = {"variant": variant, "workers": workers}
     solved = played(folder / f"{variant}.parquet", SOLVERS_DEALS, most_deals, player="exhaustive", **options)
+    outcomes = solved["outcome"]
+    if variant in LONG_RUNS:
+        file, deals = folder / f"{variant}-long.parquet", min(LONG_RUNS[variant], most_deals)
+        outcomes = outcomes_of_long_run(file, deals, player="exhaustive", **options)
     fair = played(folder / f"{variant}-fair.parquet", FAIR_DEALS, len(solved), player="heuristic", **options)
     return {
         "variant": variant,
-        "deals": len(solved),
-        "won": solved["won"].sum(),
-        "unknown": (solved["outcome"] == "unknown").sum(),
+        "deals": len(outcomes),
+        "won": (outcomes == "won").sum(),
+        "unknown": (outcomes == "unknown").sum(),
         "milliseconds": f"{1000 * solved['seconds'].mean():.3g}",
         "fair_deals": len(fair),
         "fair_won": fair["won"].sum(),
@@ -65,7 +79,7 @@ def main() -> None:
     parser.add_argument("variants", nargs="*", default=games)
     parser.add_argument("--folder", type=Path, default=Path("atlas-runs"), help="for the results files")
     parser.add_argument("--out", type=Path, default=COUNTS)
-    parser.add_argument("--most-deals", type=int, default=max(SOLVERS_DEALS))
+    parser.add_argument("--most-deals", type=int, default=max(LONG_RUNS.values()))
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     given.folder.mkdir(exist_ok=True)
