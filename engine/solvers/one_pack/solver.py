@@ -83,6 +83,7 @@ class OnePack(Solver):
 
     def solve_all(self, rules: Rules, games: np.ndarray, attempts: np.ndarray, patience: int) -> None:
         """Solve many games in one compiled call. The last three arguments are those of `attempt_each`."""
+        # Only these rules can have a counted or a suitless game. None, unlike False, leaves both uncompiled.
         close = rules.unit == "group" or (rules.unit, rules.build) == ("single", "any-suit") or None
         exactly = partial(_solve_all, self.exact, self.relaxed, self.loose, self.node_limit, close)
         if suits_quick_search(rules):

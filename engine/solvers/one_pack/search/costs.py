@@ -46,7 +46,7 @@ class StateCosts(NamedTuple):
     next_home_not_dealt: int = 0  # a foundation's next card is not an unmoved column card
     same_column_cards: int = 0  # for each doubling of the states searched with the same unmoved column cards
     same_talon: int = 0
-    same_rivals: int = 0  # with the same built twins of unmoved column cards
+    same_rivals: int = 0  # likewise, with the same unmoved column cards whose twins are built
 
 
 STYLES = {name: StateCosts(**costs) for name, costs in read_weights("one_pack").items()}

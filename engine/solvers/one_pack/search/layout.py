@@ -60,8 +60,8 @@ LAYOUT = record_type(
     suit_blockers=np.int64,  # those that lie above a lower card of their own suit
     # By card: the cards beneath it that count as built, or at a base, once it has left; and their codes.
     settles=(np.int64, (52, 4)),
-    settling=np.int64,  # all those cards
-    uncovers=(np.int64, 65),  # by card: those that are face up once it has left; `lowest(0)` is 64
+    settling=np.int64,  # the set of all the cards in `settles`
+    uncovers=(np.int64, 65),  # by card: those that are face up once it has left; entry 64 is for no card
     talon=(np.int64, 52),  # the ordered cards, each as a set
     talon_size=np.int64,
     ordered=np.int64,
